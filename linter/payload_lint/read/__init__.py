@@ -1,0 +1,1 @@
+"""Paths and git refs to bytes to documents, as the CVO's decoder reads them."""

@@ -1,0 +1,50 @@
+"""What reading a file yields, and the limits on it."""
+
+from typing import Any, Literal, NamedTuple
+
+# The largest real manifest has 1.5 MB, and the deepest has 40 levels.
+MAX_BYTES = 32 << 20
+MAX_DEPTH = 200
+MAX_ALIAS_BYTES = 4 << 20
+
+TOO_BIG = f"the file is larger than {MAX_BYTES >> 20} MB"
+TOO_DEEP = f"nesting is deeper than {MAX_DEPTH} levels"
+TOO_MANY_ALIASES = f"aliases expand to more than {MAX_ALIAS_BYTES >> 20} MB"
+
+KeyPath = tuple[str | int, ...]
+
+# refused: the CVO or oc rejects the file.   lost: it loads, but an object is dropped.
+# unread: we could not read it (a limit, an I/O error).   unknown: we cannot tell what the CVO makes of it.
+ProblemKind = Literal["refused", "lost", "unread", "unknown"]
+
+
+class Problem(NamedTuple):
+    """Something wrong with a file as a whole. Lines and columns count from 1."""
+
+    kind: ProblemKind
+    message: str
+    line: int = 1
+    column: int = 1
+
+
+class Refusal(Exception):
+    """Decoding cannot go on."""
+
+    def __init__(self, message: str, line: int = 1, column: int = 1, kind: ProblemKind = "refused") -> None:
+        super().__init__(message)
+        self.problem = Problem(kind, message, line, column)
+
+
+class Document(NamedTuple):
+    """One decoded value, the number of the chunk that it came from, and the keys that it repeats."""
+
+    value: Any
+    chunk: int
+    repeated: tuple[KeyPath, ...] = ()
+
+
+class Decoded(NamedTuple):
+    """A file's documents, empty ones left out."""
+
+    documents: list[Document]
+    problems: list[Problem]

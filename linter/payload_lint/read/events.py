@@ -1,0 +1,131 @@
+"""YAML parser events, from a parser that accepts what Go's accepts.
+
+ruamel.yaml's C parser is a cousin of Go's and differs in three things: it rejects a colon in a plain flow scalar
+and the escape \\', and it accepts the escape \\/. The pure parser, adjusted below, covers those and is the fallback.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.scanner import Scanner, ScannerError
+
+from payload_lint.read.documents import Refusal
+
+try:
+    from _ruamel_yaml import CParser
+except ImportError:
+    CParser = None
+
+T = TypeVar("T")
+NextEvent = Callable[[], Any]
+
+_GO_ACCEPTS = ("found unexpected ':'", "found unknown escape character")
+_UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
+_BREAKS = "\r\n\x85\u2028\u2029"
+
+
+def parse(text: str, consume: Callable[[NextEvent], T]) -> T:
+    """Give `consume` the events of `text`. It may be called twice. Raises Refusal for bad YAML."""
+    try:
+        if CParser is not None:
+            try:
+                result = consume(CParser(text).get_event)
+            except MarkedYAMLError as error:
+                if error.problem not in _GO_ACCEPTS:
+                    raise
+            else:
+                _refuse_escaped_slash(text)
+                return result
+        yaml = YAML(typ="safe", pure=True)
+        yaml.Scanner = _GoScanner
+        return consume(yaml.parse(text).__next__)
+    except MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        raise Refusal(f"invalid YAML: {error.problem}", mark.line + 1, mark.column + 1) from None
+    except (YAMLError, ValueError, OverflowError, AssertionError) as error:  # the pure parser lets these through
+        raise Refusal(f"invalid YAML: {str(error).partition(chr(10))[0]}") from None
+
+
+def as_text(chunk: bytes) -> str:
+    """Decode a chunk as the parser would, less its byte-order mark. Raises Refusal for what it would not take."""
+    wide = chunk[:2] in (b"\xff\xfe", b"\xfe\xff")
+    try:
+        text = chunk.decode("utf-16" if wide else "utf-8")
+    except UnicodeDecodeError as error:
+        advice = "is UTF-16, which the decoder cuts mid-character" if wide else "is not valid UTF-8"
+        raise Refusal(f"the file {advice}; save it as UTF-8", chunk.count(b"\n", 0, error.start) + 1) from None
+    if (wide or chunk.translate(None, _PLAIN_ASCII)) and (bad := _UNPRINTABLE.search(text)):
+        line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
+        raise Refusal(f"the control character U+{ord(bad[0]):04X} is not allowed", line, column)
+    return text.removeprefix("\ufeff")
+
+
+def _refuse_escaped_slash(text: str) -> None:
+    """With `\\q` in place of `\\/`, the C parser fails exactly where that is an escape."""
+    if "\\/" in text:
+        try:
+            CParser(text.replace("\\/", "\\q")).raw_parse()
+        except MarkedYAMLError as error:
+            if error.problem == _GO_ACCEPTS[1]:
+                mark = error.problem_mark
+                raise Refusal('invalid YAML: "\\/" is not an escape', mark.line + 1, mark.column + 1) from None
+
+
+class _GoScanner(Scanner):
+    """The pure scanner, with Go's rules for tabs, anchors and escapes."""
+
+    ESCAPE_REPLACEMENTS: ClassVar[dict[str, str]] = {  # type: ignore[misc]
+        **{escape: value for escape, value in Scanner.ESCAPE_REPLACEMENTS.items() if escape != "/"},
+        "'": "'",
+    }
+
+    @property
+    def scanner_processing_version(self) -> tuple[int, int]:
+        return (1, 1)
+
+    def scan_to_next_token(self) -> None:
+        super().scan_to_next_token()
+        while self.reader.peek() == "\t" and not self.allow_simple_key:
+            self.reader.forward()
+            super().scan_to_next_token()
+
+    def scan_plain_spaces(self, indent: int, start_mark: Any) -> list[str]:
+        blanks, breaks = "", []
+        while (char := self.reader.peek()) in " \t" + _BREAKS:
+            if char in _BREAKS:
+                breaks.append(self.scan_line_break())
+                self.allow_simple_key = True
+                if self.reader.prefix(3) in ("---", "...") and self.reader.peek(3) in "\0 \t" + _BREAKS:
+                    return []
+                continue
+            if char == "\t" and breaks and self.reader.column < indent:
+                raise self._error("found a tab character that violates indentation")
+            blanks += char
+            self.reader.forward()
+        if not breaks:
+            return [blanks] if blanks else []
+        return (breaks[1:] or [" "]) if breaks[0] == "\n" else breaks
+
+    def scan_anchor(self, TokenClass: Any) -> Any:
+        start = self.reader.get_mark()
+        self.reader.forward()
+        name = ""
+        while ((char := self.reader.peek()).isascii() and char.isalnum()) or char in "-_":
+            name += char
+            self.reader.forward()
+        if not name or char not in "\0 \t?:,]}%@`" + _BREAKS:
+            raise self._error("did not find expected alphabetic or numeric character")
+        return TokenClass(name, start, self.reader.get_mark())
+
+    def scan_flow_scalar(self, style: str) -> Any:
+        token = super().scan_flow_scalar(style)
+        if any("\ud800" <= char <= "\udfff" for char in token.value):
+            raise self._error("found invalid Unicode character escape code")
+        return token
+
+    def _error(self, problem: str) -> ScannerError:
+        return ScannerError(None, None, problem, self.reader.get_mark())

@@ -1,0 +1,61 @@
+"""Helpers for messages: near misses, lists and counts."""
+
+from collections.abc import Iterable
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a slip for: another case, or a typo or two."""
+    folded = word.strip().lower()
+    allowed = 0 if len(folded) < 4 else 1 if len(folded) < 8 else 2
+    scored = [
+        (_distance(folded, other.lower(), allowed), other)
+        for other in known
+        if other != word and abs(len(other) - len(folded)) <= allowed
+    ]
+    distance, best = min(scored, default=(allowed + 1, ""))
+    return best if distance <= allowed else None
+
+
+def _distance(a: str, b: str, limit: int) -> int:
+    """Edit distance, a swap of neighbours counting as one; any distance above `limit` is `limit + 1`."""
+    same = 0
+    while same < len(a) and same < len(b) and a[same] == b[same]:
+        same += 1
+    a, b = a[same:], b[same:]
+    if not a or not b:
+        return min(len(a) + len(b), limit + 1)
+    if limit == 0:
+        return 1
+    rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
+    if a[:2] == b[1::-1]:
+        rests.append((a[2:], b[2:]))
+    return 1 + min(_distance(x, y, limit - 1) for x, y in rests)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion to append to a message, or nothing."""
+    guess = near_miss(word, known)
+    return f'; did you mean "{guess}"?' if guess else ""
+
+
+def listed(items: Iterable[str], last: str = "and", most: int = 6) -> str:
+    """`a, b and c`, cut short after `most` items."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(items: Iterable[str], last: str = "and") -> str:
+    """`"a", "b" and "c"`, sorted."""
+    return listed((f'"{item}"' for item in sorted(items)), last)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 file`, `2 files`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, most: int = 80) -> str:
+    """The text, with its end cut off if it is longer than `most`."""
+    return text if len(text) <= most else text[: most - 3] + "..."
