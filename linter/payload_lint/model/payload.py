@@ -1,0 +1,186 @@
+"""Everything that rules see: the manifests under test, what surrounds them, and what follows from both."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from payload_lint.model import annotations as keys
+from payload_lint.model.condition import Cluster
+from payload_lint.model.deadlocks import Deadlock, Step, find_deadlocks
+from payload_lint.model.field import Identity, first_document
+from payload_lint.model.flaws import Flaw, flaws_of
+from payload_lint.model.gaps import Gap, shortfalls
+from payload_lint.model.graph import Mode, TaskGraph
+from payload_lint.model.grouping import grouped
+from payload_lint.model.images import ImageReferences
+from payload_lint.model.kinds import Kinds
+from payload_lint.model.loading import Loaded
+from payload_lint.model.manifest import BINDINGS, WORKLOADS, Manifest
+from payload_lint.model.needs import Need, accounts_of, needs_of
+from payload_lint.model.operators import operator_needs
+from payload_lint.model.overrides import Override
+from payload_lint.model.space import Space
+from payload_lint.model.supply import Supply
+from payload_lint.read.source import IMAGE_REFERENCES, SourceFile
+
+
+class Previous(NamedTuple):
+    """What clusters update from. `same_minor` is true only if it is known to be of the same minor release."""
+
+    payload: "Payload"
+    same_minor: bool
+
+
+class Payload:
+    """A payload, or a component with the rest of the release around it.
+
+    `files` and `manifests` are what was read in full. `world` adds the entries of the release index, drops what is
+    parked, and is in load order. A payload is `complete` if nothing that ships can be missing from it.
+    """
+
+    def __init__(
+        self, space: Space, files: Sequence[SourceFile], loaded: Loaded, around: Iterable[Manifest], complete: bool
+    ) -> None:
+        self.release = space.release
+        self.space = space
+        self.files = files
+        self.complete = complete
+        self.manifests, self.rejected = loaded
+        everything = sorted(
+            [*loaded.manifests, *around], key=lambda m: (not m.file.from_cvo, m.file.name.encode(errors="replace"))
+        )
+        for order, manifest in enumerate(everything):
+            manifest.order = order
+        self.manifests.sort(key=lambda manifest: manifest.order)
+        self.world = [manifest for manifest in everything if not manifest.parked]
+        self.checked = [manifest for manifest in self.manifests if not manifest.parked]
+        self.live = [manifest for manifest in self.checked if not manifest.tombstone]
+        self.tombstones = [manifest for manifest in self.checked if manifest.tombstone]
+        self.kinds = Kinds(self.release, self.world)
+        self.supply = Supply(self.release, self.world)
+        self.overrides: list[Override] | None = None
+        self.previous: Previous | None = None
+        # Whether clusters that update already have an object or kind. Where that is not known, they do.
+        self.existed_before: Callable[[Identity], bool] = lambda target: True
+        # What the index credits to the linted component alone, and that its files no longer hold.
+        self.dropped: frozenset[Identity] = frozenset()
+        self._needs: dict[Manifest, list[Need]] = {}
+
+    def of_kind(self, *kinds: str) -> list[Manifest]:
+        """The live manifests of some well-known kinds, in load order."""
+        found = [manifest for kind in kinds for manifest in self._by_kind.get(kind, []) if manifest.is_a(kind)]
+        return sorted(found, key=lambda manifest: manifest.order) if len(kinds) > 1 else found
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Manifest]]:
+        return grouped(self.live, lambda manifest: manifest.kind)
+
+    @cached_property
+    def variants(self) -> dict[Identity, list[Manifest]]:
+        """Every manifest of each identity, tombstones and index entries included."""
+        return grouped(self.world, lambda manifest: manifest.identity)
+
+    @cached_property
+    def in_namespace(self) -> dict[str, list[Manifest]]:
+        """The live manifests and index entries of each namespace."""
+        return grouped((m for m in self.world if not m.tombstone), lambda manifest: manifest.namespace)
+
+    @cached_property
+    def component_workloads(self) -> dict[str, list[Manifest]]:
+        return grouped(self.of_kind(*WORKLOADS), lambda manifest: manifest.file.component)
+
+    @cached_property
+    def bindings(self) -> dict[Identity, list[Manifest]]:
+        """The live bindings of each ServiceAccount."""
+        found: dict[Identity, list[Manifest]] = {}
+        for binding in self.of_kind(*BINDINGS):
+            for account in dict.fromkeys(account for _, account in accounts_of(binding)):
+                found.setdefault(account, []).append(binding)
+        return found
+
+    def only_operators_in(self, namespace: str) -> bool:
+        """Whether a namespace is an operator's own, so that all of its pods, accounts and Services should ship."""
+        return (
+            namespace.endswith("-operator")
+            and namespace not in self.release.names("operand_namespaces")
+            and any(manifest.is_a("Deployment") for manifest in self.in_namespace.get(namespace, []))
+        )
+
+    def together(self, *manifests: Manifest, without: Iterable[Manifest] = ()) -> Cluster | None:
+        """The smallest cluster that gets all of these manifests and none of `without`, if there is one."""
+        return self.space.witness((m.condition for m in manifests), (m.inclusion.offered for m in without))
+
+    def needs(self, manifest: Manifest) -> list[Need]:
+        if manifest not in self._needs:
+            self._needs[manifest] = list(needs_of(manifest, self.kinds))
+        return self._needs[manifest]
+
+    @cached_property
+    def needed_by(self) -> dict[Identity, list[Need]]:
+        """The needs that name each object or kind."""
+        return grouped((need for m in self.checked for need in self.needs(m)), lambda need: need.target)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """Every unmet need. Those that a tombstone or a broken file explains are left to the rules for these."""
+        return [gap for m in self.checked for need in self.needs(m) if not need.key for gap in self.gaps_of(need)]
+
+    def gaps_of(self, need: Need) -> Iterator[Gap]:
+        providers = self.supply.providers(need.target)
+        offered = [provider.condition for provider in providers]
+        deleted = [tombstone.condition for tombstone in self.supply.tombstones(need.target)]
+        for cause, witness, nearest, someday in shortfalls(self.space, need.manifest.condition, offered, deleted):
+            if not self.may_be_unread(need.target.name or need.target.kind):
+                yield Gap(need, cause, witness, providers[nearest] if providers else None, someday)
+
+    def may_be_unread(self, name: str) -> bool:
+        """Whether an object of this name may lie in a file, or part of one, that could not be loaded."""
+        return any(not file.data or name.encode(errors="replace") in file.data for file in self.broken_files)
+
+    @cached_property
+    def broken_files(self) -> list[SourceFile]:
+        """The manifest files that do not load in full."""
+        broken = {rejected.at.source.file for rejected in self.rejected}
+        broken.update(manifest.file for manifest in self.manifests if ("metadata",) in manifest.repeated)
+        return [file for file in self.files if file.loaded and (file.decoded.problems or file in broken)]
+
+    @cached_property
+    def graphs(self) -> dict[Mode, TaskGraph]:
+        """The task graph of each mode, over the manifests of all clusters."""
+        modes: tuple[Mode, ...] = ("install", "update")
+        return {mode: TaskGraph(self.world, mode) for mode in modes}
+
+    def deadlocks(self, mode: Mode, already_there: Callable[[Step], bool] | None = None) -> list[Deadlock]:
+        """The deadlocks of a mode. `already_there` says which providers the cluster has before the CVO starts."""
+
+        def by_default(step: Step) -> bool:
+            if mode == "update":
+                return self.existed_before(step.need.target)
+            return step.provider.annotations.get(keys.BOOTSTRAP_REQUIRED) == "true"
+
+        return list(
+            find_deadlocks(self.graphs[mode], self._waits, self.supply, self.space, already_there or by_default)
+        )
+
+    @cached_property
+    def _waits(self) -> list[tuple[Manifest, Need]]:
+        waits = []
+        for manifest in self.checked:
+            waits += [(manifest, need) for need in self.needs(manifest) if need.hard]
+            if manifest.is_a("ClusterOperator"):
+                waits += [(manifest, need) for need in operator_needs(self, manifest)]
+        return waits
+
+    @cached_property
+    def flaws(self) -> list[Flaw]:
+        """Where the checked manifests depart from their schemas."""
+        return [flaw for manifest in self.checked for flaw in flaws_of(manifest, self.kinds, self.space)]
+
+    def image_references(self, in_repo: bool) -> ImageReferences | None:
+        """The linted component's list, or the payload's."""
+        return self._image_references.get(in_repo)
+
+    @cached_property
+    def _image_references(self) -> dict[bool, ImageReferences]:
+        files = [f for f in self.files if f.name == IMAGE_REFERENCES and f.decoded.documents]
+        return {file.in_repo: ImageReferences(first_document(file)) for file in files}

@@ -1,0 +1,83 @@
+"""Who provides each object and kind, and on which clusters."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from payload_lint.model.condition import ALWAYS, Condition
+from payload_lint.model.field import Identity
+from payload_lint.model.kinds import defined_kind
+from payload_lint.model.manifest import CRD, Manifest
+from payload_lint.model.needs import provided_by
+from payload_lint.release.facts import Release
+
+
+class Provider(NamedTuple):
+    """A manifest that provides something, or with no manifest, the cluster itself."""
+
+    condition: Condition
+    manifest: Manifest | None = None
+
+
+class Supply:
+    """The providers and the tombstones of every identity."""
+
+    def __init__(self, release: Release, manifests: Iterable[Manifest]) -> None:
+        self._release = release
+        self._shipped: dict[Identity, list[Provider]] = {}
+        self._tombstones: dict[Identity, list[Manifest]] = {}
+        self._answers: dict[Identity, list[Provider]] = {}
+        for manifest in manifests:
+            if manifest.tombstone:
+                self._tombstones.setdefault(manifest.identity, []).append(manifest)
+            for target in provided_by(manifest):
+                self._shipped.setdefault(target, []).append(Provider(manifest.inclusion.offered, manifest))
+        self._crd_tombstones = [m for found in self._tombstones.values() for m in found if m.is_a(CRD)]
+
+    @property
+    def targets(self) -> Iterable[Identity]:
+        """Everything that some manifest provides."""
+        return self._shipped
+
+    def providers(self, target: Identity) -> list[Provider]:
+        if target not in self._answers:
+            shipped = self._shipped.get(target, [])
+            self._answers[target] = shipped + [
+                Provider(condition) for condition in self._outside(target, bool(shipped))
+            ]
+        return self._answers[target]
+
+    def tombstones(self, target: Identity) -> list[Manifest]:
+        """The tombstones of an object, or of the CRD of a kind."""
+        if target.name:
+            return self._tombstones.get(target, [])
+        return [crd for crd in self._crd_tombstones if defines(crd, target)]
+
+    def _outside(self, target: Identity, shipped: bool) -> list[Condition]:
+        release = self._release
+        if target.name:
+            entries = [entry for entry in release.entries("outside_objects") if _describes(entry, target)]
+        elif f"{target.group}/{target.kind}" in release.names("bootstrap_kinds"):
+            return [ALWAYS]
+        else:
+            entries = [] if shipped else [e for e in release.entries("outside_apis") if target.group in e["names"]]
+        required = (frozenset([entry.get("capability", "")]).intersection(release.capabilities) for entry in entries)
+        return [Condition(capabilities=capabilities) for capabilities in required]
+
+
+def defines(crd: Manifest, api: Identity) -> bool:
+    """Whether a CRD is that of a kind. A tombstone often has only its name, `plural.group`, to tell by."""
+    if (kind := defined_kind(crd)).kind:
+        return kind == api
+    plural, _, group = crd.name.partition(".")
+    word = api.kind.lower()
+    return group == api.group and plural in (word, word + "s", word + "es", word[:-1] + "ies")
+
+
+def _describes(entry: dict[str, Any], target: Identity) -> bool:
+    return (
+        entry["kind"] == target.kind
+        and entry.get("group", "") == target.group
+        and entry.get("namespace", "") in ("*", target.namespace)
+        and any(name == target.name or ("*" in name and fnmatchcase(target.name, name)) for name in entry["names"])
+    )

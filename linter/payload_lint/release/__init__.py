@@ -1,0 +1,1 @@
+"""What each OpenShift release knows and provides: data files and their loaders."""

@@ -1,0 +1,314 @@
+# What differs between OpenShift releases, as of the tip of each release branch.
+# An entry holds from `since` to `until`, both inclusive; a missing bound is open. Each entry says why it is here.
+
+releases:  # oldest first, each with its Kubernetes version
+  "4.9": "1.22"
+  "4.10": "1.23"
+  "4.11": "1.24"
+  "4.12": "1.25"
+  "4.13": "1.26"
+  "4.14": "1.27"
+  "4.15": "1.28"
+  "4.16": "1.29"
+  "4.17": "1.30"
+  "4.18": "1.31"
+  "4.19": "1.32"
+  "4.20": "1.33"
+  "4.21": "1.34"
+  "4.22": "1.35"
+  "5.0": "1.36"
+
+behaviours:
+- {names: [comments-separate], since: "4.10", why: 'The decoder cuts at "--- # text", and refuses other text there.'}
+- {names: [name-required], since: "4.10", why: The loader refuses a document with no name.}
+- {names: [unique-in-file], since: "4.10", why: The loader refuses one identity twice in a file.}
+- {names: [architecture-must-be-multi], since: "4.12", until: "4.20", why: The loader takes no other value in release-metadata.}
+- {names: [null-annotation-is-empty], since: "4.20", why: 'Before, a null hides all annotations like any non-string.'}
+- {names: [template-error-skips-file], since: "4.22", why: 'Before, a broken template of the CVO rejects the payload.'}
+- {names: [template-has-images], since: "5.0", why: The CVO's templates can look up pull specs in .Images.}
+- {names: [version-always-replaced], since: "4.19", why: 'Before, oc fills in versions only beside an image-references file.'}
+- {names: [capability-annotation], since: "4.11", why: Capabilities arrive.}
+- {names: [feature-set-annotation], since: "4.12", why: It replaces the first meaning of feature-gate.}
+- {names: [gate-means-tech-preview], since: "4.10", until: "4.11", why: feature-gate takes only TechPreviewNoUpgrade.}
+- {names: [gate-expressions], since: "4.22", why: 'feature-gate lists gates, and may not stand beside feature-set.'}
+- {names: [major-version-annotation], since: "4.22", why: One source tree feeds two major versions.}
+- {names: [bootstrap-required-annotation], since: "4.16", why: The bootstrap renderer of openshift/api creates such CRDs early.}
+- {names: [inject-tls-annotation], since: "4.22", why: The CVO writes the TLS profile into annotated ConfigMaps.}
+- {names: [global-catalogs-can-be-excluded], since: "4.12", why: An OperatorGroup annotation hides the global catalogs.}
+- {names: [overrides-may-ignore-group], until: "4.9", why: Builds before 2021-11-23 do not compare groups (Bugzilla 2022509).}
+- {names: [overrides-unique], since: "4.15", why: The API keys the list on the four identity fields.}
+- {names: [overrides-block-patch-updates], until: "4.21", why: Later CVOs block only minor and major updates.}
+- {names: [injected-ca-bundle-kept], since: "4.13", why: The merge of CRDs and validating webhooks spares the injected field.}
+- {names: [aggregated-rules-kept], since: "4.15", why: The merge skips the rules of an aggregated ClusterRole.}
+- {names: [security-context-removal-merged], since: "4.11", why: 'Before, a dropped securityContext field stays on the workload.'}
+
+profiles:
+- {names: [self-managed-high-availability], why: Every standalone cluster; the CVO's default.}
+- {names: [ibm-cloud-managed], hosted: true, why: IBM's service and every HyperShift cluster.}
+unused_profiles:
+- {names: [single-node-developer], why: Widely annotated; only an experimental installer setting selects it.}
+- {names: [single-node-production-edge], until: "4.9", why: A leftover.}
+- {names: [hypershift], since: "4.16", why: 'Widely annotated, but HyperShift selects ibm-cloud-managed.'}
+parked_values:
+- {names: ["false", false-except-for-the-config-operator], why: Profile values that keep a manifest out on purpose.}
+exclude_identifiers:
+- {names: [internal-openshift-hosted], why: The only identifier that a CVO was ever started with.}
+
+feature_sets:  # the order is that of preference for a witness
+- {names: [Default, TechPreviewNoUpgrade], why: In every release.}
+- {names: [DevPreviewNoUpgrade], since: "4.16", why: Added to the FeatureGate API.}
+- {names: [OKD], since: "4.22", why: Added to the FeatureGate API.}
+- {names: [CustomNoUpgrade], why: The administrator picks the gates.}
+- {names: [IPv6DualStackNoUpgrade], until: "4.11", why: Dropped from the FeatureGate API.}
+unused_feature_sets:
+- {names: [LatencySensitive], until: "4.15", why: The config operator resets it to Default.}
+
+feature_gates: []  # a payload lists its own; the config may declare more
+
+capabilities:  # `baseline` is the first numbered baseline set that has them
+- {names: [baremetal, marketplace, openshift-samples], since: "4.11", baseline: "4.11", why: Made optional.}
+- {names: [Console, Insights, Storage, CSISnapshot], since: "4.12", baseline: "4.12", why: Made optional.}
+- {names: [NodeTuning], since: "4.13", baseline: "4.13", why: Made optional.}
+- {names: [MachineAPI], since: "4.14", baseline: "4.11", why: 'Made optional, and added to the older baselines.'}
+- {names: [Build, DeploymentConfig, ImageRegistry], since: "4.14", baseline: "4.14", why: Made optional.}
+- {names: [OperatorLifecycleManager, CloudCredential], since: "4.15", baseline: "4.15", why: Made optional.}
+- {names: [Ingress, CloudControllerManager], since: "4.16", baseline: "4.16", why: Made optional.}
+- {names: [OperatorLifecycleManagerV1], since: "4.18", baseline: "4.18", why: New and optional.}
+- {names: [ClusterAPI], since: "5.0", gates: [ClusterAPIMachineManagement], why: Known only with its gate.}
+- names: [CompatibilityRequirements]
+  since: "5.0"
+  gates: [CRDCompatibilityRequirementOperator, ClusterAPIMachineManagement]
+  why: Known only with one of these gates.
+baselines:
+- {names: ["4.11", "4.12", "4.13", "4.14", "4.15", "4.16", "4.17", "4.18"], why: Later releases add no numbered set.}
+capability_implications:
+- {capability: baremetal, implies: MachineAPI, since: "4.14", until: "4.16", why: A rule of the ClusterVersion API.}
+- {capability: marketplace, implies: OperatorLifecycleManager, since: "4.15", why: The API and the installer insist.}
+- {capability: ClusterAPI, implies: CompatibilityRequirements, since: "5.0", why: A rule of the ClusterVersion API.}
+- {capability: Console, implies: Ingress, hosted: true, since: "4.16", why: A rule of the HyperShift API.}
+standalone_always_on:
+- {names: [Ingress], since: "4.16", why: A flag of the CVO and the installer both force it.}
+hosted_optional:  # on a hosted cluster, every other capability is on
+- {names: [ImageRegistry], since: "4.18", why: The HyperShift API can disable it.}
+- names: [openshift-samples, Insights, Console, NodeTuning, Ingress, baremetal]
+  since: "4.20"
+  why: The HyperShift API can disable them.
+
+typed_kinds:  # decoded into Go types and merged field by field; any other kind takes the generic path
+- names:
+  - v1/ConfigMap
+  - v1/Namespace
+  - v1/Service
+  - v1/ServiceAccount
+  - apps/v1/DaemonSet
+  - apps/v1/Deployment
+  - batch/v1/Job
+  - apiextensions.k8s.io/v1/CustomResourceDefinition
+  - rbac.authorization.k8s.io/v1/ClusterRole
+  - rbac.authorization.k8s.io/v1/ClusterRoleBinding
+  - rbac.authorization.k8s.io/v1/Role
+  - rbac.authorization.k8s.io/v1/RoleBinding
+  - config.openshift.io/v1/ClusterOperator
+  - image.openshift.io/v1/ImageStream
+  - security.openshift.io/v1/SecurityContextConstraints
+  why: The CVO has a builder for each.
+- names: [admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration, operators.coreos.com/v1/OperatorGroup]
+  since: "4.13"
+  why: The CVO gains builders for them.
+- {names: [batch/v1/CronJob], since: "4.14", why: The CVO gains a builder for it.}
+
+never_updated:  # fields that the CVO sends when it creates an object and never again, by where they stand
+- at: container
+  names: [imagePullPolicy, terminationMessagePolicy, startupProbe, lifecycle]
+  why: The merge of a container that keeps its name leaves them out.
+- at: pod
+  names: [hostPID, hostIPC, imagePullSecrets, topologySpreadConstraints, hostAliases, dnsConfig, runtimeClassName]
+  why: The merge of a pod leaves them out.
+- {at: pod, names: [hostUsers], until: "4.19", why: Merged from 4.20.}
+- {at: pod, names: [automountServiceAccountToken], until: "4.20", why: Merged from 4.21.}
+- {at: DaemonSet, names: [spec.updateStrategy, spec.minReadySeconds], why: Only the selector and template are merged.}
+- {at: Deployment, names: [spec.strategy], until: "4.9", why: Merged from 4.10.}
+- at: Deployment
+  names: [spec.paused, spec.minReadySeconds, spec.revisionHistoryLimit, spec.progressDeadlineSeconds]
+  until: "4.14"
+  why: Merged from 4.15.
+- {at: ServiceAccount, names: [secrets, imagePullSecrets], why: Controllers own them.}
+- {at: ConfigMap, names: [immutable], why: Only data is merged.}
+- {at: ConfigMap, names: [binaryData], until: "4.19", why: Merged from 4.20.}
+- at: Service
+  names: [spec.clusterIP, spec.sessionAffinity, spec.publishNotReadyAddresses, spec.externalTrafficPolicy,
+          spec.internalTrafficPolicy, spec.ipFamilyPolicy]
+  why: Only the ports, type and selector are merged.
+never_removed:  # fields that the CVO can set on an existing object, but not take away
+- {at: pod, names: [affinity, serviceAccountName, priorityClassName], why: The merge skips an empty value.}
+- {at: container, names: [workingDir], why: The merge skips an empty value.}
+server_defaults:  # writing one of these out is no change
+- {names: [IfNotPresent], field: imagePullPolicy, why: The default for an image that is pinned by digest.}
+- {names: [File], field: terminationMessagePolicy, why: The default.}
+- {names: [None], field: sessionAffinity, why: The default.}
+- {names: [Cluster], field: internalTrafficPolicy, why: The default.}
+- {names: [SingleStack], field: ipFamilyPolicy, why: The default.}
+inert_annotations:  # one that lingers on an object does no harm
+- {names: ["*release.openshift.io/*", capability.openshift.io/name], why: 'The CVO reads them from the manifest, not the cluster.'}
+- names: ["*description", "*displayName", "*display-name", "api-approved.*", "api.openshift.io/*", "*/version",
+          "openshift.io/owning-component", config.openshift.io/inject-proxy, config.openshift.io/inject-tls]
+  why: They describe the object, or are read from the manifest.
+immutable:
+- {at: Deployment, names: [spec.selector], why: The API server refuses a change.}
+- {at: DaemonSet, names: [spec.selector], why: The API server refuses a change.}
+- {at: StatefulSet, names: [spec.selector], why: The API server refuses a change.}
+- {at: Job, names: [spec.template], why: The API server refuses a change.}
+- {at: RoleBinding, names: [roleRef.kind, roleRef.name], why: The API server refuses a change.}
+- {at: ClusterRoleBinding, names: [roleRef.kind, roleRef.name], why: The API server refuses a change.}
+- {at: CustomResourceDefinition, names: [spec.scope], why: The API server refuses a change.}
+- {at: Secret, names: [type], default: Opaque, why: The API server refuses a change.}
+- {at: PriorityClass, names: [value], why: The API server refuses a change.}
+
+removed_apis:  # `since` is the first release without them; "*" is every kind of the version
+- names: [apps/v1beta1/*, apps/v1beta2/*, extensions/v1beta1/*]
+  why: Gone by Kubernetes 1.22.
+- names:
+  - admissionregistration.k8s.io/v1beta1/MutatingWebhookConfiguration
+  - admissionregistration.k8s.io/v1beta1/ValidatingWebhookConfiguration
+  - apiextensions.k8s.io/v1beta1/*
+  - apiregistration.k8s.io/v1beta1/*
+  - certificates.k8s.io/v1beta1/CertificateSigningRequest
+  - coordination.k8s.io/v1beta1/Lease
+  - networking.k8s.io/v1beta1/Ingress
+  - networking.k8s.io/v1beta1/IngressClass
+  - rbac.authorization.k8s.io/v1beta1/*
+  - scheduling.k8s.io/v1beta1/PriorityClass
+  - storage.k8s.io/v1beta1/CSIDriver
+  - storage.k8s.io/v1beta1/CSINode
+  - storage.k8s.io/v1beta1/StorageClass
+  - storage.k8s.io/v1beta1/VolumeAttachment
+  why: Removed in Kubernetes 1.22.
+- names: [batch/v1beta1/CronJob, discovery.k8s.io/v1beta1/EndpointSlice, events.k8s.io/v1beta1/Event,
+          node.k8s.io/v1beta1/RuntimeClass, policy/v1beta1/PodDisruptionBudget, policy/v1beta1/PodSecurityPolicy,
+          autoscaling/v2beta1/*]
+  since: "4.12"
+  why: Removed in Kubernetes 1.25.
+- {names: [flowcontrol.apiserver.k8s.io/v1beta1/*, autoscaling/v2beta2/*], since: "4.13", why: Removed in Kubernetes 1.26.}
+- {names: [storage.k8s.io/v1beta1/CSIStorageCapacity], since: "4.14", why: Removed in Kubernetes 1.27.}
+- {names: [flowcontrol.apiserver.k8s.io/v1beta2/*], since: "4.16", why: Removed in Kubernetes 1.29.}
+- {names: [flowcontrol.apiserver.k8s.io/v1beta3/*], since: "4.19", why: Removed in Kubernetes 1.32.}
+- names:
+  - admissionregistration.k8s.io/v1beta1/ValidatingAdmissionPolicy
+  - admissionregistration.k8s.io/v1beta1/ValidatingAdmissionPolicyBinding
+  since: "4.20"
+  why: OpenShift stops serving them ahead of Kubernetes.
+
+# ---- What a cluster has that no payload manifest creates ----
+
+outside_objects:  # a name or namespace may hold "*"
+- {kind: Namespace, names: [default, kube-system, kube-public, kube-node-lease, openshift, openshift-node], why: Built in.}
+- kind: Namespace
+  names: [openshift-kube-apiserver, openshift-kube-apiserver-operator, openshift-kube-controller-manager,
+          openshift-kube-controller-manager-operator, openshift-kube-scheduler, openshift-etcd, openshift-infra,
+          openshift-machine-config-operator, openshift-cluster-version]
+  why: Created at bootstrap.
+- kind: Namespace
+  names: [openshift-apiserver, openshift-authentication, openshift-oauth-apiserver, openshift-controller-manager,
+          openshift-service-ca, openshift-dns, openshift-ingress, openshift-ingress-canary, openshift-multus,
+          openshift-ovn-kubernetes, openshift-sdn, openshift-network-diagnostics, openshift-host-network,
+          openshift-kube-storage-version-migrator]
+  why: Created by an operator for its operand.
+- {kind: Namespace, names: [openshift-route-controller-manager], since: "4.12", why: Created by an operator for its operand.}
+- kind: ClusterRole
+  group: rbac.authorization.k8s.io
+  names: [cluster-admin, admin, edit, view, cluster-reader, basic-user, self-provisioner, "system:*"]
+  why: Bootstrap policy of the API servers.
+- kind: Role
+  group: rbac.authorization.k8s.io
+  namespace: kube-system
+  names: [extension-apiserver-authentication-reader, "system:*"]
+  why: Bootstrap policy of the API server.
+- kind: Role
+  group: rbac.authorization.k8s.io
+  namespace: openshift-monitoring
+  names: [monitoring-alertmanager-edit]
+  why: Created by the monitoring operator.
+- {kind: ServiceAccount, namespace: "*", names: [default], why: Created in every namespace.}
+- {kind: ServiceAccount, namespace: openshift-monitoring, names: [prometheus-k8s], why: Created by the monitoring operator.}
+- {kind: ServiceAccount, namespace: openshift-console, names: [console], why: Created by the console operator.}
+- kind: ServiceAccount
+  namespace: openshift-cluster-storage-operator
+  names: [csi-snapshot-controller]
+  why: Created by the snapshot controller's operator.
+- {kind: PriorityClass, group: scheduling.k8s.io, names: [system-cluster-critical, system-node-critical], why: Built in.}
+- {kind: ConfigMap, namespace: "*", names: [kube-root-ca.crt, openshift-service-ca.crt], why: Published to every namespace.}
+- {kind: ConfigMap, namespace: kube-system, names: [cluster-config-v1, root-ca], why: Created by the installer.}
+- {kind: Secret, namespace: openshift-config, names: [pull-secret], why: Created by the installer.}
+- {kind: Service, namespace: default, names: [kubernetes], why: Built in.}
+- kind: CatalogSource
+  group: operators.coreos.com
+  namespace: openshift-marketplace
+  names: [redhat-operators, certified-operators, community-operators]
+  capability: marketplace
+  why: The marketplace operator's default catalogs.
+- kind: CatalogSource
+  group: operators.coreos.com
+  namespace: openshift-marketplace
+  names: [redhat-marketplace]
+  capability: marketplace
+  until: "4.21"
+  why: A default catalog until 4.22 dropped it.
+
+operand_namespaces:  # named for an operator, which also runs its operands there
+- {names: [openshift-cluster-storage-operator], why: The snapshot controller and the problem detector run there.}
+- {names: [openshift-machine-config-operator], why: 'The controller, server and daemons run there.'}
+- {names: [openshift-cluster-node-tuning-operator], why: The TuneD daemons run there.}
+
+outside_apis:  # groups served with no CRD in the payload; where a payload does hold the CRD, its annotations count
+- {names: [build.openshift.io], capability: Build, why: 'Aggregated, and switched off with its capability.'}
+- {names: [apps.openshift.io], capability: DeploymentConfig, why: 'Aggregated, and switched off with its capability.'}
+- {names: [packages.operators.coreos.com], capability: OperatorLifecycleManager, why: Aggregated from OLM's package server.}
+- names: [authorization.openshift.io, image.openshift.io, project.openshift.io, quota.openshift.io, route.openshift.io,
+          security.openshift.io, template.openshift.io, oauth.openshift.io, user.openshift.io, metrics.k8s.io]
+  why: Aggregated.
+- names: [k8s.ovn.org, k8s.cni.cncf.io, whereabouts.cni.cncf.io, policy.networking.k8s.io, cloud.network.openshift.io,
+          frrk8s.metallb.io, snapshot.storage.k8s.io, migration.k8s.io, gateway.networking.k8s.io, cluster.x-k8s.io,
+          olm.operatorframework.io]
+  why: An operator installs the CRDs.
+bootstrap_kinds:  # served on every cluster before the CVO starts, whatever their CRDs say
+- {names: [config.openshift.io/ClusterOperator, config.openshift.io/ClusterVersion], why: The CVO itself runs on them.}
+- names: [security.openshift.io/SecurityContextConstraints, authorization.openshift.io/RoleBindingRestriction,
+          quota.openshift.io/ClusterResourceQuota]
+  why: Admission needs them, so bootstrap creates their CRDs.
+
+cluster_scoped:  # kinds with no CRD to tell their scope; the other built-in kinds are namespaced
+- names: [Namespace, Node, PersistentVolume, ComponentStatus, CustomResourceDefinition, APIService, ClusterRole,
+          ClusterRoleBinding, PriorityClass, StorageClass, CSIDriver, CSINode, VolumeAttachment, VolumeAttributesClass,
+          IngressClass, IPAddress, ServiceCIDR, ClusterCIDR, RuntimeClass, FlowSchema, PriorityLevelConfiguration,
+          MutatingWebhookConfiguration, ValidatingWebhookConfiguration, ValidatingAdmissionPolicy,
+          ValidatingAdmissionPolicyBinding, MutatingAdmissionPolicy, MutatingAdmissionPolicyBinding,
+          CertificateSigningRequest, ClusterTrustBundle, DeviceClass, DeviceTaintRule, ResourceClass, ResourceSlice,
+          ResourcePoolStatusRequest, StorageVersion, StorageVersionMigration, PodSecurityPolicy, TokenReview,
+          SelfSubjectReview, SubjectAccessReview, SelfSubjectAccessReview, SelfSubjectRulesReview]
+  why: Kubernetes' OpenAPI definitions do not carry the scope.
+aggregated_kinds:
+- namespaced: true
+  names: [image.openshift.io/ImageStream, image.openshift.io/ImageStreamTag, route.openshift.io/Route,
+          template.openshift.io/Template, build.openshift.io/Build, build.openshift.io/BuildConfig,
+          apps.openshift.io/DeploymentConfig]
+  why: Served by OpenShift's API servers.
+- namespaced: false
+  names: [oauth.openshift.io/OAuthClient, user.openshift.io/Group, user.openshift.io/User, project.openshift.io/Project,
+          image.openshift.io/Image]
+  why: Served by OpenShift's API servers.
+virtual_resources:  # RBAC names them, and no kind stands behind them
+- {group: "", names: [users, groups], why: Impersonation.}
+- {group: authentication.k8s.io, names: [userextras, uids, users, groups], why: Impersonation.}
+- {group: certificates.k8s.io, names: [signers], why: Approving and signing certificates.}
+- {group: policy, names: [podsecuritypolicies], why: Old roles still name it; that is harmless.}
+
+# ---- Scheduling and monitoring ----
+
+control_plane_roles:
+- {names: [node-role.kubernetes.io/master, node-role.kubernetes.io/control-plane], why: Labels of control-plane nodes.}
+control_plane_taints:
+- {names: [node-role.kubernetes.io/master], why: The one NoSchedule taint that control-plane nodes carry.}
+platform_priority_classes:
+- {names: ["system-*", openshift-user-critical], why: What OpenShift's tests accept on a platform pod.}
+resource_convention_exempt:
+- {names: [openshift-marketplace], why: OpenShift's tests of requests and limits skip this namespace.}

@@ -1,0 +1,167 @@
+"""One release's facts, by name. Code asks for a fact and never tests a release number."""
+
+import os
+import re
+from functools import cache, cached_property
+from typing import Any, Literal
+
+from payload_lint.errors import LintError
+from payload_lint.read.decode import decode
+
+DATA = os.path.join(os.path.dirname(__file__), "data")
+
+Behaviour = Literal[
+    "aggregated-rules-kept",
+    "architecture-must-be-multi",
+    "bootstrap-required-annotation",
+    "capability-annotation",
+    "comments-separate",
+    "feature-set-annotation",
+    "gate-expressions",
+    "gate-means-tech-preview",
+    "injected-ca-bundle-kept",
+    "global-catalogs-can-be-excluded",
+    "inject-tls-annotation",
+    "major-version-annotation",
+    "name-required",
+    "null-annotation-is-empty",
+    "overrides-block-patch-updates",
+    "overrides-may-ignore-group",
+    "overrides-unique",
+    "security-context-removal-merged",
+    "template-error-skips-file",
+    "template-has-images",
+    "unique-in-file",
+    "version-always-replaced",
+]
+
+
+@cache
+def _sections() -> dict[str, Any]:
+    with open(os.path.join(DATA, "releases.yaml"), "rb") as stream:
+        sections: dict[str, Any] = decode(stream.read()).documents[0].value
+    return sections
+
+
+def known_releases() -> list[str]:
+    """Every release that there are facts for, oldest first."""
+    return list(_sections()["releases"])
+
+
+def minor_of(version: str) -> str | None:
+    """`4.20` from `4.20`, `v4.20.3` or `4.20.0-rc.1`."""
+    match = re.fullmatch(r"v?([0-9]{1,4})\.([0-9]{1,4})(?:\.[0-9x]+(?:[-+][\w.+-]*)?)?", version)
+    return f"{int(match[1])}.{int(match[2])}" if match else None
+
+
+def nearest_release(version: str) -> str:
+    """The known release to lint a version as: itself, else the next one after it, else the newest."""
+    if (minor := minor_of(version)) is None:
+        raise LintError(f'"{version}" is not a release; write it like {known_releases()[-2]}')
+    return next((name for name in known_releases() if _number(name) >= _number(minor)), known_releases()[-1])
+
+
+@cache
+def _number(name: str) -> tuple[int, ...]:
+    return tuple(map(int, name.split(".")))
+
+
+class Release:
+    """The facts of a known release. `declared` adds names that are newer than our data, by section."""
+
+    def __init__(self, name: str, declared: dict[str, list[str]] | None = None, major: int | None = None) -> None:
+        self.name = name
+        self.major = major or _number(name)[0]
+        self.kubernetes: str = _sections()["releases"][name]
+        self._declared = declared or {}
+        self._entries: dict[str, list[dict[str, Any]]] = {}
+        self._behaviours = frozenset(self.names("behaviours"))
+
+    def __str__(self) -> str:
+        return self.name
+
+    def has(self, behaviour: Behaviour) -> bool:
+        """Whether the CVO or oc of this release behaves in the named way."""
+        return behaviour in self._behaviours
+
+    def entries(self, section: str) -> list[dict[str, Any]]:
+        """The entries of a section of releases.yaml that hold in this release."""
+        if section not in self._entries:
+            self._entries[section] = [
+                entry
+                for entry in _sections()[section]
+                if _number(entry.get("since", "0")) <= _number(self.name) <= _number(entry.get("until", "999"))
+            ]
+        return self._entries[section]
+
+    def names(self, section: str, **where: object) -> tuple[str, ...]:
+        """The names in a section's entries, or in those whose fields match `where`."""
+        entries = [entry for entry in self.entries(section) if where.items() <= entry.items()]
+        names = [name for entry in entries for name in entry["names"]]
+        return tuple(dict.fromkeys(names if where else [*names, *self._declared.get(section, [])]))
+
+    @cached_property
+    def previous(self) -> "Release | None":
+        return self._neighbour(-1)
+
+    @cached_property
+    def next(self) -> "Release | None":
+        return self._neighbour(1)
+
+    def _neighbour(self, step: int) -> "Release | None":
+        releases = known_releases()
+        position = releases.index(self.name) + step
+        return Release(releases[position]) if 0 <= position < len(releases) else None
+
+    @cached_property
+    def profiles(self) -> tuple[str, ...]:
+        """The profiles that clusters use, the default first."""
+        return self.names("profiles")
+
+    def is_hosted(self, profile: str) -> bool:
+        return profile in self.names("profiles", hosted=True)
+
+    @cached_property
+    def feature_sets(self) -> tuple[str, ...]:
+        """The feature sets that a cluster can have."""
+        return self.names("feature_sets")
+
+    @cached_property
+    def known_feature_sets(self) -> tuple[str, ...]:
+        """The feature sets that an annotation may name."""
+        return self.feature_sets + self.names("unused_feature_sets")
+
+    @cached_property
+    def capabilities(self) -> tuple[str, ...]:
+        return self.names("capabilities")
+
+    @cached_property
+    def capability_gates(self) -> dict[str, tuple[str, ...]]:
+        """For each capability that exists only behind a feature gate, the gates of which one must be on."""
+        gated = (entry for entry in self.entries("capabilities") if "gates" in entry)
+        return {name: tuple(entry["gates"]) for entry in gated for name in entry["names"]}
+
+    @cached_property
+    def baselines(self) -> dict[str, frozenset[str]]:
+        """The capabilities of each `baselineCapabilitySet`."""
+        sets = {"None": frozenset[str](), "vCurrent": frozenset(self.capabilities)}
+        for baseline in self.names("baselines"):
+            if _number(baseline) <= _number(self.name):
+                entries = [
+                    e for e in self.entries("capabilities") if _number(e.get("baseline", "999")) <= _number(baseline)
+                ]
+                sets[f"v{baseline}"] = frozenset(name for entry in entries for name in entry["names"])
+        return sets
+
+    @cached_property
+    def typed_kinds(self) -> frozenset[str]:
+        """`apiVersion/kind` of the kinds that the CVO decodes into Go types."""
+        return frozenset(self.names("typed_kinds"))
+
+    @cached_property
+    def _removed(self) -> frozenset[str]:
+        return frozenset(self.names("removed_apis"))
+
+    def has_removed(self, api_version: str, kind: str) -> bool:
+        """Whether this version of a built-in kind is gone by this release."""
+        return f"{api_version}/{kind}" in self._removed or f"{api_version}/*" in self._removed

@@ -1,0 +1,91 @@
+"""The release index as a file: facts about what one release provides. docs/releases.md has the format."""
+
+import json
+import os
+import zlib
+from typing import Any, NamedTuple
+
+from payload_lint.errors import LintError
+from payload_lint.read.chunks import split
+from payload_lint.read.documents import MAX_BYTES, TOO_BIG, Refusal
+from payload_lint.read.jsonvalue import build_json
+from payload_lint.read.source import read_bytes
+from payload_lint.release.facts import DATA, minor_of
+
+FORMAT_VERSION = 1
+INDEXES = os.path.join(DATA, "indexes")
+_GZIP = 31  # zlib's `wbits` for a gzip wrapper, which it writes with no timestamp
+
+
+class Index(NamedTuple):
+    """An index's content. Objects refer to `conditions`, and CRDs to `shapes`, by position."""
+
+    release: str
+    date: str
+    gates: dict[str, Any]
+    conditions: list[dict[str, Any]]
+    shapes: list[dict[str, Any]]
+    files: list[dict[str, Any]]
+
+
+def shipped_index(release: str) -> Index | None:
+    """The index in the package. A release has none only while it is being added."""
+    path = os.path.join(INDEXES, f"{release}.json.gz")
+    if not os.path.exists(path):
+        return None
+    return _from_json(json.loads(zlib.decompress(read_bytes(path), wbits=_GZIP)))
+
+
+def read_index(path: str) -> Index:
+    """Read and check an index that a user supplied, plain or gzipped."""
+    from payload_lint.read.validation import validate
+
+    try:
+        data = _unzipped(read_bytes(path)).removeprefix(b"\xef\xbb\xbf")
+        if [chunk.json for chunk in split(data, True)] != [True]:
+            raise Refusal("not a release index: expected the JSON that `payload-lint index` writes")
+        content = build_json(data).value
+    except Refusal as refusal:
+        raise LintError(f"{path}: {refusal}") from None
+    validate(path, content, "index", FORMAT_VERSION)
+    index = _from_json(content)
+    if minor_of(index.release) is None or not _references_hold(index):
+        raise LintError(f"{path}: the index is damaged; write it again with `payload-lint index`")
+    return index
+
+
+def index_bytes(index: Index, zipped: bool) -> bytes:
+    """The file's content."""
+    data = json.dumps({"version": FORMAT_VERSION, **index._asdict()}, separators=(",", ":")).encode() + b"\n"
+    return zlib.compress(data, 9, wbits=_GZIP) if zipped else data
+
+
+def _from_json(content: dict[str, Any]) -> Index:
+    return Index(*(content[field] for field in Index._fields))
+
+
+def _unzipped(data: bytes) -> bytes:
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        data = zlib.decompressobj(wbits=_GZIP).decompress(data, MAX_BYTES + 1)
+    except zlib.error:
+        raise Refusal("the gzip data is damaged") from None
+    if len(data) > MAX_BYTES:
+        raise Refusal(TOO_BIG)
+    return data
+
+
+def _references_hold(index: Index) -> bool:
+    """Every reference is in range, and a shape refers only to shapes before it, so none is cyclic."""
+    for position, shape in enumerate(index.shapes):
+        children = [*shape.get("fields", {}).values(), *(shape[key] for key in ("items", "values") if key in shape)]
+        if not all(type(child) is int and 0 <= child < position for child in children):
+            return False
+    return all(
+        type(entry["when"]) is int
+        and entry["when"] < len(index.conditions)
+        and all(type(shape) is int and shape < len(index.shapes) for shape in entry.get("shapes", {}).values())
+        for file in index.files
+        for entry in file["objects"]
+    )

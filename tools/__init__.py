@@ -1,0 +1,1 @@
+"""Commands for maintainers. None of this ships."""
