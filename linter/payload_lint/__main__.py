@@ -1,0 +1,5 @@
+"""`python -m payload_lint`."""
+
+from payload_lint.cli import main
+
+main()

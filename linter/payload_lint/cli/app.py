@@ -1,0 +1,302 @@
+"""The typer commands. Each turns flags into a call and its result into output."""
+
+import datetime
+import os
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+import typer
+from typer.core import TyperGroup
+
+from payload_lint import report
+from payload_lint.cli import COMMANDS, flags
+from payload_lint.cli import check as checking
+from payload_lint.cli.flags import Text, items
+from payload_lint.cli.terminal import emit, notify, progress_line, say
+from payload_lint.engine.clusters import ClusterFlags, from_flags
+from payload_lint.engine.config import FILE_NAME, Config
+from payload_lint.engine.options import Options
+from payload_lint.engine.registry import all_rules, expand, in_order
+from payload_lint.engine.subject import Subject, load_subject
+from payload_lint.engine.writing import write_file
+from payload_lint.errors import LintError
+from payload_lint.version import __version__
+from payload_lint.words import did_you_mean, listed
+
+_TOP_LEVEL = (*COMMANDS, "--help", "-h", "--version", "--install-completion", "--show-completion")
+
+
+class _ImpliedCheck(TyperGroup):
+    """A command line that starts with no command is a `check`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, ["check", *args] if args and args[0] not in _TOP_LEVEL else args)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        implied = self.commands["check"]
+        options = implied.shell_complete(implied.make_context("check", [], ctx, resilient_parsing=True), incomplete)
+        return list({item.value: item for item in [*super().shell_complete(ctx, incomplete), *options]}.values())
+
+
+app = typer.Typer(
+    cls=_ImpliedCheck,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+
+
+def dispatch(arguments: Sequence[str]) -> int:
+    try:
+        app(list(arguments), prog_name="payload-lint")
+    except SystemExit as end:
+        return int(end.code or 0)
+    return 0
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        emit(f"payload-lint {__version__}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Lint OpenShift release payloads for every cluster configuration at once.
+
+    `check` is implied; `payload-lint check --help` lists its flags.
+
+    \b
+    Examples:
+      payload-lint                             lint this operator's repository
+      payload-lint manifests/                  lint an extracted payload
+      payload-lint why Namespace/NAME DIR      learn which clusters get an object
+      payload-lint explain missing-capability  read about a rule
+    """
+
+
+@app.command()
+def check(
+    paths: flags.Paths = None,
+    release: flags.Release = None,
+    payload: flags.Payload = None,
+    component: flags.Component = None,
+    previous: Annotated[Text, typer.Option(metavar="DIR|GITREF", help="What clusters update from.")] = None,
+    overrides: flags.Overrides = None,
+    install_config: flags.InstallConfig = None,
+    index: flags.Index = None,
+    only_component: Annotated[Text, typer.Option(metavar="NAME", help="Report only this component's findings.")] = None,
+    select: Annotated[
+        Text, typer.Option(metavar="A,B", help="Rules, families, default or all.", autocompletion=flags.rule_names)
+    ] = None,
+    ignore: Annotated[
+        Text, typer.Option(metavar="A,B", help="Rules or families not to run.", autocompletion=flags.rule_names)
+    ] = None,
+    fail_on: Annotated[
+        Literal["error", "warning", "note", "never"] | None,
+        typer.Option(help="The lowest level that gives exit code 1. By default, error."),
+    ] = None,
+    config: flags.Config = None,
+    format: Annotated[
+        Literal["text", "json", "sarif", "junit", "github", "html"], typer.Option(help="What to print.")
+    ] = "text",
+    output: Annotated[
+        list[str] | None, typer.Option(metavar="FORMAT=FILE", help="Also write a report; may be repeated.")
+    ] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the safe fixes.")] = False,
+    unsafe_fixes: Annotated[
+        bool, typer.Option("--unsafe-fixes", help="Also apply those that change what clusters get.")
+    ] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print the fixes as a patch, and change nothing.")] = False,
+    baseline: Annotated[
+        Text, typer.Option(metavar="FILE", help="Report only findings that are not in this file.")
+    ] = None,
+    write_baseline: Annotated[
+        Text, typer.Option(metavar="FILE", help="Accept the current findings into this file.")
+    ] = None,
+) -> None:
+    """Find the faults in a payload or a component.
+
+    The exit code is 0 if nothing is at or above --fail-on, 1 if something is, and 2 if linting could not be done.
+
+    \b
+    Examples:
+      payload-lint manifests/ --previous old-manifests/
+      payload-lint manifests/ --overrides clusterversion.yaml
+      payload-lint --previous origin/release-4.21 --diff --unsafe-fixes
+      payload-lint --output sarif=lint.sarif --output html=lint.html
+    """
+    if unsafe_fixes and not (fix or diff):
+        raise LintError("--unsafe-fixes goes with --fix or --diff")
+    if diff and format != "text":
+        raise LintError(f"--diff prints a patch; to have a report too, use --output {format}=FILE")
+    if items(select) == ():
+        raise LintError("--select: name at least one rule or family")
+    options = Options(
+        tuple(paths or ()), config, release, component, payload, index, previous, overrides, install_config, baseline,
+        only_component, items(select), items(ignore) or (), fail_on,
+    )  # fmt: skip
+    delivery = checking.Delivery(format, tuple(map(_output, output or ())), fix, unsafe_fixes, diff, write_baseline)
+    raise typer.Exit(checking.check(options, delivery))
+
+
+@app.command()
+def plan(
+    paths: flags.Paths = None,
+    profile: flags.Profile = None,
+    feature_set: flags.FeatureSet = None,
+    feature_gates: flags.Gates = None,
+    capabilities: flags.Capabilities = None,
+    overrides: flags.Overrides = None,
+    install_config: flags.InstallConfig = None,
+    mode: Annotated[Literal["install", "update"], typer.Option(help="An install ignores run levels.")] = "update",
+    format: Annotated[Literal["text", "json", "dot"], typer.Option(help="What to print.")] = "text",
+    release: flags.Release = None,
+    component: flags.Component = None,
+    config: flags.Config = None,
+) -> None:
+    """Show what the CVO applies on one cluster, and in what order.
+
+    \b
+    Examples:
+      payload-lint plan manifests/ --capabilities "" --mode install
+      payload-lint plan manifests/ --format dot | dot -Tsvg > plan.svg
+    """
+    from payload_lint.engine.plan import make_plan
+    from payload_lint.report.plan import as_dot, as_json, as_text
+
+    subject = _load(
+        Options(tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config)
+    )
+    cluster = from_flags(
+        ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), subject.payload.space
+    )
+    emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(subject.payload, cluster, mode)))
+    raise typer.Exit(bool(subject.payload.broken_files))
+
+
+@app.command()
+def why(
+    name: Annotated[str, typer.Argument(metavar="KIND/NAME", help="Or KIND/NAMESPACE/NAME; KIND may be KIND.GROUP.")],
+    paths: flags.Paths = None,
+    profile: flags.Profile = None,
+    feature_set: flags.FeatureSet = None,
+    feature_gates: flags.Gates = None,
+    capabilities: flags.Capabilities = None,
+    overrides: flags.Overrides = None,
+    install_config: flags.InstallConfig = None,
+    release: flags.Release = None,
+    payload: flags.Payload = None,
+    component: flags.Component = None,
+    index: flags.Index = None,
+    config: flags.Config = None,
+) -> None:
+    """Say which clusters get an object, what it needs, and what needs it.
+
+    Given a cluster, by flags or --install-config, it names the annotation or override that keeps the object out.
+
+    \b
+    Examples:
+      payload-lint why Namespace/openshift-marketplace manifests/
+      payload-lint why deploy/console-operator manifests/ --install-config install-config.yaml
+    """
+    from payload_lint.engine.why import find_object
+    from payload_lint.report.why import render
+
+    options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
+    model = _load(options).payload
+    given = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
+    one = given != ClusterFlags() or model.space.only or model.overrides is not None
+    emit(render(model, find_object(model, name), from_flags(given, model.space) if one else None))
+
+
+@app.command()
+def explain(
+    rule: Annotated[Text, typer.Argument(help="A rule or a family.", autocompletion=flags.rule_names)] = None,
+) -> None:
+    """Print a rule's documentation, or the table of all rules.
+
+    \b
+    Example:
+      payload-lint explain missing-capability
+    """
+    from payload_lint.report.rules import page, table
+
+    rules = all_rules()
+    emit(page(rules[rule]) if rule in rules else table(in_order(expand([rule or "all"], "explain"))))
+
+
+@app.command()
+def init(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATH]...", help="What ships, if no Dockerfile says.")
+    ] = None,
+    dockerfile: Annotated[Text, typer.Option(metavar="FILE", help="The Dockerfile of the operator's image.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+) -> None:
+    """Write .payload-lint.yaml, with the paths that the Dockerfile ships.
+
+    \b
+    Example:
+      payload-lint init --dockerfile Dockerfile.ocp
+    """
+    from payload_lint.engine.starter import propose_config
+
+    if os.path.lexists(FILE_NAME) and not force:
+        raise LintError(f"{FILE_NAME} already exists; --force replaces it")
+    text, notices = propose_config(tuple(paths or ()), dockerfile)
+    write_file(FILE_NAME, text.encode(errors="backslashreplace"))
+    notify(notices)
+    say(f"Wrote {FILE_NAME}. Now run: payload-lint")
+
+
+@app.command()
+def index(
+    directory: Annotated[str, typer.Argument(metavar="DIR", help="An image root or an extracted payload.")],
+    output: Annotated[
+        Text,
+        typer.Option("--output", "-o", metavar="FILE", help="Gzipped if it ends in .gz. By default, standard output."),
+    ] = None,
+    release: flags.Release = None,
+) -> None:
+    """Write the release index of a payload, for use with --index.
+
+    \b
+    Example:
+      payload-lint index manifests/ --output index.json.gz
+    """
+    from payload_lint.model.indexing import build_date, build_index
+    from payload_lint.release.index import index_bytes
+
+    subject = _load(Options((directory,), config=os.devnull, release=release))
+    if subject.component or subject.payload.broken_files:
+        raise LintError(
+            f"{directory}: an index needs a whole payload that loads (with release-metadata, or an image root)"
+        )
+    content = build_index(subject.payload, build_date(subject.payload) or datetime.date.today().isoformat())
+    if output is None:
+        emit(index_bytes(content, zipped=False))
+    else:
+        write_file(output, index_bytes(content, zipped=output.endswith(".gz")))
+
+
+def _load(options: Options) -> Subject:
+    with progress_line() as progress:
+        subject = load_subject(Config(options), progress=progress)
+    notify(
+        subject.notices
+        + [f"{file.path} does not load in full; `check` says why" for file in subject.payload.broken_files]
+    )
+    return subject
+
+
+def _output(value: str) -> tuple[str, str]:
+    name, _, path = value.partition("=")
+    if name not in report.FORMATS or not path:
+        hint = did_you_mean(name, report.FORMATS) or f"; FORMAT is {listed(report.FORMATS, 'or')}"
+        raise LintError(f'--output: "{value}" is not FORMAT=FILE{hint}')
+    return name, path

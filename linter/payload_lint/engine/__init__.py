@@ -1,0 +1,1 @@
+"""The rule API, and running rules: configuration, ignores, baselines and fixes."""

@@ -1,0 +1,84 @@
+"""What a rule yields."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from payload_lint.model.condition import Cluster
+from payload_lint.model.field import Field, Spot
+from payload_lint.read.documents import KeyPath
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+
+class SetValue(NamedTuple):
+    """Give a key a scalar value, adding the key and its parents if they are absent."""
+
+    at: Field
+    value: str | int | bool
+
+
+class Quote(NamedTuple):
+    """Put quotes round a scalar, as it is written."""
+
+    at: Field
+
+
+class Remove(NamedTuple):
+    """Remove a key, and its parent if that leaves it empty."""
+
+    at: Field
+
+
+class Move(NamedTuple):
+    """Rename a key, or move it elsewhere in its document."""
+
+    at: Field
+    to: KeyPath
+
+
+class AddDocument(NamedTuple):
+    """Append a document to a new file, `name`, beside the file of `at`. Lower ranks come first."""
+
+    at: Field
+    name: str
+    body: dict[str, Any]
+    rank: tuple[int, ...] = ()
+
+
+Edit = SetValue | Quote | Remove | Move | AddDocument
+
+
+class Fix(NamedTuple):
+    """Edits that are made together or not at all. `risk` says why it needs --unsafe-fixes; a safe fix has none."""
+
+    edits: Sequence[Edit]
+    risk: str = ""
+
+
+class Related(NamedTuple):
+    """Another place that a finding involves. `earlier` picks the first of a repeated key rather than the last."""
+
+    at: Field | Spot
+    label: str
+    earlier: bool = False
+
+
+class Finding(NamedTuple):
+    """One fault.
+
+    `severity` replaces the rule's level. `witness` is a cluster on which it bites, `effect` is what happens there,
+    and `remedy` is what to do. `subject` tells findings of one rule on one object apart in a baseline, where the key
+    path does not.
+    """
+
+    at: Field | Spot
+    message: str
+    label: str = ""
+    severity: Severity | None = None
+    related: Sequence[Related] = ()
+    witness: Cluster | None = None
+    effect: str = ""
+    remedy: str = ""
+    fix: Fix | None = None
+    subject: str = ""

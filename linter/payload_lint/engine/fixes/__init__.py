@@ -1,0 +1,1 @@
+"""Fixes: minimal text edits, each verified before anything is written."""

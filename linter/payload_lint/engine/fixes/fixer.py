@@ -1,0 +1,87 @@
+"""Applies the fixes of a run in memory, pass by pass, until no more apply."""
+
+import os
+from typing import NamedTuple
+
+from payload_lint.engine.config import Config
+from payload_lint.engine.finding import AddDocument, Fix
+from payload_lint.engine.fixes.protection import protection
+from payload_lint.engine.fixes.text import Unfixable, block_yaml
+from payload_lint.engine.fixes.verified import Outdated, edited
+from payload_lint.engine.placing import Placed
+from payload_lint.engine.run import Result, lint
+from payload_lint.model.grouping import grouped
+from payload_lint.read.decode import decode
+from payload_lint.read.source import SourceFile
+from payload_lint.read.tree import join
+
+_MOST_PASSES = 10
+
+
+class Fixed(NamedTuple):
+    """`before` and `after` hold the content of each changed file; a new file is None before. `result` is of after."""
+
+    before: dict[str, bytes | None]
+    after: dict[str, bytes]
+    applied: list[Placed]
+    skipped: list[tuple[Placed, str]]
+    result: Result
+
+
+def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
+    """Work out the fixed files, and write nothing."""
+    fixed = Fixed({}, {}, [], [], result)
+    for _ in range(_MOST_PASSES):
+        done = len(fixed.applied)
+        fixed.skipped.clear()
+        additions: list[tuple[Placed, AddDocument]] = []
+        for placed in fixed.result.findings:
+            if (offer := placed.finding.fix) and (unsafe or not offer.risk):
+                try:
+                    _apply(offer, fixed)
+                except Outdated:
+                    continue
+                except Unfixable as reason:
+                    fixed.skipped.append((placed, str(reason)))
+                    continue
+                new = [(placed, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
+                additions += new
+                fixed.applied.extend([] if new else [placed])
+        _add_files(additions, fixed)
+        if len(fixed.applied) == done:
+            break
+        fixed = fixed._replace(result=lint(config, fixed.after))
+    return fixed
+
+
+def _apply(offer: Fix, fixed: Fixed) -> None:
+    changes: dict[SourceFile, bytes] = {}
+    for edit in offer.edits:
+        file = edit.at.source.file
+        if reason := protection(edit, fixed.result.subject.payload):
+            raise Unfixable(reason)
+        if not isinstance(edit, AddDocument):
+            current = changes.get(file, fixed.after.get(file.path, file.data))
+            changes[file] = edited(file, current, edit)
+            if changes[file] == current:
+                raise Outdated("it is already done")
+    for file, data in changes.items():
+        fixed.before.setdefault(file.path, file.data)
+        fixed.after[file.path] = data
+
+
+def _add_files(additions: list[tuple[Placed, AddDocument]], fixed: Fixed) -> None:
+    by_path = grouped(additions, lambda pair: join(os.path.dirname(pair[1].at.source.file.path), pair[1].name))
+    for path, members in by_path.items():
+        bodies = [edit.body for _, edit in sorted(members, key=lambda pair: pair[1].rank)]
+        eol = b"\r\n" if b"\r\n" in members[0][1].at.source.file.data else b"\n"
+        data = "---\n".join(map(block_yaml, bodies)).encode().replace(b"\n", eol)
+        if os.path.lexists(path) or path in fixed.after:
+            fixed.skipped.extend((placed, f"{path} already exists") for placed, _ in members)
+        elif [document.value for document in decode(data).documents] != bodies:
+            fixed.skipped.extend(
+                (placed, "the new file would not parse to the intended documents") for placed, _ in members
+            )
+        else:
+            fixed.before[path], fixed.after[path] = None, data
+            fixed.applied.extend(placed for placed, _ in members)

@@ -1,0 +1,89 @@
+"""Makes one edit, and proves that it changed the parsed file in the intended way and in no other."""
+
+import json
+from typing import Any
+
+from payload_lint.engine.finding import Move, Quote, Remove, SetValue
+from payload_lint.engine.fixes.text import Editor, Unfixable
+from payload_lint.model.field import Field, Source
+from payload_lint.read.documents import KeyPath
+from payload_lint.read.positions import Layout
+from payload_lint.read.source import SourceFile
+
+
+class Outdated(Unfixable):
+    """An earlier fix has changed what this one is about. The next pass will look again."""
+
+
+def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move) -> bytes:
+    """The content after the edit. Raises Unfixable rather than return anything that is not verified."""
+    chunk, before = edit.at.source.chunk, file.decode(data)
+    # A round trip through JSON copies the values, and parts those that aliases share.
+    expected = json.loads(json.dumps({document.chunk: document.value for document in before.documents}))
+    at = Source(file, chunk, expected.get(str(chunk))).at(*edit.at.path)
+    if at.value != edit.at.value or (not isinstance(edit, SetValue) and not _exists(at)):
+        raise Outdated("another fix changed the same key")
+    layout = Layout(file, data)
+    editor = Editor(layout, chunk)
+
+    if isinstance(edit, Remove):
+        text = editor.remove(_take(at))
+    elif isinstance(edit, Move):
+        text = _moved(file, editor, at, edit.to)
+    else:
+        value = edit.value if isinstance(edit, SetValue) else editor.written(at.path)
+        text = editor.set(at.path, value)
+        _put(at, value)
+
+    result = text.encode(errors="surrogateescape")
+    after = file.decode(result)
+    actual = {str(document.chunk): document.value for document in after.documents}
+    if json.dumps(actual, sort_keys=True) != json.dumps(expected, sort_keys=True) or len(after.problems) != len(
+        before.problems
+    ):
+        raise Unfixable("the edited file would not parse to the intended document")
+    if _comments(Layout(file, result), chunk) != _comments(layout, chunk):
+        raise Unfixable("the edit would lose a comment")
+    return result
+
+
+def _moved(file: SourceFile, editor: Editor, at: Field, to: KeyPath) -> str:
+    if _exists(at.source.at(*to)):
+        raise Unfixable(f"{at.source.at(*to)} is already set")
+    _put(at.source.at(*to), at.value)
+    if to[:-1] == at.path[:-1]:
+        del at.parent.value[at.path[-1]]
+        return editor.rename(at.path, str(to[-1]))
+    lines = editor.lines_of(at.path)
+    pasted = editor.paste(to, at.value, lines)
+    editor = Editor(Layout(file, pasted.encode(errors="surrogateescape")), at.source.chunk)
+    gone = _take(at)
+    return editor.cut(gone) if lines else editor.remove(gone)
+
+
+def _exists(at: Field) -> bool:
+    step = at.path[-1] if at.path else None
+    return step in at.parent if isinstance(step, str) else at.value is not None
+
+
+def _put(at: Field, value: Any) -> None:
+    parent = at.parent
+    if parent.value is None and parent.path:
+        _put(parent, {})
+    try:
+        at.parent.value[at.path[-1]] = value
+    except (TypeError, IndexError):
+        raise Unfixable("there is no mapping to add the key to") from None
+
+
+def _take(at: Field) -> KeyPath:
+    """Delete a key from the expected document, or its parent if it has no other; and return which went."""
+    parent = at.parent
+    if len(parent.mapping) == 1 and parent.path and isinstance(parent.path[-1], str):
+        at = parent
+    del at.parent.value[at.path[-1]]
+    return at.path
+
+
+def _comments(layout: Layout, chunk: int) -> list[str]:
+    return sorted(comment for _, comment in layout.comments(chunk))

@@ -1,0 +1,98 @@
+"""Ignores in the config file and in comments."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from payload_lint.engine.finding import Finding
+from payload_lint.engine.placing import Placed, Placer, file_of
+from payload_lint.engine.rule import rule
+from payload_lint.errors import LintError
+from payload_lint.model.field import Field, Identity, Spot
+from payload_lint.model.payload import Payload
+from payload_lint.read.inputs import matches_path
+from payload_lint.read.source import SourceFile
+
+Expand = Callable[[Iterable[str], str], set[str]]
+_COMMENT = re.compile(r"#\s*payload-lint:\s*ignore\b(?:\[([^\]]*)\])?")
+
+
+@rule("unused-ignore", "warning")
+def unused_ignore(payload: Payload) -> Iterator[Finding]:
+    """An ignore, in the config or in a comment, that silences nothing.
+
+    Once its finding is fixed, an ignore only waits to hide the next one. It is reported if the rules that it names
+    ran, on all files. A comment that names no known rule is reported too.
+
+    ```diff
+     # manifests/01_settings.yaml
+    -# payload-lint: ignore[duplicate-key]
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: settings, namespace: default}
+    ```
+    """
+    yield from ()  # the engine raises it, as only the engine knows what each ignore matched
+
+
+class Ignore(NamedTuple):
+    """`problem` says what is wrong with one that can never match."""
+
+    at: Field | Spot
+    text: str
+    rules: set[str]
+    covers: Callable[[Placed], bool]
+    problem: str = ""
+
+
+def configured_ignores(entries: Field, base: str, expand: Expand) -> Iterator[Ignore]:
+    """The entries of the config's `ignore`. Every field is a glob, and one that is absent matches anything."""
+    for entry in entries:
+
+        def covers(placed: Placed, entry: Field = entry) -> bool:
+            identity = placed.place.identity
+            wanted = [(key, entry[key].text) for key in Identity._fields if key in entry]
+            return all(identity and fnmatchcase(getattr(identity, key), glob) for key, glob in wanted) and (
+                "path" not in entry or matches_path(placed.place.file.path, base, entry["path"].text)
+            )
+
+        name = entry["rule"].text
+        yield Ignore(entry["rule"], name, expand([name], f"{entries.source.file.path}: {entry}"), covers)
+
+
+def inline_ignores(files: Iterable[SourceFile], placer: Placer, expand: Expand) -> Iterator[Ignore]:
+    """A comment covers the object in whose document it stands; above a `---`, with no object, it covers the next."""
+    for file in files:
+        if b"payload-lint:" not in file.data:
+            continue
+        layout = placer.layout(file)
+        for number in range(len(layout.chunks)):
+            chunk = next((d.chunk for d in file.decoded.documents if d.chunk >= number), number)
+
+            def covers(placed: Placed, file: SourceFile = file, chunk: int = chunk) -> bool:
+                at = placed.finding.at
+                return file_of(at) is file and (isinstance(at, Spot) or at.source.chunk == chunk)
+
+            for offset, comment in layout.comments(number):
+                if match := _COMMENT.search(comment):
+                    spot = Spot(file, *layout.region(offset, offset)[:2])
+                    for name in map(str.strip, (match[1] or "").split(",")):
+                        try:
+                            yield Ignore(spot, name, expand([name], "this ignore"), covers)
+                        except LintError as error:
+                            problem = str(error) if name else "this ignore names no rule; write ignore[rule-name]"
+                            yield Ignore(spot, name, set(), covers, problem)
+
+
+def apply_ignores(findings: list[Placed], ignores: list[Ignore], ran: set[str]) -> tuple[list[Placed], list[Finding]]:
+    """The findings that no ignore covers; and one for each ignore that covers none, though its rules `ran`."""
+    hidden: set[int] = set()
+    unused = []
+    for ignore in ignores:
+        covered = {n for n, placed in enumerate(findings) if placed.rule.name in ignore.rules and ignore.covers(placed)}
+        hidden |= covered
+        if not covered and ignore.rules - {unused_ignore.name} <= ran:
+            message = ignore.problem or f'the ignore of "{ignore.text}" matches no finding'
+            unused.append(Finding(ignore.at, message, remedy="correct or remove it", subject=ignore.text))
+    return [placed for number, placed in enumerate(findings) if number not in hidden], unused

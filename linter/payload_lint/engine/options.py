@@ -1,0 +1,22 @@
+"""What the user asked for."""
+
+from typing import NamedTuple
+
+
+class Options(NamedTuple):
+    """The command line's settings. One that is None falls back to the config file."""
+
+    paths: tuple[str, ...] = ()
+    config: str | None = None
+    release: str | None = None
+    component: str | None = None
+    payload: str | None = None
+    index_file: str | None = None
+    previous: str | None = None
+    overrides: str | None = None
+    install_config: str | None = None
+    baseline: str | None = None
+    only_component: str | None = None
+    select: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()
+    fail_on: str | None = None

@@ -1,0 +1,72 @@
+"""Fits a component into the rest of a release: which component it is, and what of the release it replaces."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from payload_lint.model.field import Identity
+from payload_lint.model.grouping import grouped
+from payload_lint.model.indexing import identity_of, indexed_manifests
+from payload_lint.model.manifest import CRD, Manifest
+from payload_lint.read.source import SourceFile
+from payload_lint.release.index import Index
+
+UNKNOWN_COMPONENT = "component"
+Holdings = dict[str, set[Identity]]
+
+
+def holdings(owned: Iterable[tuple[str, Identity]]) -> Holdings:
+    """Each component's objects."""
+    return {owner: {pair[1] for pair in pairs} for owner, pairs in grouped(owned, lambda pair: pair[0]).items()}
+
+
+def index_holdings(index: Index | None) -> Holdings:
+    files = index.files if index else []
+    return holdings((file["component"], identity_of(entry)) for file in files for entry in file["objects"])
+
+
+def infer_component(linted: set[Identity], release: Holdings) -> str:
+    """The component that shares most objects with the linted files, if it shares a third of either's."""
+    shared = Counter({component: len(objects & linted) for component, objects in sorted(release.items())})
+    for component, count in shared.most_common(1):
+        if count and 3 * count >= min(len(linted), len(release[component])):
+            return component
+    return UNKNOWN_COMPONENT
+
+
+def is_whole(linted: set[Identity], known: set[Identity]) -> bool:
+    """Whether the linted files are the component's main directory, so that what they lack was removed.
+
+    CRDs do not count either way: Dockerfiles often add them from vendor/.
+    """
+    own = {identity for identity in known if identity.kind != CRD}
+    return len(own & linted) > max(2, len(own) // 2)
+
+
+def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> list[Manifest]:
+    """The index entries that the linted files neither replace nor, being the whole component, have dropped."""
+
+    def stays(file: dict[str, Any], identity: Identity) -> bool:
+        return identity not in linted and not (whole and file["component"] == component and identity.kind != CRD)
+
+    files = (file | {"objects": [e for e in file["objects"] if stays(file, identity_of(e))]} for file in index.files)
+    return list(indexed_manifests(index, files))
+
+
+def replaced_files(
+    files: Sequence[SourceFile],
+    manifests: Sequence[Manifest],
+    own: Sequence[SourceFile],
+    linted: set[Identity],
+    whole: bool,
+) -> set[SourceFile]:
+    """The files of a payload that a component's files supersede: by name, or because it renamed or deleted them."""
+    names, component = {file.name for file in own if file.loaded}, own[0].component
+    gone = {file for file in files if file.name in names}
+    for manifest in manifests:
+        if manifest.file.component == component:
+            # Ownership is a guess unless oc's prefix shows it, and a wrong guess must not hide another's manifest.
+            surely_own = manifest.file.name.startswith(f"0000_50_{component}_") and not manifest.is_a(CRD)
+            if manifest.identity in linted or (whole and (surely_own or manifest.is_a("Namespace"))):
+                gone.add(manifest.file)
+    return gone

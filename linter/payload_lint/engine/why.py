@@ -1,0 +1,109 @@
+"""Looks up an object by name, and says what keeps it off a cluster."""
+
+from collections.abc import Iterator
+
+from payload_lint.errors import LintError
+from payload_lint.model import annotations as keys
+from payload_lint.model.condition import NEVER, Cluster
+from payload_lint.model.field import Field, Identity
+from payload_lint.model.grouping import grouped
+from payload_lint.model.inclusion import read_inclusion
+from payload_lint.model.kinds import plural_of
+from payload_lint.model.loading import unreadable_annotations
+from payload_lint.model.manifest import CRD, Manifest
+from payload_lint.model.overrides import unmanaged_by
+from payload_lint.model.payload import Payload
+from payload_lint.words import near_miss, quoted
+
+_SHORT_NAMES = {
+    "cm": "configmap", "co": "clusteroperator", "crd": "customresourcedefinition", "deploy": "deployment",
+    "ds": "daemonset", "netpol": "networkpolicy", "ns": "namespace", "sa": "serviceaccount", "svc": "service",
+}  # fmt: skip
+_MOST_CANDIDATES = 20
+
+
+def find_object(payload: Payload, query: str) -> list[Manifest]:
+    """The variants of the one object that `KIND[.GROUP]/[NAMESPACE/]NAME` names."""
+    parts = query.split("/")
+    if len(parts) not in (2, 3) or not parts[0] or not parts[-1]:
+        raise LintError(f'"{query}" is not KIND/NAME or KIND/NAMESPACE/NAME')
+    (word, dot, group), name = parts[0].lower().partition("."), parts[-1]
+    word = _SHORT_NAMES.get(word, word)
+    objects = grouped(
+        [*payload.manifests, *(m for m in payload.world if m.indexed)], lambda manifest: manifest.identity
+    )
+    of_kind = [
+        i for i in objects if word in (i.kind.lower(), plural_of(i.kind)) and (not dot or (i.group or "core") == group)
+    ]
+    found = [i for i in of_kind if i.name == name and parts[1:-1] in ([], [i.namespace])]
+    if len(found) == 1:
+        return objects[found[0]]
+    if found:
+        raise LintError(f'"{query}" is ambiguous; it could be:{_candidates(found)}')
+    alike = [i for i in of_kind if name.lower() in i.name or near_miss(name, [i.name])]
+    alike = (
+        alike or [i for i in objects if i.name == name] or of_kind or [i for i in objects if near_miss(word, [i.kind])]
+    )
+    raise LintError(f'there is no "{query}"' + (f"; did you mean:{_candidates(alike)}" if alike else ""))
+
+
+def address(identity: Identity, with_group: bool = False) -> str:
+    """How to name an object to `why`."""
+    kind = f"{identity.kind}.{identity.group or 'core'}" if with_group else identity.kind
+    return "/".join(filter(None, (kind, identity.namespace, identity.name)))
+
+
+def _candidates(identities: list[Identity]) -> str:
+    with_group = len({i.group for i in identities}) > len({i.kind for i in identities})
+    names = sorted(address(identity, with_group) for identity in identities)
+    more = [f"and {len(names) - _MOST_CANDIDATES} more"] if len(names) > _MOST_CANDIDATES else []
+    return "".join(f"\n  {name}" for name in names[:_MOST_CANDIDATES] + more)
+
+
+def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterator[tuple[Field, str]]:
+    """Each annotation or override that keeps a manifest off a cluster, with the reason."""
+    for field in unreadable_annotations(manifest, payload.release):
+        yield field, "this value is not a string, so the CVO sees no annotations at all"
+    actual, profile = manifest.inclusion.actual, keys.INCLUDE + cluster.profile
+    if cluster.profile not in (actual.profiles or ()) and manifest.annotations.get(profile) != "true":
+        yield manifest.annotation(profile), f'it lacks {profile}: "true"'
+    refused = False
+    for key in (keys.FEATURE_SET, keys.FEATURE_GATE, keys.CAPABILITY, keys.MAJOR_VERSION):
+        if key in manifest.annotations:
+            alone = {profile: "true", key: manifest.annotations[key]}
+            condition = read_inclusion(alone, True, manifest.is_a(CRD, "FeatureGate"), payload.release).actual
+            if condition == NEVER:
+                refused = True
+                yield manifest.annotation(key), f'{key}: "{alone[key]}" holds on no cluster of this release'
+        elif manifest.indexed:
+            parts = {
+                keys.FEATURE_SET: ["feature_sets"],
+                keys.FEATURE_GATE: ["gates_on", "gates_off"],
+                keys.CAPABILITY: ["capabilities"],
+            }
+            condition = NEVER._replace(profiles=None, **{part: getattr(actual, part) for part in parts.get(key, [])})
+        else:
+            continue
+        if not condition.allows(cluster.profile, cluster.feature_set) and condition.feature_sets:
+            yield (
+                manifest.annotation(key),
+                f'{key} wants {quoted(condition.feature_sets, "or")}, not "{cluster.feature_set}"',
+            )
+        for names, state in (
+            (condition.gates_on - cluster.gates, "off"),
+            (condition.gates_off & cluster.gates, "on"),
+            (condition.capabilities - cluster.capabilities, "off"),
+        ):
+            if names:
+                yield manifest.annotation(key), f"{key} rules it out while {quoted(names)} is {state}"
+    if (
+        not refused
+        and payload.release.has("gate-expressions")
+        and {keys.FEATURE_SET, keys.FEATURE_GATE} <= manifest.annotations.keys()
+    ):
+        yield (
+            manifest.annotation(keys.FEATURE_GATE),
+            "it has both a feature set and a feature gate, which the CVO refuses",
+        )
+    if override := unmanaged_by(payload.overrides or [], manifest.identity):
+        yield override.at, "an override marks it unmanaged"

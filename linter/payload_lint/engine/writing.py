@@ -1,0 +1,34 @@
+"""The one place where files are written."""
+
+import contextlib
+import os
+import stat
+
+from payload_lint.errors import LintError
+
+
+def write_file(path: str, data: bytes) -> None:
+    """Replace a file all at once or not at all. A link stays a link, and a file keeps its mode."""
+    target = os.path.realpath(path)
+    scratch = os.path.join(os.path.dirname(target), f".payload-lint-{os.getpid()}.tmp")
+    try:
+        existing = os.stat(path) if os.path.exists(path) else None
+        if existing and not stat.S_ISREG(existing.st_mode):  # such as /dev/stdout
+            with open(path, "wb") as stream:
+                stream.write(data)
+            return
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(scratch, "xb") as stream:
+            if existing:
+                with contextlib.suppress(OSError, AttributeError):
+                    os.chown(scratch, existing.st_uid, existing.st_gid)
+                os.chmod(scratch, stat.S_IMODE(existing.st_mode))
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(scratch, target)
+    except OSError as error:
+        raise LintError(f"{path}: cannot write the file: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            os.unlink(scratch)

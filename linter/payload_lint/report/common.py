@@ -1,0 +1,121 @@
+"""Wording and escaping that all formats share."""
+
+import os
+import re
+from collections import Counter
+
+from payload_lint.engine.finding import SEVERITIES
+from payload_lint.engine.fixes.protection import protection
+from payload_lint.engine.placing import Place, Placed
+from payload_lint.engine.run import Result
+from payload_lint.model.condition import DEFAULT, Cluster
+from payload_lint.read.git import repository_root
+from payload_lint.release.facts import Release
+from payload_lint.words import counted, listed
+
+# Control characters, lone surrogates, line separators and the marks that reorder text.
+_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Text on one line, with whatever a terminal or a parser would act on written as an escape."""
+    return text if text.isprintable() else _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def location(place: Place) -> str:
+    if place.region is None:
+        return f"{place.file.name} (release index)"
+    return (
+        f"{place.file.ref + ':' if place.file.ref else ''}{place.file.path}:{place.region.line}:{place.region.column}"
+    )
+
+
+def repo_path(path: str) -> str:
+    """A path from the top of its repository, as code hosts want it; outside a repository, from here."""
+    root = repository_root(path) or os.getcwd()
+    relative = os.path.relpath(path, root)
+    return (os.path.abspath(path) if relative.startswith(f"..{os.sep}") else relative).replace(os.sep, "/")
+
+
+def cluster_words(cluster: Cluster, release: Release) -> str:
+    """A cluster, in the words of an install-config.yaml."""
+    parts = []
+    hosted = release.is_hosted(cluster.profile)
+    if cluster.profile != release.profiles[0]:
+        parts.append(f"{'hosted clusters, ' if hosted else ''}profile {cluster.profile}")
+    if cluster.feature_set != DEFAULT:
+        parts.append(f"featureSet: {cluster.feature_set}")
+    if cluster.forced:
+        parts.append(f"featureGates: [{', '.join(f'{gate}={str(on).lower()}' for gate, on in cluster.forced)}]")
+    gated = release.capability_gates
+    off = [
+        c
+        for c in release.capabilities
+        if c not in cluster.capabilities and (c not in gated or cluster.gates & {*gated[c]})
+    ]
+    if off and hosted:
+        parts.append(f"disabled capabilities: [{', '.join(sorted(off))}]")
+    elif off:
+        more = f", additionalEnabledCapabilities: [{', '.join(sorted(cluster.capabilities))}]"
+        parts.append(f"capabilities: {{baselineCapabilitySet: None{more if cluster.capabilities else ''}}}")
+    return "; ".join(parts) or "a default install"
+
+
+def notes(placed: Placed, result: Result) -> list[tuple[str, str]]:
+    """What to say under a finding, as headings and texts."""
+    finding, subject = placed.finding, result.subject
+    rows = [
+        ("component", placed.place.file.component if subject.payload.complete else ""),
+        ("breaks on", cluster_words(finding.witness, subject.payload.release) if finding.witness else ""),
+        ("effect", finding.effect),
+        ("fix", finding.remedy),
+    ]
+    if kind := fix_kind(placed, result):
+        risk = finding.fix.risk if finding.fix else ""
+        rows[-1] = ("fix", f"{finding.remedy}   (--fix{' --unsafe-fixes' if kind == 'unsafe' else ''})".strip())
+        rows.append(("unsafe because", risk))
+    return [(heading, text) for heading, text in rows if text]
+
+
+def fix_kind(placed: Placed, result: Result) -> str | None:
+    """`safe` or `unsafe`, if the finding has a fix for files that may be edited."""
+    if not (offer := placed.finding.fix):
+        return None
+    if any(protection(edit, result.subject.payload) for edit in offer.edits):
+        return None
+    return "unsafe" if offer.risk else "safe"
+
+
+def details(placed: Placed, result: Result) -> str:
+    """A finding's message and all that goes with it, as plain lines."""
+    lines = [placed.finding.message, *(f"{location(place)}: {place.label}" for place in placed.related)]
+    return "\n".join(map(printable, lines + [f"{heading}: {text}" for heading, text in notes(placed, result)]))
+
+
+def examined(result: Result) -> tuple[int, int]:
+    """How many manifest files and objects were linted."""
+    files = {file for file in result.subject.given.files if file.loaded}
+    return len(files), sum(manifest.file in files for manifest in result.subject.payload.manifests)
+
+
+def summary(result: Result) -> str:
+    """The closing line: the outcome, and what was examined."""
+    subject, (files, objects) = result.subject, examined(result)
+    levels = Counter(placed.severity for placed in result.findings)
+    outcome = listed(counted(levels[level], level) for level in SEVERITIES if levels[level]) or "No findings"
+    hidden = [
+        f"{count} {how}" for count, how in ((result.ignored, "ignored"), (result.baselined, "in the baseline")) if count
+    ]
+    mode = f"component {subject.component}" if subject.component_known else subject.given.form
+    facts = [
+        mode + (" inside a payload" if subject.unchanged else ""),
+        f"release {subject.payload.release}" + (" (one cluster)" if subject.payload.space.only else ""),
+        f"index of {subject.release_index.date}" if subject.release_index else "no index",
+        counted(files, "file"),
+        counted(objects, "object"),
+    ]
+    lacking = Counter(rule.requires for rule in result.starved)
+    starved = listed(f"--{flag} ({counted(count, 'rule')})" for flag, count in lacking.items())
+    return f"{outcome}{f' ({listed(hidden)})' if hidden else ''}. Examined: {', '.join(facts)}." + (
+        f" Skipped for want of {starved}." if starved else ""
+    )

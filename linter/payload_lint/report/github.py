@@ -1,0 +1,27 @@
+"""GitHub's workflow commands, which become annotations on a pull request."""
+
+from payload_lint.engine.placing import Placed
+from payload_lint.engine.run import Result
+from payload_lint.report.common import details, printable, repo_path
+
+_COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
+_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def render(result: Result) -> str:
+    return "".join(_command(placed, result) for placed in result.findings)
+
+
+def _command(placed: Placed, result: Result) -> str:
+    properties: dict[str, object] = {"file": printable(repo_path(placed.place.file.path))}
+    if region := placed.place.region:
+        properties |= {
+            "line": region.line,
+            "endLine": region.line,
+            "col": region.column,
+            "endColumn": region.end_column - 1,
+        }
+    properties["title"] = f"payload-lint {placed.rule.name}"
+    listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items())
+    return f"::{_COMMANDS[placed.severity]} {listed}::{details(placed, result).translate(_DATA)}\n"

@@ -1,0 +1,72 @@
+"""Our own JSON, which schemas/report.schema.json describes."""
+
+import json
+from typing import Any
+
+from payload_lint.engine.finding import SEVERITIES
+from payload_lint.engine.placing import Place, Placed
+from payload_lint.engine.run import Result
+from payload_lint.model.condition import Cluster
+from payload_lint.report.common import examined, fix_kind
+
+FORMAT_VERSION = 1
+
+
+def render(result: Result) -> str:
+    subject, (files, objects) = result.subject, examined(result)
+    summary = {
+        "mode": subject.given.form,
+        "release": subject.payload.release.name,
+        "component": subject.component if subject.component_known else None,
+        "index_date": subject.release_index.date if subject.release_index else None,
+        "files": files,
+        "objects": objects,
+        **{f"{level}s": sum(placed.severity == level for placed in result.findings) for level in SEVERITIES},
+        "ignored": result.ignored,
+        "baselined": result.baselined,
+        "rules_without_input": [rule.name for rule in result.starved],
+        "crashed_rules": list(result.crashes),
+        "notices": subject.notices,
+    }
+    findings = [_finding(placed, result) for placed in result.findings]
+    return json.dumps({"version": FORMAT_VERSION, "findings": findings, "summary": summary}, indent=2) + "\n"
+
+
+def _finding(placed: Placed, result: Result) -> dict[str, Any]:
+    finding = placed.finding
+    return {
+        "rule": placed.rule.name,
+        "severity": placed.severity,
+        "message": finding.message,
+        **_place(placed.place),
+        "related": [
+            {**_place(place), "message": place.label, "indexed": place.region is None} for place in placed.related
+        ],
+        "witness": _witness(finding.witness) if finding.witness else None,
+        "effect": finding.effect or None,
+        "remedy": finding.remedy or None,
+        "fix": fix_kind(placed, result),
+    }
+
+
+def _place(place: Place) -> dict[str, Any]:
+    line, column, end_column = place.region[:3] if place.region else (None, None, None)
+    return {
+        "path": place.file.path,
+        **({"ref": place.file.ref} if place.file.ref else {}),
+        "line": line,
+        "column": column,
+        "end_column": end_column,
+        "object": place.identity._asdict() if place.identity else None,
+        "component": place.file.component or None,
+    }
+
+
+def _witness(cluster: Cluster) -> dict[str, Any]:
+    return {
+        "profile": cluster.profile,
+        "feature_set": cluster.feature_set,
+        "feature_gates": [gate for gate, on in cluster.forced if on],
+        "disabled_feature_gates": [gate for gate, on in cluster.forced if not on],
+        "capabilities": sorted(cluster.capabilities),
+    }

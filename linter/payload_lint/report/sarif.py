@@ -1,0 +1,81 @@
+"""SARIF 2.1.0, for code scanning."""
+
+import hashlib
+import json
+import os
+import re
+from collections import Counter
+from typing import Any
+from urllib.parse import quote
+
+from payload_lint.engine.placing import Place, Placed
+from payload_lint.engine.rule import Rule
+from payload_lint.engine.run import Result
+from payload_lint.report.common import details, printable, repo_path
+from payload_lint.version import __version__
+
+
+def render(result: Result) -> str:
+    positions = {rule.name: position for position, rule in enumerate(result.ran)}
+    seen: Counter[object] = Counter()
+    results = []
+    for placed in result.findings:
+        seen[placed.key] += 1
+        digest = hashlib.sha256(ascii((placed.key, seen[placed.key])).encode()).hexdigest()[:32]
+        extras = {"ruleIndex": positions[placed.rule.name], "partialFingerprints": {"payloadLint/v1": digest}}
+        results.append(_result(placed, result) | extras)
+    crashes = [{"level": "error", "message": _message(f"the rule {n} crashed: {e}")} for n, e in result.crashes.items()]
+    run = {
+        "tool": {"driver": {"name": "payload-lint", "version": __version__, "rules": [*map(_rule, result.ran)]}},
+        "invocations": [{"executionSuccessful": not crashes, "toolExecutionNotifications": crashes}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _rule(rule: Rule) -> dict[str, Any]:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "help": {"text": rule.documentation, "markdown": rule.documentation},
+        "defaultConfiguration": {"level": rule.level},
+        "properties": {"tags": [rule.family]},
+    }
+
+
+def _result(placed: Placed, result: Result) -> dict[str, Any]:
+    in_files = [place for place in placed.related if place.region]
+    return {
+        "ruleId": placed.rule.name,
+        "level": placed.severity,
+        "message": _message(details(placed, result)),
+        "locations": [_location(placed.place)],
+        "relatedLocations": [
+            {"id": number, **_location(place), "message": _message(printable(place.label))}
+            for number, place in enumerate(in_files, 1)
+        ],
+    }
+
+
+def _location(place: Place) -> dict[str, Any]:
+    path = repo_path(place.file.path)
+    uri = quote(os.fsencode(path))
+    artifact = {"uri": f"file://{uri}"} if os.path.isabs(path) else {"uri": uri, "uriBaseId": "%SRCROOT%"}
+    physical: dict[str, Any] = {"artifactLocation": artifact}
+    if region := place.region:
+        physical["region"] = {
+            "startLine": region.line,
+            "startColumn": region.column,
+            "endLine": region.line,
+            "endColumn": region.end_column,
+        }
+    return {"physicalLocation": physical}
+
+
+def _message(text: str) -> dict[str, str]:
+    """In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. Users' text is to be neither."""
+    if "](" in text:
+        text = re.sub(r"([\\\[\]])", r"\\\1", text)
+    return {"text": re.sub(r"\{(\d+)\}", r"{{\1}}", text)}
