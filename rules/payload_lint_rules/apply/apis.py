@@ -1,0 +1,141 @@
+"""Objects addressed to an API, or a scope, that does not exist."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import (
+    Finding,
+    Fix,
+    Manifest,
+    Payload,
+    Related,
+    Remove,
+    SetValue,
+    did_you_mean,
+    listed,
+    rule,
+    served_versions,
+)
+
+VERSION = re.compile(r"v[0-9]+((alpha|beta)[0-9]+)?")
+UNSERVED = "the CVO fails on it for ever: UpdatePayloadResourceTypeMissing"
+
+
+@rule("unserved-api", "error")
+def unserved_api(payload: Payload) -> Iterator[Finding]:
+    """An apiVersion that is malformed, removed, or not served for the kind.
+
+    The CVO cannot resolve the kind, not even to delete the object. It is a warning for a core kind with no
+    apiVersion, which happens to work, and a note if the next release removes the version.
+
+    ```diff
+     # manifests/01_budget.yaml
+    -apiVersion: policy/v1beta1
+    +apiVersion: policy/v1
+     kind: PodDisruptionBudget
+     metadata: {name: lamp, namespace: default}
+     spec: {maxUnavailable: 1}
+    ```
+    """
+    release = payload.release
+    for manifest in payload.checked:
+        at, kind = manifest["apiVersion"], payload.kinds.of(manifest)
+        homes = [] if kind and manifest.version in kind.versions else _served_as(manifest, payload)
+        remedy = f"write {listed(homes, 'or')}" if homes else ""
+        if not manifest.api_version:
+            yield Finding(
+                at,
+                f"{manifest} has no apiVersion",
+                severity="warning" if kind else None,
+                effect="" if kind else UNSERVED,
+                remedy=remedy,
+            )
+        elif release.has_removed(manifest.api_version, manifest.kind):
+            yield Finding(
+                at, f"release {release} no longer serves {manifest.kind} as {at.text}", effect=UNSERVED, remedy=remedy
+            )
+        elif kind and kind.crds:
+            for crd in kind.crds:
+                others = [other for other in kind.crds if manifest.version in served_versions(other)]
+                if crd not in others and (witness := payload.together(manifest, crd, without=others)):
+                    message = f'{manifest} has the version "{manifest.version}", which its CRD does not serve'
+                    related = [
+                        Related(crd["spec"]["versions"], f"serves {listed(sorted(served_versions(crd))) or 'none'}")
+                    ]
+                    yield Finding(at, message, "", "warning" if crd.indexed else None, related, witness, UNSERVED)
+                    break
+        elif not _may_be_served(manifest, payload):
+            hint = did_you_mean(manifest.kind, (api.kind for api in payload.kinds.known if api.group == manifest.group))
+            yield Finding(
+                at,
+                f'no API serves {manifest.kind} as "{at.text}"{"" if homes else hint}',
+                effect=UNSERVED,
+                remedy=remedy,
+            )
+        if (
+            release.next
+            and release.next.has_removed(at.text, manifest.kind)
+            and not release.has_removed(at.text, manifest.kind)
+        ):
+            yield Finding(at, f"release {release.next} removes {at.text} of {manifest.kind}", severity="note")
+
+
+def _may_be_served(manifest: Manifest, payload: Payload) -> bool:
+    """For a kind with no CRD. One of an unknown group is left to missing-dependency."""
+    kind = payload.kinds.of(manifest)
+    if not kind and manifest.group not in payload.kinds.built_in_groups:
+        return VERSION.fullmatch(manifest.version) is not None
+    if kind and manifest.version in kind.versions:
+        return True
+    # A release that predates its Kubernetes table still has the versions that were removed between the two.
+    release = payload.release.next if payload.kinds.table.version != payload.release.kubernetes else None
+    while release and not release.has_removed(manifest.api_version, manifest.kind):
+        release = release.next
+    return release is not None
+
+
+def _served_as(manifest: Manifest, payload: Payload) -> list[str]:
+    """The apiVersions that do serve a kind of this name: the stable ones, if it has any."""
+    known = [
+        (api.group, version)
+        for api, kind in payload.kinds.known.items()
+        if api.kind == manifest.kind
+        for version in kind.versions
+    ]
+    same_group = [pair for pair in known if pair[0] in (manifest.group, manifest.api_version)] or known
+    stable = [pair for pair in same_group if pair[1][1:].isdigit()] or same_group
+    return sorted({"/".join(filter(None, pair)) for pair in stable} - {manifest.api_version})
+
+
+@rule("namespace-scope", "error")
+def namespace_scope(payload: Payload) -> Iterator[Finding]:
+    """A namespaced object with no namespace, or a cluster-scoped one with a namespace.
+
+    The CVO supplies no default, so the first can never be applied. The second is a warning: the server drops the
+    namespace, the manifest never matches what is stored, and an override must repeat the stray namespace to match.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata:
+       name: lamp-reader
+    -  namespace: default
+    ```
+    """
+    for manifest in payload.checked:
+        at, kind = manifest.metadata["namespace"], payload.kinds.of(manifest)
+        if kind and kind.namespaced and not manifest.namespace:
+            own = {m.name for m in payload.of_kind("Namespace") if m.file.component == manifest.file.component}
+            fix = (
+                Fix([SetValue(at, min(own))], "the component's one namespace is a guess")
+                if len(own) == 1 and at.value in (None, "")
+                else None
+            )
+            effect = "the CVO fails on it for ever" + " once it is included" * manifest.dormant
+            yield Finding(at, f"{manifest} has no namespace", effect=effect, remedy="add metadata.namespace", fix=fix)
+        elif kind and not kind.namespaced and manifest.namespace:
+            message = f"{manifest} is cluster-scoped, but has a namespace"
+            yield Finding(
+                at, message, severity="warning", effect="the server drops it", remedy="remove it", fix=Fix([Remove(at)])
+            )

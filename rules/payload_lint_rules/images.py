@@ -1,0 +1,160 @@
+"""Images and versions that `oc adm release new` does not fill in."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import (
+    IMAGE_REFERENCES,
+    VERSION_PLACEHOLDER,
+    WORKLOADS,
+    Field,
+    Finding,
+    ImageReferences,
+    Manifest,
+    Payload,
+    Severity,
+    did_you_mean,
+    replaces_image,
+    replaces_version,
+    rule,
+    shortened,
+)
+
+# A registry, a path, and a tag or digest; with neither, only the best-known registries are told from a URL or a key.
+HOST = r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,10}(?::[0-9]{1,5})?"
+PATH = r"/[a-z0-9._/-]{1,200}"
+PULL_SPEC = re.compile(
+    rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
+)
+# A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
+SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?[:=]\s*)?["']?([^\s"',]+)["']?,?\s*""")
+OUTSIDE = "the cluster pulls an image from outside the release, which a disconnected cluster cannot"
+
+
+@rule("image-not-in-references", "error")
+def image_not_in_references(payload: Payload) -> Iterator[Finding]:
+    """An image or a version placeholder that oc will not replace.
+
+    oc rewrites only the pull specs in the component's `image-references`, and only where a blank or a quote follows.
+    Any other ships as written. Likewise `0.0.1-snapshot` stays if a letter precedes it, or, up to 4.18, if the
+    component has no `image-references`. It is a warning in an environment variable, an argument or a ConfigMap, and
+    if the component's `image-references` was not found.
+
+    ```diff
+     # manifests/image-references
+     apiVersion: image.openshift.io/v1
+     kind: ImageStream
+     spec:
+       tags: [{name: lamp, from: {kind: DockerImage, name: example.com/lamp}}]
+     # manifests/02_operator.yaml
+     apiVersion: apps/v1
+     kind: Deployment
+     metadata: {name: lamp-operator, namespace: default}
+     spec:
+       selector: {matchLabels: {app: lamp}}
+       template:
+         metadata: {labels: {app: lamp}}
+         spec:
+           containers:
+           - name: operator
+    -        image: example.com/lamps:v1
+    +        image: example.com/lamp:v1
+    ```
+    """
+    for manifest in payload.live:
+        references = payload.image_references(manifest.file.in_repo)
+        if references or not any(file.name == IMAGE_REFERENCES for file in payload.files):  # else it is unloadable
+            for at, image, certain in _images(manifest):
+                if fault := _unreplaced(image, manifest, references):
+                    level: Severity | None = None if certain and references else "warning"
+                    message = f'{manifest} uses the image "{shortened(image, 100)}", {fault}'
+                    yield Finding(at, message, severity=level, effect=OUTSIDE, subject=image.partition("@")[0])
+        if VERSION_PLACEHOLDER.encode() in manifest.file.data and not manifest.file.from_cvo:
+            yield from _versions(manifest, references, payload)
+
+
+def _images(manifest: Manifest) -> Iterator[tuple[Field, str, bool]]:
+    """Each image with its place, and whether it is sure to be pulled."""
+    settings: list[Field] = []
+    if manifest.is_a(*WORKLOADS):
+        for container in manifest.containers:
+            if container["image"].text:
+                yield container["image"], container["image"].text, True
+            settings += [*container["command"], *container["args"], *(env["value"] for env in container["env"])]
+    elif manifest.is_a("ConfigMap"):
+        settings = [value for _, value in manifest["data"].items() if not _is_embedded_manifest(value.text)]
+    for at in settings:
+        for line in at.text.splitlines() if "/" in at.text else ():
+            if "/" in line and len(line) < 500 and (match := SETTING.fullmatch(line)) and PULL_SPEC.fullmatch(match[1]):
+                yield at, match[1], False
+
+
+def _unreplaced(image: str, manifest: Manifest, references: ImageReferences | None) -> str | None:
+    if manifest.file.from_cvo:
+        return None  # its images come from the template
+    if references is None:
+        return "and the component has no image-references"
+    if not references.covers(image):
+        return "which image-references does not list" + did_you_mean(
+            image.rpartition(":")[0] or image, references.pull_specs
+        )
+    if manifest.file.in_repo and not replaces_image(image, manifest.file.data.decode(errors="replace")):
+        return "which oc replaces only if a blank or a quote follows it"
+    return None
+
+
+def _versions(manifest: Manifest, references: ImageReferences | None, payload: Payload) -> Iterator[Finding]:
+    replaces = manifest.file.in_repo and (references is not None or payload.release.has("version-always-replaced"))
+    for at in manifest.at().strings():
+        if (
+            VERSION_PLACEHOLDER in at.text
+            and len(at.text.split()) == 1
+            and not (replaces and replaces_version(at.text))
+        ):
+            why = (
+                "oc replaces it only as a word of its own"
+                if replaces
+                else "oc replaces it only in a component with image-references"
+            )
+            yield Finding(
+                at,
+                f'in {manifest}, the version placeholder in "{shortened(at.text)}" is not replaced',
+                label=why if manifest.file.in_repo else "",
+                severity="warning" if manifest.is_a("ConfigMap") or {"env", "args"} & {*at.path} else None,
+                effect="clusters get the placeholder in place of a version",
+            )
+
+
+def _is_embedded_manifest(text: str) -> bool:
+    return "apiVersion" in text and "metadata" in text
+
+
+@rule("unused-image-reference", "note")
+def unused_image_reference(payload: Payload) -> Iterator[Finding]:
+    """A tag in a component's `image-references` that none of its files mentions.
+
+    It keeps the image in every release and every mirror. That is sometimes the purpose; more often a manifest spells
+    the pull spec differently, or the image is no longer used.
+
+    ```diff
+     # manifests/image-references
+     apiVersion: image.openshift.io/v1
+     kind: ImageStream
+     spec:
+       tags:
+       - {name: lamp, from: {kind: DockerImage, name: example.com/lamp}}
+    -  - {name: shade, from: {kind: DockerImage, name: example.com/shade}}
+     # manifests/01_images.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: lamp-images, namespace: default}
+     data:
+       agent: example.com/lamp
+    ```
+    """
+    references = payload.image_references(in_repo=True)
+    if references and not references.source.file.from_cvo:
+        text = "\n".join(file.data.decode(errors="replace") for file in payload.files if file.in_repo and file.loaded)
+        for name, pull_spec, at in references.tags:
+            if pull_spec and not replaces_image(pull_spec, text):
+                yield Finding(at, f'no manifest uses the image "{name}"', remedy="remove the tag", subject=name)

@@ -1,0 +1,98 @@
+"""Label selectors and port names that match nothing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, did_you_mean, near_miss, rule
+
+
+@rule("selector-mismatch", "warning")
+def selector_mismatch(payload: Payload) -> Iterator[Finding]:
+    """A Service or ServiceMonitor that selects nothing, or names a port that does not exist.
+
+    Nothing fails: there are just no endpoints, or no metrics. Operators create pods and Services at run time, so this
+    is reported only in an operator's own namespace, or where a shipped object nearly matches. It is an error if a
+    workload's selector misses its own pod template, which the API server refuses.
+
+    ```diff
+     # manifests/01_service.yaml
+     apiVersion: v1
+     kind: Service
+     metadata: {name: lamp-metrics, namespace: default}
+     spec:
+    -  selector: {app: lamp-operators}
+    +  selector: {app: lamp-operator}
+       ports: [{name: https, port: 8443}]
+     # manifests/02_operator.yaml
+     apiVersion: apps/v1
+     kind: Deployment
+     metadata: {name: lamp-operator, namespace: default}
+     spec:
+       selector: {matchLabels: {app: lamp-operator}}
+       template:
+         metadata: {labels: {app: lamp-operator}}
+         spec:
+           containers: [{name: operator, image: example.com/lamp}]
+    ```
+    """
+    for workload in payload.of_kind("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"):
+        if not selects(selector := workload["spec"]["selector"], _labels(workload).mapping):
+            related = [Related(_labels(workload), "the pods' labels")]
+            message = f"the selector of {workload} does not match its own pods"
+            yield Finding(selector, message, severity="error", related=related, effect="the API server refuses it")
+    for service in payload.of_kind("Service"):
+        if selector := service["spec"]["selector"]:
+            pods = [m for m in payload.in_namespace[service.namespace] if m.is_a(*WORKLOADS)]
+            chosen = [pod for pod in pods if selector.mapping.items() <= _labels(pod).mapping.items()]
+            ports = [port["targetPort"] for port in service["spec"]["ports"]]
+            names = {port["name"].text for pod in chosen for container in pod.containers for port in container["ports"]}
+            yield from (
+                _wrong_ports(service, ports, names, chosen) if chosen else _unmatched(service, selector, pods, payload)
+            )
+    for monitor in payload.of_kind("ServiceMonitor"):
+        spec = monitor["spec"]
+        if not spec["namespaceSelector"]["any"]:
+            namespaces = spec["namespaceSelector"]["matchNames"].texts or [monitor.namespace]
+            services = [m for name in namespaces for m in payload.in_namespace.get(name, []) if m.is_a("Service")]
+            chosen = [service for service in services if selects(spec["selector"], service.labels)]
+            ports = [endpoint["port"] for endpoint in spec["endpoints"]]
+            names = {port["name"].text for service in chosen for port in service["spec"]["ports"]}
+            if chosen and (spec["selector"] or all(map(payload.only_operators_in, namespaces))):
+                yield from _wrong_ports(monitor, ports, names, chosen)
+            elif not chosen:
+                yield from _unmatched(monitor, spec["selector"]["matchLabels"], services, payload)
+
+
+def selects(selector: Field, labels: dict[str, Any]) -> bool:
+    """Whether a Kubernetes label selector matches."""
+    for term in selector["matchExpressions"]:
+        key, operator = term["key"].text, term["operator"].text
+        holds = key in labels and (operator.endswith(("Exists", "Exist")) or labels[key] in term["values"].texts)
+        if holds != (operator in ("In", "Exists")):
+            return False
+    return selector["matchLabels"].mapping.items() <= labels.items()
+
+
+def _labels(manifest: Manifest) -> Field:
+    return (manifest.template if manifest.is_a(*WORKLOADS) else manifest)["metadata"]["labels"]
+
+
+def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Iterator[Finding]:
+    if any(candidate.indexed for candidate in candidates) or payload.broken_files:
+        return  # their labels are not known
+    values = [value for value in wanted.mapping.values() if isinstance(value, str)]
+    for candidate in candidates:
+        labels = [value for value in _labels(candidate).mapping.values() if isinstance(value, str)]
+        nearly = any(near_miss(value, labels) for value in values) or (bool(values) and set(values) <= set(labels))
+        if nearly or payload.only_operators_in(candidate.namespace):
+            related = [Related(_labels(candidate), f"the labels of {candidate}")]
+            effect = "it has no endpoints" if chooser.kind == "Service" else "nothing is scraped"
+            yield Finding(wanted, f"{chooser} selects nothing that ships", related=related, effect=effect)
+            return
+
+
+def _wrong_ports(chooser: Manifest, ports: list[Field], names: set[str], chosen: list[Manifest]) -> Iterator[Finding]:
+    for port in ports:
+        if port.text and port.text not in names and not any(manifest.indexed for manifest in chosen):
+            message = f'{chooser} names the port "{port.text}", which {chosen[0]} lacks{did_you_mean(port.text, names)}'
+            yield Finding(port, message, related=[Related(chosen[0].title, "is what it selects")], subject=port.text)

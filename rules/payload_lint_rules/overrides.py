@@ -1,0 +1,181 @@
+"""Entries of `ClusterVersion.spec.overrides` that do more, or less, than their author thinks."""
+
+from collections.abc import Iterator
+
+from payload_lint import (
+    Finding,
+    Fix,
+    Identity,
+    Manifest,
+    Override,
+    Payload,
+    Related,
+    SetValue,
+    deciding,
+    grouped,
+    near_miss,
+    provided_by,
+    quoted,
+    rule,
+    unmanaged_by,
+)
+
+
+@rule("override-collision", "error", requires="overrides")
+def override_collision(payload: Payload) -> Iterator[Finding]:
+    """An override that keeps a needed object from being created.
+
+    The CVO skips an unmanaged object altogether. On install, a create-only object is then never created, nor is a
+    Namespace or CRD that other manifests need; for a ServiceAccount, a role or a mount it is a warning.
+
+    Early 4.9 CVOs ignore an override's group, so it also catches an object of the same kind and name in another group
+    (Bugzilla 2022509). On later releases such a look-alike is a note.
+
+    ```diff
+     # manifests/01_settings.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata:
+       name: lamp-settings
+       namespace: default
+       annotations: {release.openshift.io/create-only: "true"}
+     # overrides.yaml
+     spec:
+       overrides:
+    -  - {group: "", kind: ConfigMap, namespace: default, name: lamp-settings, unmanaged: true}
+    ```
+    """
+    overrides = payload.overrides or []
+    for identity, variants in payload.variants.items():
+        if not (live := [manifest for manifest in variants if not manifest.tombstone and payload.together(manifest)]):
+            continue
+        if override := unmanaged_by(overrides, identity):
+            yield from _left_out(live, override, payload)
+        elif (override := unmanaged_by(overrides, identity, any_group=True)) and any(
+            map(override.matches, payload.variants)
+        ):
+            early = payload.release.has("overrides-may-ignore-group")
+            verb = "also catches" if early else "looks like one for"
+            yield _about(live[0], override)._replace(
+                message=f'an override for "{override.identity.group}" {verb} {identity} of "{identity.group}"',
+                severity="error" if early else "note",
+                effect="early CVOs of this release do not compare groups, and skip both"
+                if early
+                else "only CVOs up to early 4.9 confuse the two",
+            )
+
+
+def _left_out(variants: list[Manifest], override: Override, payload: Payload) -> Iterator[Finding]:
+    if create_only := next((manifest for manifest in variants if manifest.create_only), None):
+        yield _about(create_only, override)._replace(
+            message=f"an override keeps the create-only {create_only} from ever being created",
+            witness=payload.together(create_only),
+            effect="on install, whatever waits for the object waits for ever",
+            remedy="drop the override: the CVO leaves a create-only object alone once it exists",
+        )
+        return
+    overrides, users = payload.overrides or [], []
+    for target in dict.fromkeys(target for manifest in variants for target in provided_by(manifest)):
+        rest = [c for c, m in payload.supply.providers(target) if not (m and unmanaged_by(overrides, m.identity))]
+        for need in payload.needed_by.get(target, []):
+            found = (payload.space.witness([need.manifest.condition, variant.condition], rest) for variant in variants)
+            if (
+                not need.key
+                and not unmanaged_by(overrides, need.manifest.identity)
+                and (witness := next(filter(None, found), None))
+            ):
+                users.append((need, witness))
+    if users:
+        need, witness = min(users, key=lambda user: not user[0].hard)
+        finding = _about(variants[0], override)
+        yield finding._replace(
+            message=f"an override leaves out {variants[0]}, which {need.manifest} needs",
+            severity=None if need.hard else "warning",
+            related=[*finding.related, *(Related(n.at, f"{n.manifest} needs it") for n, _ in users)],
+            witness=witness,
+            effect="the install never finishes" if need.hard else "on a new cluster, what needs it does not work",
+            remedy="override what needs it too, or drop the override",
+        )
+
+
+def _about(manifest: Manifest, override: Override) -> Finding:
+    """A finding on the manifest; or on the override, if only the index knows the manifest."""
+    if manifest.indexed:
+        return Finding(
+            override.at, "", related=[Related(manifest.title, str(manifest))], subject=manifest.identity.qualified
+        )
+    return Finding(manifest.title, "", related=[Related(override.at, "the override")])
+
+
+@rule("override-unmatched", "warning", requires="overrides")
+def override_unmatched(payload: Payload) -> Iterator[Finding]:
+    """An override that matches nothing, or lacks a required field.
+
+    Every field is compared exactly. The group has no version, and the core group is `""`. Only the first entry that
+    matches counts. An entry that does nothing is not reported by the cluster, yet blocks updates all the same.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata: {name: lamp-reader}
+     # overrides.yaml
+    -- group: rbac.authorization.k8s.io/v1
+    +- group: rbac.authorization.k8s.io
+       kind: ClusterRole
+       namespace: ""
+       name: lamp-reader
+       unmanaged: true
+    ```
+    """
+    overrides = payload.overrides or []
+    blocked = "all updates" if payload.release.has("overrides-block-patch-updates") else "minor updates"
+    effect = f"it changes nothing, and still blocks {blocked}"
+    by_name = grouped(payload.variants, lambda identity: identity.name)
+    for override in overrides:
+        at, wanted = override.at, override.identity
+        matches = [identity for identity in by_name.get(wanted.name, []) if override.matches(identity)]
+        meant = matches[0] if matches else _meant(wanted, payload)
+        changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
+        repair = Finding(
+            at[next(iter(changes))] if changes else at,
+            "",
+            related=[Related(payload.variants[meant][0].title, "may be what is meant")] if meant else [],
+            remedy="write " + ", ".join(f'{key}: "{value}"' for key, value in changes.items()) if changes else "",
+            fix=Fix([SetValue(at[k], v) for k, v in changes.items()], "the CVO will stop managing the object")
+            if changes
+            else None,
+            subject=wanted.qualified,
+        )
+        twin = next(other for other in overrides if other.identity == wanted)
+        first = deciding(overrides, matches[0]) if matches else twin
+        if absent := [key for key in (*Identity._fields, "unmanaged") if at[key].value is None]:
+            yield repair._replace(
+                message=f"the override for {wanted} lacks {quoted(absent)}", effect="the API server refuses it"
+            )
+        elif first and first is not override and (override.unmanaged or first is twin):
+            refused = first is twin and payload.release.has("overrides-unique")
+            related = [Related(first.at, "this one decides")]
+            message = f"the override for {wanted} comes after another for the same object"
+            yield Finding(
+                at,
+                message,
+                related=related,
+                effect="the API server refuses the list" if refused else effect,
+                subject=wanted.qualified,
+            )
+        elif override.unmanaged and not matches and not payload.may_be_unread(wanted.name):
+            yield repair._replace(message=f"the override for {wanted} matches no manifest", effect=effect)
+
+
+def _meant(wanted: Identity, payload: Payload) -> Identity | None:
+    """The one object that an override comes closest to."""
+
+    def distance(other: Identity) -> tuple[bool, ...]:
+        group = wanted.group.partition("/")[0]
+        return (other.name != wanted.name, other.namespace != wanted.namespace, other.group != group)
+
+    kind = wanted.kind.lower()
+    alike = [i for i in payload.variants if kind in (i.kind.lower(), i.kind.lower() + "s") or near_miss(kind, [i.kind])]
+    ranked = sorted((i for i in alike if i.name == wanted.name or near_miss(wanted.name, [i.name])), key=distance)
+    return ranked[0] if ranked and (len(ranked) == 1 or distance(ranked[0]) < distance(ranked[1])) else None

@@ -1,0 +1,122 @@
+"""Changes that stop an update, or change the cluster's capabilities."""
+
+from collections.abc import Iterator
+
+from payload_lint import CRD, Field, Finding, Manifest, Payload, Related, keys, quoted, rule
+from payload_lint_rules.update.history import successions
+
+
+@rule("immutable-field", "error", requires="previous")
+def immutable_field(payload: Payload) -> Iterator[Finding]:
+    """A change to a field that cannot change.
+
+    The CVO never deletes and recreates. It sends the update, the API server refuses it, and the cluster's update is
+    stuck, though fresh installs work. This covers selectors, `roleRef`, a Job's template, a CRD's scope and stored
+    version, a Secret's type, a PriorityClass's value, and the data of an immutable ConfigMap or Secret.
+
+    ```diff
+     # previous/01_priority.yaml
+     apiVersion: scheduling.k8s.io/v1
+     kind: PriorityClass
+     metadata: {name: lamp-critical}
+     value: 1000
+     # manifests/01_priority.yaml
+     apiVersion: scheduling.k8s.io/v1
+     kind: PriorityClass
+    -metadata: {name: lamp-critical}
+    +metadata: {name: lamp-very-critical}
+     value: 2000
+    ```
+    """
+    same_minor = payload.previous is not None and payload.previous.same_minor
+    for old, new, witness in successions(payload, (m for m in payload.live if not m.create_only)):
+        for at, change in _changes(old, new, payload):
+            no_such_update = (old.condition.is_feature_gated or new.condition.is_feature_gated) and not same_minor
+            yield Finding(
+                at,
+                f"{new} {change}",
+                severity="warning" if no_such_update or new.dormant else None,
+                related=[Related(old.at(*at.path), "in the previous release")],
+                witness=witness,
+                effect="the API server refuses the change, and the update never finishes",
+                remedy="keep the version until its objects are migrated"
+                if "version" in change
+                else "give the object a new name, and the old name a tombstone",
+            )
+            break
+
+
+def _changes(old: Manifest, new: Manifest, payload: Payload) -> Iterator[tuple[Field, str]]:
+    if not new.is_a(new.kind):
+        return
+    fields = [
+        (name, entry.get("default"))
+        for entry in payload.release.entries("immutable")
+        if entry["at"] == new.kind
+        for name in entry["names"]
+    ]
+    if old["immutable"].value is True:
+        fields += [
+            (name, None)
+            for name in ("data", "binaryData")
+            if not new[name].mapping.items() <= old[name].mapping.items()
+        ]
+    for name, default in fields:
+        path = name.split(".")
+        if _bare(old.at(*path).value or default) != _bare(new.at(*path).value or default):
+            yield new.at(*path), f"changes {name}, which is immutable"
+    if new.is_a(CRD):
+        kept = {version["name"].text for version in new["spec"]["versions"]}
+        if gone := {version["name"].text for version in old["spec"]["versions"] if version["storage"]} - kept:
+            yield new["spec"]["versions"], f"drops the version {quoted(gone)}, in which its objects are stored"
+
+
+def _bare(value: object) -> object:
+    """A value less its empty members, which the server does not tell from absent ones."""
+    return {k: _bare(v) for k, v in value.items() if v not in (None, {}, [])} if isinstance(value, dict) else value
+
+
+@rule("capability-force-enabled", "warning", requires="previous")
+def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
+    """An existing object that gains a capability which clusters could already turn off.
+
+    On update the CVO sees that the cluster has the object, and turns the capability on for good, with everything else
+    that it gates. A tombstone does the same. A capability that is new in this release is meant to work that way.
+
+    ```diff
+     # previous/01_dashboard.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: lamp-dashboard, namespace: default}
+     # manifests/01_dashboard.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata:
+    -  name: lamp-dashboard
+    +  name: lamp-console-dashboard
+       namespace: default
+       annotations: {capability.openshift.io/name: Console}
+    ```
+    """
+    optional = _optional_before(payload)
+    for old, new, _ in successions(payload, payload.checked):
+        gained = (new.condition.capabilities - old.condition.capabilities) & optional
+        without = [new.condition._replace(capabilities=gained)]
+        if gained and (witness := payload.space.witness([old.condition, new.condition.without_capabilities], without)):
+            yield Finding(
+                new.annotation(keys.CAPABILITY),
+                f"{new} gains the capability {quoted(gained - witness.capabilities)}",
+                related=[Related(old.metadata["annotations"], "shipped without it")],
+                witness=witness,
+                effect="updating turns the capability on, for good, on clusters that had opted out",
+                remedy="give the object a new name, and the old name a tombstone without the capability",
+            )
+
+
+def _optional_before(payload: Payload) -> set[str]:
+    """The capabilities of the previous release; and if we cannot tell which that is, those its manifests use."""
+    if not payload.previous:
+        return set()
+    before, same_minor = payload.previous
+    release = before.release if same_minor or before.release.name != payload.release.name else payload.release.previous
+    return {*(release.capabilities if release else ()), *(c for m in before.live for c in m.condition.capabilities)}
