@@ -6,7 +6,6 @@ from payload_lint import (
     BINDINGS,
     CRD,
     WEBHOOKS,
-    WORKLOADS,
     Cluster,
     Field,
     Finding,
@@ -228,23 +227,33 @@ def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
     """Tombstones for what an outgoing pod runs with, ahead of the manifest that replaces or deletes the pod."""
     before = payload.previous.payload if payload.previous else payload
     deleted = grouped(payload.tombstones, lambda tombstone: tombstone.identity)
-    for workload in (manifest for manifest in payload.checked if manifest.is_a(*WORKLOADS)):
-        accounts = {old.service_account for old in _as_deployed(workload, payload) if old.pod}
-        for account in sorted(accounts if workload.tombstone else accounts - {workload.service_account}):
-            bindings = [*before.bindings.get(account, []), *(t for t in payload.tombstones if _binds(t, account))]
-            grants = [account, *(binding.identity for binding in bindings), *filter(None, map(role_of, bindings))]
-            for tombstone in (t for identity in dict.fromkeys(grants) for t in deleted.get(identity, [])):
-                if not payload.graphs["update"].precedes(workload, tombstone) and (
-                    witness := payload.together(tombstone, workload)
-                ):
-                    yield Finding(
-                        tombstone.title,
-                        f"{tombstone} is deleted while the outgoing pods of {workload} still run with it",
-                        related=[Related(workload.title, "is reached only afterwards")],
-                        witness=witness,
-                        effect="the pods lose their rights, and cannot hand over or clean up",
-                        remedy="move the tombstone to a file that sorts later, or to the next release",
-                    )
+    for workload in (
+        manifest for manifest in payload.checked if manifest.is_a("Deployment", "DaemonSet", "StatefulSet")
+    ):
+        outgoing = _live(workload.identity, before) if payload.previous else [workload]
+        accounts = {old.service_account for old in outgoing if old.pod and payload.together(old, workload)}
+        grants = sorted(accounts if workload.tombstone else accounts - {workload.service_account})
+        bindings = [
+            b for a in grants for b in (*before.bindings.get(a, []), *(t for t in payload.tombstones if _binds(t, a)))
+        ]
+        grants += [*(binding.identity for binding in bindings), *filter(None, map(role_of, bindings))]
+        tombstones = (
+            t for identity in dict.fromkeys(grants) for t in deleted.get(identity, []) if payload.together(t, workload)
+        )
+        if early := [
+            tombstone for tombstone in tombstones if not payload.graphs["update"].precedes(workload, tombstone)
+        ]:
+            yield Finding(
+                early[0].title,
+                f"{early[0]} is deleted while the outgoing pods of {workload} still run with it",
+                related=[
+                    Related(workload.title, "is reached only afterwards"),
+                    *(Related(t.title, f"{t} goes too") for t in early[1:]),
+                ],
+                witness=payload.together(early[0], workload),
+                effect="the pods lose their rights, and cannot hand over or clean up",
+                remedy="move the tombstone to a file that sorts later, or to the next release",
+            )
 
 
 def _binds(tombstone: Manifest, account: Identity) -> bool:

@@ -27,7 +27,7 @@ PULL_SPEC = re.compile(
     rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
 )
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
-SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?[:=]\s*)?["']?([^\s"',]+)["']?,?\s*""")
+SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
 OUTSIDE = "the cluster pulls an image from outside the release, which a disconnected cluster cannot"
 
 

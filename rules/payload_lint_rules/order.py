@@ -149,12 +149,20 @@ def _stragglers(status: Manifest, payload: Payload) -> list[Manifest]:
     def numbered(manifest: Manifest) -> bool:
         return manifest.file.name.split("_", 3)[-1][:1].isdigit()
 
+    def basic(manifest: Manifest) -> bool:
+        """Of a kind that an operator runs on, rather than content for what it manages."""
+        return (
+            manifest.group in payload.kinds.built_in_groups
+            or payload.kinds.is_typed(manifest)
+            or manifest.name == "cluster"
+        )
+
     return [
         manifest
         for manifest in payload.graphs["install"].node(status).manifests
         if manifest.order > status.order
         and not (manifest.tombstone or manifest.indexed)
-        and (manifest.is_a("CredentialsRequest") or (numbered(status) and not numbered(manifest)))
+        and (manifest.is_a("CredentialsRequest") or (numbered(status) and not numbered(manifest) and basic(manifest)))
         and payload.together(status, manifest)
     ]
 

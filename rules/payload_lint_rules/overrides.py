@@ -51,8 +51,8 @@ def override_collision(payload: Payload) -> Iterator[Finding]:
             continue
         if override := unmanaged_by(overrides, identity):
             yield from _left_out(live, override, payload)
-        elif (override := unmanaged_by(overrides, identity, any_group=True)) and any(
-            map(override.matches, payload.variants)
+        elif (override := unmanaged_by(overrides, identity, any_group=True)) and (
+            override.identity.api in payload.kinds.known  # else its group is just wrong
         ):
             early = payload.release.has("overrides-may-ignore-group")
             verb = "also catches" if early else "looks like one for"

@@ -80,7 +80,7 @@ def _own_gates(profile: str, feature_set: str, space: Space) -> Names:
 
 
 def _known_gates(where: str, gates: Iterable[str], space: Space) -> None:
-    if space.gates.complete:
+    if space.gates.complete and space.release.has("gate-expressions"):
         _known(where, "feature gate", gates, space.gates.known | space.gates.declared)
 
 

@@ -158,7 +158,7 @@ def _previous(where: str, subject: Subject, config: Config, current: Assembler) 
         )
     if given.form != "component" and subject.component == UNKNOWN_COMPONENT:
         subject.notices.append("--previous is a whole payload; give --component to learn what this component dropped")
-    return Previous(payload, same_minor=version is not None and release.name == current.release.name)
+    return Previous(payload, same_minor=release.name == current.release.name if version else None)
 
 
 def _existed_before(release: Release, previous: Previous | None) -> Callable[[Identity], bool]:

@@ -1,7 +1,7 @@
 """Which component each file of a payload came from. oc records that only in the names that it prefixes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from payload_lint.model.grouping import grouped
 from payload_lint.model.images import ImageReferences
@@ -9,6 +9,8 @@ from payload_lint.model.manifest import Manifest, run_level
 from payload_lint.read.source import SourceFile
 
 CVO = "cluster-version-operator"
+_FILLERS = {"cluster", "operator"}
+NodeName = tuple[str, str]
 
 
 def assign_owners(
@@ -16,41 +18,48 @@ def assign_owners(
 ) -> None:
     """Set each file's component to the name of its image, or failing that to the component in its file name.
 
-    The evidence, strongest first: oc's prefix; `known`, the owners of file names in the release index; the image of a
-    Deployment in the same node; the owner of the namespace that most of the node is in; a node or image of like name.
+    A node's own evidence comes first: oc's prefix, or the image that its Deployment runs. Other nodes go to an owner
+    of like name, preferably the one whose namespace they use. `known`, the release index's owners by file name,
+    overrules such a guess.
     """
     tags = {tag.pull_spec: tag.name for tag in images.tags} if images else {}
     names = set(tags.values())
-    nodes = grouped(files, _node)
+    nodes = grouped((file for file in files if file.loaded), _node)
     contents = grouped(manifests, lambda manifest: _node(manifest.file))
-    owners: dict[tuple[str, str], str] = {}
-    for node in nodes:
-        deployments = [m for m in contents.get(node, []) if m.is_a("Deployment")]
-        running = [tags.get(c["image"].text) for d in deployments for c in d.pod["containers"]]
-        alike = [tag for tag in running if tag and (tag.endswith("operator") or node[1] in tag)]
-        if node[0] == "50" and node[1] in names:
-            owners[node] = node[1]
-        elif owner := _commonest([tag for tag in alike if node[1] in tag] or alike or running):
-            owners[node] = owner
-    hosts = {
-        m.namespace: owners[node] for node in reversed(owners) for m in contents.get(node, []) if m.is_a("Deployment")
-    }
-    namesakes = grouped(list(owners), lambda node: node[1])
+    owners = {node: owner for node in nodes if (owner := _evident_owner(node, contents.get(node, []), tags, names))}
+
+    deployments = ((m, owner) for node, owner in owners.items() for m in contents.get(node, []) if m.is_a("Deployment"))
+    hosts = {deployment.namespace: owner for deployment, owner in reversed(list(deployments)) if deployment.namespace}
+    # Of images with the same stem, an operator's is the one that ships manifests.
+    candidates = [(node[1], owner) for node, owner in owners.items()] + [(owner, owner) for owner in owners.values()]
+    candidates += [(name, name) for name in sorted(names, key=lambda name: ("operator" not in name, name))]
+    namesakes = grouped(candidates, lambda candidate: _stem(candidate[0]))
     for node, members in nodes.items():
-        name = node[1]
-        by_name = [owners[other] for other in namesakes.get(name, [])]
-        by_name += [
-            tag for tag in (name, f"cluster-{name}", f"{name}-operator", f"cluster-{name}-operator") if tag in names
-        ]
-        by_namespace = _commonest([hosts.get(m.namespace) for m in contents.get(node, [])])
-        guess = owners.get(node) or (by_namespace if by_namespace in by_name or not by_name else by_name[0]) or name
+        by_name = [owner for _, owner in namesakes.get(_stem(node[1]), [])]
+        by_namespace = _commonest(hosts.get(manifest.namespace) for manifest in contents.get(node, []))
+        guess = (by_namespace if by_namespace in by_name or not by_name else by_name[0]) or node[1]
         for file in members:
-            file.component = CVO if file.from_cvo else guess if guess == name else known.get(file.name, guess)
+            file.component = CVO if file.from_cvo else owners.get(node) or known.get(file.name, guess)
 
 
-def _node(file: SourceFile) -> tuple[str, str]:
-    return run_level(file.name) or ("", "")
+def _evident_owner(node: NodeName, manifests: list[Manifest], tags: dict[str, str], names: set[str]) -> str | None:
+    level, name = node
+    if level == "50" and name in names and names.isdisjoint((f"{name}-operator", f"cluster-{name}-operator")):
+        return name
+    running = [tags.get(c["image"].text) for m in manifests if m.is_a("Deployment") for c in m.pod["containers"]]
+    likely = [tag for tag in running if tag and ("operator" in tag or name in tag)]
+    return _commonest([tag for tag in likely if name in tag] or likely)
 
 
-def _commonest(names: Sequence[str | None]) -> str | None:
+def _node(file: SourceFile) -> NodeName:
+    """A malformed name stands alone, under what is left of it."""
+    return run_level(file.name) or ("", file.name.lstrip("0123456789_-").partition(".")[0] or file.name)
+
+
+def _stem(name: str) -> frozenset[str]:
+    words = frozenset(name.split("-"))
+    return words - _FILLERS or words
+
+
+def _commonest(names: Iterable[str | None]) -> str | None:
     return next((name for name, _ in Counter(filter(None, names)).most_common(1)), None)

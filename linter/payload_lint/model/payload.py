@@ -25,10 +25,10 @@ from payload_lint.read.source import IMAGE_REFERENCES, SourceFile
 
 
 class Previous(NamedTuple):
-    """What clusters update from. `same_minor` is true only if it is known to be of the same minor release."""
+    """What clusters update from. `same_minor` is None if we cannot tell which release that is."""
 
     payload: "Payload"
-    same_minor: bool
+    same_minor: bool | None
 
 
 class Payload:

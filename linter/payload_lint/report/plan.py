@@ -53,7 +53,7 @@ def as_dot(plan: Plan) -> str:
     title = f"{plan.mode.capitalize()} of {plan.release}: {plan.cluster.profile}, {plan.cluster.feature_set}"
     lines = [
         "digraph plan {",
-        f"  graph [label={_quoted(title + chr(10) + 'The nodes in a box run in parallel. Blue nodes wait for a ClusterOperator.')},",
+        f"  graph [label={_quoted(title + _LEGEND)},",
         '         labelloc=t, compound=true, fontname="Helvetica", fontsize=16, nodesep=0.15, ranksep=0.45];',
         '  node [shape=box, style="rounded,filled", fillcolor=white, fontname="Helvetica", fontsize=11];',
     ]

@@ -150,12 +150,9 @@ def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterat
         if release.has("bootstrap-required-annotation") and manifest.is_a(CRD):
             message = f"{manifest} is required at bootstrap, yet depends on a capability"
             yield Finding(at, message, effect="the bootstrap renderer of openshift/api panics on it")
-    elif (
-        key.removeprefix(keys.INCLUDE) in release.profiles
-        and value != "true"
-        and value not in release.names("parked_values")
-    ):
-        if any(manifest.annotations.get(keys.INCLUDE + profile) == "true" for profile in release.profiles):
+    elif key.startswith(keys.INCLUDE) and value not in ("true", *release.names("parked_values")):
+        profiles = [keys.INCLUDE + profile for profile in release.profiles]
+        if key in profiles and "true" in map(manifest.annotations.get, profiles):  # else it is missing-profile
             fix = Fix([SetValue(at, "true")], "clusters of that profile will get the object")
             message = f'{manifest} is left out of a profile, as "{value}" is not exactly "true"'
             yield Finding(at, message, severity="warning", fix=fix if near_miss(value, ["true"]) else None)

@@ -46,9 +46,10 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
             chosen = [pod for pod in pods if selector.mapping.items() <= _labels(pod).mapping.items()]
             ports = [port["targetPort"] for port in service["spec"]["ports"]]
             names = {port["name"].text for pod in chosen for container in pod.containers for port in container["ports"]}
-            yield from (
-                _wrong_ports(service, ports, names, chosen) if chosen else _unmatched(service, selector, pods, payload)
-            )
+            if chosen:
+                yield from _wrong_ports(service, ports, names, chosen)
+            else:
+                yield from _unmatched(service, selector, pods, payload)
     for monitor in payload.of_kind("ServiceMonitor"):
         spec = monitor["spec"]
         if not spec["namespaceSelector"]["any"]:
@@ -84,11 +85,19 @@ def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], pay
     for candidate in candidates:
         labels = [value for value in _labels(candidate).mapping.values() if isinstance(value, str)]
         nearly = any(near_miss(value, labels) for value in values) or (bool(values) and set(values) <= set(labels))
-        if nearly or payload.only_operators_in(candidate.namespace):
+        if nearly or (payload.only_operators_in(candidate.namespace) and not _has_service(candidate, payload)):
             related = [Related(_labels(candidate), f"the labels of {candidate}")]
             effect = "it has no endpoints" if chooser.kind == "Service" else "nothing is scraped"
             yield Finding(wanted, f"{chooser} selects nothing that ships", related=related, effect=effect)
             return
+
+
+def _has_service(pod: Manifest, payload: Payload) -> bool:
+    """If so, a further Service that misses it is likely for a pod that the operator creates."""
+    selectors = (m["spec"]["selector"].mapping for m in payload.in_namespace[pod.namespace] if m.is_a("Service"))
+    return pod.is_a(*WORKLOADS) and any(
+        wanted and wanted.items() <= _labels(pod).mapping.items() for wanted in selectors
+    )
 
 
 def _wrong_ports(chooser: Manifest, ports: list[Field], names: set[str], chosen: list[Manifest]) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import CRD, Field, Finding, Manifest, Payload, Related, keys, quoted, rule
-from payload_lint_rules.update.history import successions
+from payload_lint_rules.update.history import successions, surely_updates
 
 
 @rule("immutable-field", "error", requires="previous")
@@ -28,14 +28,12 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
      value: 2000
     ```
     """
-    same_minor = payload.previous is not None and payload.previous.same_minor
     for old, new, witness in successions(payload, (m for m in payload.live if not m.create_only)):
         for at, change in _changes(old, new, payload):
-            no_such_update = (old.condition.is_feature_gated or new.condition.is_feature_gated) and not same_minor
             yield Finding(
                 at,
                 f"{new} {change}",
-                severity="warning" if no_such_update or new.dormant else None,
+                severity=None if surely_updates(witness, payload) and not new.dormant else "warning",
                 related=[Related(old.at(*at.path), "in the previous release")],
                 witness=witness,
                 effect="the API server refuses the change, and the update never finishes",
@@ -99,10 +97,14 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
     ```
     """
     optional = _optional_before(payload)
-    for old, new, _ in successions(payload, payload.checked):
+    for old, new, cluster in successions(payload, payload.checked):
         gained = (new.condition.capabilities - old.condition.capabilities) & optional
+        including = [
+            old.condition,
+            new.condition.without_capabilities._replace(feature_sets=frozenset([cluster.feature_set])),
+        ]
         without = [new.condition._replace(capabilities=gained)]
-        if gained and (witness := payload.space.witness([old.condition, new.condition.without_capabilities], without)):
+        if gained and (witness := payload.space.witness(including, without)):
             yield Finding(
                 new.annotation(keys.CAPABILITY),
                 f"{new} gains the capability {quoted(gained - witness.capabilities)}",
@@ -118,5 +120,5 @@ def _optional_before(payload: Payload) -> set[str]:
     if not payload.previous:
         return set()
     before, same_minor = payload.previous
-    release = before.release if same_minor or before.release.name != payload.release.name else payload.release.previous
+    release = payload.release.previous if same_minor is None else before.release
     return {*(release.capabilities if release else ()), *(c for m in before.live for c in m.condition.capabilities)}

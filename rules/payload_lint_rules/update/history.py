@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from payload_lint import Cluster, Manifest, Payload, grouped
+from payload_lint import Cluster, Condition, Manifest, Payload, grouped
 
 
 def deployed(payload: Payload) -> list[Manifest]:
@@ -14,7 +14,16 @@ def deployed(payload: Payload) -> list[Manifest]:
 def successions(payload: Payload, manifests: Iterable[Manifest]) -> Iterator[tuple[Manifest, Manifest, Cluster]]:
     """Each old manifest and the new one that replaces it, with a cluster on which that happens."""
     before = grouped(deployed(payload), payload.kinds.stored_identity)
+    updating = Condition(feature_sets=frozenset(payload.release.names("feature_sets", updates=True)))
+    maybe_same_minor = payload.previous is not None and payload.previous.same_minor is not False
     for new in manifests:
         for old in before.get(payload.kinds.stored_identity(new), []):
-            if witness := payload.together(old, new):
+            witness = payload.space.witness([old.condition, new.condition, updating])
+            if witness := witness or (payload.together(old, new) if maybe_same_minor else None):
                 yield old, new, witness
+
+
+def surely_updates(cluster: Cluster, payload: Payload) -> bool:
+    """Clusters with a preview feature set take patch updates only."""
+    same_minor = payload.previous is not None and payload.previous.same_minor
+    return same_minor or cluster.feature_set in payload.release.names("feature_sets", updates=True)

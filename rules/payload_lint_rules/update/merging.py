@@ -33,11 +33,8 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
     +  labels: {openshift.io/run-level: ""}
     ```
     """
-    same_minor = payload.previous is not None and payload.previous.same_minor
     reported = set()
-    for old, new, witness in successions(payload, (m for m in payload.live if not m.create_only)):
-        if not same_minor and witness.feature_set != "Default":
-            continue
+    for old, new, _ in successions(payload, (m for m in payload.live if not m.create_only)):
         for was, now, change in (
             _typed(old, new, payload.release) if payload.kinds.is_typed(new) else _generic(old, new, payload)
         ):

@@ -21,7 +21,7 @@ from payload_lint import (
     rule,
     run_level,
 )
-from payload_lint_rules.update.history import deployed
+from payload_lint_rules.update.history import deployed, surely_updates
 
 # What relies on something goes before it. Kinds that are not listed go first.
 DELETION_ORDER = (*WORKLOADS, "Service", "ConfigMap", "Secret", *BINDINGS, *ROLES, "ServiceAccount", CRD, "Namespace")
@@ -56,7 +56,7 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     """
     if not payload.previous:
         return
-    before, same_minor = payload.previous
+    before = payload.previous.payload
     linted = next((file.component for file in payload.files if file.in_repo), None)
     # The index may be older than the change, so its word that this component ships an object counts for nothing.
     trusted = (m for m in payload.world if not m.indexed or m.file.component != linted or before.complete)
@@ -66,8 +66,8 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
         for old in deployed(payload)
         if payload.kinds.stored_identity(old) not in present
         and linted in (None, old.file.component)
-        and (same_minor or not old.condition.is_feature_gated)
-        and payload.together(old)
+        and (witness := payload.together(old))
+        and surely_updates(witness, payload)
         and not _taken_care_of(old, payload)
     ]
     for identity, variants in grouped(orphans, payload.kinds.stored_identity).items():

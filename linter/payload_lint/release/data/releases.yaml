@@ -54,10 +54,11 @@ parked_values:
 exclude_identifiers:
 - {names: [internal-openshift-hosted], why: The only identifier that a CVO was ever started with.}
 
-feature_sets:  # the order is that of preference for a witness
-- {names: [Default, TechPreviewNoUpgrade], why: In every release.}
+feature_sets:  # in order of preference for a witness; only those with `updates` can move to the next minor release
+- {names: [Default], updates: true, why: In every release.}
+- {names: [TechPreviewNoUpgrade], why: In every release.}
 - {names: [DevPreviewNoUpgrade], since: "4.16", why: Added to the FeatureGate API.}
-- {names: [OKD], since: "4.22", why: Added to the FeatureGate API.}
+- {names: [OKD], updates: true, since: "4.22", why: Added to the FeatureGate API.}
 - {names: [CustomNoUpgrade], why: The administrator picks the gates.}
 - {names: [IPv6DualStackNoUpgrade], until: "4.11", why: Dropped from the FeatureGate API.}
 unused_feature_sets:
@@ -239,6 +240,11 @@ outside_objects:  # a name or namespace may hold "*"
 - {kind: ConfigMap, namespace: "*", names: [kube-root-ca.crt, openshift-service-ca.crt], why: Published to every namespace.}
 - {kind: ConfigMap, namespace: kube-system, names: [cluster-config-v1, root-ca], why: Created by the installer.}
 - {kind: Secret, namespace: openshift-config, names: [pull-secret], why: Created by the installer.}
+- kind: Service
+  namespace: openshift-monitoring
+  names: [prometheus-operator-admission-webhook]
+  since: "4.11"
+  why: Created by the monitoring operator.
 - {kind: Service, namespace: default, names: [kubernetes], why: Built in.}
 - kind: CatalogSource
   group: operators.coreos.com
