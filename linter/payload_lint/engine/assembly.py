@@ -72,7 +72,7 @@ class Assembler:
         around: list[Manifest] = []
         if self.index and not any(file.from_cvo for file in files):
             present: set[Identity] = {manifest.identity for manifest in loaded.manifests}
-            listed = indexed_manifests(self.index, (file for file in self.index.files if file["cvo"]))
+            listed = indexed_manifests(self.index, lambda file, _: file["cvo"])
             around = [manifest for manifest in listed if manifest.identity not in present]
         return Payload(
             self._space(read_gate_table(loaded.manifests, self.release)), files, loaded, around, complete=True

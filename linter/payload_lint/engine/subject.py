@@ -12,7 +12,7 @@ from payload_lint.engine.config import Config
 from payload_lint.engine.surroundings import UNKNOWN_COMPONENT
 from payload_lint.errors import LintError
 from payload_lint.model.field import Identity, Source, first_document
-from payload_lint.model.indexing import indexed_gates, indexed_manifests
+from payload_lint.model.indexing import identity_of, indexed_gates, indexed_manifests
 from payload_lint.model.manifest import CRD
 from payload_lint.model.needs import provided_by
 from payload_lint.model.overrides import read_overrides
@@ -169,8 +169,8 @@ def _existed_before(release: Release, previous: Previous | None) -> Callable[[Id
         earlier = release if previous and previous.same_minor else release.previous
         if not earlier or not (index := shipped_index(earlier.name)):
             return None
-        files = (f | {"objects": [e for e in f["objects"] if e["id"][1] in (CRD, "Namespace")]} for f in index.files)
-        return {target for manifest in indexed_manifests(index, files) for target in provided_by(manifest)}
+        manifests = indexed_manifests(index, lambda _, entry: identity_of(entry).kind in (CRD, "Namespace"))
+        return {target for manifest in manifests for target in provided_by(manifest)}
 
     def existed(target: Identity) -> bool:
         if previous and previous.payload.supply.providers(target):

@@ -46,11 +46,11 @@ def is_whole(linted: set[Identity], known: set[Identity]) -> bool:
 def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> list[Manifest]:
     """The index entries that the linted files neither replace nor, being the whole component, have dropped."""
 
-    def stays(file: dict[str, Any], identity: Identity) -> bool:
+    def stays(file: dict[str, Any], entry: dict[str, Any]) -> bool:
+        identity = identity_of(entry)
         return identity not in linted and not (whole and file["component"] == component and identity.kind != CRD)
 
-    files = (file | {"objects": [e for e in file["objects"] if stays(file, identity_of(e))]} for file in index.files)
-    return list(indexed_manifests(index, files))
+    return list(indexed_manifests(index, stays))
 
 
 def replaced_files(

@@ -1,6 +1,6 @@
 """Finds the waits that the task graph can never satisfy."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from payload_lint.model.condition import Cluster, Condition
@@ -35,14 +35,10 @@ class _Wait(NamedTuple):
     excluding: tuple[Condition, ...]  # the providers that would end the wait
 
 
-def find_deadlocks(
-    graph: TaskGraph,
-    waits: Iterable[tuple[Manifest, Need]],
-    supply: Supply,
-    space: Space,
-    already_there: Callable[[Step], bool],
+def possible_deadlocks(
+    graph: TaskGraph, waits: Iterable[tuple[Manifest, Need]], supply: Supply, space: Space
 ) -> Iterator[Deadlock]:
-    """The deadlocks of one mode, over a graph of all manifests. Each is confirmed on its witness's own graph."""
+    """The deadlocks in a graph of all clusters' manifests, on a cluster that starts with none of the providers."""
     direct: list[_Wait] = []
     parallel: list[_Wait] = []
     seen: set[object] = set()
@@ -52,6 +48,8 @@ def find_deadlocks(
             continue  # the node stops at the first
         seen.add(key)
         providers = supply.providers(need.target)
+        if len(providers) == 1 and (not providers[0].manifest or graph.precedes(providers[0].manifest, waiter)):
+            continue  # the usual case
         behind = [p for p in providers if p.manifest and graph.precedes(waiter, p.manifest)]
         for provider in providers:
             if provider.manifest and provider.manifest is not waiter and not graph.precedes(provider.manifest, waiter):
@@ -63,15 +61,31 @@ def find_deadlocks(
                 )
                 (direct if provider in behind else parallel).append(wait)
 
-    reported: set[object] = set()
     for cycle in [*((wait,) for wait in direct), *_cycles(graph, parallel)]:
-        if (key := frozenset((wait.step.waiter, wait.step.need.target) for wait in cycle)) in reported:  # type: ignore[assignment]
+        if witness := space.witness((c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding)):
+            yield Deadlock(graph.mode, tuple(wait.step for wait in cycle), witness)
+
+
+def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadlock]:
+    """Those that hold on their witness's own graph, and of those for variants of one provider, the first."""
+    graphs: dict[Cluster, TaskGraph] = {}
+    reported = set()
+    for deadlock in deadlocks:
+        _, steps, cluster = deadlock
+        if (key := frozenset((step.waiter, step.need.target) for step in steps)) in reported:
             continue
-        witness = space.witness((c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding))
-        steps = tuple(wait.step for wait in cycle)
-        if witness and not any(map(already_there, steps)) and _holds_on(graph, steps, witness):
+        if cluster not in graphs:
+            manifests = (m for stage in graph.stages for node in stage for m in node.manifests)
+            graphs[cluster] = TaskGraph(
+                (m for m in manifests if m.condition.without_capabilities.holds(cluster)), graph.mode
+            )
+        pairs = zip(steps, (*steps[1:], steps[0]), strict=True)
+        if all(
+            after.waiter is step.provider or graphs[cluster].precedes(after.waiter, step.provider)
+            for step, after in pairs
+        ):
             reported.add(key)
-            yield Deadlock(graph.mode, steps, witness)
+            yield deadlock
 
 
 def _cycles(graph: TaskGraph, waits: list[_Wait]) -> Iterator[tuple[_Wait, ...]]:
@@ -100,12 +114,3 @@ def _cycles(graph: TaskGraph, waits: list[_Wait]) -> Iterator[tuple[_Wait, ...]]
                 yield tuple(waits[n] for n in path)
             elif number > path[0] and number in blockers and graph.node_of(waits[number].step.waiter) not in nodes:
                 paths.append((*path, number))
-
-
-def _holds_on(graph: TaskGraph, steps: tuple[Step, ...], cluster: Cluster) -> bool:
-    manifests = (m for stage in graph.stages for node in stage for m in node.manifests)
-    real = TaskGraph((m for m in manifests if m.condition.without_capabilities.holds(cluster)), graph.mode)
-    return all(
-        after.waiter is step.provider or real.precedes(after.waiter, step.provider)
-        for step, after in zip(steps, (*steps[1:], steps[0]), strict=True)
-    )

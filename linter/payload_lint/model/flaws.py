@@ -1,6 +1,6 @@
 """Holds a manifest against the schema of its kind: a built-in table, or the CRDs that ship with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from payload_lint.model.condition import Cluster
@@ -8,7 +8,7 @@ from payload_lint.model.field import Field
 from payload_lint.model.kinds import Kinds
 from payload_lint.model.manifest import Manifest
 from payload_lint.model.space import Space
-from payload_lint.model.survey import Departure, survey
+from payload_lint.model.survey import Departure, Surveyor
 from payload_lint.release.tables import Schema
 
 _COMMON = ("apiVersion", "kind", "metadata")
@@ -26,11 +26,10 @@ class Flaw(NamedTuple):
     witness: Cluster | None = None
 
 
-def flaws_of(manifest: Manifest, kinds: Kinds, space: Space) -> Iterator[Flaw]:
+def find_flaws(manifests: Iterable[Manifest], kinds: Kinds, space: Space) -> Iterator[Flaw]:
     """A tombstone is decoded but never sent, so only its types count; and only on the typed path."""
-    typed = kinds.is_typed(manifest)
-    for flaw in _all_flaws(manifest, kinds, space):
-        path = flaw.at.path
+    for flaw in _all_flaws(manifests, kinds, space):
+        manifest, path, typed = flaw.manifest, flaw.at.path, kinds.is_typed(flaw.manifest)
         if flaw.kind == "type" and path[:2] == ("metadata", "annotations"):
             continue  # the CVO sees no annotations, and never gets this far
         if flaw.kind == "type" and typed and flaw.at.value is None:
@@ -42,24 +41,28 @@ def flaws_of(manifest: Manifest, kinds: Kinds, space: Space) -> Iterator[Flaw]:
             yield flaw
 
 
-def _all_flaws(manifest: Manifest, kinds: Kinds, space: Space) -> Iterator[Flaw]:
-    schema = kinds.built_in_schema(manifest)
-    common: Schema = {
-        "properties": {"metadata": kinds.table.schema("meta.v1.ObjectMeta")},
-        "additionalProperties": True,
-    }
-    for kind, path, message in survey(manifest.body, schema or common, go_types=True):
-        yield Flaw(manifest, kind, manifest.at(*path), message, schema or common)
-    if schema or not (definition := kinds.of(manifest)):
-        return
+def _all_flaws(manifests: Iterable[Manifest], kinds: Kinds, space: Space) -> Iterator[Flaw]:
+    built_in, custom = Surveyor(go_types=True), Surveyor(go_types=False)
+    metadata = {"metadata": kinds.table.schema("meta.v1.ObjectMeta")}
+    any_object: Schema = {"properties": metadata, "additionalProperties": True}
+    for manifest in manifests:
+        schema = kinds.built_in_schema(manifest) or any_object
+        for kind, path, message in built_in.survey(manifest.body, schema):
+            yield Flaw(manifest, kind, manifest.at(*path), message, schema)
+        if schema is any_object and (definition := kinds.of(manifest)):
+            yield from _custom_flaws(manifest, definition.crds, metadata, custom, space)
 
+
+def _custom_flaws(
+    manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, surveyor: Surveyor, space: Space
+) -> Iterator[Flaw]:
     body = {key: value for key, value in manifest.body.items() if key not in _COMMON}
     by_variant: list[list[Flaw]] = []
-    for crd in definition.crds:
+    for crd in crds:
         witness = space.witness([manifest.condition, crd.condition])
         if witness and (schema := crd.schema(manifest.version)):
-            found = [d for d in survey(body, schema, go_types=False) if not d.path or d.path[0] not in _COMMON]
-            whole = schema | {"properties": {**_fields(schema), **common["properties"]}}
+            found = [d for d in surveyor.survey(body, schema) if not d.path or d.path[0] not in _COMMON]
+            whole = schema | {"properties": _fields(schema) | metadata}
             by_variant.append(
                 [Flaw(manifest, k, manifest.at(*path), text, whole, crd, witness) for k, path, text in found]
             )

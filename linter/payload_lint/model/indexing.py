@@ -1,6 +1,6 @@
 """Between a payload and its release index: what is kept of each manifest, and how it comes back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from payload_lint.model import annotations as keys
@@ -79,14 +79,16 @@ def identity_of(entry: dict[str, Any]) -> Identity:
     return Identity(api_version.rpartition("/")[0], kind, namespace, name)
 
 
-def indexed_manifests(index: Index, files: Iterable[dict[str, Any]]) -> Iterator[Manifest]:
-    """Stand-ins for the manifests in some of an index's files."""
+def indexed_manifests(index: Index, wanted: Callable[[dict[str, Any], dict[str, Any]], bool]) -> Iterator[Manifest]:
+    """Stand-ins for the manifests that are `wanted`, given the entries of their file and of themselves."""
     conditions = [Condition(**{key: frozenset(names) for key, names in c.items()}) for c in index.conditions]
     inclusions = [Inclusion(condition, condition, condition) for condition in conditions]
-    for listed in files:
+    for listed in index.files:
         file = SourceFile(listed["name"])
         file.component, file.from_cvo = listed["component"], listed["cvo"]
         for entry in listed["objects"]:
+            if not wanted(listed, entry):
+                continue
             api_version, kind, namespace, name = entry["id"]
             facts = entry.get("facts", {})
             metadata = {**facts.get("metadata", {}), "namespace": namespace, "name": name}

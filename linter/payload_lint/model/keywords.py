@@ -21,7 +21,7 @@ _BOUNDS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], bool]]] = {
 }
 _LEFT_TO_JSONSCHEMA = ("allOf", "anyOf", "oneOf", "not", "multipleOf", "exclusiveMinimum", "exclusiveMaximum")
 _INT_OR_STRING = "x-kubernetes-int-or-string"
-KEYWORDS = frozenset([*_BOUNDS, *_LEFT_TO_JSONSCHEMA, "enum", "pattern", "required", "format", _INT_OR_STRING])
+_KEYWORDS = frozenset([*_BOUNDS, *_LEFT_TO_JSONSCHEMA, "enum", "pattern", "format", _INT_OR_STRING])
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,),
@@ -47,6 +47,12 @@ _GO_FORMATS: dict[str, tuple[str, Callable[[Any], object]]] = {
 }
 
 
+def trivial_types(schema: Schema) -> frozenset[type]:
+    """The types of which every value is valid."""
+    names = _declared_types(schema) if _KEYWORDS.isdisjoint(schema) else []
+    return frozenset(kind for name in names for kind in _TYPES[name])
+
+
 def plainly_valid(value: Any, schema: Schema, go_types: bool) -> bool:
     """True only if jsonschema would have no complaint."""
     kind = type(value)
@@ -54,12 +60,10 @@ def plainly_valid(value: Any, schema: Schema, go_types: bool) -> bool:
         return go_types or bool(schema.get("nullable")) or "type" not in schema or "default" in schema
     if (types := _declared_types(schema)) and not any(kind in _TYPES[name] for name in types):
         return False
-    for keyword in KEYWORDS.intersection(schema):
+    for keyword in _KEYWORDS.intersection(schema):
         rule = schema[keyword]
         if keyword == "format":
             valid = not go_types or rule not in _GO_FORMATS or _GO_FORMATS[rule][1](value)
-        elif keyword == "required":
-            valid = kind is not dict or not _missing(value, schema, go_types)
         elif keyword == _INT_OR_STRING or (keyword == "anyOf" and _INT_OR_STRING in schema) or (go_types and not value):
             valid = True
         elif keyword == "enum":
@@ -75,11 +79,9 @@ def plainly_valid(value: Any, schema: Schema, go_types: bool) -> bool:
     return True
 
 
-def complaints(
-    value: Any, schema: Schema, go_types: bool
-) -> Iterator[tuple[Literal["type", "missing", "value"], tuple[str, ...], str]]:
-    """jsonschema's verdict: the kind of each fault, the key that it concerns if not the value itself, and a message."""
-    local = {key: rule for key, rule in schema.items() if key in KEYWORDS and key != "required"}
+def complaints(value: Any, schema: Schema, go_types: bool) -> Iterator[tuple[Literal["type", "value"], str]]:
+    """jsonschema's verdict: the kind of the fault, if there is one, and a message."""
+    local = {key: rule for key, rule in schema.items() if key in _KEYWORDS}
     if types := _declared_types(schema):
         local["type"] = types
     from jsonschema import Draft4Validator
@@ -92,12 +94,9 @@ def complaints(
     if errors and errors[0].validator in ("type", "format"):
         wanted = [_WORDS.get(name, f"a {name}") for name in types]
         wanted = wanted if errors[0].validator == "type" else [_GO_FORMATS[schema["format"]][0]]
-        yield "type", (), f"must be {listed(wanted, 'or')}, not {describe(value)}"
-        return
-    for error in errors[:1]:
-        yield "value", (), _explain(error, value)
-    for name in _missing(value, schema, go_types) if type(value) is dict else ():
-        yield "missing", (name,), "is required"
+        yield "type", f"must be {listed(wanted, 'or')}, not {describe(value)}"
+    elif errors:
+        yield "value", _explain(errors[0], value)
 
 
 def describe(value: Any) -> str:
@@ -121,8 +120,9 @@ def quantity(value: Any) -> float | None:
 
 def re2_error(pattern: str) -> str | None:
     """Why Go would not compile a regular expression, if it would not."""
-    compiled = _compiled(pattern)
-    return compiled if isinstance(compiled, str) else None
+    # With next to no memory RE2 parses the expression and then gives up, which saves nearly all of the time.
+    error = _compiled(pattern, 1)
+    return error if isinstance(error, str) and "too large" not in error else None
 
 
 def _explain(error: Any, value: Any) -> str:
@@ -144,7 +144,8 @@ def _declared_types(schema: Schema) -> list[str]:
     ]
 
 
-def _missing(value: dict[str, Any], schema: Schema, go_types: bool) -> list[str]:
+def missing(value: dict[str, Any], schema: Schema, go_types: bool) -> list[str]:
+    """The required fields that are absent, and that no default fills in."""
     required, fields = schema.get("required"), schema.get("properties")
     names = [name for name in required if type(name) is str] if type(required) is list else []
     if go_types:
@@ -170,13 +171,13 @@ def _matches(pattern: Any, text: str, go_types: bool) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _compiled(pattern: str) -> Any:
+def _compiled(pattern: str, memory: int = 64 << 20) -> Any:
     """An RE2 expression, or the reason why there is none."""
     import re2
 
     options = re2.Options()
     options.log_errors = False
-    options.max_mem = 64 << 20
+    options.max_mem = memory
     try:
         return re2.compile(pattern, options)
     except re2.error as error:

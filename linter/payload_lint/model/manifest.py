@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from payload_lint.model import annotations as keys
 from payload_lint.model.condition import Condition
@@ -11,6 +11,7 @@ from payload_lint.model.inclusion import Inclusion
 from payload_lint.read.documents import KeyPath
 from payload_lint.read.source import SourceFile
 
+T = TypeVar("T")
 RBAC = "rbac.authorization.k8s.io"
 
 # The groups of the kinds that rules ask for by name alone.
@@ -55,6 +56,11 @@ def run_level(file_name: str) -> tuple[str, str] | None:
     return (match[1], match[2]) if match else None
 
 
+def _typed(mapping: dict[str, Any], key: str, wanted: type[T]) -> T:
+    value = mapping.get(key)
+    return value if isinstance(value, wanted) else wanted()
+
+
 class Manifest(Source):
     """An object, its file, and the clusters that get it.
 
@@ -71,14 +77,14 @@ class Manifest(Source):
 
     def __init__(self, file: SourceFile, chunk: int, body: dict[str, Any], repeated: tuple[KeyPath, ...] = ()) -> None:
         super().__init__(file, chunk, body, repeated)
-        self.metadata = metadata = self["metadata"]
-        self.api_version = self["apiVersion"].text
+        metadata = _typed(body, "metadata", dict)
+        self.api_version = _typed(body, "apiVersion", str)
         self.group, _, self.version = self.api_version.rpartition("/")
-        self.kind = self["kind"].text
-        self.namespace = metadata["namespace"].text
-        self.name = metadata["name"].text
+        self.kind = _typed(body, "kind", str)
+        self.namespace = _typed(metadata, "namespace", str)
+        self.name = _typed(metadata, "name", str)
         self.identity = Identity(self.group, self.kind, self.namespace, self.name)
-        self.annotations = {key: keys.as_written(value) for key, value in metadata["annotations"].mapping.items()}
+        self.annotations = {key: keys.as_written(value) for key, value in _typed(metadata, "annotations", dict).items()}
         # The CVO ignores the annotation on a ClusterOperator.
         self.tombstone = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
 
@@ -91,6 +97,10 @@ class Manifest(Source):
     def is_a(self, *kinds: str) -> bool:
         """Whether this is one of the named well-known kinds, of the right group."""
         return self.kind in kinds and GROUPS.get(self.kind) == self.group
+
+    @cached_property
+    def metadata(self) -> Field:
+        return self["metadata"]
 
     @property
     def condition(self) -> Condition:

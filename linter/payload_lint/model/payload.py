@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from payload_lint.model import annotations as keys
 from payload_lint.model.condition import Cluster
-from payload_lint.model.deadlocks import Deadlock, Step, find_deadlocks
+from payload_lint.model.deadlocks import Deadlock, Step, confirmed, possible_deadlocks
 from payload_lint.model.field import Identity, first_document
-from payload_lint.model.flaws import Flaw, flaws_of
+from payload_lint.model.flaws import Flaw, find_flaws
 from payload_lint.model.gaps import Gap, shortfalls
 from payload_lint.model.graph import Mode, TaskGraph
 from payload_lint.model.grouping import grouped
@@ -158,9 +158,15 @@ class Payload:
                 return self.existed_before(step.need.target)
             return step.provider.annotations.get(keys.BOOTSTRAP_REQUIRED) == "true"
 
-        return list(
-            find_deadlocks(self.graphs[mode], self._waits, self.supply, self.space, already_there or by_default)
-        )
+        candidates = (d for d in self._possible_deadlocks[mode] if not any(map(already_there or by_default, d.steps)))
+        return list(confirmed(self.graphs[mode], candidates))
+
+    @cached_property
+    def _possible_deadlocks(self) -> dict[Mode, list[Deadlock]]:
+        return {
+            mode: list(possible_deadlocks(graph, self._waits, self.supply, self.space))
+            for mode, graph in self.graphs.items()
+        }
 
     @cached_property
     def _waits(self) -> list[tuple[Manifest, Need]]:
@@ -174,7 +180,7 @@ class Payload:
     @cached_property
     def flaws(self) -> list[Flaw]:
         """Where the checked manifests depart from their schemas."""
-        return [flaw for manifest in self.checked for flaw in flaws_of(manifest, self.kinds, self.space)]
+        return list(find_flaws(self.checked, self.kinds, self.space))
 
     def image_references(self, in_repo: bool) -> ImageReferences | None:
         """The linted component's list, or the payload's."""

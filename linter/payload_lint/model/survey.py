@@ -1,17 +1,15 @@
 """Walks a value beside its schema, as the API server does.
 
-The walk itself finds unknown fields, which Kubernetes prunes rather than validates. For the rest it is a quick first
-pass: a value that is not plainly valid goes to jsonschema, which has the last word and is only then imported.
+The walk itself finds unknown and missing fields, for which Kubernetes has rules of its own. For values it is a quick
+first pass: one that is not plainly valid goes to jsonschema, which has the last word and is only then imported.
 """
 
 from typing import Any, Literal, NamedTuple
 
-from payload_lint.model.keywords import KEYWORDS, complaints, plainly_valid
+from payload_lint.model.keywords import complaints, missing, plainly_valid, trivial_types
 from payload_lint.read.documents import KeyPath
 from payload_lint.release.tables import Schema
 
-_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", dict: "object", list: "array"}
-_STRING: Schema = {"type": "string"}
 _EMBEDDED = ("apiVersion", "kind", "metadata")
 
 # unknown: no such field.   type: Go cannot decode it.   missing: a required field.   value: decoded, then refused.
@@ -24,55 +22,84 @@ class Deviation(NamedTuple):
     message: str = ""
 
 
-def survey(value: Any, schema: Schema, go_types: bool) -> list[Deviation]:
-    """With `go_types`, a null or a zero value counts as absent; else the schema is a CRD's, and may be malformed."""
-    found: list[Deviation] = []
-    path: list[str | int] = []
+class _Node:
+    """A schema node, prepared for a walk that visits it thousands of times. Its children are prepared on demand."""
 
-    def walk(value: Any, schema: Schema) -> None:
-        kind = type(value)
-        trivial = schema.get("type") == _TYPES.get(kind) and KEYWORDS.isdisjoint(schema)
-        if not trivial and not plainly_valid(value, schema, go_types):
-            found.extend(Deviation(k, (*path, *rest), text) for k, rest, text in complaints(value, schema, go_types))
+    __slots__ = ("children", "schema", "trivial")
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.trivial = trivial_types(schema)
+        self.children: dict[str | None, _Node | None] = {}
+
+
+class Surveyor:
+    """With `go_types`, a null or a zero value counts as absent; else the schemas are CRDs', and may be malformed."""
+
+    def __init__(self, go_types: bool) -> None:
+        self._go_types = go_types
+        self._nodes: dict[int, _Node] = {}
+
+    def survey(self, value: Any, schema: Schema) -> list[Deviation]:
+        found: list[Deviation] = []
+        self._walk(value, self._node(schema), [], found)
+        return found
+
+    def _walk(self, value: Any, node: _Node, path: list[str | int], found: list[Deviation]) -> None:
+        kind, schema, children = type(value), node.schema, node.children
+        if kind not in node.trivial and not plainly_valid(value, schema, self._go_types):
+            found += [Deviation(fault, (*path,), text) for fault, text in complaints(value, schema, self._go_types)]
         if kind is dict:
-            fields = schema.get("properties")
-            others = schema.get("additionalProperties")
-            if type(fields) is not dict:
-                fields = {}
+            if "required" in schema:
+                found += [
+                    Deviation("missing", (*path, key), "is required") for key in missing(value, schema, self._go_types)
+                ]
             for key, item in value.items():
-                child = fields.get(key, others)
-                if type(child) is not dict:
-                    if child is None and _prunes(schema, key):
+                child = children[key] if key in children else self._child(node, key)
+                if child is None:
+                    if _prunes(schema, key):
                         found.append(Deviation("unknown", (*path, key)))
-                elif item is not None and (type(item) is not str or child != _STRING):
+                elif item is not None and (type(item) is not str or str not in child.trivial):
                     path.append(key)
-                    walk(item, child)
+                    self._walk(item, child, path, found)
                     path.pop()
-        elif kind is list and type(child := schema.get("items")) is dict:
+        elif kind is list and (child := children[None] if None in children else self._child(node, None)):
             for index, item in enumerate(value):
-                if type(item) is not str or child != _STRING:
+                if type(item) is not str or str not in child.trivial:
                     path.append(index)
-                    walk(item, child)
+                    self._walk(item, child, path, found)
                     path.pop()
 
-    walk(value, schema)
-    return found
+    def _child(self, node: _Node, key: str | None) -> _Node | None:
+        schema = _step(node.schema, 0 if key is None else key)
+        node.children[key] = None if schema is None else self._node(schema)
+        return node.children[key]
+
+    def _node(self, schema: Schema) -> _Node:
+        if id(schema) not in self._nodes:  # the node keeps the schema alive, so its id is not reused
+            self._nodes[id(schema)] = _Node(schema)
+        return self._nodes[id(schema)]
 
 
 def _prunes(schema: Schema, key: str) -> bool:
-    if schema.get("x-kubernetes-preserve-unknown-fields") or (
-        "properties" not in schema and schema.get("type") != "object"
-    ):
+    """Whether a key that the schema does not describe is dropped."""
+    if schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties") is True:
         return False
-    return not (schema.get("x-kubernetes-embedded-resource") and key in _EMBEDDED)
+    embedded = schema.get("x-kubernetes-embedded-resource") and key in _EMBEDDED
+    return not embedded and ("properties" in schema or schema.get("type") == "object")
+
+
+def _step(schema: Schema, step: str | int) -> Schema | None:
+    fields = schema.get("properties")
+    if type(step) is int:
+        child = schema.get("items")
+    else:
+        child = fields[step] if type(fields) is dict and step in fields else schema.get("additionalProperties")
+    return child if type(child) is dict else None
 
 
 def schema_at(schema: Schema, path: KeyPath) -> Schema:
     """The part of a schema that describes a key path; empty if there is none."""
-    node: Any = schema
     for step in path:
-        fields = node.get("properties") if type(node.get("properties")) is dict else {}
-        node = node.get("items") if type(step) is int else fields.get(step, node.get("additionalProperties"))
-        if type(node) is not dict:
-            return {}
-    return node  # type: ignore[no-any-return]
+        schema = _step(schema, step) or {}
+    return schema

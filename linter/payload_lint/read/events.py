@@ -23,7 +23,9 @@ T = TypeVar("T")
 NextEvent = Callable[[], Any]
 
 _GO_ACCEPTS = ("found unexpected ':'", "found unknown escape character")
-_UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+UNPRINTABLE = (
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"  # slow to compile, and seldom needed
+)
 _PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
 _BREAKS = "\r\n\x85\u2028\u2029"
 
@@ -58,10 +60,14 @@ def as_text(chunk: bytes) -> str:
     except UnicodeDecodeError as error:
         advice = "is UTF-16, which the decoder cuts mid-character" if wide else "is not valid UTF-8"
         raise Refusal(f"the file {advice}; save it as UTF-8", chunk.count(b"\n", 0, error.start) + 1) from None
-    if (wide or chunk.translate(None, _PLAIN_ASCII)) and (bad := _UNPRINTABLE.search(text)):
+    if (wide or not is_plain_ascii(chunk)) and (bad := re.search(UNPRINTABLE, text)):
         line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
         raise Refusal(f"the control character U+{ord(bad[0]):04X} is not allowed", line, column)
     return text.removeprefix("\ufeff")
+
+
+def is_plain_ascii(data: bytes) -> bool:
+    return not data.translate(None, _PLAIN_ASCII)
 
 
 def _refuse_escaped_slash(text: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from payload_lint.read.build import Built
 from payload_lint.read.documents import MAX_DEPTH, TOO_DEEP, KeyPath, Refusal
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = "[\ud800-\udfff]"
 
 
 class _Pairs(list[tuple[str, Any]]):
@@ -21,7 +21,7 @@ def build_json(chunk: bytes) -> Built:
 
     def convert(node: Any, path: KeyPath) -> Any:
         if isinstance(node, str):
-            return node if node.isascii() else _SURROGATE.sub("\ufffd", node)
+            return node if node.isascii() else re.sub(_SURROGATE, "\ufffd", node)
         if not isinstance(node, list):
             return node
         if len(path) >= MAX_DEPTH:

@@ -1,9 +1,6 @@
 """Decodes many files, sharing the work with forked processes when there is enough of it."""
 
-import contextlib
 import os
-import pickle
-import signal
 import sys
 from collections.abc import Callable, Sequence
 
@@ -20,7 +17,11 @@ def decode_all(files: Sequence[SourceFile], progress: Progress | None = None) ->
     """Fill in each file's `decoded`. The result does not depend on the number of processes."""
     readable = [file for file in files if not file.decoded.problems]
     mine, *others = _shares(readable, _processes(sum(len(file.data) for file in readable)))
-    workers = [_Worker(share) for share in others]
+    workers = []
+    if others:
+        from payload_lint.read.worker import Worker
+
+        workers = [Worker(share) for share in others]
     try:
         for done, file in enumerate(mine):
             file.decoded = file.decode(file.data)
@@ -50,38 +51,3 @@ def _shares(files: list[SourceFile], count: int) -> list[list[SourceFile]]:
         shares[lightest].append(file)
         loads[lightest] += _FILE_COST + len(file.data) // 4 + 40 * file.data.count(b"\n")
     return shares
-
-
-class _Worker:
-    """A child that decodes some files. If it cannot start or dies, the parent does its share."""
-
-    def __init__(self, files: list[SourceFile]) -> None:
-        self._files = files
-        self._pid = None
-        reader, writer = os.pipe()
-        self._results = os.fdopen(reader, "rb")
-        with contextlib.suppress(OSError):
-            self._pid = os.fork()
-        if self._pid == 0:
-            try:
-                self._results.close()
-                with os.fdopen(writer, "wb") as stream:
-                    stream.write(pickle.dumps([file.decode(file.data) for file in files], pickle.HIGHEST_PROTOCOL))
-            finally:
-                os._exit(0)
-        os.close(writer)
-
-    def collect(self) -> None:
-        try:
-            results = pickle.loads(self._results.read())
-        except (EOFError, pickle.UnpicklingError):
-            results = [file.decode(file.data) for file in self._files]
-        for file, decoded in zip(self._files, results, strict=True):
-            file.decoded = decoded
-
-    def stop(self) -> None:
-        self._results.close()
-        if self._pid:
-            with contextlib.suppress(OSError):
-                os.kill(self._pid, signal.SIGKILL)
-                os.waitpid(self._pid, 0)

@@ -9,15 +9,13 @@ from ruamel.yaml import events
 
 from payload_lint.read.chunks import Chunk, split
 from payload_lint.read.documents import MAX_DEPTH, KeyPath, Refusal
-from payload_lint.read.events import NextEvent, parse
+from payload_lint.read.events import UNPRINTABLE, NextEvent, is_plain_ascii, parse
 from payload_lint.read.scalars import key_text, resolve
 from payload_lint.read.source import SourceFile
 
 _COMMENT = re.compile(r"#[^\r\n]*")
 _LINE_END = re.compile(r"\r\n|[\r\n]")
-# Text that JSON or a mis-encoded file may hold and the YAML parser refuses. Each is masked by as many characters.
-_MASKED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
-_MASKED_IN_JSON = re.compile(r"\\u[dD][89a-fA-F]..|\\.|[\x85\u2028\u2029]")
+_JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser would refuse or misread these
 
 
 class Node:
@@ -110,9 +108,12 @@ class Layout:
 
     def _parse(self, number: int) -> Node | None:
         chunk, offset = self.chunks[number], self.span(number)[0]
-        text = _MASKED.sub("x", self._masked[chunk.start : chunk.end].decode(errors="surrogateescape"))
+        raw = self._masked[chunk.start : chunk.end]
+        text = raw.decode(errors="surrogateescape")
+        if not is_plain_ascii(raw):  # each mask is as long as what it hides
+            text = re.sub(UNPRINTABLE, "x", text)
         if chunk.json:
-            text = _MASKED_IN_JSON.sub(lambda match: "x" * len(match[0]), text)
+            text = re.sub(rf"(\\\\)|{_JSON_ONLY}", lambda match: match[1] or "x" * len(match[0]), text)
         offset += text.startswith("\ufeff")
         try:
             return parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset))

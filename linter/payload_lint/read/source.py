@@ -62,11 +62,9 @@ def read_bytes(path: str) -> bytes:
     """Read a file of bounded size. Raises Refusal if that cannot be done."""
     try:
         with open(path, "rb") as stream:
-            if os.fstat(stream.fileno()).st_size > MAX_BYTES:
+            if (size := os.fstat(stream.fileno()).st_size) > MAX_BYTES:
                 raise Refusal(TOO_BIG, kind="unread")
-            data = b""
-            while len(data) <= MAX_BYTES and (block := stream.read(1 << 20)):  # a pipe does not know its size
-                data += block
+            data = stream.read(size or MAX_BYTES + 1)  # a pipe does not know its size
     except OSError as error:
         dangling = os.path.islink(path) and not os.path.exists(path)
         cause = f'it links to "{os.readlink(path)}", which does not exist' if dangling else error.strerror

@@ -14,12 +14,12 @@ from payload_lint.release.facts import Release
 from payload_lint.words import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def printable(text: str) -> str:
     """Text on one line, with whatever a terminal or a parser would act on written as an escape."""
-    return text if text.isprintable() else _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def location(place: Place) -> str:

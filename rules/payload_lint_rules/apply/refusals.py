@@ -213,8 +213,11 @@ def _structure(root: Field) -> Refusals:
             yield root.at(*path, "pattern"), f"is not a Go regular expression: {error}"
         if declared != "string":
             if type(fields := node.get("properties")) is dict:
-                pending += [(field, (*path, "properties", name)) for name, field in fields.items()]
-            pending += [(node[key], (*path, key)) for key in ("items", "additionalProperties") if key in node]
+                for name, field in fields.items():
+                    pending.append((field, (*path, "properties", name)))
+            for key in ("items", "additionalProperties"):
+                if key in node:
+                    pending.append((node[key], (*path, key)))
 
 
 CHECKS: dict[str, Callable[[Manifest], Refusals]] = {

@@ -35,6 +35,8 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
     release = payload.release
     for manifest in payload.checked:
         for key, value in manifest.annotations.items():
+            if key.startswith(keys.INCLUDE) and value == "true":
+                continue
             at = manifest.annotation(key)
             if not isinstance(at.value, str | None):
                 continue  # annotation-not-string
