@@ -1,7 +1,7 @@
 """Measure whole processes against other linters: `python -m tools.benchmark CORPUS`.
 
 CORPUS has payloads/4.20 and repos/operator-marketplace/manifests. payload-lint, conftest and yamllint must be on PATH.
-The two commands of a pair run alternately, so that both meet the same load; a figure is the median of the pairs' ratios.
+The two commands of a pair run alternately, so that both meet the same load. A figure is the median ratio.
 """
 
 import compileall
@@ -55,16 +55,23 @@ def clone_payload(source: Path, target: Path, copies: int) -> None:
     crds = [text for text in texts.values() if "\nkind: CustomResourceDefinition\n" in text]
     groups = {group for text in crds for group in re.findall(r"(?m)^  group: (\S+)$", text)}
     group = re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, sorted(groups, key=len, reverse=True)))})(?![\w.-])")
-    own_name = re.compile(r"(?m)^(metadata:\n(?:  (?!name:).*\n|\n)*  name: |roleRef:\n(?:  (?!name:).*\n)*  name: )(?![\w-]+\.[\w.-]+\.\w+$)")
     for copy in range(1, copies):
         for name, text in texts.items():
-            documents = []
-            for document in re.split(r"(?m)^(?=---$)", text):
-                if re.search(r"(?m)^kind: (Namespace|CustomResourceDefinition)$", document) is None:
-                    document = own_name.sub(rf"\1c{copy}-", document)
-                document = re.sub(r"(?m)((?:^  name|namespace): openshift)-", rf"\1-c{copy}-", document)
-                documents.append(group.sub(rf"c{copy}.\1", document) if "\nkind: ClusterOperator\n" not in document else document)
-            target.joinpath(re.sub(r"^(0000_\d+_)", rf"\1c{copy}-", name)).write_text("".join(documents), encoding="utf-8")
+            documents = (_renamed(document, f"c{copy}", group) for document in re.split(r"(?m)^(?=---$)", text))
+            target.joinpath(re.sub(r"^(0000_\d+_)", rf"\1c{copy}-", name)).write_text(
+                "".join(documents), encoding="utf-8"
+            )
+
+
+def _renamed(document: str, tag: str, group: re.Pattern[str]) -> str:
+    """The documents of an extracted payload have sorted keys and a fixed indent, so patterns suffice."""
+    if not re.search(r"(?m)^(kind: (Namespace|CustomResourceDefinition)$|  namespace: openshift-)", document):
+        document = re.sub(r"(?m)^(metadata:\n(?:(?!  name:) .*\n|\n)*  name: )", rf"\1{tag}-", document)
+    key = "name" if "\nkind: Namespace\n" in document else "namespace"
+    document = re.sub(rf"(?m)(^ *-? ?{key}: openshift)-", rf"\1-{tag}-", document)
+    lines = document.splitlines(keepends=True)
+    typed = "\nkind: ClusterOperator\n" in document
+    return "".join(line if typed or "/" in line.partition(":")[0] else group.sub(rf"{tag}.\1", line) for line in lines)
 
 
 def main(corpus: Path) -> int:
@@ -78,13 +85,27 @@ def main(corpus: Path) -> int:
         (here / "policy.rego").write_text(POLICY)
         clone_payload(Path(payload), here / "tenfold", 10)
         ours = ["payload-lint", payload]
-        whole, conftest, to_conftest = compare(ours, ["conftest", "test", "--combine", "-p", "policy.rego", payload], 11, here)
-        small, yamllint, to_yamllint = compare(["payload-lint", component], ["yamllint", "-d", "relaxed", component], 31, here)
+        whole, conftest, to_conftest = compare(
+            ours, ["conftest", "test", "--combine", "-p", "policy.rego", payload], 11, here
+        )
+        small, yamllint, to_yamllint = compare(
+            ["payload-lint", component], ["yamllint", "-d", "relaxed", component], 31, here
+        )
         large, single, growth = compare(["payload-lint", "tenfold"], ours, 3, here)
     figures = [
-        ("4.20 payload, time against conftest", to_conftest.seconds, 0.6, f"{whole.seconds:.2f} s, {conftest.seconds:.2f} s"),
+        (
+            "4.20 payload, time against conftest",
+            to_conftest.seconds,
+            0.6,
+            f"{whole.seconds:.2f} s, {conftest.seconds:.2f} s",
+        ),
         ("4.20 payload, peak MB", whole.megabytes, 200, f"conftest: {conftest.megabytes:.0f} MB"),
-        ("one operator, time against yamllint", to_yamllint.seconds, 1, f"{small.seconds:.2f} s, {yamllint.seconds:.2f} s"),
+        (
+            "one operator, time against yamllint",
+            to_yamllint.seconds,
+            1,
+            f"{small.seconds:.2f} s, {yamllint.seconds:.2f} s",
+        ),
         ("tenfold payload, time", growth.seconds, 12, f"{large.seconds:.1f} s, {single.seconds:.2f} s"),
         ("tenfold payload, memory", growth.megabytes, 12, f"{large.megabytes:.0f} MB, {single.megabytes:.0f} MB"),
     ]

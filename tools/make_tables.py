@@ -38,7 +38,7 @@ def strip(node: dict[str, Any]) -> Schema:
         return {"$ref": REF + short(node["$ref"])}
     declared = node.get("type", "object")
     schema: Schema = {"type": declared if isinstance(declared, str) else declared[0]}
-    if node.get("format") in ("int32", "int64", "byte", "date-time"):
+    if node.get("format") in ("int32", "byte", "date-time"):
         schema["format"] = node["format"]
     schema |= {key: strip(node[key]) for key in ("items", "additionalProperties") if key in node}
     if "properties" in node:

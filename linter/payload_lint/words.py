@@ -7,25 +7,25 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a slip for: another case, or a typo or two."""
     folded = word.strip().lower()
     allowed = 0 if len(folded) < 4 else 1 if len(folded) < 8 else 2
-    scored = [
-        (_distance(folded, other.lower(), allowed), other)
-        for other in known
-        if other != word and abs(len(other) - len(folded)) <= allowed
-    ]
+    letters = set(folded)
+    alike = (other for other in known if abs(len(other) - len(folded)) <= allowed and other != word)
+    # Each edit brings in or takes out at most two letters, which rules out most words at little cost.
+    alike = (other for other in alike if len(letters.symmetric_difference(other.lower())) <= 2 * allowed)
+    scored = [(_distance(folded, other.lower(), allowed), other) for other in alike]
     distance, best = min(scored, default=(allowed + 1, ""))
     return best if distance <= allowed else None
 
 
 def _distance(a: str, b: str, limit: int) -> int:
     """Edit distance, a swap of neighbours counting as one; any distance above `limit` is `limit + 1`."""
+    if limit == 0 or abs(len(a) - len(b)) > limit:
+        return 0 if a == b else limit + 1
     same = 0
     while same < len(a) and same < len(b) and a[same] == b[same]:
         same += 1
     a, b = a[same:], b[same:]
     if not a or not b:
         return min(len(a) + len(b), limit + 1)
-    if limit == 0:
-        return 1
     rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
     if a[:2] == b[1::-1]:
         rests.append((a[2:], b[2:]))

@@ -6,6 +6,7 @@ from payload_lint import (
     BINDINGS,
     CRD,
     WEBHOOKS,
+    WORKLOADS,
     Cluster,
     Field,
     Finding,
@@ -83,7 +84,7 @@ def _mentions(crd: Manifest, payload: Payload) -> Iterator[tuple[Field, Manifest
     rules = [
         (rule, hook) for hook in payload.of_kind(*WEBHOOKS) for entry in hook["webhooks"] for rule in entry["rules"]
     ]
-    for workload in payload.component_workloads.get(crd.file.component, []):
+    for workload in (m for m in payload.in_component.get(crd.file.component, []) if m.is_a(*WORKLOADS)):
         granted = filter(None, map(role_of, payload.bindings.get(workload.service_account, [])))
         rules += [(rule, workload) for role in granted for variant in _live(role, payload) for rule in variant["rules"]]
     found = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import (
+    CRD,
     IMAGE_REFERENCES,
     VERSION_PLACEHOLDER,
     WORKLOADS,
@@ -26,12 +27,13 @@ PATH = r"/[a-z0-9._/-]{1,200}"
 PULL_SPEC = re.compile(
     rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
 )
+SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick first look
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
 SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
 OUTSIDE = "the cluster pulls an image from outside the release, which a disconnected cluster cannot"
 
 
-@rule("image-not-in-references", "error")
+@rule("image-not-in-references", "error", blocks=False)
 def image_not_in_references(payload: Payload) -> Iterator[Finding]:
     """An image or a version placeholder that oc will not replace.
 
@@ -69,7 +71,7 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
                     level: Severity | None = None if certain and references else "warning"
                     message = f'{manifest} uses the image "{shortened(image, 100)}", {fault}'
                     yield Finding(at, message, severity=level, effect=OUTSIDE, subject=image.partition("@")[0])
-        if VERSION_PLACEHOLDER.encode() in manifest.file.data and not manifest.file.from_cvo:
+        if not (manifest.file.from_cvo or manifest.is_a(CRD)) and VERSION_PLACEHOLDER.encode() in manifest.file.data:
             yield from _versions(manifest, references, payload)
 
 
@@ -84,7 +86,7 @@ def _images(manifest: Manifest) -> Iterator[tuple[Field, str, bool]]:
     elif manifest.is_a("ConfigMap"):
         settings = [value for _, value in manifest["data"].items() if not _is_embedded_manifest(value.text)]
     for at in settings:
-        for line in at.text.splitlines() if "/" in at.text else ():
+        for line in at.text.splitlines() if SLASH_AFTER_HOST.search(at.text) else ():
             if "/" in line and len(line) < 500 and (match := SETTING.fullmatch(line)) and PULL_SPEC.fullmatch(match[1]):
                 yield at, match[1], False
 

@@ -189,17 +189,21 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
             effect = "its objects are applied in no order on install, and hold up their whole level on update"
             message = "the CVO cannot read a run level and a component from this file's name"
             yield Finding(Spot(file), message, effect=effect, remedy="name it 0000_<level>_<component>_<rest>")
-    by_level = grouped(filter(None, nodes), lambda node: node[0])
-    for level, names in by_level.items():
+    for (level, _), names in grouped(filter(None, nodes), lambda node: (node[0], node[1][:3])).items():
         for _, name in names:
-            larger = [other for _, other in names if len(nodes[level, other]) > len(nodes[level, name])]
-            numbered = (other for other in larger if re.match(rf"{other}-[0-9]{{2}}", name))
-            if meant := next(numbered, None) or near_miss(name, larger):
+            # A component of some size is no slip, whatever it is called.
+            size = len(nodes[level, name])
+            larger = [other for _, other in names if size <= 2 and len(nodes[level, other]) > size]
+            numbered = (other for other in larger if re.match("-[0-9]{2}", name.removeprefix(other)))
+            if meant := next(numbered, None) or near_miss(
+                name, (other for other in larger if _digits(other) == _digits(name))
+            ):
                 message = f'this file\'s name makes a component "{name}", apart from "{meant}"'
+                remedy = f"start it with 0000_{level}_{meant}_"
                 for file in nodes[level, name]:
-                    yield Finding(
-                        Spot(file),
-                        message,
-                        effect="the two are applied in parallel",
-                        remedy=f"start it with 0000_{level}_{meant}_",
-                    )
+                    yield Finding(Spot(file), message, effect="the two are applied in parallel", remedy=remedy)
+
+
+def _digits(name: str) -> list[str]:
+    """Names that differ in a number, such as olm and olm1, do so on purpose."""
+    return re.findall("[0-9]+", name)

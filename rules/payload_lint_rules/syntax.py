@@ -125,7 +125,7 @@ def _release_metadata(metadata: Source, payload: Payload) -> Iterator[Finding]:
         yield Finding(architecture, 'the only architecture that release-metadata may name is "multi"', effect=REJECTED)
 
 
-@rule("lost-document", "error")
+@rule("lost-document", "error", blocks=False)
 def lost_document(payload: Payload) -> Iterator[Finding]:
     """An object that the decoder drops without a word.
 

@@ -13,9 +13,9 @@ from payload_lint.model.manifest import Manifest
 from payload_lint.model.owners import CVO, assign_owners
 from payload_lint.model.payload import Payload
 from payload_lint.model.space import Gates, Space
+from payload_lint.parallel import Progress
 from payload_lint.read.inputs import Input, ship_names
-from payload_lint.read.parallel import Progress, decode_all
-from payload_lint.read.source import IMAGE_REFERENCES, RELEASE_METADATA, Dialect, SourceFile
+from payload_lint.read.source import IMAGE_REFERENCES, RELEASE_METADATA, Dialect, SourceFile, decode_all
 from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from payload_lint.engine.finding import Finding, Severity
+from payload_lint.engine.finding import SEVERITIES, Finding, Severity
 from payload_lint.engine.rule import Rule
 from payload_lint.model.field import Field, Identity, Spot
 from payload_lint.read.positions import Layout, Region
@@ -55,6 +55,8 @@ class Placer:
         return self._layouts[file]
 
     def place(self, rule: Rule, finding: Finding, level: Severity | None = None) -> Placed:
+        if finding.severity not in (None, *SEVERITIES) or not isinstance(finding.message, str):
+            raise ValueError(f"its severity is {finding.severity!r} and its message {finding.message!r}")
         related = tuple(self.locate(other.at, other.label, other.earlier) for other in finding.related)
         return Placed(
             rule, level or finding.severity or rule.level, finding, self.locate(finding.at, finding.label), related

@@ -19,6 +19,7 @@ class Rule(NamedTuple):
     check: Check
     requires: Requirement | None = None
     default: bool = True
+    blocks: bool = True
     family: str = ""
 
     @property
@@ -33,10 +34,11 @@ class Rule(NamedTuple):
 
 
 def rule(
-    name: str, level: Severity, requires: Requirement | None = None, default: bool = True
+    name: str, level: Severity, requires: Requirement | None = None, default: bool = True, blocks: bool = True
 ) -> Callable[[Check], Rule]:
     """Declare a generator of findings as a rule. Its docstring is what `explain` prints.
 
-    A rule that `requires` an input is skipped without it. One that is not `default` runs only if selected.
+    A rule that `requires` an input is skipped without it. One that is not `default` runs only if selected. Its
+    errors are taken to stop the CVO, unless `blocks` is false.
     """
-    return lambda check: Rule(name, level, check, requires, default)
+    return lambda check: Rule(name, level, check, requires, default, blocks)

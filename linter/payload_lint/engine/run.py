@@ -1,19 +1,23 @@
 """Runs the rules, and sifts their findings down to those that are reported."""
 
+import os
 from collections import Counter
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.config import Config
-from payload_lint.engine.finding import SEVERITIES
+from payload_lint.engine.finding import SEVERITIES, Finding
 from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores, unused_ignore
 from payload_lint.engine.placing import Placed, Placer
 from payload_lint.engine.registry import all_rules, expand
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.subject import Subject, load_subject
 from payload_lint.errors import LintError
+from payload_lint.model.grouping import grouped
 from payload_lint.model.payload import Payload
-from payload_lint.read.parallel import Progress
+from payload_lint.parallel import Progress, run_jobs
 from payload_lint.read.source import Overlay
 from payload_lint.words import counted, did_you_mean, listed
 
@@ -74,17 +78,43 @@ def lint(config: Config, overlay: Overlay | None = None, progress: Progress | No
 
 
 def _run_rules(payload: Payload, result: Result, placer: Placer, progress: Progress | None = None) -> list[Placed]:
+    """A family is one job, as its rules share most of their work. The largest starts first."""
+    families = sorted(grouped(result.ran, lambda rule: rule.family).values(), key=len, reverse=True)
+    jobs = [partial(_run_family, family, payload) for family in families]
+    worlds = [payload, *([payload.previous.payload] if payload.previous else [])]
+    sources = [
+        *(m for world in worlds for m in (*world.manifests, *world.world)),
+        *(o.at.source for o in payload.overrides or []),
+    ]
+    shared = [*sources, *(source.file for source in sources), *(file for world in worlds for file in world.files)]
+    size = sum(len(file.data) for file in payload.files)
+    outcomes = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
+
     found: dict[object, Placed] = {}
-    for done, rule in enumerate(result.ran):
-        if progress:
-            progress("checking", done, len(result.ran))
+    for rule, (findings, crash) in zip(chain(*families), chain(*outcomes), strict=True):
         try:
-            for finding in rule.check(payload):
-                placed = placer.place(rule, finding)
-                found.setdefault((rule.name, placed.place, finding.message), placed)
-        except Exception as error:  # one rule's bug must not silence the others
-            result.crashes[rule.name] = f"{type(error).__name__}: {error}"
+            for placed in (placer.place(rule, finding) for finding in findings):
+                found.setdefault((rule.name, placed.place, placed.finding.message), placed)
+        except Exception as error:
+            crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
+        if crash:
+            result.crashes[rule.name] = crash
     return list(found.values())
+
+
+def _run_family(rules: list[Rule], payload: Payload) -> list[tuple[list[Finding], str]]:
+    """Each rule's findings, and what it crashed with if it did. One rule's bug must not silence the others."""
+    outcomes = []
+    for rule in rules:
+        findings: list[Finding] = []
+        try:
+            findings.extend(rule.check(payload))
+            outcomes.append((findings, ""))
+        except Exception as error:
+            if os.environ.get("PAYLOAD_LINT_DEBUG"):
+                raise
+            outcomes.append((findings, f"{type(error).__name__}: {error}"))
+    return outcomes
 
 
 def _in_focus(findings: list[Placed], result: Result, placer: Placer, component: str | None) -> list[Placed]:

@@ -18,10 +18,10 @@ from payload_lint.model.needs import provided_by
 from payload_lint.model.overrides import read_overrides
 from payload_lint.model.payload import Payload, Previous
 from payload_lint.model.space import Space
+from payload_lint.parallel import Progress
 from payload_lint.read.decode import decode
 from payload_lint.read.git import GitTree, current_branch
 from payload_lint.read.inputs import Input, read_input
-from payload_lint.read.parallel import Progress
 from payload_lint.read.settings import read_settings
 from payload_lint.read.source import RELEASE_METADATA, Overlay
 from payload_lint.read.tree import Disk, Tree

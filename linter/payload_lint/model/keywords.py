@@ -37,7 +37,6 @@ _QUANTITY = re.compile(r"\s*([+-]?[0-9]*\.?[0-9]*)([KMGTPE]i|[numkMGTPE]|[eE][+-
 # Formats that Go's decoder enforces, with what each wants.
 _GO_FORMATS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "int32": ("a 32-bit integer", lambda v: type(v) is not int or -(2**31) <= v < 2**31),
-    "int64": ("a 64-bit integer", lambda v: type(v) is not int or -(2**63) <= v < 2**63),
     "quantity": ("a quantity, such as 50Mi or 10m", lambda v: type(v) is not str or (v and _QUANTITY.fullmatch(v))),
     "byte": ("base64", lambda v: type(v) is not str or _is_base64(v)),
     "date-time": (

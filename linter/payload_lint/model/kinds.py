@@ -82,6 +82,11 @@ class Kinds:
             kinds[api] = Kind(spec["names"]["plural"].text, spec["scope"].text != "Cluster", versions, tuple(crds))
         return kinds | self.built_in
 
+    @cached_property
+    def plurals(self) -> dict[tuple[str, str], str]:
+        """Each known kind's resource name, by group and the kind in lower case."""
+        return {(api.group, api.kind.lower()): kind.plural for api, kind in self.known.items()}
+
     def of(self, manifest: Manifest) -> Kind | None:
         return self.known.get(manifest.identity.api)
 

@@ -20,8 +20,8 @@ def operators_of(payload: "Payload", status: Manifest) -> list[Manifest]:
     node = run_level(status.file.name)
     candidates = [
         deployment
-        for deployment in payload.component_workloads.get(status.file.component, [])
-        if deployment.kind == "Deployment" and payload.together(status, deployment)
+        for deployment in payload.in_component.get(status.file.component, [])
+        if deployment.is_a("Deployment") and payload.together(status, deployment)
     ]
 
     def fitness(deployment: Manifest) -> tuple[bool, ...]:

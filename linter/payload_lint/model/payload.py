@@ -15,7 +15,7 @@ from payload_lint.model.grouping import grouped
 from payload_lint.model.images import ImageReferences
 from payload_lint.model.kinds import Kinds
 from payload_lint.model.loading import Loaded
-from payload_lint.model.manifest import BINDINGS, WORKLOADS, Manifest
+from payload_lint.model.manifest import BINDINGS, Manifest
 from payload_lint.model.needs import Need, accounts_of, needs_of
 from payload_lint.model.operators import operator_needs
 from payload_lint.model.overrides import Override
@@ -86,8 +86,9 @@ class Payload:
         return grouped((m for m in self.world if not m.tombstone), lambda manifest: manifest.namespace)
 
     @cached_property
-    def component_workloads(self) -> dict[str, list[Manifest]]:
-        return grouped(self.of_kind(*WORKLOADS), lambda manifest: manifest.file.component)
+    def in_component(self) -> dict[str, list[Manifest]]:
+        """The live manifests of each component."""
+        return grouped(self.live, lambda manifest: manifest.file.component)
 
     @cached_property
     def bindings(self) -> dict[Identity, list[Manifest]]:
@@ -123,11 +124,13 @@ class Payload:
     @cached_property
     def gaps(self) -> list[Gap]:
         """Every unmet need. Those that a tombstone or a broken file explains are left to the rules for these."""
-        return [gap for m in self.checked for need in self.needs(m) if not need.key for gap in self.gaps_of(need)]
+        return [gap for m in self.checked for need in self.needs(m) if not need.key for gap in self._gaps_of(need)]
 
-    def gaps_of(self, need: Need) -> Iterator[Gap]:
+    def _gaps_of(self, need: Need) -> Iterator[Gap]:
         providers = self.supply.providers(need.target)
         offered = [provider.condition for provider in providers]
+        if not self.space.witness([need.manifest.condition], offered, someday=True):
+            return  # as nearly all needs are: met everywhere
         deleted = [tombstone.condition for tombstone in self.supply.tombstones(need.target)]
         for cause, witness, nearest, someday in shortfalls(self.space, need.manifest.condition, offered, deleted):
             if not self.may_be_unread(need.target.name or need.target.kind):

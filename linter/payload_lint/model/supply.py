@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from payload_lint.model.condition import ALWAYS, Condition
 from payload_lint.model.field import Identity
+from payload_lint.model.grouping import grouped
 from payload_lint.model.kinds import defined_kind
 from payload_lint.model.manifest import CRD, Manifest
 from payload_lint.model.needs import provided_by
 from payload_lint.release.facts import Release
+from payload_lint.words import did_you_mean
 
 
 class Provider(NamedTuple):
@@ -26,6 +29,7 @@ class Supply:
         self._release = release
         self._shipped: dict[Identity, list[Provider]] = {}
         self._tombstones: dict[Identity, list[Manifest]] = {}
+        self._hints: dict[Identity, str] = {}
         self._answers: dict[Identity, list[Provider]] = {}
         for manifest in manifests:
             if manifest.tombstone:
@@ -34,10 +38,17 @@ class Supply:
                 self._shipped.setdefault(target, []).append(Provider(manifest.inclusion.offered, manifest))
         self._crd_tombstones = [m for found in self._tombstones.values() for m in found if m.is_a(CRD)]
 
-    @property
-    def targets(self) -> Iterable[Identity]:
-        """Everything that some manifest provides."""
-        return self._shipped
+    def hint(self, target: Identity) -> str:
+        """A suggestion for a missing object, from those of its kind and namespace; or nothing."""
+        if target not in self._hints:
+            self._hints[target] = did_you_mean(
+                target.name, (other.name for other in self._siblings.get(target[:3], []))
+            )
+        return self._hints[target]
+
+    @cached_property
+    def _siblings(self) -> dict[tuple[str, ...], list[Identity]]:
+        return grouped(self._shipped, lambda identity: identity[:3])
 
     def providers(self, target: Identity) -> list[Provider]:
         if target not in self._answers:

@@ -25,11 +25,12 @@ class Deviation(NamedTuple):
 class _Node:
     """A schema node, prepared for a walk that visits it thousands of times. Its children are prepared on demand."""
 
-    __slots__ = ("children", "schema", "trivial")
+    __slots__ = ("children", "leaves", "schema", "trivial")
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.trivial = trivial_types(schema)
+        self.leaves = self.trivial - {dict, list}
         self.children: dict[str | None, _Node | None] = {}
 
 
@@ -59,13 +60,13 @@ class Surveyor:
                 if child is None:
                     if _prunes(schema, key):
                         found.append(Deviation("unknown", (*path, key)))
-                elif item is not None and (type(item) is not str or str not in child.trivial):
+                elif item is not None and type(item) not in child.leaves:
                     path.append(key)
                     self._walk(item, child, path, found)
                     path.pop()
         elif kind is list and (child := children[None] if None in children else self._child(node, None)):
             for index, item in enumerate(value):
-                if type(item) is not str or str not in child.trivial:
+                if type(item) not in child.leaves:
                     path.append(index)
                     self._walk(item, child, path, found)
                     path.pop()

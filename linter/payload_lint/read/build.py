@@ -4,16 +4,18 @@ import math
 from typing import Any, NamedTuple
 
 from ruamel.yaml import events
-from ruamel.yaml.error import YAMLError
+from ruamel.yaml.error import MarkedYAMLError
 
 from payload_lint.read.documents import MAX_ALIAS_BYTES, MAX_DEPTH, TOO_DEEP, TOO_MANY_ALIASES, KeyPath, Refusal
-from payload_lint.read.events import NextEvent
+from payload_lint.read.events import NextEvent, parse
 from payload_lint.read.scalars import key_text, resolve, resolve_tagged
 
 _NO_KEY = object()  # the open mapping awaits a key
 _ITEM = object()  # the open collection is a list
 _MERGE = object()  # the key was `<<`
 _NODE_BYTES = 16  # what a node costs against the alias budget, besides its text
+_MOST_RESOLVED = 100_000
+_resolved: dict[str, Any] = {}  # unquoted scalars recur endlessly; this saves resolving them, and storing them, again
 
 
 class Built(NamedTuple):
@@ -30,18 +32,23 @@ class Builder:
     def __init__(self) -> None:
         self._budget = MAX_ALIAS_BYTES
 
-    def build(self, next_event: NextEvent) -> Built:
+    def build(self, text: str) -> Built:
+        if len(_resolved) > _MOST_RESOLVED:
+            _resolved.clear()
+        return parse(text, lambda next_event: self._stream(next_event, text))
+
+    def _stream(self, next_event: NextEvent, text: str) -> Built:
         next_event()  # the stream starts
         if type(next_event()) is events.StreamEndEvent:
             return Built(None, (), None)
         repeated: list[KeyPath] = []
-        value = self._document(next_event, repeated)
+        value = self._document(next_event, text, repeated)
         return Built(value, tuple(dict.fromkeys(repeated)), _dropped_line(next_event))
 
-    def _document(self, next_event: NextEvent, repeated: list[KeyPath]) -> Any:
+    def _document(self, next_event: NextEvent, text: str, repeated: list[KeyPath]) -> Any:
         """The hot loop of the whole program: one flat loop, so depth costs no recursion."""
         scalar, mapping, sequence = events.ScalarEvent, events.MappingStartEvent, events.SequenceStartEvent
-        plain: dict[str, Any] = {}
+        plain = _resolved
         anchors: dict[str, Any] = {}
         merged: dict[int, set[str]] = {}  # by mapping, the keys that `<<` brought in
         stack: list[tuple[Any, Any, str | None]] = []
@@ -56,10 +63,12 @@ class Builder:
                 if kind is scalar:
                     value = event.value
                     if event.implicit[0]:
-                        if value in plain:
+                        try:
                             value = plain[value]
-                        else:
+                        except KeyError:
                             value = plain[value] = _finite(resolve(value))
+                    elif event.style == '"' and "/" in value and _escapes_slash(text, event):
+                        raise ValueError('invalid YAML: "\\/" is not an escape')
                     elif event.ctag is not None:
                         value = _finite(resolve_tagged(value, event.tag))
                     if event.anchor is not None:
@@ -122,6 +131,10 @@ def _finite(value: Any) -> Any:
     return value
 
 
+def _escapes_slash(text: str, event: Any) -> bool:
+    return "\\/" in text[event.start_mark.index : event.end_mark.index].replace("\\\\", "")
+
+
 def _merge(into: dict[str, Any], value: Any) -> set[str]:
     """Apply `<<`: it overwrites the keys before it, and of several sources the first wins."""
     sources = value if isinstance(value, list) else [value]
@@ -137,14 +150,13 @@ def _path(stack: list[tuple[Any, Any, str | None]]) -> KeyPath:
 
 
 def _dropped_line(next_event: NextEvent) -> int | None:
-    line: int = next_event().end_mark.line  # the document ends
+    next_event()  # the document ends
     try:
         while type(event := next_event()) is not events.StreamEndEvent:
             if isinstance(event, events.NodeEvent) and getattr(event, "value", True):
                 return int(event.start_mark.line) + 1
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        return (int(mark.line) if mark else line) + 1
+    except MarkedYAMLError as error:
+        return int(error.problem_mark.line) + 1
     return None
 
 

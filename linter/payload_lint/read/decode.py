@@ -3,7 +3,7 @@
 from payload_lint.read.build import Builder, Built
 from payload_lint.read.chunks import Chunk, split
 from payload_lint.read.documents import Decoded, Document, Problem, Refusal
-from payload_lint.read.events import as_text, parse
+from payload_lint.read.events import as_text
 from payload_lint.read.jsonvalue import build_json
 
 
@@ -35,7 +35,7 @@ def _build(raw: bytes, chunk: Chunk, builder: Builder) -> Built:
         return build_json(raw)
     # The decoder reads by lines, and ends every one, the last included, with a bare newline.
     lines = raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw
-    return parse(as_text(lines if lines.endswith(b"\n") else lines + b"\n"), builder.build)
+    return builder.build(as_text(lines if lines.endswith(b"\n") else lines + b"\n"))
 
 
 def _why_dropped(raw: bytes) -> str:

@@ -1,7 +1,8 @@
 """YAML parser events, from a parser that accepts what Go's accepts.
 
 ruamel.yaml's C parser is a cousin of Go's and differs in three things: it rejects a colon in a plain flow scalar
-and the escape \\', and it accepts the escape \\/. The pure parser, adjusted below, covers those and is the fallback.
+and the escape \\', and it accepts the escape \\/. The pure parser, adjusted below, covers the first two and is the
+fallback. The builder refuses the third.
 """
 
 import re
@@ -26,7 +27,6 @@ _GO_ACCEPTS = ("found unexpected ':'", "found unknown escape character")
 UNPRINTABLE = (
     "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"  # slow to compile, and seldom needed
 )
-_PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
 _BREAKS = "\r\n\x85\u2028\u2029"
 
 
@@ -35,13 +35,10 @@ def parse(text: str, consume: Callable[[NextEvent], T]) -> T:
     try:
         if CParser is not None:
             try:
-                result = consume(CParser(text).get_event)
+                return consume(CParser(text).get_event)
             except MarkedYAMLError as error:
                 if error.problem not in _GO_ACCEPTS:
                     raise
-            else:
-                _refuse_escaped_slash(text)
-                return result
         yaml = YAML(typ="safe", pure=True)
         yaml.Scanner = _GoScanner
         return consume(yaml.parse(text).__next__)
@@ -49,45 +46,26 @@ def parse(text: str, consume: Callable[[NextEvent], T]) -> T:
         mark = error.problem_mark or error.context_mark
         raise Refusal(f"invalid YAML: {error.problem}", mark.line + 1, mark.column + 1) from None
     except (YAMLError, ValueError, OverflowError, AssertionError) as error:  # the pure parser lets these through
+        if bad := re.search(UNPRINTABLE, text):
+            line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
+            raise Refusal(f"the control character U+{ord(bad[0]):04X} is not allowed", line, column) from None
         raise Refusal(f"invalid YAML: {str(error).partition(chr(10))[0]}") from None
 
 
 def as_text(chunk: bytes) -> str:
-    """Decode a chunk as the parser would, less its byte-order mark. Raises Refusal for what it would not take."""
+    """Decode a chunk as the parser would, less its byte-order mark. Raises Refusal if it would not."""
     wide = chunk[:2] in (b"\xff\xfe", b"\xfe\xff")
     try:
-        text = chunk.decode("utf-16" if wide else "utf-8")
+        return chunk.decode("utf-16" if wide else "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         advice = "is UTF-16, which the decoder cuts mid-character" if wide else "is not valid UTF-8"
         raise Refusal(f"the file {advice}; save it as UTF-8", chunk.count(b"\n", 0, error.start) + 1) from None
-    if (wide or not is_plain_ascii(chunk)) and (bad := re.search(UNPRINTABLE, text)):
-        line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
-        raise Refusal(f"the control character U+{ord(bad[0]):04X} is not allowed", line, column)
-    return text.removeprefix("\ufeff")
-
-
-def is_plain_ascii(data: bytes) -> bool:
-    return not data.translate(None, _PLAIN_ASCII)
-
-
-def _refuse_escaped_slash(text: str) -> None:
-    """With `\\q` in place of `\\/`, the C parser fails exactly where that is an escape."""
-    if "\\/" in text:
-        try:
-            CParser(text.replace("\\/", "\\q")).raw_parse()
-        except MarkedYAMLError as error:
-            if error.problem == _GO_ACCEPTS[1]:
-                mark = error.problem_mark
-                raise Refusal('invalid YAML: "\\/" is not an escape', mark.line + 1, mark.column + 1) from None
 
 
 class _GoScanner(Scanner):
     """The pure scanner, with Go's rules for tabs, anchors and escapes."""
 
-    ESCAPE_REPLACEMENTS: ClassVar[dict[str, str]] = {  # type: ignore[misc]
-        **{escape: value for escape, value in Scanner.ESCAPE_REPLACEMENTS.items() if escape != "/"},
-        "'": "'",
-    }
+    ESCAPE_REPLACEMENTS: ClassVar[dict[str, str]] = {**Scanner.ESCAPE_REPLACEMENTS, "'": "'"}  # type: ignore[misc]
 
     @property
     def scanner_processing_version(self) -> tuple[int, int]:

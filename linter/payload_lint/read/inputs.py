@@ -50,7 +50,6 @@ def read_input(
         cause = "not a regular file or a directory" if os.path.lexists(absent[0]) else "no such file or directory"
         raise LintError(f"{absent[0]}: {cause}")
     directories = _distinct([path if tree.is_directory(path) else os.path.dirname(path) for path in present])
-    named = {os.path.abspath(p) for path in present for p in (tree.files(path) if tree.is_directory(path) else [path])}
 
     if wholes := [directory for directory in directories if _form(tree, directory) != "component"]:
         if len(directories) > 1:
@@ -69,9 +68,12 @@ def read_input(
     if not any(file.loaded for file in result.files):
         where = ", ".join(arguments) or "the config's paths"
         raise LintError(f"{where}: no manifests found (no {', '.join(EXTENSIONS)} file at the top level)")
-    chosen = frozenset(f for f in result.files if os.path.abspath(f.path) in named)
-    whole = not arguments or result.form == "image root" or len(chosen) == len(result.files)
-    return result if whole else result._replace(named=chosen)
+    if not arguments or (result.form != "component" and tree.is_directory(present[0])):
+        return result
+    named = set(map(os.path.abspath, present))
+    paths = {file: os.path.abspath(file.path) for file in result.files}
+    chosen = frozenset(file for file, path in paths.items() if path in named or os.path.dirname(path) in named)
+    return result if len(chosen) == len(result.files) else result._replace(named=chosen)
 
 
 def ship_names(files: Sequence[SourceFile], component: str) -> None:

@@ -9,10 +9,11 @@ from ruamel.yaml import events
 
 from payload_lint.read.chunks import Chunk, split
 from payload_lint.read.documents import MAX_DEPTH, KeyPath, Refusal
-from payload_lint.read.events import UNPRINTABLE, NextEvent, is_plain_ascii, parse
+from payload_lint.read.events import UNPRINTABLE, NextEvent, parse
 from payload_lint.read.scalars import key_text, resolve
 from payload_lint.read.source import SourceFile
 
+_PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
 _COMMENT = re.compile(r"#[^\r\n]*")
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 _JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser would refuse or misread these
@@ -66,7 +67,7 @@ class Layout:
         self._file = file
         self._data = file.data if data is None else data
         self.text = self._data.decode(errors="surrogateescape")
-        self._trees: dict[int, Node | None] = {}
+        self._trees: dict[tuple[int, str | None], Node | None] = {}
 
     @cached_property
     def _masked(self) -> bytes:
@@ -100,29 +101,31 @@ class Layout:
         start = len(self._data[: chunk.start].decode(errors="surrogateescape"))
         return start, start + len(self._data[chunk.start : chunk.end].decode(errors="surrogateescape"))
 
-    def tree(self, number: int) -> Node | None:
-        """The root of a chunk's document, if it can be parsed."""
-        if number not in self._trees:
-            self._trees[number] = self._parse(number) if number < len(self.chunks) else None
-        return self._trees[number]
+    def tree(self, number: int, until: str | None = None) -> Node | None:
+        """The root of a chunk's document, if it can be parsed; cut short after the top-level key `until`."""
+        if (number, until) not in self._trees:
+            self._trees[number, until] = self._parse(number, until) if number < len(self.chunks) else None
+        return self._trees[number, until]
 
-    def _parse(self, number: int) -> Node | None:
+    def _parse(self, number: int, until: str | None) -> Node | None:
         chunk, offset = self.chunks[number], self.span(number)[0]
         raw = self._masked[chunk.start : chunk.end]
         text = raw.decode(errors="surrogateescape")
-        if not is_plain_ascii(raw):  # each mask is as long as what it hides
+        if raw.translate(None, _PLAIN_ASCII):  # each mask is as long as what it hides
             text = re.sub(UNPRINTABLE, "x", text)
         if chunk.json:
             text = re.sub(rf"(\\\\)|{_JSON_ONLY}", lambda match: match[1] or "x" * len(match[0]), text)
         offset += text.startswith("\ufeff")
         try:
-            return parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset))
+            return parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset, until))
         except Refusal:
             return None
 
     def find(self, number: int, path: KeyPath, earlier: bool = False) -> Region:
         """The region of the key at `path`, or of the nearest thing above it that the text has."""
-        if not (node := self.tree(number)):
+        # Most findings are in the metadata, and most of a CRD's text comes after it.
+        repeats = any(document.repeated for document in self._file.decoded.documents)
+        if not (node := self.tree(number, "metadata" if path[:1] == ("metadata",) and not repeats else None)):
             return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
         first, last = None, node
         for depth, step in enumerate(path):
@@ -165,7 +168,7 @@ class Layout:
         return Region(number, column, max(len(source.rstrip()), column) + 1, source)
 
 
-def _tree(next_event: NextEvent, offset: int) -> Node | None:
+def _tree(next_event: NextEvent, offset: int, until: str | None) -> Node | None:
     stack: list[Node] = []
     while type(event := next_event()) is not events.StreamEndEvent:
         kind = type(event)
@@ -185,4 +188,6 @@ def _tree(next_event: NextEvent, offset: int) -> Node | None:
         if not stack:
             return node
         stack[-1].children.append(node)
+        if len(stack) == 1 and until and len(keys := stack[0].children) % 2 == 0 and keys[-2].text == until:
+            return stack[0]
     return None

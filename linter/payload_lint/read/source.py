@@ -1,9 +1,13 @@
 """A file of manifests, and how it is read from disk."""
 
+import io
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
+from payload_lint.parallel import MOST_JOBS, Progress, run_jobs
 from payload_lint.read.decode import decode
 from payload_lint.read.documents import MAX_BYTES, TOO_BIG, Decoded, Problem, Refusal
 
@@ -58,13 +62,28 @@ class SourceFile:
         return decode(data, self.dialect.comments_separate)
 
 
+def decode_all(files: Sequence[SourceFile], progress: Progress | None = None) -> None:
+    """Fill in the `decoded` of each file that could be read."""
+    largest_first = sorted((file for file in files if not file.decoded.problems), key=lambda file: -len(file.data))
+    batches = [largest_first[start::MOST_JOBS] for start in range(min(MOST_JOBS, len(largest_first)))]
+    jobs = [partial(_decode_batch, batch) for batch in batches]
+    size = sum(len(file.data) for file in files)
+    results = run_jobs(jobs, size, lambda done: progress and progress("reading", done, len(jobs)))
+    for file, decoded in zip(chain(*batches), chain(*results), strict=True):
+        file.decoded = decoded
+
+
+def _decode_batch(files: list[SourceFile]) -> list[Decoded]:
+    return [file.decode(file.data) for file in files]
+
+
 def read_bytes(path: str) -> bytes:
     """Read a file of bounded size. Raises Refusal if that cannot be done."""
     try:
-        with open(path, "rb") as stream:
+        with open(path, "rb", buffering=0) as stream:
             if (size := os.fstat(stream.fileno()).st_size) > MAX_BYTES:
                 raise Refusal(TOO_BIG, kind="unread")
-            data = stream.read(size or MAX_BYTES + 1)  # a pipe does not know its size
+            data = stream.readall() if size else io.BufferedReader(stream).read(MAX_BYTES + 1)  # a pipe has no size
     except OSError as error:
         dangling = os.path.islink(path) and not os.path.exists(path)
         cause = f'it links to "{os.readlink(path)}", which does not exist' if dangling else error.strerror

@@ -75,6 +75,7 @@ class Release:
         self.kubernetes: str = _sections()["releases"][name]
         self._declared = declared or {}
         self._entries: dict[str, list[dict[str, Any]]] = {}
+        self._names: dict[object, tuple[str, ...]] = {}
         self._behaviours = frozenset(self.names("behaviours"))
 
     def __str__(self) -> str:
@@ -96,9 +97,11 @@ class Release:
 
     def names(self, section: str, **where: object) -> tuple[str, ...]:
         """The names in a section's entries, or in those whose fields match `where`."""
-        entries = [entry for entry in self.entries(section) if where.items() <= entry.items()]
-        names = [name for entry in entries for name in entry["names"]]
-        return tuple(dict.fromkeys(names if where else [*names, *self._declared.get(section, [])]))
+        if (key := (section, *where.items())) not in self._names:
+            entries = [entry for entry in self.entries(section) if where.items() <= entry.items()]
+            names = [name for entry in entries for name in entry["names"]]
+            self._names[key] = tuple(dict.fromkeys(names if where else [*names, *self._declared.get(section, [])]))
+        return self._names[key]
 
     @cached_property
     def previous(self) -> "Release | None":

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from payload_lint.engine.plan import Plan
-from payload_lint.model.graph import Node, edges
+from payload_lint.model.graph import Mode, Node, edges
 from payload_lint.report.common import printable
 from payload_lint.words import counted, listed
 
@@ -42,7 +42,7 @@ def as_text(plan: Plan) -> str:
         total = counted(sum(len(node.manifests) for node in stage), "manifest")
         lines += [
             "",
-            f"{stage_title(stage, plan)}: {total}" + (f", {len(stage)} nodes in parallel" if len(stage) > 1 else ""),
+            f"{stage_title(stage, plan.mode)}: {total}" + (f", {len(stage)} nodes in parallel" if len(stage) > 1 else ""),
         ]
         lines += [f"  {_name(node, plan):<{width}} {len(node.manifests):>4}  {_contents(node)}" for node in stage]
     return "".join(printable(line) + "\n" for line in lines)
@@ -62,7 +62,7 @@ def as_dot(plan: Plan) -> str:
         names = [f"n{number}_{position}" for position in range(len(stage))]
         lines += [
             f"  subgraph cluster_{number} {{",
-            f"    graph [label={_quoted(stage_title(stage, plan))}, {_BOX}];",
+            f"    graph [label={_quoted(stage_title(stage, plan.mode))}, {_BOX}];",
         ]
         for name, node in zip(names, stage, strict=True):
             label = _quoted(f"{_name(node, plan)}\n{counted(len(node.manifests), 'manifest')}")
@@ -79,11 +79,11 @@ def as_dot(plan: Plan) -> str:
     return "\n".join([*lines, "}\n"])
 
 
-def stage_title(stage: list[Node], plan: Plan) -> str:
+def stage_title(stage: list[Node], mode: Mode) -> str:
     first = stage[0].manifests[0]
     if first.is_a("Job"):
         return "Job (a barrier)"
-    if plan.mode == "install":
+    if mode == "install":
         return "All run levels at once"
     if stage[0].level is None:
         return "Malformed file name (a barrier)"

@@ -126,7 +126,7 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
     for manifest in payload.checked:
         at, kind = manifest.metadata["namespace"], payload.kinds.of(manifest)
         if kind and kind.namespaced and not manifest.namespace:
-            own = {m.name for m in payload.of_kind("Namespace") if m.file.component == manifest.file.component}
+            own = {m.name for m in payload.in_component.get(manifest.file.component, []) if m.is_a("Namespace")}
             fix = (
                 Fix([SetValue(at, min(own))], "the component's one namespace is a guess")
                 if len(own) == 1 and at.value in (None, "")

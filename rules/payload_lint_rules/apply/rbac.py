@@ -36,7 +36,7 @@ def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
             for group in entry["apiGroups"]:
                 if (match := VERSIONED.fullmatch(group.text)) and (match[1] or "") not in groups:
                     yield _slip(group, "group", match[1] or "")
-            for verb in entry["verbs"]:
+            for verb in () if {*VERBS, "*"}.issuperset(entry["verbs"].texts) else entry["verbs"]:
                 if verb.text not in VERBS and not entry["nonResourceURLs"] and (meant := near_miss(verb.text, VERBS)):
                     yield _slip(verb, "verb", meant)
             if groups and all(group in resources.by_group for group in groups):
@@ -49,10 +49,9 @@ class _Resources:
     def __init__(self, payload: Payload) -> None:
         self._built_in = payload.kinds.built_in_groups
         self.by_group: dict[str, set[str]] = {group: set() for group in self._built_in}
-        self._plurals: dict[tuple[str, str], str] = {}
+        self._plurals = payload.kinds.plurals
         for api, kind in payload.kinds.known.items():
             self.by_group.setdefault(api.group, set()).add(kind.plural)
-            self._plurals[api.group, api.kind.lower()] = kind.plural
         for entry in payload.release.entries("virtual_resources"):
             self.by_group.setdefault(entry["group"], set()).update(entry["names"])
 
@@ -67,7 +66,7 @@ class _Resources:
             # Operators add kinds to their own groups at run time, so there only a singular is sure to be wrong.
             closed = self._built_in.issuperset(groups)
             singular = next(filter(None, (self._plurals.get((group, name.lower())) for group in groups)), None)
-            homes = [group for group in self.by_group if name in self.by_group[group] and group in self._built_in]
+            homes = [group for group in self._built_in if name in self.by_group[group]]
             if meant := singular or (near_miss(name, known) if closed and not homes else None):
                 if meant + slash + subresource not in named:
                     yield _slip(resource, "resource", meant + slash + subresource)

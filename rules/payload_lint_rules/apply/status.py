@@ -54,10 +54,7 @@ def _related_objects(status: Manifest, payload: Payload) -> Iterator[Finding]:
         yield Finding(related, f"the relatedObjects of {status} name no namespace", severity="note", effect=effect)
     for entry in related:
         group, resource = entry["group"].text, entry["resource"].text
-        singular = any(
-            api.group == group and api.kind.lower() == resource != kind.plural
-            for api, kind in payload.kinds.known.items()
-        )
+        singular = payload.kinds.plurals.get((group, resource), resource) != resource
         if "/" in group or group in ("v1", "core") or resource != resource.lower() or singular:
             message = f'{status} lists "{resource}" in "{group}", which is not a plural resource in a bare group'
             yield Finding(entry, message, severity="note", effect=effect, subject=resource)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from payload_lint import Finding, Manifest, Payload, Related, grouped, rule
 
 
-@rule("duplicate-object", "error")
+@rule("duplicate-object", "error", blocks=False)
 def duplicate_object(payload: Payload) -> Iterator[Finding]:
     """Two manifests of one object that some cluster both includes.
 

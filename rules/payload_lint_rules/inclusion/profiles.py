@@ -115,9 +115,7 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
 def _likely_profiles(manifest: Manifest, payload: Payload) -> list[str]:
     """The real profiles that its neighbours have, less any in which something that it needs is missing."""
     real = payload.release.profiles
-    sound = [
-        other for other in payload.checked if other.file.component == manifest.file.component and not other.dormant
-    ]
+    sound = [other for other in payload.in_component.get(manifest.file.component, []) if not other.dormant]
     neighbours = [other for other in sound if other.file is manifest.file] or sound
     usual = Counter(tuple(p for p in real if p in (other.condition.profiles or ())) for other in neighbours)
     profiles = list(usual.most_common(1)[0][0] if usual else ())

@@ -151,7 +151,7 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
         first, *others = sorted(gaps, key=lambda gap: gap.need.manifest.dormant)
         manifest, dropped = first.need.manifest, target in payload.dropped
         if target.name:
-            hint = did_you_mean(target.name, (t.name for t in payload.supply.targets if t.kind == "Namespace"))
+            hint = payload.supply.hint(target)
         else:
             hint = did_you_mean(f"{target.kind}.{target.group}", (f"{k.kind}.{k.group}" for k in payload.kinds.known))
         provider = (

@@ -10,7 +10,7 @@ NO_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution"
 EFFECT = "the CVO reports success, and OLM never installs the operator"
 
 
-@rule("subscription-source", "error")
+@rule("subscription-source", "error", blocks=False)
 def subscription_source(payload: Payload) -> Iterator[Finding]:
     """A Subscription whose CatalogSource is absent or out of sight, or whose namespace lacks its one OperatorGroup.
 

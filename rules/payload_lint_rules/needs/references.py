@@ -7,7 +7,6 @@ from payload_lint import (
     ROLES,
     WORKLOADS,
     Finding,
-    Identity,
     Manifest,
     Payload,
     Related,
@@ -63,7 +62,7 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
     gaps = [gap for gap in payload.gaps if not gap.need.hard and not gap.someday]
     for (manifest, target), (gap, *_) in grouped(gaps, lambda gap: (gap.need.manifest, gap.need.target)).items():
         if gap.nearest is None:
-            message = f"{manifest} refers to {target}, which no manifest provides{_hint(target, payload)}"
+            message = f"{manifest} refers to {target}, which no manifest provides{payload.supply.hint(target)}"
             yield Finding(gap.need.at, message, effect=_effect(manifest), subject=target.name)
         elif manifest not in doomed:
             related = [Related(gap.nearest.manifest.title, "is left out there")] if gap.nearest.manifest else []
@@ -121,16 +120,16 @@ def _missing_subjects(payload: Payload) -> Iterator[Finding]:
                 continue
             if not payload.supply.providers(namespace):
                 if account.namespace != binding.namespace and not payload.may_be_unread(namespace.name):
-                    hint = _hint(namespace, payload)
+                    hint = payload.supply.hint(namespace)
                     message = f"{binding} grants to an account in {namespace}, which nothing creates{hint}"
                     yield Finding(at["namespace"], message, effect=_effect(binding), subject=account.name)
             elif (
                 account.name == PROMETHEUS.name
-                or _hint(account, payload)
+                or payload.supply.hint(account)
                 or payload.only_operators_in(account.namespace)
             ):
                 message = (
-                    f"{binding} grants to {account.qualified}, which no manifest provides{_hint(account, payload)}"
+                    f"{binding} grants to {account.qualified}, which no manifest provides{payload.supply.hint(account)}"
                 )
                 yield Finding(at["name"], message, effect=_effect(binding), subject=account.name)
 
@@ -154,10 +153,6 @@ def _narrow_bindings(payload: Payload) -> Iterator[Finding]:
                     witness=short.witness,
                     remedy="give the binding and its role the same annotations",
                 )
-
-
-def _hint(target: Identity, payload: Payload) -> str:
-    return did_you_mean(target.name, (other.name for other in payload.supply.targets if other[:3] == target[:3]))
 
 
 def _effect(manifest: Manifest) -> str:

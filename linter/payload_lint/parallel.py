@@ -1,0 +1,106 @@
+"""Runs jobs in this process and in forked ones, from one queue. multiprocessing would cost more than it saves."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import BinaryIO, TypeVar
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
+
+MOST_JOBS = 256  # so that a job's number is one byte, and reading it from a pipe is atomic
+_BYTES_PER_PROCESS = 1 << 20
+_MOST_PROCESSES = 4
+
+
+def run_jobs(
+    jobs: Sequence[Callable[[], T]], size: int, report: Callable[[int], object], shared: Iterable[object] = ()
+) -> list[T]:
+    """Each job's result, the same however many processes there are. `size` is the bytes of input behind the work.
+
+    Results are pickled on their way back; what they hold of `shared` keeps its identity. A job whose result does not
+    arrive, because a child died or could not pickle it, is run again here.
+    """
+    results: dict[int, T] = {}
+    if (processes := min(_processes(size), len(jobs))) > 1:
+        results = _run_forked(jobs[:MOST_JOBS], processes, report, {id(thing): thing for thing in shared})
+    for number, job in enumerate(jobs):
+        if number not in results:
+            report(number)
+            results[number] = job()
+    return [results[number] for number in range(len(jobs))]
+
+
+def _processes(size: int) -> int:
+    threading = sys.modules.get("threading")
+    if not hasattr(os, "fork") or (threading and threading.active_count() > 1):
+        return 1
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cpus, _MOST_PROCESSES, size // _BYTES_PER_PROCESS)
+
+
+def _run_forked(
+    jobs: Sequence[Callable[[], T]], processes: int, report: Callable[[int], object], shared: dict[int, object]
+) -> dict[int, T]:
+    import pickle
+
+    class Sender(pickle.Pickler):
+        def persistent_id(self, thing: object) -> int | None:
+            return id(thing) if id(thing) in shared else None
+
+    class Receiver(pickle.Unpickler):
+        def persistent_load(self, key: int) -> object:
+            return shared[key]
+
+    def take() -> Iterator[int]:
+        while token := os.read(queue, 1):
+            yield token[0]
+
+    def serve() -> Iterator[bytes]:
+        for number in take():
+            with contextlib.suppress(Exception), io.BytesIO() as buffer:
+                (Sender if shared else pickle.Pickler)(buffer, pickle.HIGHEST_PROTOCOL).dump((number, jobs[number]()))
+                yield buffer.getvalue()
+
+    queue, filler = os.pipe()
+    os.write(filler, bytes(range(len(jobs))))
+    os.close(filler)
+    results: dict[int, T] = {}
+    with contextlib.ExitStack() as cleanup:
+        cleanup.callback(os.close, queue)
+        streams = [_start(serve, cleanup) for _ in range(processes - 1)]
+        for number in take():
+            report(number)
+            results[number] = jobs[number]()
+        for stream in streams:
+            with contextlib.suppress(Exception):  # the stream ends, cleanly or not
+                while True:
+                    results.update([Receiver(stream).load()])
+    return results
+
+
+def _start(serve: Callable[[], Iterator[bytes]], cleanup: contextlib.ExitStack) -> BinaryIO:
+    """A stream of what a new child serves. It is empty if no child can be started."""
+    reader, writer = os.pipe()
+    with contextlib.suppress(OSError):
+        if child := os.fork():
+            cleanup.callback(_stop, child)
+        else:
+            try:
+                os.close(reader)
+                with os.fdopen(writer, "wb") as stream:
+                    stream.writelines(list(serve()))  # all at the end, as nobody reads the pipe until then
+            finally:
+                os._exit(0)
+    os.close(writer)
+    return cleanup.enter_context(os.fdopen(reader, "rb"))
+
+
+def _stop(child: int) -> None:
+    import signal
+
+    with contextlib.suppress(OSError):
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
