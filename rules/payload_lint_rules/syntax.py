@@ -192,6 +192,10 @@ def ignored_file(payload: Payload) -> Iterator[Finding]:
     Only `.yaml`, `.yml` and `.json` are read, in lower case. Any other file ships and is never applied.
 
     ```diff
+     # manifests/00_namespace.yaml
+     apiVersion: v1
+     kind: Namespace
+     metadata: {name: openshift-lamp}
     -# manifests/01_settings.yam
     +# manifests/01_settings.yaml
      apiVersion: v1

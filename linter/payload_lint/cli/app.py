@@ -195,9 +195,10 @@ def why(
     index: flags.Index = None,
     config: flags.Config = None,
 ) -> None:
-    """Say which clusters get an object, what it needs, and what needs it.
+    """Say which clusters get an object, and why.
 
-    Given a cluster, by flags or --install-config, it names the annotation or override that keeps the object out.
+    It also lists what the object needs and what needs it. Given a cluster, by flags or --install-config, it names
+    the annotation or override that keeps the object out.
 
     \b
     Examples:
@@ -233,12 +234,12 @@ def explain(
 @app.command()
 def init(
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATH]...", help="What ships, if no Dockerfile says.")
+        list[str] | None, typer.Argument(metavar="PATH", help="What ships, if no Dockerfile says.")
     ] = None,
     dockerfile: Annotated[Text, typer.Option(metavar="FILE", help="The Dockerfile of the operator's image.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
 ) -> None:
-    """Write .payload-lint.yaml, with the paths that the Dockerfile ships.
+    """Write .payload-lint.yaml, from what the Dockerfile ships.
 
     \b
     Example:

@@ -33,7 +33,7 @@ Text = str | None
 Paths = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[PATH]...",
+        metavar="PATH",
         help="A payload, an image root, or a component's directories and files.",
         show_default=False,
     ),

@@ -35,7 +35,9 @@ def assign_owners(
     candidates += [(name, name) for name in sorted(names, key=lambda name: ("operator" not in name, name))]
     namesakes = grouped(candidates, lambda candidate: _stem(candidate[0]))
     for node, members in nodes.items():
-        by_name = [owner for _, owner in namesakes.get(_stem(node[1]), [])]
+        # An underscore may have cut the name short, as in 0000_10_openshift_service-ca_.
+        stems = [_stem(name) for name in (node[1], *members[0].name.split("_")[3:-1][:1])]
+        by_name = [owner for stem in stems for _, owner in namesakes.get(stem, [])]
         by_namespace = _commonest(hosts.get(manifest.namespace) for manifest in contents.get(node, []))
         guess = (by_namespace if by_namespace in by_name or not by_name else by_name[0]) or node[1]
         for file in members:

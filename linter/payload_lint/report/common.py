@@ -100,12 +100,14 @@ def examined(result: Result) -> tuple[int, int]:
 
 def summary(result: Result) -> str:
     """The closing line: the outcome, and what was examined."""
-    subject, (files, objects) = result.subject, examined(result)
     levels = Counter(placed.severity for placed in result.findings)
     outcome = listed(counted(levels[level], level) for level in SEVERITIES if levels[level]) or "No findings"
-    hidden = [
-        f"{count} {how}" for count, how in ((result.ignored, "ignored"), (result.baselined, "in the baseline")) if count
-    ]
+    return f"{outcome}. {scope(result)}"
+
+
+def scope(result: Result) -> str:
+    """What was examined, and what was left out."""
+    subject, (files, objects) = result.subject, examined(result)
     mode = f"component {subject.component}" if subject.component_known else subject.given.form
     facts = [
         mode + (" inside a payload" if subject.unchanged else ""),
@@ -116,6 +118,12 @@ def summary(result: Result) -> str:
     ]
     lacking = Counter(rule.requires for rule in result.starved)
     starved = listed(f"--{flag} ({counted(count, 'rule')})" for flag, count in lacking.items())
-    return f"{outcome}{f' ({listed(hidden)})' if hidden else ''}. Examined: {', '.join(facts)}." + (
-        f" Skipped for want of {starved}." if starved else ""
+    hidden = listed(
+        f"{count} {how}" for count, how in ((result.ignored, "ignored"), (result.baselined, "in the baseline")) if count
     )
+    sentences = [
+        hidden and f"Not shown: {hidden}.",
+        f"Examined: {', '.join(facts)}.",
+        starved and f"Skipped for want of {starved}.",
+    ]
+    return " ".join(filter(None, sentences))

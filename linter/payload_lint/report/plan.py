@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from math import ceil
 
 from payload_lint.engine.plan import Plan
 from payload_lint.model.graph import Mode, Node, edges
@@ -42,7 +43,8 @@ def as_text(plan: Plan) -> str:
         total = counted(sum(len(node.manifests) for node in stage), "manifest")
         lines += [
             "",
-            f"{stage_title(stage, plan.mode)}: {total}" + (f", {len(stage)} nodes in parallel" if len(stage) > 1 else ""),
+            f"{stage_title(stage, plan.mode)}: {total}"
+            + (f", {len(stage)} nodes in parallel" if len(stage) > 1 else ""),
         ]
         lines += [f"  {_name(node, plan):<{width}} {len(node.manifests):>4}  {_contents(node)}" for node in stage]
     return "".join(printable(line) + "\n" for line in lines)
@@ -60,6 +62,7 @@ def as_dot(plan: Plan) -> str:
     last = ""
     for number, stage in enumerate(plan.stages):
         names = [f"n{number}_{position}" for position in range(len(stage))]
+        width = ceil(len(names) / ceil(len(names) / _NODES_PER_ROW))
         lines += [
             f"  subgraph cluster_{number} {{",
             f"    graph [label={_quoted(stage_title(stage, plan.mode))}, {_BOX}];",
@@ -67,14 +70,14 @@ def as_dot(plan: Plan) -> str:
         for name, node in zip(names, stage, strict=True):
             label = _quoted(f"{_name(node, plan)}\n{counted(len(node.manifests), 'manifest')}")
             lines.append(f"    {name} [label={label}" + (', fillcolor="#d0ebff"];' if awaited(node) else "];"))
-        lines += [f"    {a} -> {b} [style=invis];" for a, b in zip(names, names[_NODES_PER_ROW:], strict=False)]
+        lines += [f"    {a} -> {b} [style=invis];" for a, b in zip(names, names[width:], strict=False)]
         lines.append("  }")
         if last:
-            top = names[(min(len(names), _NODES_PER_ROW) - 1) // 2]
+            top = names[(width - 1) // 2]
             lines.append(
                 f"  {last} -> {top} [ltail=cluster_{number - 1}, lhead=cluster_{number}, minlen=2, weight=10];"
             )
-        bottom = names[(len(names) - 1) // _NODES_PER_ROW * _NODES_PER_ROW :]
+        bottom = names[(len(names) - 1) // width * width :]
         last = bottom[(len(bottom) - 1) // 2]
     return "\n".join([*lines, "}\n"])
 

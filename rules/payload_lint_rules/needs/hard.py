@@ -176,10 +176,11 @@ def _by_manifest(payload: Payload, cause: str) -> list[tuple[Manifest, list[Gap]
 
 def _finding(manifest: Manifest, gaps: list[Gap], key: str, fault: str) -> Finding:
     lacking = listed("its namespace" if gap.need.target.name else "its API" for gap in gaps)
+    verb = "would be" if manifest.dormant else "is"
     providers = [gap.nearest.manifest for gap in gaps if gap.nearest and gap.nearest.manifest]
     return Finding(
         manifest.annotation(key),
-        f"{'the tombstone of ' * manifest.tombstone}{manifest} is applied on clusters that lack {lacking}",
+        f"{'the tombstone of ' * manifest.tombstone}{manifest} {verb} applied on clusters that lack {lacking}",
         severity="warning" if manifest.dormant else None,
         related=[Related(provider.annotation(key), f"{provider} {fault}") for provider in providers],
         witness=gaps[0].witness,

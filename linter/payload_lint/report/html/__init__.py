@@ -1,0 +1,77 @@
+"""One self-contained page for a release engineer."""
+
+import base64
+import hashlib
+from collections import Counter
+from pathlib import Path
+
+from payload_lint.engine.finding import SEVERITIES
+from payload_lint.engine.run import Result
+from payload_lint.report.common import scope
+from payload_lint.report.html import findings, levels, matrix
+from payload_lint.report.html.markup import Markup, tag
+from payload_lint.version import __version__
+from payload_lint.words import counted
+
+
+def render(result: Result) -> str:
+    subject = result.subject
+    what = subject.component if subject.component_known else "component" if subject.component else "payload"
+    title = f"OpenShift {subject.payload.release} {what}"
+    style, script = (Markup(Path(__file__).with_name(name).read_text("utf-8")) for name in ("page.css", "page.js"))
+    policy = f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=policy),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", f"{title}: payload-lint"),
+        Markup('<link rel="icon" href="data:,">'),
+        tag("style", style),
+    )
+    sections = {
+        "findings": ("Findings", findings.section(result)),
+        "levels": ("Update order", levels.section(result)),
+        "matrix": ("Profiles and capabilities", matrix.section(result)),
+    }
+    body = tag(
+        "body",
+        tag(
+            "header",
+            tag("p", f"payload-lint {__version__}", class_="tool"),
+            tag("h1", title),
+            _verdict(result),
+            tag("p", scope(result), class_="quiet"),
+            (tag("p", f"Notice: {notice}", class_="quiet") for notice in subject.notices),
+            tag("nav", (tag("a", name, href=f"#{key}") for key, (name, _) in sections.items()), aria_label="Sections"),
+        ),
+        tag("main", (tag("section", tag("h2", name), content, id=key) for key, (name, content) in sections.items())),
+        tag("script", script),
+    )
+    return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en')}\n"
+
+
+def _verdict(result: Result) -> Markup:
+    counts = Counter(placed.severity for placed in result.findings)
+    blocking = sum(findings.blocks(placed, result) for placed in result.findings)
+    if result.crashes:
+        words = f"Incomplete: {counted(len(result.crashes), 'rule')} crashed ({', '.join(result.crashes)})."
+    elif blocking:
+        words = f"{counted(blocking, 'finding')} can stop an install or an update."
+    else:
+        words = "Nothing was found that stops an install or an update."
+    tiles = (
+        tag(
+            "li",
+            tag("b", counts[level]),
+            f" {level}{'s' * (counts[level] != 1)}",
+            class_=level if counts[level] else None,
+        )
+        for level in SEVERITIES
+    )
+    verdict = tag("p", words, class_="error" if blocking or result.crashes else "fine")
+    return tag("div", verdict, tag("ul", tiles), class_="verdict")
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
