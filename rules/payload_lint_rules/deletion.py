@@ -153,6 +153,7 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
                 related,
                 stranded[0][1],
                 effect,
+                "drop the manifests in it, or its tombstone",
             )
         for other in namesakes[tombstone.identity[1:]]:
             if (
@@ -207,7 +208,14 @@ def delete_order(payload: Payload) -> Iterator[Finding]:
         if not tombstone.is_a("Namespace", CRD) and (stranded := _stranded(tombstone, tombstone.identity, payload)):
             related = [Related(need.at, f"{need.manifest} refers to it") for need, _ in stranded]
             message = f"{tombstone} is deleted while {stranded[0][0].manifest} still refers to it"
-            yield Finding(tombstone.title, message, related=related, witness=stranded[0][1])
+            yield Finding(
+                tombstone.title,
+                message,
+                related=related,
+                witness=stranded[0][1],
+                effect="what refers to it stops working",
+                remedy="drop the reference, or the tombstone",
+            )
     yield from _grants_before_pods(payload)
     for operand in payload.tombstones:
         if not operand.is_a("Namespace", CRD) and any(m.metadata["finalizers"] for m in _as_deployed(operand, payload)):

@@ -70,7 +70,14 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
                 if fault := _unreplaced(image, manifest, references):
                     level: Severity | None = None if certain and references else "warning"
                     message = f'{manifest} uses the image "{shortened(image, 100)}", {fault}'
-                    yield Finding(at, message, severity=level, effect=OUTSIDE, subject=image.partition("@")[0])
+                    yield Finding(
+                        at,
+                        message,
+                        severity=level,
+                        effect=OUTSIDE,
+                        remedy="list it in image-references, and spell it the same in both places",
+                        subject=image.partition("@")[0],
+                    )
         if not (manifest.file.from_cvo or manifest.is_a(CRD)) and VERSION_PLACEHOLDER.encode() in manifest.file.data:
             yield from _versions(manifest, references, payload)
 

@@ -65,7 +65,7 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
             effect=NEVER_ENDS[deadlock.mode]
             if deadlock in certain
             else "turning the capability on later never finishes",
-            remedy=f"rename the files so that {first.provider.file.name} sorts first",
+            remedy=f"rename the files so that that of {first.provider} sorts first",
         )
 
 
@@ -187,7 +187,7 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
     for file in nodes.pop(None, []):
         if file.name.startswith("0000_"):
             effect = "its objects are applied in no order on install, and hold up their whole level on update"
-            message = "the CVO cannot read a run level and a component from this file's name"
+            message = f'the CVO cannot read a run level and a component from "{file.name}"'
             yield Finding(Spot(file), message, effect=effect, remedy="name it 0000_<level>_<component>_<rest>")
     for (level, _), names in grouped(filter(None, nodes), lambda node: (node[0], node[1][:3])).items():
         for _, name in names:

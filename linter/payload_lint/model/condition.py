@@ -11,13 +11,17 @@ NONE: Names = frozenset()
 
 
 class Cluster(NamedTuple):
-    """One configuration. `gates` holds every gate that is on; `forced` is what an install config must say of them."""
+    """One configuration. `gates` holds every gate that is on; `forced` is what an install config must say of them.
+
+    A witness has `any_capabilities` if it would be one with every capability enabled, too.
+    """
 
     profile: str
     feature_set: str = DEFAULT
     gates: Names = NONE
     capabilities: Names = NONE
     forced: tuple[tuple[str, bool], ...] = ()
+    any_capabilities: bool = False
 
 
 class Condition(NamedTuple):

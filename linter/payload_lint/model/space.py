@@ -82,7 +82,11 @@ class Space:
             obstacles += [free(rival.gates_off) for rival in rivals if rival.holds(cluster)]
             if not obstacles:
                 named = (gates - (row or NONE)).union(wanted.gates_off, *(rival.gates_on for rival in rivals))
-                return cluster._replace(forced=tuple((gate, gate in gates) for gate in free(named)))
+                full = cluster._replace(capabilities=capabilities | self.available_capabilities(gates))
+                return cluster._replace(
+                    forced=tuple((gate, gate in gates) for gate in free(named)),
+                    any_capabilities=not any(rival.holds(full) for rival in rivals),
+                )
             for gate in min(obstacles, key=lambda ways: (len(ways), ways)):
                 if (more := gates | {gate}) not in seen:
                     seen.add(more)

@@ -53,6 +53,8 @@ def cluster_words(cluster: Cluster, release: Release) -> str:
         for c in release.capabilities
         if c not in cluster.capabilities and (c not in gated or cluster.gates & {*gated[c]})
     ]
+    if cluster.any_capabilities:
+        off = []
     if off and hosted:
         parts.append(f"disabled capabilities: [{', '.join(sorted(off))}]")
     elif off:

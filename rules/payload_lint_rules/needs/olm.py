@@ -45,7 +45,12 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         g.annotations.get(NO_GLOBAL) == "true" for g in groups
     )
     if namespace.text != subscription.namespace and (namespace.text != GLOBAL_CATALOGS or local_only):
-        yield Finding(namespace, f'{subscription} cannot see catalogs in "{namespace.text}"', effect=EFFECT)
+        yield Finding(
+            namespace,
+            f'{subscription} cannot see catalogs in "{namespace.text}"',
+            effect=EFFECT,
+            remedy="use a catalog in its own namespace" + f" or in {GLOBAL_CATALOGS}" * (not local_only),
+        )
         return
     catalog = identify("CatalogSource", namespace.text, name.text)
     offered = [provider.condition for provider in payload.supply.providers(catalog)]
@@ -53,14 +58,23 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         message = (
             f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"
         )
-        yield Finding(name, message, severity=_level(bool(offered), payload), witness=witness, effect=EFFECT)
+        yield Finding(
+            name,
+            message,
+            severity=_level(bool(offered), payload),
+            witness=witness,
+            effect=EFFECT,
+            remedy="ship the CatalogSource to every cluster that gets the Subscription",
+        )
 
 
 def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     at = subscription.metadata["namespace"]
     if (witness := payload.together(subscription, without=groups)) and not payload.may_be_unread("OperatorGroup"):
         message = f"the namespace of {subscription} has no OperatorGroup"
-        yield Finding(at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT)
+        yield Finding(
+            at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT, remedy="ship one"
+        )
     for pair in combinations(groups, 2):
         if pair[0].name != pair[1].name and (witness := payload.together(subscription, *pair)):
             related = [Related(group.title, str(group)) for group in pair]
@@ -70,6 +84,7 @@ def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Pay
                 related=related,
                 witness=witness,
                 effect=EFFECT,
+                remedy="keep one",
             )
             return
 

@@ -20,6 +20,7 @@ from payload_lint import (
     shortfalls,
 )
 
+SHIP = "correct the name, or ship the object"
 PROMETHEUS = identify("ServiceAccount", "openshift-monitoring", "prometheus-k8s")
 
 
@@ -63,7 +64,7 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
     for (manifest, target), (gap, *_) in grouped(gaps, lambda gap: (gap.need.manifest, gap.need.target)).items():
         if gap.nearest is None:
             message = f"{manifest} refers to {target}, which no manifest provides{payload.supply.hint(target)}"
-            yield Finding(gap.need.at, message, effect=_effect(manifest), subject=target.name)
+            yield Finding(gap.need.at, message, effect=_effect(manifest), remedy=SHIP, subject=target.name)
         elif manifest not in doomed:
             related = [Related(gap.nearest.manifest.title, "is left out there")] if gap.nearest.manifest else []
             message = f"{manifest} refers to {target}, which some clusters that get it lack"
@@ -73,6 +74,7 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
                 related=related,
                 witness=gap.witness,
                 effect=_effect(manifest),
+                remedy="give both the same annotations",
                 subject=target.name,
             )
 
@@ -93,7 +95,13 @@ def _missing_keys(payload: Payload) -> Iterator[Finding]:
                     )
                     related = [Related(holder["data"], "its keys")]
                     yield Finding(
-                        need.at, message, related=related, witness=witness, effect=_effect(workload), subject=need.key
+                        need.at,
+                        message,
+                        related=related,
+                        witness=witness,
+                        effect=_effect(workload),
+                        remedy="correct the key, or add it",
+                        subject=need.key,
                     )
 
 
@@ -122,7 +130,7 @@ def _missing_subjects(payload: Payload) -> Iterator[Finding]:
                 if account.namespace != binding.namespace and not payload.may_be_unread(namespace.name):
                     hint = payload.supply.hint(namespace)
                     message = f"{binding} grants to an account in {namespace}, which nothing creates{hint}"
-                    yield Finding(at["namespace"], message, effect=_effect(binding), subject=account.name)
+                    yield Finding(at["namespace"], message, effect=_effect(binding), remedy=SHIP, subject=account.name)
             elif (
                 account.name == PROMETHEUS.name
                 or payload.supply.hint(account)
@@ -131,7 +139,7 @@ def _missing_subjects(payload: Payload) -> Iterator[Finding]:
                 message = (
                     f"{binding} grants to {account.qualified}, which no manifest provides{payload.supply.hint(account)}"
                 )
-                yield Finding(at["name"], message, effect=_effect(binding), subject=account.name)
+                yield Finding(at["name"], message, effect=_effect(binding), remedy=SHIP, subject=account.name)
 
 
 def _narrow_bindings(payload: Payload) -> Iterator[Finding]:

@@ -88,7 +88,13 @@ def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], pay
         if nearly or (payload.only_operators_in(candidate.namespace) and not _has_service(candidate, payload)):
             related = [Related(_labels(candidate), f"the labels of {candidate}")]
             effect = "it has no endpoints" if chooser.kind == "Service" else "nothing is scraped"
-            yield Finding(wanted, f"{chooser} selects nothing that ships", related=related, effect=effect)
+            yield Finding(
+                wanted,
+                f"{chooser} selects nothing that ships",
+                related=related,
+                effect=effect,
+                remedy="make the selector and the labels agree",
+            )
             return
 
 

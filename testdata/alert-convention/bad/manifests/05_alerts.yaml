@@ -1,0 +1,15 @@
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: lamp
+  namespace: openshift-monitoring
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+spec:
+  groups:
+  - name: lamp
+    rules:
+    - alert: LampDark
+      expr: lamp_lit == 0
+      labels: {severity: warning}
+      annotations: {message: The lamp is dark.}

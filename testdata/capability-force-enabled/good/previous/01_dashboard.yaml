@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: lamp-dashboard
+  namespace: default
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"

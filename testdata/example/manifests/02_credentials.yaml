@@ -1,0 +1,12 @@
+apiVersion: cloudcredential.openshift.io/v1
+kind: CredentialsRequest
+metadata:
+  name: lamp
+  namespace: openshift-cloud-credential-operator
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    capability.openshift.io/name: Console
+spec:
+  secretRef:
+    name: lamp-cloud
+    namespace: openshift-lamp

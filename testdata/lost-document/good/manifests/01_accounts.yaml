@@ -1,0 +1,15 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: lamp-operator
+  namespace: default
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: lamp-agent
+  namespace: default
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"

@@ -1,0 +1,10 @@
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: lamp-metrics
+  namespace: default
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+spec:
+  podSelector: {}
+  ingress: [{ports: [{port: metrics}]}]

@@ -1,0 +1,3 @@
+spec:
+  overrides:
+  - {group: "", kind: ConfigMap, namespace: default, name: lamp-settings, unmanaged: true}

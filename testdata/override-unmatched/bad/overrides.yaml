@@ -1,0 +1,5 @@
+- group: rbac.authorization.k8s.io/v1
+  kind: ClusterRole
+  namespace: ""
+  name: lamp-reader
+  unmanaged: true

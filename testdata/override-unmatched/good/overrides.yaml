@@ -1,0 +1,5 @@
+- group: rbac.authorization.k8s.io
+  kind: ClusterRole
+  namespace: ""
+  name: lamp-reader
+  unmanaged: true

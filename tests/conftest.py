@@ -1,0 +1,35 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update", action="store_true", help="rewrite the expected output under testdata/")
+
+
+@pytest.fixture(autouse=True)
+def _alone(tmp_path, monkeypatch):
+    """Every test starts in an empty directory, with nothing in the environment that changes a run."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("ARTIFACT_DIR", "NO_COLOR", "PAYLOAD_LINT_DEBUG", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    path = ROOT.parent / "shared"
+    if not (path / "acceptance/check").exists():
+        pytest.skip("needs the acceptance data in ../shared")
+    return path
+
+
+@pytest.fixture(scope="session")
+def corpus(shared):
+    done = subprocess.run(
+        [sys.executable, shared / "acceptance/check", "unpack"], capture_output=True, text=True, check=True
+    )
+    return Path(done.stdout.strip())

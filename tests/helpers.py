@@ -1,0 +1,171 @@
+"""Builders of small manifests, and the means to lint them."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from payload_lint.cli import run
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = [sys.executable, "-m", "payload_lint"]
+STANDALONE, HOSTED = "self-managed-high-availability", "ibm-cloud-managed"
+INCLUDE = "include.release.openshift.io/"
+CAPABILITY = "capability.openshift.io/name"
+FEATURE_SET, FEATURE_GATE = "release.openshift.io/feature-set", "release.openshift.io/feature-gate"
+DELETE, CREATE_ONLY = "release.openshift.io/delete", "release.openshift.io/create-only"
+GONE = {DELETE: "true"}
+BOTH = {INCLUDE + HOSTED: "true"}
+NS = "openshift-lamp"
+IMAGE = "example.com/lamp"
+RBAC = "rbac.authorization.k8s.io"
+API_VERSIONS = {
+    kind: version
+    for version, kinds in {
+        "apps/v1": "Deployment DaemonSet",
+        "batch/v1": "Job CronJob",
+        f"{RBAC}/v1": "Role ClusterRole RoleBinding ClusterRoleBinding",
+        "apiextensions.k8s.io/v1": "CustomResourceDefinition",
+        "admissionregistration.k8s.io/v1": "ValidatingWebhookConfiguration MutatingWebhookConfiguration",
+        "config.openshift.io/v1": "ClusterOperator FeatureGate",
+        "cloudcredential.openshift.io/v1": "CredentialsRequest",
+        "monitoring.coreos.com/v1": "ServiceMonitor PrometheusRule",
+        "networking.k8s.io/v1": "NetworkPolicy",
+        "lamp.example.com/v1": "Lamp",
+    }.items()
+    for kind in kinds.split()
+}
+CLUSTER_SCOPED = ("Namespace", "Cluster", "Custom", "Validating", "Mutating", "FeatureGate")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def cli(*arguments):
+    """Run a command line in this process."""
+    out, err = io.TextIOWrapper(io.BytesIO(), encoding="utf-8"), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        code = run([str(argument) for argument in arguments])
+    out.flush()
+    return Outcome(code, out.buffer.getvalue().decode(), err.getvalue())
+
+
+def findings(*arguments):
+    outcome = cli(*arguments, "--format", "json")
+    assert outcome.code in (0, 1), outcome.err
+    return json.loads(outcome.out)["findings"]
+
+
+def brief(*arguments):
+    """Each finding as `severity rule name`."""
+    return [f"{f['severity']} {f['rule']} {(f['object'] or {}).get('name', '-')}" for f in findings(*arguments)]
+
+
+def refusal(*arguments):
+    """The message of a run that must end with exit code 2."""
+    outcome = cli(*arguments)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "internal error" not in outcome.err
+    return outcome.err
+
+
+def obj(kind, name, notes=None, *, namespace=None, labels=None, api=None, **body):
+    """A manifest in the default profile, with further annotations from `notes`; one that is None is taken out."""
+    annotations = {INCLUDE + STANDALONE: "true"} | (notes or {})
+    metadata = {"name": name, "annotations": {key: value for key, value in annotations.items() if value is not None}}
+    namespace = ("" if kind.startswith(CLUSTER_SCOPED) else NS) if namespace is None else namespace
+    metadata |= ({"namespace": namespace} if namespace else {}) | ({"labels": labels} if labels else {})
+    return {"apiVersion": api or API_VERSIONS.get(kind, "v1"), "kind": kind, "metadata": metadata, **body}
+
+
+def namespace(notes=None, name=NS, **more):
+    return obj("Namespace", name, notes, **more)
+
+
+def deployment(notes=None, *, name="lamp-operator", pod=None, container=None, spec=None, **more):
+    pod = {"containers": [{"name": "operator", "image": IMAGE, **(container or {})}], **(pod or {})}
+    template = {"metadata": {"labels": {"app": "lamp"}}, "spec": pod}
+    spec = {"selector": {"matchLabels": {"app": "lamp"}}, "template": template, **(spec or {})}
+    return obj("Deployment", name, notes, spec=spec, **more)
+
+
+def crd(notes=None, fields=None, version="v1"):
+    schema = {"type": "object", "properties": {"spec": {"type": "object", **(fields or {})}}}
+    versions = [{"name": version, "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}]
+    names = {"kind": "Lamp", "plural": "lamps"}
+    spec = {"group": "lamp.example.com", "scope": "Namespaced", "names": names, "versions": versions}
+    return obj("CustomResourceDefinition", "lamps.lamp.example.com", notes, spec=spec)
+
+
+def binding(notes=None, *, name="lamp", role="view", account="lamp", account_namespace=NS, **more):
+    subjects = [{"kind": "ServiceAccount", "name": account, "namespace": account_namespace}]
+    return obj("RoleBinding", name, notes, roleRef={"kind": "ClusterRole", "name": role}, subjects=subjects, **more)
+
+
+def cluster_operator(notes=None, version="0.0.1-snapshot"):
+    related = [{"group": "", "resource": "namespaces", "name": NS}]
+    status = {"versions": [{"name": "operator", "version": version}], "relatedObjects": related}
+    return obj("ClusterOperator", "lamp", notes, status=status)
+
+
+def image_references(name=None):
+    tags = [{"name": "lamp", "from": {"kind": "DockerImage", "name": IMAGE}}]
+    return {
+        "kind": "ImageStream",
+        "apiVersion": "image.openshift.io/v1",
+        "metadata": {"name": name},
+        "spec": {"tags": tags},
+    }
+
+
+def write(directory, files):
+    """Write text, bytes, a manifest or a list of manifests under each name. A list of files is numbered in order."""
+    if not isinstance(files, dict):
+        files = {f"{number:02}.yaml": content for number, content in enumerate(files)}
+    for name, content in files.items():
+        if isinstance(content, dict | list):
+            documents = content if isinstance(content, list) else [content]
+            content = "".join(f"---\n{json.dumps(d, indent=2)}\n" for d in documents).removeprefix(
+                "---\n" * (len(documents) == 1)
+            )
+        path = Path(directory, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path(directory)
+
+
+def write_payload(directory, files, release="4.20"):
+    if not isinstance(files, dict):
+        files = {f"0000_50_lamp_{number:02}.yaml": content for number, content in enumerate(files)}
+    metadata = {"kind": "cincinnati-metadata-v0", "version": f"{release}.0"}
+    return write(
+        directory, {"release-metadata": metadata, "image-references": image_references(f"{release}.0"), **files}
+    )
+
+
+def program(name):
+    """The path of a program that a test needs; without it, the test is skipped."""
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def git(*arguments, cwd="."):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    done = subprocess.run([program("git"), *identity, *arguments], cwd=cwd, check=True, capture_output=True, text=True)
+    return done.stdout.strip()
+
+
+def commit_all(cwd=".", branch="main"):
+    if not os.path.exists(os.path.join(cwd, ".git")):
+        git("init", "-q", "-b", branch, cwd=cwd)
+    git("add", "-A", cwd=cwd)
+    git("commit", "-q", "-m", "state", cwd=cwd)

@@ -1,0 +1,154 @@
+"""invalid-field and unknown-field against a real API server, on loopback. `pytest -s` shows the figures."""
+
+import http.client
+import json
+import random
+import re
+import socket
+import ssl
+import subprocess
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from helpers import findings, program, write_payload
+from mutations import mutate, parent_of
+from payload_lint.engine.config import Config
+from payload_lint.engine.options import Options
+from payload_lint.engine.subject import load_subject
+from payload_lint.model.field import Field
+
+MUTATIONS = 3000
+RELEASE = "4.21"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def request_to(corpus, tmp_path):
+    etcd, apiserver, openssl = program("etcd"), program("kube-apiserver"), program("openssl")
+    client, peer, port = f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}", free_port()
+    subprocess.run([openssl, "genrsa", "-out", "key.pem", "2048"], check=True, capture_output=True)
+    (tmp_path / "tokens.csv").write_text("test-token,test,1,system:masters\n")
+    commands = [
+        [etcd, "--data-dir=etcd", f"--listen-client-urls={client}", f"--advertise-client-urls={client}",
+         f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}"],
+        [apiserver, f"--etcd-servers={client}", "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
+         f"--secure-port={port}", "--endpoint-reconciler-type=none", "--cert-dir=certs", "--token-auth-file=tokens.csv",
+         "--service-cluster-ip-range=10.0.0.0/24", "--service-account-issuer=https://issuer.invalid",
+         "--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem", "--allow-privileged=true",
+         "--disable-admission-plugins=ValidatingAdmissionWebhook,MutatingAdmissionWebhook",
+         "--enable-aggregator-routing=true"],
+    ]  # fmt: skip
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # it has just made its own certificate
+
+    def send(path, body=None):
+        connection = http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=60)
+        headers = {"Authorization": "Bearer test-token", "Content-Type": "application/json"}
+        try:
+            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+        finally:
+            connection.close()
+
+    with ExitStack() as cleanup:
+        log = cleanup.enter_context(open("servers.log", "wb"))
+        for command in commands:
+            cleanup.callback(cleanup.enter_context(subprocess.Popen(command, stdout=log, stderr=log)).kill)
+        for _ in range(300):
+            try:
+                if send("/readyz")[0] == 200:
+                    break
+            except OSError:
+                pass
+            time.sleep(0.3)
+        else:
+            pytest.fail(f"the API server did not start: {(tmp_path / 'servers.log').read_text()[-2000:]}")
+        yield send
+
+
+def mutable(path):
+    """What addresses the request stays, and so does the status, which the server discards."""
+    return path[0] not in ("apiVersion", "kind", "status") and path not in (("metadata",), ("metadata", "namespace"))
+
+
+def test_agrees_with_a_strict_dry_run(request_to, corpus):
+    payload = load_subject(Config(Options((str(corpus / "payloads" / RELEASE),)))).payload
+    originals = [
+        m
+        for m in payload.live
+        if payload.kinds.built_in_schema(m) and (m.namespace or not payload.kinds.of(m).namespaced)
+    ]
+    for name in sorted({manifest.namespace for manifest in originals} - {""}):
+        request_to("/api/v1/namespaces", {"metadata": {"name": name}})
+    rng = random.Random(1)
+    by_kind = {
+        kind: [m for m in originals if m.kind == kind and len(json.dumps(m.body)) < 20_000]
+        for kind in sorted({m.kind for m in originals})
+    }
+    chosen = [rng.choice(by_kind[kind]) for kind in rng.choices([*by_kind, *["Deployment"] * 5], k=MUTATIONS)]
+    cases = [(m, m.body) for m in originals] + [(m, mutate(m.body, rng, mutable)) for m in chosen]
+
+    def dry_run(case):
+        manifest, body = case
+        kind = payload.kinds.of(manifest)
+        scope = f"/namespaces/{manifest.namespace}" * kind.namespaced
+        url = (
+            f"/api{'s' * bool(manifest.group)}/{manifest.api_version}{scope}/{kind.plural}?dryRun=All&fieldValidation="
+        )
+        status, text = request_to(url + "Strict", body)
+        assert status in (201, 400, 403, 409, 422, 500), text
+        return status, json.loads(text)
+
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(dry_run, cases))
+    directory = write_payload("p", {f"{number}.json": body for number, (_, body) in enumerate(cases)}, RELEASE)
+    rules = "invalid-field,unknown-field,cvo-panic,selector-mismatch,annotation-not-string,unloadable"
+    ours = {}
+    for finding in findings(directory, "--select", rules):
+        if finding["severity"] == "error" or finding["rule"] == "unknown-field":
+            ours.setdefault(int(finding["path"].removeprefix("p/").removesuffix(".json")), []).append(finding)
+    linted = load_subject(Config(Options(("p",)))).payload
+    unknown = {}
+    for flaw in (flaw for flaw in linted.flaws if flaw.kind == "unknown"):
+        unknown.setdefault(int(flaw.manifest.file.name.removesuffix(".json")), []).append(flaw.at)
+
+    tally = Counter()
+    for number, (status, answer) in enumerate(answers):
+        found, message = ours.get(number, []), answer.get("message", "")
+        fields = unknown.get(number, [])
+        assert len(fields) == sum(f["rule"] == "unknown-field" for f in found)
+        if status in (201, 409):
+            assert not [
+                f["message"]
+                for f in found
+                if f["rule"] in ("invalid-field", "cvo-panic") and "projected" not in f["message"]
+            ]
+        elif number >= len(originals):
+            tally["refused"] += 1
+            tally["caught"] += bool(found)
+        if (status in (201, 409) or "strict decoding error" in message) and not any(
+            f["rule"] == "unloadable" for f in found
+        ):
+            theirs = {name.replace('\\"', '"') for name in re.findall(r'unknown field "((?:[^"\\]|\\.)*)"', message)}
+            assert {str(at) for at in fields if not in_nested_schema(at)} == theirs, message
+            tally["unknown fields"] += len(theirs)
+            for at in filter(in_nested_schema, fields) if status == 201 else ():
+                assert at.path[-1] not in parent_of(answer, at.path)  # dropped, as we say
+    print(f"\n{len(originals)} objects, {MUTATIONS} mutations: {dict(tally)}")
+    assert tally["unknown fields"] > 100 and tally["caught"] > 0.9 * tally["refused"]
+
+
+def in_nested_schema(at: Field):
+    """Below `items` or `additionalProperties` of a CRD, Go's own decoder drops a field before strict decoding sees it."""
+    steps = [step for before, step in zip(at.path, at.path[1:-1], strict=False) if before != "properties"]
+    return "openAPIV3Schema" in at.path and ("items" in steps or "additionalProperties" in steps)

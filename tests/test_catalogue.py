@@ -1,0 +1,58 @@
+"""Every rule has documentation whose example works, and a bad and a good case under testdata/."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT, cli, findings, write
+from payload_lint.engine.registry import all_rules
+
+TESTDATA = ROOT / "testdata"
+CASES = sorted(path.parent for path in TESTDATA.glob("*/*/expected.txt"))
+
+
+def example_files(documentation, sign):
+    """The files of a rule's example: the bad ones for `-`, the good ones for `+`."""
+    files = {}
+    for line in re.search(r"```diff\n(.*?)```", documentation, re.DOTALL)[1].splitlines():
+        if line[0] in (" ", sign):
+            if header := re.fullmatch(r"# ((?:manifests|previous)/\S+|overrides\.yaml)", line[1:]):
+                lines = files[header[1]] = []
+            else:
+                lines.append(line[1:] + "\n")
+    return {name: "".join(lines) for name, lines in files.items()}
+
+
+def arguments(rule):
+    inputs = {"--previous": "previous", "--overrides": "overrides.yaml"}
+    present = [word for flag, path in inputs.items() if Path(path).exists() for word in (flag, path)]
+    return ["manifests", "--release", "4.20", "--select", f"{rule},syntax", *present]
+
+
+@pytest.mark.parametrize("rule", all_rules())
+def test_a_rule_has_documentation_and_cases(rule):
+    summary, reason, *_ = all_rules()[rule].documentation.split("\n\n")
+    assert summary.endswith(".") and "```" not in reason
+    assert "Example (- is bad, + is good)" in cli("explain", rule).out
+    assert f"[{rule}]" in (TESTDATA / rule / "bad/expected.txt").read_text()
+    assert (TESTDATA / rule / "good/expected.txt").read_text() == "No findings.\n"
+
+
+@pytest.mark.parametrize("rule", all_rules())
+@pytest.mark.parametrize("sign", "-+")
+def test_a_documented_example(rule, sign):
+    write(".", example_files(all_rules()[rule].documentation, sign))
+    assert {finding["rule"] for finding in findings(*arguments(rule))} == ({rule} if sign == "-" else set())
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
+def test_exact_output(case, request):
+    shutil.copytree(case, ".", dirs_exist_ok=True)
+    outcome = cli(*arguments(case.parent.name))
+    output = outcome.out.rpartition(" Examined: ")[0] + "\n"  # the rest changes with the release index
+    if request.config.getoption("--update"):
+        (case / "expected.txt").write_text(output)
+    assert output == (case / "expected.txt").read_text()
+    assert outcome.code == ("error[" in output)

@@ -1,0 +1,111 @@
+"""The algebra of conditions and the search for deadlocks, against brute force."""
+
+import random
+from itertools import chain, combinations, product
+
+import pytest
+
+from helpers import HOSTED, STANDALONE, findings, namespace, obj, write_payload
+from payload_lint.model.condition import Cluster, Condition
+from payload_lint.model.gaps import shortfalls
+from payload_lint.model.space import Gates, Space
+from payload_lint.release.facts import Release
+
+CAPI, COMPAT = "ClusterAPIMachineManagement", "CRDCompatibilityRequirementOperator"
+GATES = [CAPI, COMPAT, "Third"]
+CAPABILITIES = [
+    "marketplace",
+    "OperatorLifecycleManager",
+    "Console",
+    "Ingress",
+    "ClusterAPI",
+    "CompatibilityRequirements",
+]
+SETS = ["Default", "TechPreviewNoUpgrade", "CustomNoUpgrade"]
+
+
+def subsets(items):
+    return [frozenset(chosen) for chosen in chain(*(combinations(items, n) for n in range(len(items) + 1)))]
+
+
+def can_exist(cluster, someday):
+    """The constraints of 5.0, written out afresh."""
+    has, gates = cluster.capabilities, cluster.gates
+    known = {"ClusterAPI": CAPI in gates, "CompatibilityRequirements": bool({CAPI, COMPAT} & gates)}
+    implied = [("marketplace", "OperatorLifecycleManager"), ("ClusterAPI", "CompatibilityRequirements")]
+    if cluster.profile == HOSTED:
+        implied.append(("Console", "Ingress"))
+        forced = set() if someday else {c for c in CAPABILITIES if known.get(c, True)} - {"Console", "Ingress"}
+    else:
+        forced = {"Ingress"}
+    return forced <= has and all(known.get(c, True) for c in has) and all(b in has for a, b in implied if a in has)
+
+
+def every_cluster(table, someday):
+    for profile, feature_set in product((STANDALONE, HOSTED), Release("5.0").feature_sets):
+        for gates in [table[profile, feature_set]] if (profile, feature_set) in table else subsets(GATES):
+            clusters = (Cluster(profile, feature_set, gates, capabilities) for capabilities in subsets(CAPABILITIES))
+            yield from (cluster for cluster in clusters if can_exist(cluster, someday))
+
+
+def random_condition(rng):
+    def some(items, chance):
+        return frozenset(item for item in items if rng.random() < chance)
+
+    sets = some(SETS, 0.6) if rng.random() < 0.4 else None
+    return Condition(
+        some((STANDALONE, HOSTED), 0.8),
+        sets,
+        some([*GATES, "Unknown"], 0.1),
+        some(GATES, 0.2),
+        some(CAPABILITIES, 0.15),
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_witnesses_agree_with_enumeration(seed):
+    rng, release, someday = random.Random(seed), Release("5.0"), seed % 3 == 0
+    rows = product(release.profiles, set(release.feature_sets) - {"CustomNoUpgrade"})
+    table = {row: rng.choice(subsets(GATES)) for row in sorted(rows) if seed % 4}
+    space, clusters = Space(release, Gates(table, frozenset(GATES), complete=True)), set(every_cluster(table, someday))
+    for _ in range(150):
+        wanted, rivals = ([random_condition(rng) for _ in range(rng.randint(*count))] for count in ((1, 2), (0, 4)))
+        answers = {c for c in clusters if all(w.holds(c) for w in wanted) and not any(r.holds(c) for r in rivals)}
+        witness = space.witness(wanted, rivals, someday)
+        assert (witness is not None) == bool(answers)
+        if witness:
+            ours = Cluster(*witness[:3], witness.capabilities.intersection(CAPABILITIES))
+            assert ours in answers
+            assert not any(other[:3] == ours[:3] and other.capabilities < ours.capabilities for other in answers)
+        if not someday:
+            unmet = any(wanted[0].holds(c) and not any(r.holds(c) for r in rivals) for c in clusters)
+            found = [short for short in shortfalls(space, wanted[0], rivals) if not short.someday]
+            assert bool(found) == unmet
+            assert all(wanted[0].holds(s.witness) and not any(r.holds(s.witness) for r in rivals) for s in found)
+
+
+def installs(nodes):
+    """Replay an install: every node goes as far as it can, again and again."""
+    made, before = set(), None
+    while made != before:
+        before = set(made)
+        for node in nodes:
+            for manifest in node:
+                if manifest["metadata"].get("namespace") not in (None, *made):
+                    break
+                made.add(manifest["metadata"]["name"])
+    return len(made) == sum(map(len, nodes))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_deadlocks_agree_with_a_replay(seed):
+    rng = random.Random(seed)
+    nodes = [[namespace(name=f"space-{name}")] for name in "abcd"]
+    for number in range(rng.randint(2, 6)):
+        home, other = rng.sample(range(4), 2)
+        user = obj(
+            "ServiceAccount", f"user-{number}", namespace=f"space-{'abcd'[home if rng.random() < 0.05 else other]}"
+        )
+        nodes[home].insert(0 if rng.random() < 0.8 else len(nodes[home]), user)
+    files = {f"0000_50_{name}_all.yaml": node for name, node in zip("abcd", nodes, strict=True)}
+    assert bool(findings(write_payload("p", files), "--select", "dependency-order")) == (not installs(nodes))

@@ -1,0 +1,162 @@
+"""The reader sees what the CVO sees, with the C parser and with the pure one."""
+
+import json
+import random
+
+import pytest
+
+from helpers import findings, namespace, write_payload
+from payload_lint.model.loading import load_manifests
+from payload_lint.read import events
+from payload_lint.read.decode import decode
+from payload_lint.read.documents import Refusal
+from payload_lint.read.positions import Layout
+from payload_lint.read.source import SourceFile
+from payload_lint.read.template import render
+from payload_lint.release.facts import Release
+
+
+@pytest.fixture(params=["C", "pure"])
+def parser(request, monkeypatch):
+    if request.param == "pure":
+        monkeypatch.setattr(events, "CParser", None)
+
+
+def source(data):
+    file = SourceFile("a.yaml", data)
+    file.decoded = file.decode(data)
+    return file
+
+
+def test_agrees_with_the_go_decoder(parser, shared):
+    directory = shared / "acceptance/yaml"
+    for name, verdict in json.loads((directory / "expected.json").read_text()).items():
+        file = source((directory / name).read_bytes())
+        manifests, rejected = load_manifests([file], Release("5.0"))
+        refused = bool(rejected) or any(problem.kind == "refused" for problem in file.decoded.problems)
+        assert refused == bool(verdict["error"]), name
+        if not refused:
+            assert [manifest.body for manifest in manifests] == [found["raw"] for found in verdict["objects"]], name
+
+
+SCALARS = {
+    "Yes": True, "off": False, "N": False, "oN": "oN", "~": None, "017": 15, "0o17": 15, "0x_f": 15, "-0b11": -3,
+    "08": 8, "1_0": 10, "2e2": 200, "2.50": 2.5, "-.5": -0.5, "1e999": "1e999", "4,5": "4,5", "1:30": "1:30",
+    "2031-02-03": "2031-02-03", "!!str 7": "7", "!!int '7'": 7, "'no'": "no", '"\\\'"': "'", "'\\/'": "\\/",
+    '"\\\\/"': "\\/", "[a://b:1, c]": ["a://b:1", "c"], "a\t b": "a\t b", "9" * 5000: "9" * 5000,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("text", SCALARS, ids=lambda text: text[:20])
+def test_scalars(parser, text):
+    value = decode(f"k: {text}\n".encode()).documents[0].value["k"]
+    assert (value, type(value)) == (SCALARS[text], type(SCALARS[text]))
+
+
+@pytest.mark.parametrize(
+    ("data", "line", "words"),
+    [
+        (b'a: 1\n---\nb: "\\/"\n', 3, "not an escape"),
+        (b"a: 1\n--- !!map\nb: 2\n", 2, "follows the document separator"),
+        (b"a: &x 1\n---\nb: *x\n", 3, 'anchor "x"'),
+        (b"a: .NaN\n", 1, "no JSON form"),
+        (b"a: 1\n~: 2\n", 2, "key is null"),
+        (b"a: {{ .Image }}\n", 1, "template"),
+        (b"a: 1\n<<: 3\n", 2, "<< needs a mapping"),
+        (b"a: 1\nb: !!int x\n", 2, "!!int"),
+        (b"a: 1\nb: \xfc\n", 2, "not valid UTF-8"),
+        (b"a: 1\nb: \x07\n", 2, "U+0007"),
+        (b'{"a": 1}\n{"b": 2}\n{"c": }', 3, "invalid JSON"),
+        ("a: 1\n".encode("utf-16"), 2, "UTF-16"),
+    ],
+)
+def test_refusals_name_the_line_and_cause(parser, data, line, words):
+    (problem,) = decode(data).problems
+    assert (problem.kind, problem.line) == ("refused", line)
+    assert words in problem.message
+
+
+@pytest.mark.parametrize("data", [b"a: 1\n...\nb: 2\n", b"a: 1\r---\rb: 2\r", b"# c\n{a: 1}\n{b: 2}\n"])
+def test_content_after_the_first_document_is_lost(parser, data):
+    documents, problems = decode(data)
+    assert ([d.value for d in documents], [p.kind for p in problems]) == ([{"a": 1}], ["lost"])
+
+
+def test_a_separator_with_a_comment_does_not_split_in_the_oldest_release():
+    data = b"a: 1\n--- # next\nb: 2\n"
+    assert len(decode(data).documents) == 2
+    assert [problem.kind for problem in decode(data, comments_separate=False).problems] == ["lost"]
+
+
+def test_repeated_keys_are_noted_but_overriding_a_merge_is_not(parser):
+    (document,) = decode(b"a: &a {x: 1}\nb:\n- <<: *a\n  x: 2\n  y: 1\n  true: 2\n").documents
+    assert document.repeated == (("b", 0, "true"),)
+    assert decode(b'{"a": [{"b": 1, "b": 2}]}').documents[0].repeated == (("a", 0, "b"),)
+
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
+TOWER = "a0: &a0 x\n" + "".join(f"a{n}: &a{n} [[[[*a{n - 1}]]]]\n" for n in range(1, 99))
+EXCESSES = {
+    "flow": ("a: " + "[" * 100_000, "deeper than 200"),
+    "block": ("- " * 100_000 + "x", "deeper than 200"),
+    "json": ('{"a":' * 100_000, "deeper than 200"),
+    "shallow-json": ('{"a":' * 201 + "1" + "}" * 201, "deeper than 200"),
+    "aliases": (LAUGHS, "aliases expand"),
+    "alias-depth": (TOWER, "deeper than 200"),
+    "long-alias": (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]\n", "aliases expand"),
+}
+
+
+@pytest.mark.parametrize("name", EXCESSES)
+def test_limits(parser, name):
+    text, words = EXCESSES[name]
+    documents, (problem,) = decode(text.encode())
+    assert not documents and problem.kind == "unread" and words in problem.message
+
+
+def test_the_deepest_allowed_document_is_linted():
+    nested = {}
+    for _ in range(195):
+        nested = {"a": nested}
+    found = findings(write_payload("p", [namespace(spec={"version": "0.0.1-snapshot", "a": nested})]))
+    assert {finding["rule"] for finding in found} == {"unknown-field", "image-not-in-references"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["\ufeff# é\r\nx: 1\r\n---\r\nà: [é, {key: v}]\r\n", '{"x": "\\ud83d\\ude00"}\n\n\n{"à":["\\/", {"key": 1}]}'],
+)
+def test_positions_count_characters(parser, text):
+    region = Layout(source(text.encode())).find(1, ("à", 1, "key"))
+    assert region.line == 4
+    assert region.source[region.column - 1 : region.end_column - 1] in ("key: v", '"key": 1')
+
+
+def test_templates():
+    text = b'a: {{ .ClusterProfile }} {{- /* }} */ -}} !\n{{ if eq .ClusterProfile "x" }}b{{ else }}c{{ end }}: {{ "{{ \\"d\\" }}" }}\n'
+    output, layout = render(text, has_images=False)
+    assert output == b'a: self-managed-high-availability!\nc: {{ "d" }}\n'
+    assert [len(line) for line in layout.splitlines()] == [len(line) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        (b"{{ $labels.x }}", "refused"),
+        (b"{{ .Images }}", "refused"),
+        (b"{{ if .ReleaseImage }}", "refused"),
+        (b"{{ range .X }}", "unknown"),
+    ],
+)
+def test_template_errors(text, kind):
+    with pytest.raises(Refusal) as caught:
+        render(text, has_images=False)
+    assert caught.value.problem.kind == kind
+
+
+def test_both_parsers_read_real_manifests_alike(corpus, monkeypatch):
+    small = [path for path in sorted(corpus.glob("repos/*/manifests/*.yaml")) if path.stat().st_size < 8000]
+    contents = [path.read_bytes() for path in random.Random(1).sample(small, 120)]
+    with_c = list(map(decode, contents))
+    monkeypatch.setattr(events, "CParser", None)
+    assert list(map(decode, contents)) == with_c

@@ -1,0 +1,85 @@
+"""The release data is complete, has its reasons, and agrees with the reference."""
+
+import json
+from typing import get_args
+
+import pytest
+
+from helpers import cli
+from payload_lint.release.facts import Behaviour, Release, _sections, known_releases, nearest_release
+from payload_lint.release.index import shipped_index
+
+FLAGS = {
+    "comments-separate": "separatorMayCarryComment",
+    "name-required": "missingNameFailsLoad",
+    "unique-in-file": "duplicateIdentityInFileFailsLoad",
+    "null-annotation-is-empty": "nullAnnotationReadsAsEmptyString",
+    "template-error-skips-file": "cvoTemplateErrorSkipsFile",
+    "template-has-images": "cvoTemplateHasImages",
+    "version-always-replaced": "ocSubstitutesVersionWithoutImageReferences",
+    "capability-annotation": "capabilityAnnotation",
+    "feature-set-annotation": "featureSetAnnotation",
+    "gate-expressions": "featureSetWithFeatureGateExcludes",
+    "major-version-annotation": "majorVersionAnnotation",
+    "bootstrap-required-annotation": "bootstrapRequiredAnnotation",
+    "inject-tls-annotation": "injectTlsAnnotation",
+    "overrides-may-ignore-group": "overrideGroupIgnoredInEarlyZStreams",
+    "overrides-unique": "overrideDuplicatesRejectedByApi",
+    "overrides-block-patch-updates": "overridesBlockPatchUpdates",
+    "injected-ca-bundle-kept": "injectedCaBundleKept",
+    "aggregated-rules-kept": "aggregatedClusterRoleRulesLeftAlone",
+    "security-context-removal-merged": "securityContextRemovalMerged",
+}
+
+
+def test_every_fact_has_a_reason_and_known_bounds():
+    for section, entries in _sections().items():
+        for entry in entries if section != "releases" else ():
+            assert entry["why"][-1] == ".", entry
+            assert {entry[bound] for bound in ("since", "until") if bound in entry} <= set(known_releases())
+            assert None not in entry.values(), entry  # an unquoted comma has split a value
+
+
+def test_code_and_data_name_the_same_behaviours():
+    assert {name for entry in _sections()["behaviours"] for name in entry["names"]} == set(get_args(Behaviour))
+
+
+@pytest.mark.parametrize(
+    ("given", "used"), [("4.20.3-rc.1", "4.20"), ("v4.10", "4.10"), ("4.23", "5.0"), ("4.2", "4.9"), ("7.1", "5.0")]
+)
+def test_nearest_release(given, used):
+    assert nearest_release(given) == used
+
+
+@pytest.mark.parametrize("name", known_releases())
+def test_agrees_with_the_reference(name, shared):
+    ours, theirs = Release(name), json.loads((shared / "reference/releases.json").read_text())["releases"][name]
+    assert ours.kubernetes == theirs["kubernetes"]
+    assert {ours_: ours.has(ours_) for ours_ in FLAGS} == {
+        ours_: theirs["flags"][flag] for ours_, flag in FLAGS.items()
+    }
+    assert sorted(ours.capabilities) == sorted(theirs["knownCapabilities"])
+    assert sorted(ours.known_feature_sets) == sorted(theirs["knownFeatureSets"])
+    assert sorted(ours.typed_kinds) == sorted(theirs["typedKinds"])
+    assert list(ours.profiles) == theirs["profiles"]["usedByClusters"]
+    assert {c: list(gates) for c, gates in ours.capability_gates.items()} == theirs["capabilitiesNeedingAnyGate"]
+    assert sorted(ours.names("outside_objects", kind="CatalogSource")) == sorted(theirs["defaultCatalogSources"])
+    implications = {
+        (e["capability"], e["implies"]) for e in ours.entries("capability_implications") if "hosted" not in e
+    }
+    assert implications == {(e["capability"], e["requires"]) for e in theirs["capabilityDependencies"]}
+    if ours.capabilities:
+        assert ours.baselines == {key: set(names) for key, names in theirs["baselineCapabilitySets"].items()}
+
+
+@pytest.mark.parametrize("name", known_releases())
+def test_an_index_ships_and_holds_only_facts(name):
+    index = shipped_index(name)
+    assert index.release == name
+    facts = json.dumps([entry.get("facts") for file in index.files for entry in file["objects"]])
+    assert "description" not in facts and "sha256" not in facts
+
+
+@pytest.mark.parametrize("name", ["4.9", "5.0"])
+def test_the_shipped_index_is_current(name, corpus):
+    assert json.loads(cli("index", corpus / "images" / name).out) == {"version": 1, **shipped_index(name)._asdict()}
