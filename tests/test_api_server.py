@@ -149,6 +149,6 @@ def test_agrees_with_a_strict_dry_run(request_to, corpus):
 
 
 def in_nested_schema(at: Field):
-    """Below `items` or `additionalProperties` of a CRD, Go's own decoder drops a field before strict decoding sees it."""
+    """Below `items` or `additionalProperties` of a CRD, Go drops a field before strict decoding sees it."""
     steps = [step for before, step in zip(at.path, at.path[1:-1], strict=False) if before != "properties"]
     return "openAPIV3Schema" in at.path and ("items" in steps or "additionalProperties" in steps)

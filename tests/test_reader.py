@@ -133,7 +133,8 @@ def test_positions_count_characters(parser, text):
 
 
 def test_templates():
-    text = b'a: {{ .ClusterProfile }} {{- /* }} */ -}} !\n{{ if eq .ClusterProfile "x" }}b{{ else }}c{{ end }}: {{ "{{ \\"d\\" }}" }}\n'
+    text = b"a: {{ .ClusterProfile }} {{- /* }} */ -}} !\n"
+    text += b'{{ if eq .ClusterProfile "x" }}b{{ else }}c{{ end }}: {{ "{{ \\"d\\" }}" }}\n'
     output, layout = render(text, has_images=False)
     assert output == b'a: self-managed-high-availability!\nc: {{ "d" }}\n'
     assert [len(line) for line in layout.splitlines()] == [len(line) for line in text.splitlines()]

@@ -164,7 +164,7 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
                 effect="the API server refuses the list" if refused else effect,
                 subject=wanted.qualified,
             )
-        elif override.unmanaged and not matches and not payload.may_be_unread(wanted.name):
+        elif override.unmanaged and not matches and not payload.may_be_unread(wanted):
             yield repair._replace(message=f"the override for {wanted} matches no manifest", effect=effect)
 
 

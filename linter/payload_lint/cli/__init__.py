@@ -4,30 +4,34 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
-from payload_lint.cli.terminal import say
 from payload_lint.errors import LintError
 
 COMMANDS = ("check", "plan", "why", "explain", "init", "index")
 _COMPLETING = "_PAYLOAD_LINT_COMPLETE"
 
 
-def main() -> NoReturn:
+def main() -> None:
     """The program. It builds one large graph and ends, so collecting it, during the run or after, is time lost."""
-    gc.disable()
     try:
+        import signal
+
+        gc.disable()
+        if hasattr(signal, "SIGPIPE"):  # a closed pipe ends us as it ends any Unix filter
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         code = run(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:
         code = 130
-    except BrokenPipeError:
-        code = 141
+    except OSError:  # standard output has failed, which `run` has already said
+        code = 2
     os._exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
+    from payload_lint.cli.terminal import say
+
     try:
         # A hook gives only paths, and importing typer would be a third of its run.
         if _COMPLETING not in os.environ and not any(word.startswith("-") or word in COMMANDS for word in arguments):
@@ -40,8 +44,6 @@ def run(arguments: Sequence[str]) -> int:
         return dispatch(arguments)
     except LintError as error:
         say(*f"payload-lint: error: {error}".split("\n  "), indent="  ")
-    except BrokenPipeError:
-        raise
     except Exception as error:
         if os.environ.get("PAYLOAD_LINT_DEBUG"):
             raise

@@ -20,8 +20,6 @@ def emit(output: str | bytes) -> None:
         while rest:
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
         raise LintError(f"cannot write the output: {error.strerror}") from None
 

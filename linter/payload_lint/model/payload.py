@@ -1,5 +1,6 @@
 """Everything that rules see: the manifests under test, what surrounds them, and what follows from both."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from payload_lint.model.grouping import grouped
 from payload_lint.model.images import ImageReferences
 from payload_lint.model.kinds import Kinds
 from payload_lint.model.loading import Loaded
-from payload_lint.model.manifest import BINDINGS, Manifest
+from payload_lint.model.manifest import BINDINGS, CRD, Manifest
 from payload_lint.model.needs import Need, accounts_of, needs_of
 from payload_lint.model.operators import operator_needs
 from payload_lint.model.overrides import Override
@@ -133,12 +134,26 @@ class Payload:
             return  # as nearly all needs are: met everywhere
         deleted = [tombstone.condition for tombstone in self.supply.tombstones(need.target)]
         for cause, witness, nearest, someday in shortfalls(self.space, need.manifest.condition, offered, deleted):
-            if not self.may_be_unread(need.target.name or need.target.kind):
+            if not self.may_be_unread(need.target):
                 yield Gap(need, cause, witness, providers[nearest] if providers else None, someday)
 
-    def may_be_unread(self, name: str) -> bool:
-        """Whether an object of this name may lie in a file, or part of one, that could not be loaded."""
-        return any(not file.data or name.encode(errors="replace") in file.data for file in self.broken_files)
+    def may_be_unread(self, target: Identity) -> bool:
+        """Whether a manifest for an object or kind may lie in a file, or part of one, that could not be loaded."""
+        if not self.broken_files:
+            return False
+        kinds = (
+            [CRD]
+            if not target.name
+            else [target.kind, "Service", "CredentialsRequest"]
+            if target.kind == "Secret"
+            else [target.kind]
+        )
+        signs = [rf"kind\W{{1,9}}(?:{'|'.join(map(re.escape, kinds))})\b", re.escape(target.name or target.kind)]
+        unknown = not self.supply.providers(target)  # of a file that could not be read, we assume only this much
+        return any(
+            all(re.search(sign.encode(errors="replace"), file.data) for sign in signs) if file.data else unknown
+            for file in self.broken_files
+        )
 
     @cached_property
     def broken_files(self) -> list[SourceFile]:

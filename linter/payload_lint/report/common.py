@@ -19,7 +19,14 @@ _UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]
 
 def printable(text: str) -> str:
     """Text on one line, with whatever a terminal or a parser would act on written as an escape."""
-    return text if text.isprintable() else re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], as_utf8(text))
+
+
+def as_utf8(text: str) -> str:
+    """In the C locale, Python leaves the UTF-8 in a path undecoded."""
+    return re.sub(
+        "[\udc80-\udcff]+", lambda m: m[0].encode(errors="surrogateescape").decode(errors="surrogateescape"), text
+    )
 
 
 def location(place: Place) -> str:

@@ -7,7 +7,7 @@ from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.placing import Place, Placed
 from payload_lint.engine.run import Result
 from payload_lint.model.condition import Cluster
-from payload_lint.report.common import examined, fix_kind
+from payload_lint.report.common import as_utf8, examined, fix_kind
 
 FORMAT_VERSION = 1
 
@@ -52,7 +52,7 @@ def _finding(placed: Placed, result: Result) -> dict[str, Any]:
 def _place(place: Place) -> dict[str, Any]:
     line, column, end_column = place.region[:3] if place.region else (None, None, None)
     return {
-        "path": place.file.path,
+        "path": as_utf8(place.file.path),
         **({"ref": place.file.ref} if place.file.ref else {}),
         "line": line,
         "column": column,

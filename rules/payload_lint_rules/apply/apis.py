@@ -136,6 +136,7 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
             yield Finding(at, f"{manifest} has no namespace", effect=effect, remedy="add metadata.namespace", fix=fix)
         elif kind and not kind.namespaced and manifest.namespace:
             message = f"{manifest} is cluster-scoped, but has a namespace"
-            yield Finding(
-                at, message, severity="warning", effect="the server drops it", remedy="remove it", fix=Fix([Remove(at)])
-            )
+            # The CVO never compares a ClusterOperator with its manifest, so there the namespace causes no rewrites,
+            # and removing it would only make the overrides that repeat it stop matching.
+            fix = None if manifest.is_a("ClusterOperator") else Fix([Remove(at)])
+            yield Finding(at, message, severity="warning", effect="the server drops it", remedy="remove it", fix=fix)

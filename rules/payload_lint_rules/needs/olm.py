@@ -54,7 +54,7 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         return
     catalog = identify("CatalogSource", namespace.text, name.text)
     offered = [provider.condition for provider in payload.supply.providers(catalog)]
-    if (witness := payload.space.witness([subscription.condition], offered)) and not payload.may_be_unread(name.text):
+    if (witness := payload.space.witness([subscription.condition], offered)) and not payload.may_be_unread(catalog):
         message = (
             f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"
         )
@@ -70,7 +70,8 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
 
 def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     at = subscription.metadata["namespace"]
-    if (witness := payload.together(subscription, without=groups)) and not payload.may_be_unread("OperatorGroup"):
+    some_group = identify("OperatorGroup", at.text, at.text)  # whatever its name, its file names the namespace
+    if (witness := payload.together(subscription, without=groups)) and not payload.may_be_unread(some_group):
         message = f"the namespace of {subscription} has no OperatorGroup"
         yield Finding(
             at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT, remedy="ship one"

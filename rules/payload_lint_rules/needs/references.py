@@ -124,10 +124,10 @@ def _missing_subjects(payload: Payload) -> Iterator[Finding]:
     for binding in payload.of_kind(*BINDINGS):
         for at, account in accounts_of(binding):
             namespace = identify("Namespace", "", account.namespace)
-            if payload.supply.providers(account) or payload.may_be_unread(account.name):
+            if payload.supply.providers(account) or payload.may_be_unread(account):
                 continue
             if not payload.supply.providers(namespace):
-                if account.namespace != binding.namespace and not payload.may_be_unread(namespace.name):
+                if account.namespace != binding.namespace and not payload.may_be_unread(namespace):
                     hint = payload.supply.hint(namespace)
                     message = f"{binding} grants to an account in {namespace}, which nothing creates{hint}"
                     yield Finding(at["namespace"], message, effect=_effect(binding), remedy=SHIP, subject=account.name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, did_you_mean, near_miss, rule
+from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, did_you_mean, identify, near_miss, rule
 
 
 @rule("selector-mismatch", "warning")
@@ -79,7 +79,9 @@ def _labels(manifest: Manifest) -> Field:
 
 
 def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Iterator[Finding]:
-    if any(candidate.indexed for candidate in candidates) or payload.broken_files:
+    kind = "Deployment" if chooser.kind == "Service" else "Service"
+    unread = payload.may_be_unread(identify(kind, chooser.namespace, chooser.namespace))
+    if any(candidate.indexed for candidate in candidates) or unread:
         return  # their labels are not known
     values = [value for value in wanted.mapping.values() if isinstance(value, str)]
     for candidate in candidates:

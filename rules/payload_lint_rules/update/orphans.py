@@ -86,7 +86,7 @@ def _taken_care_of(old: Manifest, payload: Payload) -> bool:
     supply = payload.supply
     covered = supply.tombstones(identify("Namespace", "", old.namespace)) or supply.tombstones(old.identity.api)
     clusters_own = any(provider.manifest is None for provider in supply.providers(old.identity))
-    return bool(covered) or clusters_own or payload.may_be_unread(old.name)
+    return bool(covered) or clusters_own or payload.may_be_unread(old.identity)
 
 
 def _tombstone(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> Fix | None:

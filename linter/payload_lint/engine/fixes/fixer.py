@@ -4,12 +4,13 @@ import os
 from typing import NamedTuple
 
 from payload_lint.engine.config import Config
-from payload_lint.engine.finding import AddDocument, Fix
+from payload_lint.engine.finding import AddDocument, Fix, Move
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
 from payload_lint.engine.fixes.verified import Outdated, edited
 from payload_lint.engine.placing import Placed
 from payload_lint.engine.run import Result, lint
+from payload_lint.model.field import Source
 from payload_lint.model.grouping import grouped
 from payload_lint.read.decode import decode
 from payload_lint.read.source import SourceFile
@@ -35,23 +36,37 @@ def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
         done = len(fixed.applied)
         fixed.skipped.clear()
         additions: list[tuple[Placed, AddDocument]] = []
-        for placed in fixed.result.findings:
-            if (offer := placed.finding.fix) and (unsafe or not offer.risk):
-                try:
-                    _apply(offer, fixed)
-                except Outdated:
-                    continue
-                except Unfixable as reason:
-                    fixed.skipped.append((placed, str(reason)))
-                    continue
-                new = [(placed, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
-                additions += new
-                fixed.applied.extend([] if new else [placed])
+        offers = [
+            (placed, offer)
+            for placed in fixed.result.findings
+            if (offer := placed.finding.fix) and (unsafe or not offer.risk)
+        ]
+        moved: set[Source] = set()
+        # A key that is put right may be just what another fix would add, so moves go first and the rest wait a pass.
+        for placed, offer in sorted(offers, key=lambda pair: not _moves(pair[1])):
+            sources = {edit.at.source for edit in offer.edits}
+            if not _moves(offer) and not moved.isdisjoint(sources):
+                continue
+            try:
+                _apply(offer, fixed)
+            except Outdated:
+                continue
+            except Unfixable as reason:
+                fixed.skipped.append((placed, str(reason)))
+                continue
+            moved |= sources if _moves(offer) else set()
+            new = [(placed, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
+            additions += new
+            fixed.applied.extend([] if new else [placed])
         _add_files(additions, fixed)
         if len(fixed.applied) == done:
             break
         fixed = fixed._replace(result=lint(config, fixed.after))
     return fixed
+
+
+def _moves(offer: Fix) -> bool:
+    return any(isinstance(edit, Move) for edit in offer.edits)
 
 
 def _apply(offer: Fix, fixed: Fixed) -> None:
