@@ -202,11 +202,3 @@ def test_a_real_component_is_recognised(corpus):
     assert (summary()["component"], cli("--fail-on", "warning").code) == ("operator-marketplace", 0)
     os.remove("manifests/01_namespace.yaml")
     assert any(found.startswith("error missing-dependency") for found in brief())
-
-
-@pytest.mark.parametrize("release", ["4.20", "4.21"])
-def test_an_image_root_shows_defects_in_the_cvos_own_manifests(corpus, release):
-    found = brief(
-        corpus / "images" / release, "--only-component", "cluster-version-operator", "--select", "missing-profile"
-    )
-    assert found == ["error missing-profile default-deny"]

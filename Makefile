@@ -1,0 +1,28 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint docs
+
+demo: $(VENV)/.has-run
+	$(BIN)/payload-lint testdata/example/manifests --fail-on never
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+docs: $(VENV)/.has-run
+	$(BIN)/python -m tools.make_reference
+
+# .has-run is the plain install; any other name is an extra in pyproject.toml.
+$(VENV)/.has-%: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "payload-lint needs Python 3.11 or later: make PYTHON=...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(filter run,$*),,[$*])'
+	$(BIN)/python -m compileall -q linter rules
+	touch $@

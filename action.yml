@@ -1,0 +1,32 @@
+name: payload-lint
+description: Check OpenShift payload manifests for every cluster configuration, and annotate the pull request.
+inputs:
+  args:
+    description: Paths and flags for payload-lint, separated by blanks.
+    default: ""
+  working-directory:
+    description: The directory to run in.
+    default: "."
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+    - name: Install payload-lint
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/payload-lint"
+        "$RUNNER_TEMP/payload-lint/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - name: Run payload-lint
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        ARGS: ${{ inputs.args }}
+      run: |
+        read -r -d '' -a words <<< "$ARGS" || true
+        "$RUNNER_TEMP/payload-lint/bin/payload-lint" check --format github "${words[@]}"

@@ -1,0 +1,105 @@
+"""The manual's commands, configs and examples work as written."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import payload_lint
+from helpers import NS, PROGRAM, ROOT, cli, commit_all, git, namespace, obj, write, write_payload
+from payload_lint.read.decode import decode
+from payload_lint.read.validation import published_schema, validate
+from tools import make_reference
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if any("payload-lint " in b for b in blocks(p, "sh"))], ids=lambda p: p.name
+)
+def test_commands_run(page):
+    shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
+    files = {
+        "0000_50_lamp-operator_00.yaml": namespace(),
+        "0000_50_lamp-operator_01.yaml": obj("ServiceAccount", "lamp-operator"),
+    }
+    for directory in ("payload", "old-payload", "root/release-manifests"):
+        write_payload(directory, files)
+    write(
+        ".",
+        {
+            "root/manifests/0000_00_cvo_0.yaml": namespace(name="cvo"),
+            "Dockerfile": "FROM base\nCOPY manifests /manifests\n",
+        },
+    )
+    write(".", {"install-config.yaml": "baseDomain: example.com\n", "clusterversion.yaml": {"kind": "ClusterVersion"}})
+    commit_all()
+    git("update-ref", "refs/remotes/origin/release-4.22", "HEAD")
+    commands = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("payload-lint")]
+    for line in commands:
+        outcome = (
+            cli(*shlex.split(line.partition(" | ")[0], comments=True)[1:])
+            if "completion" not in line
+            else cli("--help")
+        )
+        assert outcome.code in (0, 1), f"{line}: {outcome.err}"
+    assert commands or page.name == "README.md"
+
+
+def test_configs_are_valid_and_every_key_is_described():
+    page = ROOT / "docs/configuration.md"
+    for block in (block for p in PAGES for block in blocks(p, "yaml") if block.startswith("version: 1")):
+        validate("example", decode(block.encode()).documents[0].value, "config", 1)
+    assert all(
+        f"| `{key}`" in page.read_text() or f", `{key}`" in page.read_text()
+        for key in published_schema("config")["properties"]
+    )
+
+
+def test_the_readme_shows_a_real_finding():
+    os.chdir(ROOT)
+    assert blocks(ROOT / "README.md", "text")[0] in cli("testdata/example/manifests", "--config", os.devnull).out
+
+
+def test_the_rule_reference_is_current():
+    assert make_reference.PAGE.read_text() == make_reference.text(), "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_plug_in_example_installs_and_runs():
+    page = ROOT / "docs/plugins.md"
+    write("plugin", {"pyproject.toml": blocks(page, "toml")[0], "team_rules.py": blocks(page, "python")[0]})
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", "./plugin"],
+        check=True,
+        capture_output=True,
+    )
+    write("manifests", [namespace()])
+
+    def found(*flags):
+        done = subprocess.run(
+            [*PROGRAM, "--format", "json", *flags], env=os.environ | {"PYTHONPATH": "site"}, capture_output=True
+        )
+        return [(finding["rule"], finding["object"]["name"]) for finding in json.loads(done.stdout)["findings"]]
+
+    assert found() == found("--select", "team") == [("namespace-without-owner", NS)]
+    assert found("--fix") == [] and "example.com/owner" in Path("manifests/00.yaml").read_text()
+
+
+def test_every_public_name_exists():
+    assert all(getattr(payload_lint, name) is not None for name in payload_lint.__all__)

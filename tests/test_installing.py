@@ -1,0 +1,110 @@
+"""The project as users get it: a wheel, a pre-commit hook and a GitHub action. These tests install packages."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT, commit_all, git, program
+from payload_lint.read.decode import decode
+
+SHIPPED = ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "action.yml", "linter", "rules")
+
+
+def recipe(start):
+    """The YAML block in the integrations page that starts like this."""
+    return re.search(rf"```yaml\n({start}.*?)```", (ROOT / "docs/integrations.md").read_text(), re.DOTALL)[1]
+
+
+def run(*command, cwd=None, **environment):
+    return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True)
+
+
+@pytest.fixture
+def project(tmp_path):
+    target = tmp_path / "project"
+    target.mkdir()
+    for name in SHIPPED:
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            shutil.copy(ROOT / name, target)
+    return target
+
+
+def test_the_wheel_is_small_and_complete(project):
+    built = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", project)
+    assert built.returncode == 0, built.stderr
+    (wheel,) = Path("dist").glob("*.whl")
+    assert wheel.stat().st_size < 2_000_000
+    shutil.unpack_archive(wheel, "site", "zip")
+    example, site = ROOT / "testdata/example/manifests", str(Path("site").resolve())
+    assert (
+        site in run(sys.executable, "-c", "import payload_lint; print(payload_lint.__file__)", PYTHONPATH=site).stdout
+    )
+    done = run(sys.executable, "-m", "payload_lint", example, "--output", "html=a.html", PYTHONPATH=site)
+    assert (done.returncode, done.stdout.count("error[")) == (1, 3)
+
+
+def test_pre_commit_stops_a_commit_that_only_deletes_a_file(project, tmp_path):
+    commit_all(project)
+    config = re.sub(
+        r"rev: \S+",
+        f"rev: '{git('rev-parse', 'HEAD', cwd=project)}'",
+        re.sub(r"repo: \S+", f"repo: {project}", recipe("repos:")),
+    )
+    Path("operator").mkdir()
+    os.chdir("operator")
+    Path(".pre-commit-config.yaml").write_text(config)
+    # The namespace has a variant for each of two feature sets, and the account needs both.
+    shutil.copytree(ROOT / "testdata/feature-set-mismatch/bad/manifests", "manifests")
+    variant = Path("manifests/00_namespace.yaml").read_text().replace("TechPreview", "Custom")
+    Path("manifests/00_namespace-custom.yaml").write_text(variant)
+    commit_all()
+
+    def hook():
+        return run(sys.executable, "-m", "pre_commit", "run", PRE_COMMIT_HOME=str(tmp_path / "cache"))
+
+    assert (passed := hook()).returncode == 0 and "No findings" in passed.stdout, passed.stdout
+    git("rm", "-q", "manifests/00_namespace-custom.yaml")
+    assert (failed := hook()).returncode == 1 and "error[feature-set-mismatch]" in failed.stdout
+
+
+def test_actionlint_accepts_the_action_and_its_recipe(project):
+    actionlint, action = program("actionlint"), decode((project / "action.yml").read_bytes()).documents[0].value
+    workflows = project / ".github/workflows"
+    workflows.mkdir(parents=True)
+    commit_all(project)
+    workflow = re.sub(r"\S+/payload-lint@\S+", "./", recipe("name: manifests"))
+    # actionlint does not look into a composite action's steps, so they are also given to it as a job.
+    steps = (project / "action.yml").read_text().partition("  steps:\n")[2]
+    inputs = "".join(f"      {name}: {{type: string}}\n" for name in action["inputs"])
+    (workflows / "steps.yml").write_text(
+        f"on:\n  workflow_call:\n    inputs:\n{inputs}jobs:\n a:\n  runs-on: ubuntu-latest\n  steps:\n{steps}"
+    )
+    (workflows / "recipe.yml").write_text(workflow)
+    assert (done := run(actionlint, cwd=project)).returncode == 0, done.stdout
+    (workflows / "recipe.yml").write_text(workflow.replace("args:", "arguments:"))
+    assert 'input "arguments" is not defined' in run(actionlint, cwd=project).stdout
+
+
+def test_the_steps_of_the_action_annotate_findings(project, tmp_path):
+    shutil.copytree(ROOT / "testdata/example", "operator")
+    environment = {
+        "PYTHON": sys.executable,
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_ACTION_PATH": str(project),
+        "ARGS": "--select needs\n--release 4.20",
+    }
+    steps = decode((project / "action.yml").read_bytes()).documents[0].value["runs"]["steps"]
+    install, lint = (
+        run(program("bash"), "-eo", "pipefail", "-c", step["run"], cwd="operator", **environment) for step in steps[1:]
+    )
+    assert (install.returncode, lint.returncode) == (0, 1), install.stderr + lint.stderr
+    assert [line.split(",")[0] for line in lint.stdout.splitlines()] == [
+        f"::error file=manifests/{name}.yaml" for name in ("01_account", "02_credentials")
+    ]

@@ -1,0 +1,82 @@
+"""Print the tables of docs/accuracy.md: `python -m tools.accuracy CORPUS`."""
+
+import json
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from payload_lint.engine.config import Config
+from payload_lint.engine.fixes.fixer import fix
+from payload_lint.engine.options import Options
+from payload_lint.engine.placing import Placed
+from payload_lint.engine.registry import all_rules
+from payload_lint.engine.run import lint
+from payload_lint.release.facts import known_releases
+
+
+def on_target(findings: list[Placed], case: dict[str, Any]) -> int:
+    """How many findings are by one of an incident's rules, and about its object or else its file."""
+    wanted = {(o["kind"], o["name"]) for o in (case["object"], case["related"]) if o}
+
+    def hits(placed: Placed) -> bool:
+        if wanted and placed.place.identity:
+            return any(
+                p.identity and (p.identity.kind, p.identity.name) in wanted for p in (placed.place, *placed.related)
+            )
+        return case["file"] in (None, Path(placed.place.file.path).name)
+
+    return sum(placed.rule.name in case["rules"] and hits(placed) for placed in findings)
+
+
+def judge(incident: Path, case: dict[str, Any]) -> tuple[bool, bool]:
+    """Whether the incident is found and the real fix lessens that; and whether our fixes leave nothing of it."""
+
+    def config(directory: Path) -> Config:
+        previous, payload = (
+            str(path) if (path := incident / name).exists() else None for name in ("previous", "payload")
+        )
+        options = Options((str(directory),), release=case["release"], component=case["component"], select=("all",))
+        return Config(options._replace(previous=previous, payload=payload))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        before = config(Path(shutil.copytree(incident / "before", Path(scratch, "before"))))
+        result = lint(before)
+        count = on_target(result.findings, case)
+        repaired = count > 0 and not on_target(fix(before, result, unsafe=True).result.findings, case)
+    return on_target(lint(config(incident / "after")).findings, case) < count, repaired
+
+
+def main(corpus: Path) -> None:
+    tally: Counter[tuple[str, str]] = Counter()
+    for path in sorted(corpus.glob("incidents/*/case.json")):
+        case = json.loads(path.read_text())
+        found, repaired = judge(path.parent, case)
+        for row in (all_rules()[case["rules"][0]].family, "**all**"):
+            tally.update({(row, "incidents"): 1, (row, "found"): int(found), (row, "repaired"): int(repaired)})
+    print("| Family | Incidents | Found | Repaired |\n|---|---|---|---|")
+    for row in [*dict.fromkeys(rule.family for rule in all_rules().values()), "**all**"]:
+        if tally[row, "incidents"]:
+            print(f"| {row} | {tally[row, 'incidents']} | {tally[row, 'found']} | {tally[row, 'repaired']} |")
+
+    print(
+        "\n| Payload | Errors | Warnings | Errors with `--previous` | Warnings with `--previous` |\n|---|---|---|---|---|"
+    )
+    previous = None
+    for release in known_releases():
+        directory, cells = str(corpus / "payloads" / release), []
+        for before in dict.fromkeys((None, previous)):
+            levels = Counter(
+                placed.severity for placed in lint(Config(Options((directory,), previous=before))).findings
+            )
+            cells += [str(levels["error"]), str(levels["warning"])]
+        print(f"| {release} | {' | '.join([*cells, '', ''][:4])} |")
+        previous = directory
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))

@@ -1,0 +1,21 @@
+"""Write docs/rules.md from the rules' docstrings: `make docs`."""
+
+from pathlib import Path
+
+from payload_lint.engine.registry import all_rules
+from payload_lint.report.rules import reference
+
+PAGE = Path(__file__).resolve().parent.parent / "docs/rules.md"
+
+
+def text() -> str:
+    """The reference for the built-in rules, whatever plug-ins are installed."""
+    return reference(
+        rule
+        for rule in all_rules().values()
+        if rule.check.__module__.startswith(("payload_lint.", "payload_lint_rules."))
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(text(), encoding="utf-8")
