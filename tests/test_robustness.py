@@ -278,9 +278,9 @@ def test_fuzzing_annotations_and_the_fixer(seed):
         json.dumps(mutate(d, rng), indent=rng.choice([None, 1])) for d in RICH
     ]
     arguments = (write("m", files), "--select", "all", "--release", rng.choice(["4.11", "4.20", "5.0"]))
-    loading = findings(*arguments, "--select", "unloadable")
+    broken = {finding["path"] for finding in findings(*arguments, "--select", "unloadable")}
     survives(*arguments, "--fix", "--unsafe-fixes")
-    assert len(findings(*arguments, "--select", "unloadable")) == len(loading)
+    assert {finding["path"] for finding in findings(*arguments, "--select", "unloadable")} <= broken
     assert "Fixed 0 findings" in survives(*arguments, "--fix", "--unsafe-fixes").err
 
 

@@ -182,6 +182,34 @@ CASES = {
         ],
         ["warning selector-mismatch s"],
     ),
+    "a certificate shows the pod that was meant": (
+        "4.20",
+        [
+            obj(
+                "Service",
+                "s",
+                {"service.beta.openshift.io/serving-cert-secret-name": "tls"},
+                spec={"selector": {"app": "other"}, "ports": [{"port": 1}]},
+            ),
+            mounting({"secret": {"secretName": "tls"}}),
+        ],
+        ["warning selector-mismatch s"],
+    ),
+    "a subject in the wrong namespace": (
+        "4.20",
+        [account(), binding(account_namespace="default")],
+        ["warning dangling-reference lamp"],
+    ),
+    "a key that the CVO does not know": (
+        "4.20",
+        [account({"release.openshift.io/keep": "true"})],
+        ["warning misplaced-metadata lamp"],
+    ),
+    "an image in one line of JSON": (
+        "4.20",
+        [obj("ConfigMap", "c", data={"a": '{"x": "quay.io/a/b:1", "y": 1}'})],
+        ["warning image-not-in-references c"],
+    ),
     "an operand's Service": (
         "4.20",
         [deployment(), obj("Service", "s", spec={"selector": {"app": "operand"}, "ports": [{"port": 1}]})],
@@ -355,6 +383,20 @@ def test_a_job_is_a_barrier_on_install_too():
 def test_a_later_level_that_was_already_there(notes, expected):
     files = {"0000_10_a_1.yaml": namespace(), "0000_10_a_2.yaml": lamp(notes), "0000_30_b_crd.yaml": crd(notes)}
     assert brief(write_payload("p", files), "--previous", write_payload("old", files, "4.19")) == expected
+
+
+@pytest.mark.parametrize("granted", [False, True])
+def test_prometheus_needs_a_binding(granted):
+    own = {"namespace": "lamp-operator"}
+    monitor = obj("ServiceMonitor", "m", spec={"selector": {}, "endpoints": []}, **own)
+    grants = [binding(account="prometheus-k8s", account_namespace="openshift-monitoring", **own)] * granted
+    files = [
+        namespace(name="lamp-operator", labels={"openshift.io/cluster-monitoring": "true"}),
+        deployment(**own),
+        monitor,
+        *grants,
+    ]
+    assert brief(write("m", files), "--select", "monitoring") == ([] if granted else ["warning monitoring-not-wired m"])
 
 
 def test_a_slip_that_splits_a_component():

@@ -61,9 +61,7 @@ def main(corpus: Path) -> None:
         if tally[row, "incidents"]:
             print(f"| {row} | {tally[row, 'incidents']} | {tally[row, 'found']} | {tally[row, 'repaired']} |")
 
-    print(
-        "\n| Payload | Errors | Warnings | Errors with `--previous` | Warnings with `--previous` |\n|---|---|---|---|---|"
-    )
+    print("\n| Payload | Errors | Warnings | Errors, `--previous` | Warnings, `--previous` |\n|---|---|---|---|---|")
     previous = None
     for release in known_releases():
         directory, cells = str(corpus / "payloads" / release), []

@@ -23,7 +23,8 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
     """An alert without the severity, texts or runbook that the console and support rely on.
 
     It needs a CamelCase name, a `severity` of `critical`, `warning` or `info`, a `summary` and a `description`. A
-    critical alert needs a `runbook_url`, and any such URL is HTTP or HTTPS.
+    critical alert needs a `runbook_url`, and any such URL is HTTP or HTTPS. One whose expression aggregates the
+    namespace away needs a `namespace` label.
 
     ```diff
      # manifests/05_alerts.yaml
@@ -48,6 +49,7 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
             wants = {
                 "a CamelCase name": not re.fullmatch(r"[A-Z][A-Za-z0-9]*", name),
                 "a severity of critical, warning or info": severity not in ("critical", "warning", "info"),
+                "a namespace label": not alert["labels"]["namespace"] and _drops_namespace(alert["expr"].text),
                 "a summary": not texts["summary"],
                 "a description": not texts["description"],
                 "an HTTP runbook_url": (runbook or severity == "critical")
@@ -55,6 +57,11 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
             }
             for lacking in (want for want, unmet in wants.items() if unmet):
                 yield Finding(alert["alert"], f'the alert "{name}" lacks {lacking}', subject=f"{name}: {lacking}")
+
+
+def _drops_namespace(expression: str) -> bool:
+    aggregates = re.search(r"\b(?:sum|count|min|max|avg|absent|vector)\s*(?:\(|by\b)", expression)
+    return aggregates is not None and "namespace" not in expression
 
 
 @rule("priority-class", "note", default=False)

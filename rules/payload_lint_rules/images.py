@@ -28,6 +28,9 @@ PULL_SPEC = re.compile(
     rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
 )
 SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick first look
+SHORT_NAME = re.compile(
+    r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?"
+)  # with no registry; only a variable's name gives it away
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
 SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
 OUTSIDE = "the cluster pulls an image from outside the release, which a disconnected cluster cannot"
@@ -92,8 +95,12 @@ def _images(manifest: Manifest) -> Iterator[tuple[Field, str, bool]]:
             settings += [*container["command"], *container["args"], *(env["value"] for env in container["env"])]
     elif manifest.is_a("ConfigMap"):
         settings = [value for _, value in manifest["data"].items() if not _is_embedded_manifest(value.text)]
+    elif manifest.kind in ("ImageStream", "ClusterServiceVersion", "CatalogSource"):
+        settings = list(manifest["spec"].strings())
     for at in settings:
-        for line in at.text.splitlines() if SLASH_AFTER_HOST.search(at.text) else ():
+        if at.path[-1] == "value" and at.parent["name"].text.endswith("IMAGE") and SHORT_NAME.fullmatch(at.text):
+            yield at, at.text, False
+        for line in re.split(r'\n|[{,]\s*(?=")|(?<=")\}', at.text) if SLASH_AFTER_HOST.search(at.text) else ():
             if "/" in line and len(line) < 500 and (match := SETTING.fullmatch(line)) and PULL_SPEC.fullmatch(match[1]):
                 yield at, match[1], False
 

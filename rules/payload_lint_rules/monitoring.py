@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Finding, Fix, Payload, Related, SetValue, grouped, identify, keys, re2_error, rule, shortened
+from payload_lint_rules.needs.references import PROMETHEUS
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
 MATCHER = re.compile(r"""([=!]~\s*)("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)""")
@@ -66,7 +67,8 @@ def _parse_error(expression: str) -> str | None:
 def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     """A ServiceMonitor, PodMonitor or PrometheusRule in a namespace that Prometheus does not watch.
 
-    The platform's Prometheus reads them only from namespaces labelled `openshift.io/cluster-monitoring: "true"`.
+    The platform's Prometheus reads them only from namespaces labelled `openshift.io/cluster-monitoring: "true"`,
+    and finds a monitor's targets only where a binding lets its account list them.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -84,6 +86,7 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     ```
     """
     monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
+    yield from _unreadable_targets(payload)
     for name, members in grouped(monitors, lambda monitor: monitor.namespace).items():
         variants = [m for _, m in payload.supply.providers(identify("Namespace", "", name)) if m]
         labelled = [m for m in variants if keys.as_written(m.labels.get(keys.CLUSTER_MONITORING)) == "true"]
@@ -104,4 +107,24 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
                     fix=None
                     if namespace.indexed or misplaced
                     else Fix([SetValue(label, "true")], "its alerts will start to fire"),
+                )
+
+
+def _unreadable_targets(payload: Payload) -> Iterator[Finding]:
+    """Only in an operator's own namespace can we be sure that nothing else grants Prometheus its rights."""
+    granted = {binding.namespace for binding in payload.bindings.get(PROMETHEUS, [])}
+    for monitor in payload.of_kind("ServiceMonitor", "PodMonitor"):
+        for name in monitor["spec"]["namespaceSelector"]["matchNames"].texts or [monitor.namespace]:
+            unknown = any(m.indexed and m.is_a("RoleBinding") for m in payload.in_namespace.get(name, []))
+            if (
+                payload.only_operators_in(name)
+                and granted.isdisjoint(("", name))
+                and not unknown
+                and not payload.may_be_unread(identify("RoleBinding", name, name))
+            ):
+                yield Finding(
+                    monitor.title,
+                    f'no binding lets Prometheus discover the targets of {monitor} in "{name}"',
+                    effect="nothing is scraped there",
+                    remedy=f"bind a Role that reads services, endpoints and pods to {PROMETHEUS.qualified}",
                 )

@@ -56,6 +56,13 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
             Related(step.need.at, f"{step.waiter} holds it up, waiting for {step.provider}")
             for step in deadlock.steps[1:]
         ]
+        graph = payload.graphs[deadlock.mode]
+        others = (need for need in payload.needed_by[first.need.target] if need.manifest is not first.waiter)
+        related += [
+            Related(n.at, f"{n.manifest} comes too early as well")
+            for n in others
+            if graph.node_of(n.manifest) == graph.node_of(first.waiter) and graph.precedes(n.manifest, first.provider)
+        ]
         yield Finding(
             first.need.at,
             f"{first.waiter} is applied before {first.provider}, which it needs",

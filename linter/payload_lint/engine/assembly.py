@@ -47,7 +47,8 @@ class Assembler:
         own = load_manifests(files, self.release)
         linted = {manifest.identity for manifest in own.manifests}
         name = name or surroundings.infer_component(linted, known)
-        whole = surroundings.is_whole(linted, known.get(name, set()))
+        listed_as = name if name in known else surroundings.infer_component(linted, known)  # an image may be renamed
+        whole = surroundings.is_whole(linted, known.get(listed_as, set()))
         ship_names(files, name)
 
         if inside and rest:
@@ -55,12 +56,12 @@ class Assembler:
             manifests = own.manifests + [manifest for manifest in rest.manifests if manifest.file not in gone]
             rejected = own.rejected + [rejected for rejected in rest.rejected if rejected.at.source.file not in gone]
             return self._complete([*files, *(f for f in inside.files if f not in gone)], Loaded(manifests, rejected))
-        around = surroundings.rest_of_index(self.index, linted, name, whole) if self.index else []
+        around = surroundings.rest_of_index(self.index, linted, listed_as, whole) if self.index else []
         gates = read_gate_table(own.manifests, self.release)
         if not gates.complete and self.index:
             gates = indexed_gates(self.index)
         payload = Payload(self._space(gates), files, own, around, complete=False)
-        payload.dropped = frozenset(known[name] - linted if whole else ())
+        payload.dropped = frozenset(known[listed_as] - linted if whole else ())
         return payload
 
     @cached_property

@@ -37,10 +37,14 @@ def infer_component(linted: set[Identity], release: Holdings) -> str:
 def is_whole(linted: set[Identity], known: set[Identity]) -> bool:
     """Whether the linted files are the component's main directory, so that what they lack was removed.
 
-    CRDs do not count either way: Dockerfiles often add them from vendor/.
+    They are if they hold most of its objects, or its ClusterOperator. CRDs do not count, as Dockerfiles
+    often add them from vendor/.
     """
     own = {identity for identity in known if identity.kind != CRD}
-    return len(own & linted) > max(2, len(own) // 2)
+    shared = own & linted
+    return len(shared) > 2 and (
+        2 * len(shared) > len(own) or any(identity.kind == "ClusterOperator" for identity in shared)
+    )
 
 
 def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> list[Manifest]:

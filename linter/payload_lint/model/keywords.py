@@ -32,7 +32,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
 }
 _WORDS = {"object": "a mapping", "array": "a list", "integer": "an integer"}
-_QUANTITY = re.compile(r"\s*([+-]?[0-9]*\.?[0-9]*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?\s*")
+_QUANTITY = re.compile(r"\s*+([+-]?[0-9]*+\.?[0-9]*+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?\s*")
 
 # Formats that Go's decoder enforces, with what each wants.
 _GO_FORMATS: dict[str, tuple[str, Callable[[Any], object]]] = {

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
 from ruamel.yaml import events
@@ -22,7 +23,7 @@ _JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser 
 class Node:
     """A value's extent in the file's text. A mapping's `children` alternate between key and value."""
 
-    __slots__ = ("anchor", "children", "end", "flow", "kind", "start", "style", "text")
+    __slots__ = ("_by_key", "anchor", "children", "end", "flow", "kind", "start", "style", "text")
 
     def __init__(self, kind: Literal["scalar", "mapping", "list", "alias"], event: Any, offset: int) -> None:
         self.kind = kind
@@ -33,6 +34,7 @@ class Node:
         self.style: str = getattr(event, "style", None) or ""
         self.flow = bool(getattr(event, "flow_style", False))
         self.children: list[Node] = []
+        self._by_key: dict[str | None, list[tuple[Node | None, Node]]] | None = None
 
     def entries(self) -> list[tuple["Node", "Node"]]:
         """A mapping's keys and values."""
@@ -42,7 +44,11 @@ class Node:
         """The key and value at one step of a path: several if the key is repeated, and no key for a list item."""
         if isinstance(step, int):
             return [(None, item) for item in self.children[step : step + 1]] if self.kind == "list" else []
-        return [(key, value) for key, value in self.entries() if key._as_key() == step]
+        if self._by_key is None:
+            self._by_key = {}
+            for key, value in self.entries():
+                self._by_key.setdefault(key._as_key(), []).append((key, value))
+        return self._by_key.get(step, [])
 
     def _as_key(self) -> str | None:
         try:
@@ -90,16 +96,22 @@ class Layout:
         return chunks
 
     @cached_property
+    def _repeating(self) -> set[int]:
+        return {document.chunk for document in self._file.decoded.documents if document.repeated}
+
+    @cached_property
     def _line_starts(self) -> list[int]:
         return [int(self.text.startswith("\ufeff")), *(match.end() for match in _LINE_END.finditer(self.text))]
 
     def span(self, number: int) -> tuple[int, int]:
         """Where a chunk starts and ends in `text`."""
-        chunk = self.chunks[number]
-        if self.text.isascii():
-            return chunk.start, chunk.end
-        start = len(self._data[: chunk.start].decode(errors="surrogateescape"))
-        return start, start + len(self._data[chunk.start : chunk.end].decode(errors="surrogateescape"))
+        return self._spans[number]
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        bounds = [0, *(bound for chunk in self.chunks for bound in (chunk.start, chunk.end))]
+        ends = list(accumulate(len(self._data[a:b].decode(errors="surrogateescape")) for a, b in pairwise(bounds)))
+        return list(zip(ends[::2], ends[1::2], strict=True))
 
     def tree(self, number: int, until: str | None = None) -> Node | None:
         """The root of a chunk's document, if it can be parsed; cut short after the top-level key `until`."""
@@ -124,8 +136,11 @@ class Layout:
     def find(self, number: int, path: KeyPath, earlier: bool = False) -> Region:
         """The region of the key at `path`, or of the nearest thing above it that the text has."""
         # Most findings are in the metadata, and most of a CRD's text comes after it.
-        repeats = any(document.repeated for document in self._file.decoded.documents)
-        if not (node := self.tree(number, "metadata" if path[:1] == ("metadata",) and not repeats else None)):
+        if not (
+            node := self.tree(
+                number, "metadata" if path[:1] == ("metadata",) and number not in self._repeating else None
+            )
+        ):
             return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
         first, last = None, node
         for depth, step in enumerate(path):

@@ -36,6 +36,8 @@ def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
             for group in entry["apiGroups"]:
                 if (match := VERSIONED.fullmatch(group.text)) and (match[1] or "") not in groups:
                     yield _slip(group, "group", match[1] or "")
+                elif (meant := resources.group_meant_by(group.text)) and meant not in groups:
+                    yield _slip(group, "group", meant)
             for verb in () if {*VERBS, "*"}.issuperset(entry["verbs"].texts) else entry["verbs"]:
                 if verb.text not in VERBS and not entry["nonResourceURLs"] and (meant := near_miss(verb.text, VERBS)):
                     yield _slip(verb, "verb", meant)
@@ -55,6 +57,14 @@ class _Resources:
         for entry in payload.release.entries("virtual_resources"):
             self.by_group.setdefault(entry["group"], set()).update(entry["names"])
 
+    def group_meant_by(self, group: str) -> str | None:
+        """Only among OpenShift's groups: other projects have many with names alike that we do not know."""
+        return (
+            None
+            if group in self.by_group
+            else near_miss(group, (g for g in self.by_group if g.endswith(".openshift.io")))
+        )
+
     def strays(self, entry: Field, groups: list[str]) -> Iterator[Finding]:
         """A rule is the product of its groups and resources, so a resource need be in only one of the groups."""
         known = set().union(*(self.by_group[group] for group in groups))
@@ -63,14 +73,14 @@ class _Resources:
             name, slash, subresource = resource.text.partition("/")
             if name in known or name in ("", "*"):
                 continue
-            # Operators add kinds to their own groups at run time, so there only a singular is sure to be wrong.
+            # Operators add kinds to their own groups at run time, so there we trust only what is sure to be wrong.
             closed = self._built_in.issuperset(groups)
             singular = next(filter(None, (self._plurals.get((group, name.lower())) for group in groups)), None)
-            homes = [group for group in self._built_in if name in self.by_group[group]]
+            homes = [group for group in (self.by_group if closed else ("", "apps")) if name in self.by_group[group]]
             if meant := singular or (near_miss(name, known) if closed and not homes else None):
                 if meant + slash + subresource not in named:
                     yield _slip(resource, "resource", meant + slash + subresource)
-            elif homes and closed and not _granted(entry.parent, name, homes):
+            elif homes and not _granted(entry.parent, name, homes):
                 message = f'{entry.source} names "{name}" in the wrong group; it is in {quoted(homes, "or")}'
                 yield Finding(resource, message, effect="that part of the rule grants nothing", subject=name)
 

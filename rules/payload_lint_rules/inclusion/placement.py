@@ -52,6 +52,8 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                         yield Finding(
                             block[key], message, remedy="to leave it out of a profile, do not include it there"
                         )
+                    elif where == "annotation" and key.startswith("release.openshift.io/"):
+                        yield Finding(block[key], f'"{key}" on {manifest} means nothing to the CVO', remedy="remove it")
                     continue
                 home = blocks.get(homes[meant])
                 if home is None or meant in home:

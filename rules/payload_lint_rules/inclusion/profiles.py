@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from payload_lint import (
     Field,
@@ -93,12 +94,15 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
     ```
     """
     wanted = [keys.INCLUDE + profile for profile in payload.release.profiles]
+    usual = cache(lambda: _usual_profiles(payload))
     for manifest in payload.checked:
         block = manifest.metadata["annotations"]
         if any(manifest.annotations.get(key) == "true" for key in wanted) or not isinstance(block.value, dict | None):
             continue
         misset = [block[key] for key in wanted if key in block]
-        additions = misset or [block[keys.INCLUDE + profile] for profile in _likely_profiles(manifest, payload)]
+        additions = misset or [
+            block[keys.INCLUDE + profile] for profile in _likely_profiles(manifest, usual(), payload)
+        ]
         risk = "clusters that never had the object will get it, and a NetworkPolicy or a tombstone can do harm"
         yield Finding(
             misset[0] if misset else block,
@@ -112,13 +116,20 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
         )
 
 
-def _likely_profiles(manifest: Manifest, payload: Payload) -> list[str]:
+def _usual_profiles(payload: Payload) -> dict[object, tuple[str, ...]]:
+    """The commonest set of real profiles in each file and each component."""
+    tallies: dict[object, Counter[tuple[str, ...]]] = {}
+    for manifest in (manifest for manifest in payload.live if not manifest.dormant):
+        profiles = tuple(p for p in payload.release.profiles if p in (manifest.condition.profiles or ()))
+        for scope in (manifest.file, manifest.file.component):
+            tallies.setdefault(scope, Counter())[profiles] += 1
+    return {scope: tally.most_common(1)[0][0] for scope, tally in tallies.items()}
+
+
+def _likely_profiles(manifest: Manifest, usual: dict[object, tuple[str, ...]], payload: Payload) -> list[str]:
     """The real profiles that its neighbours have, less any in which something that it needs is missing."""
     real = payload.release.profiles
-    sound = [other for other in payload.in_component.get(manifest.file.component, []) if not other.dormant]
-    neighbours = [other for other in sound if other.file is manifest.file] or sound
-    usual = Counter(tuple(p for p in real if p in (other.condition.profiles or ())) for other in neighbours)
-    profiles = list(usual.most_common(1)[0][0] if usual else ())
+    profiles = list(usual.get(manifest.file) or usual.get(manifest.file.component, ()))
     for need in payload.needs(manifest):
         if need.hard and (providers := payload.supply.providers(need.target)):
             profiles = [p for p in profiles if any(c.profiles is None or p in c.profiles for c, _ in providers)]
@@ -129,10 +140,10 @@ def _likely_profiles(manifest: Manifest, payload: Payload) -> list[str]:
 
 def _misplaced(manifest: Manifest, wanted: list[str]) -> bool:
     """Whether a profile is there, misspelt or in the wrong place. Another rule's fix then mends it."""
-    holders = [manifest.metadata, *(field for _, field in manifest.metadata.items())]
+    blocks = [manifest.metadata, *(field for _, field in manifest.metadata.items())]
     return any(
         key in wanted or near_miss(key, wanted)
-        for h in holders
-        for key in h.mapping
-        if h[key].path[1] != "annotations" or key not in wanted
+        for block in blocks
+        for key in block.mapping
+        if key not in wanted or key not in manifest.annotations
     )

@@ -133,6 +133,10 @@ def _missing_subjects(payload: Payload) -> Iterator[Finding]:
                     yield Finding(at["namespace"], message, effect=_effect(binding), remedy=SHIP, subject=account.name)
             elif (
                 account.name == PROMETHEUS.name
+                or any(
+                    m.is_a("ServiceAccount") and m.name == account.name
+                    for m in payload.in_component[binding.file.component]
+                )
                 or payload.supply.hint(account)
                 or payload.only_operators_in(account.namespace)
             ):
@@ -149,10 +153,12 @@ def _narrow_bindings(payload: Payload) -> Iterator[Finding]:
     users += [(monitor, scraping.get(monitor.namespace, [])) for monitor in payload.of_kind("ServiceMonitor")]
     for user, bindings in users:
         own = [binding for binding in bindings if binding.file.component == user.file.component]
-        groups = [own, *grouped(own, lambda b: b.identity).values()] if user.condition.is_feature_gated else [own]
-        for position, variants in enumerate(filter(None, groups)):
+        causes = ("profile", "feature-set") if user.condition.is_feature_gated else ("profile",)
+        for position, variants in enumerate(
+            filter(None, [own, *grouped(own, lambda binding: binding.identity).values()])
+        ):
             found = shortfalls(payload.space, user.condition, [binding.inclusion.offered for binding in variants])
-            if short := next((s for s in found if not s.someday and (not position or s.cause == "feature-set")), None):
+            if short := next((s for s in found if not s.someday and (not position or s.cause in causes)), None):
                 binding = variants[short.nearest]
                 yield Finding(
                     binding.metadata["annotations"],

@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, did_you_mean, identify, near_miss, rule
+from payload_lint import (
+    WORKLOADS,
+    Field,
+    Finding,
+    Manifest,
+    Payload,
+    Related,
+    did_you_mean,
+    identify,
+    near_miss,
+    provided_by,
+    rule,
+)
 
 
 @rule("selector-mismatch", "warning")
@@ -11,8 +23,9 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     """A Service or ServiceMonitor that selects nothing, or names a port that does not exist.
 
     Nothing fails: there are just no endpoints, or no metrics. Operators create pods and Services at run time, so this
-    is reported only in an operator's own namespace, or where a shipped object nearly matches. It is an error if a
-    workload's selector misses its own pod template, which the API server refuses.
+    is reported only in an operator's own namespace, where a shipped object nearly matches, or where a serving
+    certificate shows which was meant. It is an error if a workload's selector misses its own pod template,
+    which the API server refuses.
 
     ```diff
      # manifests/01_service.yaml
@@ -80,24 +93,40 @@ def _labels(manifest: Manifest) -> Field:
 
 def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Iterator[Finding]:
     kind = "Deployment" if chooser.kind == "Service" else "Service"
-    unread = payload.may_be_unread(identify(kind, chooser.namespace, chooser.namespace))
-    if any(candidate.indexed for candidate in candidates) or unread:
-        return  # their labels are not known
-    values = [value for value in wanted.mapping.values() if isinstance(value, str)]
-    for candidate in candidates:
-        labels = [value for value in _labels(candidate).mapping.values() if isinstance(value, str)]
-        nearly = any(near_miss(value, labels) for value in values) or (bool(values) and set(values) <= set(labels))
-        if nearly or (payload.only_operators_in(candidate.namespace) and not _has_service(candidate, payload)):
-            related = [Related(_labels(candidate), f"the labels of {candidate}")]
-            effect = "it has no endpoints" if chooser.kind == "Service" else "nothing is scraped"
-            yield Finding(
-                wanted,
-                f"{chooser} selects nothing that ships",
-                related=related,
-                effect=effect,
-                remedy="make the selector and the labels agree",
-            )
-            return
+    all_known = not any(c.indexed for c in candidates) and not payload.may_be_unread(
+        identify(kind, chooser.namespace, chooser.namespace)
+    )
+    if meant := _named_partner(chooser, candidates, payload) or (
+        next((c for c in candidates if _resembles(wanted, c, payload)), None) if all_known else None
+    ):
+        yield Finding(
+            wanted,
+            f"{chooser} selects nothing that ships",
+            related=[Related(_labels(meant), f"the labels of {meant}")],
+            effect="it has no endpoints" if chooser.kind == "Service" else "nothing is scraped",
+            remedy="make the selector and the labels agree",
+        )
+
+
+def _named_partner(chooser: Manifest, candidates: list[Manifest], payload: Payload) -> Manifest | None:
+    """The workload that mounts a Service's certificate, or the Service whose certificate a monitor expects."""
+    certificates = set(provided_by(chooser))
+    mounting = [
+        pod for pod in candidates if not pod.indexed and any(need.target in certificates for need in payload.needs(pod))
+    ]
+    hosts = (endpoint["tlsConfig"]["serverName"].text.split(".") for endpoint in chooser["spec"]["endpoints"])
+    named = [
+        m for host in hosts if len(host) > 2 for m in payload.variants.get(identify("Service", host[1], host[0]), [])
+    ]
+    return next((m for m in mounting + named if not (m.indexed or m.tombstone)), None)
+
+
+def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
+    values, labels = (
+        {v for v in field.mapping.values() if isinstance(v, str)} for field in (wanted, _labels(candidate))
+    )
+    nearly = any(near_miss(value, labels) for value in values) or (bool(values) and values <= labels)
+    return nearly or (payload.only_operators_in(candidate.namespace) and not _has_service(candidate, payload))
 
 
 def _has_service(pod: Manifest, payload: Payload) -> bool:

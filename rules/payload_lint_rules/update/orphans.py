@@ -34,8 +34,8 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
 
     The CVO prunes nothing, so updated clusters keep the object for ever, unmanaged: an old binding keeps granting, an
     old alert keeps firing. Objects that a deleted Namespace or CRD takes with it are skipped; so, across minor
-    releases, are those that only feature sets which cannot update had. If an operator takes the object over, ignore
-    the finding with that reason.
+    releases, are those that only feature sets which cannot update had (a note, if the previous release is not
+    known). If an operator takes the object over, ignore the finding with that reason.
 
     ```diff
      # previous/01_role.yaml
@@ -67,14 +67,18 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
         if payload.kinds.stored_identity(old) not in present
         and linted in (None, old.file.component)
         and (witness := payload.together(old))
-        and surely_updates(witness, payload)
+        and (surely_updates(witness, payload) or payload.previous.same_minor is None)
         and not _taken_care_of(old, payload)
     ]
     for identity, variants in grouped(orphans, payload.kinds.stored_identity).items():
+        certain = any(surely_updates(witness, payload) for old in variants if (witness := payload.together(old)))
         yield Finding(
             variants[0].title,
             f"{identity.qualified} no longer ships, and has no tombstone",
-            effect="updated clusters keep it, unmanaged",
+            severity=None if certain else "note",
+            effect="updated clusters keep it, unmanaged"
+            if certain
+            else "preview clusters keep it, if this is a patch update",
             remedy="have its operator delete it"
             if variants[0].is_a("ClusterOperator")
             else f'ship it with {keys.DELETE}: "true"',
