@@ -194,6 +194,21 @@ def test_why():
     assert f"Namespace/{NS}" in refusal("why", "Namespace/openshift-lump", "p")
 
 
+@pytest.mark.parametrize(
+    ("notes", "reason"),
+    [
+        ({CAPABILITY: "console"}, f'{CAPABILITY}: "console" holds on no cluster'),
+        ({FEATURE_SET: "OKD"}, f'{FEATURE_SET} wants "OKD", not "Default"'),
+        ({FEATURE_GATE: "Dimming"}, 'while "Dimming" is off'),
+        ({FEATURE_GATE: "", FEATURE_SET: "Default"}, "both a feature set and a feature gate"),
+        ({"a": 1}, "is not a string"),
+    ],
+)
+def test_why_names_the_annotation(notes, reason):
+    output = cli("why", f"ns/{NS}", write_payload("p", [namespace(notes)], "5.0"), "--feature-set", "Default").out
+    assert "left out" in output and reason in output
+
+
 def test_an_unknown_release_is_linted_as_the_nearest():
     outcome = cli(write_payload("p", [namespace()], "4.23"))
     assert "linting it as 5.0" in outcome.err and "release 5.0" in outcome.out

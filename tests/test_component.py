@@ -167,6 +167,7 @@ def test_config_paths_exclude_and_rename():
     config = "paths:\n- {path: manifests, exclude: ['draft*']}\n- {path: 'vendor/*/lamps*'%s}\n"
     write(".", {".payload-lint.yaml": config % ""})
     assert brief() == brief("manifests") == ["error dependency-order desk"]
+    assert "leave it out" in refusal("manifests/draft.yaml")
     write(".", {".payload-lint.yaml": config % ", as: 00.yaml"})
     assert brief() == []
 

@@ -320,6 +320,14 @@ def test_limits_cover_every_file(flag):
     assert refusal(flag, "aliases").startswith("payload-lint: error: aliases: ")
 
 
+def test_very_many_findings_are_placed():
+    """Each of these once took time that grew with the square of the count."""
+    head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: %s, namespace: default}\n"
+    keys = "".join(f"  k{n}: é\n  k{n}: b\n" for n in range(2000))
+    write("m", ["---\n".join(head % f"c{n}" for n in range(2000)), head % "twice" + "data:\n" + keys])
+    assert len(findings("m")) == 4001
+
+
 def test_excesses_are_refused_under_a_memory_cap():
     write("manifests", {f"{name}.yaml": text for name, (text, _) in EXCESSES.items()})
     done = subprocess.run(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Finding, Fix, Payload, Related, SetValue, grouped, identify, keys, re2_error, rule, shortened
-from payload_lint_rules.needs.references import PROMETHEUS
+from payload_lint_rules.needs.bindings import PROMETHEUS
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
 MATCHER = re.compile(r"""([=!]~\s*)("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)""")

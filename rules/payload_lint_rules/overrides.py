@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from payload_lint import (
+    Cluster,
     Finding,
     Fix,
     Identity,
     Manifest,
+    Need,
     Override,
     Payload,
     Related,
     SetValue,
     deciding,
-    grouped,
     near_miss,
     provided_by,
     quoted,
@@ -74,18 +75,7 @@ def _left_out(variants: list[Manifest], override: Override, payload: Payload) ->
             remedy="drop the override: the CVO leaves a create-only object alone once it exists",
         )
         return
-    overrides, users = payload.overrides or [], []
-    for target in dict.fromkeys(target for manifest in variants for target in provided_by(manifest)):
-        rest = [c for c, m in payload.supply.providers(target) if not (m and unmanaged_by(overrides, m.identity))]
-        for need in payload.needed_by.get(target, []):
-            found = (payload.space.witness([need.manifest.condition, variant.condition], rest) for variant in variants)
-            if (
-                not need.key
-                and not unmanaged_by(overrides, need.manifest.identity)
-                and (witness := next(filter(None, found), None))
-            ):
-                users.append((need, witness))
-    if users:
+    if users := list(_needs_left_unmet(variants, payload)):
         need, witness = min(users, key=lambda user: not user[0].hard)
         finding = _about(variants[0], override)
         yield finding._replace(
@@ -96,6 +86,22 @@ def _left_out(variants: list[Manifest], override: Override, payload: Payload) ->
             effect="the install never finishes" if need.hard else "on a new cluster, what needs it does not work",
             remedy="override what needs it too, or drop the override",
         )
+
+
+def _needs_left_unmet(variants: list[Manifest], payload: Payload) -> Iterator[tuple[Need, Cluster]]:
+    """The needs of managed manifests that only these unmanaged ones would have met."""
+
+    def managed(manifest: Manifest | None) -> bool:
+        return manifest is None or not unmanaged_by(payload.overrides or [], manifest.identity)
+
+    for target in dict.fromkeys(target for manifest in variants for target in provided_by(manifest)):
+        rest = [condition for condition, manifest in payload.supply.providers(target) if managed(manifest)]
+        for need in (need for need in payload.needed_by.get(target, []) if not need.key and managed(need.manifest)):
+            witnesses = (
+                payload.space.witness([need.manifest.condition, variant.condition], rest) for variant in variants
+            )
+            if witness := next(filter(None, witnesses), None):
+                yield need, witness
 
 
 def _about(manifest: Manifest, override: Override) -> Finding:
@@ -130,42 +136,45 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
     """
     overrides = payload.overrides or []
     blocked = "all updates" if payload.release.has("overrides-block-patch-updates") else "minor updates"
-    effect = f"it changes nothing, and still blocks {blocked}"
-    by_name = grouped(payload.variants, lambda identity: identity.name)
+    idle = f"it changes nothing, and still blocks {blocked}"
     for override in overrides:
         at, wanted = override.at, override.identity
-        matches = [identity for identity in by_name.get(wanted.name, []) if override.matches(identity)]
-        meant = matches[0] if matches else _meant(wanted, payload)
-        changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
-        repair = Finding(
-            at[next(iter(changes))] if changes else at,
-            "",
-            related=[Related(payload.variants[meant][0].title, "may be what is meant")] if meant else [],
-            remedy="write " + ", ".join(f'{key}: "{value}"' for key, value in changes.items()) if changes else "",
-            fix=Fix([SetValue(at[k], v) for k, v in changes.items()], "the CVO will stop managing the object")
-            if changes
-            else None,
-            subject=wanted.qualified,
-        )
+        match = next(filter(override.matches, payload.variants), None)
         twin = next(other for other in overrides if other.identity == wanted)
-        first = deciding(overrides, matches[0]) if matches else twin
+        first = (match and deciding(overrides, match)) or twin
         if absent := [key for key in (*Identity._fields, "unmanaged") if at[key].value is None]:
-            yield repair._replace(
-                message=f"the override for {wanted} lacks {quoted(absent)}", effect="the API server refuses it"
+            message = f"the override for {wanted} lacks {quoted(absent)}"
+            yield _with_repair(
+                override, match or _meant(wanted, payload), message, "the API server refuses it", payload
             )
-        elif first and first is not override and (override.unmanaged or first is twin):
+        elif first is not override and (override.unmanaged or first is twin):
             refused = first is twin and payload.release.has("overrides-unique")
-            related = [Related(first.at, "this one decides")]
-            message = f"the override for {wanted} comes after another for the same object"
             yield Finding(
                 at,
-                message,
-                related=related,
-                effect="the API server refuses the list" if refused else effect,
+                f"the override for {wanted} comes after another for the same object",
+                related=[Related(first.at, "this one decides")],
+                effect="the API server refuses the list" if refused else idle,
+                remedy="keep one of the two",
                 subject=wanted.qualified,
             )
-        elif override.unmanaged and not matches and not payload.may_be_unread(wanted):
-            yield repair._replace(message=f"the override for {wanted} matches no manifest", effect=effect)
+        elif override.unmanaged and not match and not payload.may_be_unread(wanted):
+            message = f"the override for {wanted} matches no manifest"
+            yield _with_repair(override, _meant(wanted, payload), message, idle, payload)
+
+
+def _with_repair(override: Override, meant: Identity | None, message: str, effect: str, payload: Payload) -> Finding:
+    """A finding that, if we can tell which object is meant, says how to match it."""
+    at = override.at
+    finding = Finding(at, message, effect=effect, remedy="correct or remove it", subject=override.identity.qualified)
+    changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
+    if not meant or not changes:
+        return finding
+    return finding._replace(
+        at=at[next(iter(changes))],
+        related=[Related(payload.variants[meant][0].title, "may be what is meant")],
+        remedy="write " + ", ".join(f'{key}: "{value}"' for key, value in changes.items()),
+        fix=Fix([SetValue(at[key], value) for key, value in changes.items()], "the CVO will stop managing the object"),
+    )
 
 
 def _meant(wanted: Identity, payload: Payload) -> Identity | None:

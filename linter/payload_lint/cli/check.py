@@ -13,7 +13,7 @@ from payload_lint.engine.run import Result, lint
 from payload_lint.engine.writing import write_file
 from payload_lint.errors import LintError
 from payload_lint.report import text
-from payload_lint.report.common import location, printable, summary
+from payload_lint.report.common import fix_kind, location, printable, summary
 from payload_lint.words import counted
 
 
@@ -72,7 +72,7 @@ def _fix(config: Config, result: Result, delivery: Delivery) -> Result:
     for placed, reason in fixed.skipped:
         say(f"Not fixed: {location(placed.place)} {placed.rule.name}: {reason}")
     verb = "Would fix" if delivery.diff else "Fixed"
-    held = sum(bool(p.finding.fix and p.finding.fix.risk) for p in fixed.result.findings) * (not delivery.unsafe_fixes)
+    held = 0 if delivery.unsafe_fixes else sum(fix_kind(p, fixed.result) == "unsafe" for p in fixed.result.findings)
     say(
         f"{verb} {counted(len(fixed.applied), 'finding')} in {counted(len(fixed.after), 'file')}."
         + (f" --unsafe-fixes would try {held} more." if held else "")

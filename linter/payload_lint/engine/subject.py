@@ -65,6 +65,8 @@ def load_subject(config: Config, overlay: Overlay | None = None, progress: Progr
         branch = _in_branch(current_branch(given.root)) if given.form == "component" else None
         version = _stated_version(inside or given) or (index and index.release) or branch or known_releases()[-1]
     release = _release(version, config, notices)
+    if (stated := _stated_version(inside or given)) and nearest_release(stated) != release.name:
+        notices.append(f"the payload is of release {stated}, but is linted as {release}, as was asked")
     if index and index.release != release.name:
         notices.append(f"{options.index_file} is an index of {index.release}, but the release is {release}")
     assembler = Assembler(release, index or shipped_index(release.name), progress)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from payload_lint.errors import LintError
 from payload_lint.model import annotations as keys
-from payload_lint.model.condition import NEVER, Cluster
+from payload_lint.model.condition import NEVER, Cluster, Condition
 from payload_lint.model.field import Field, Identity
 from payload_lint.model.grouping import grouped
 from payload_lint.model.inclusion import read_inclusion
@@ -13,6 +13,7 @@ from payload_lint.model.loading import unreadable_annotations
 from payload_lint.model.manifest import CRD, Manifest
 from payload_lint.model.overrides import unmanaged_by
 from payload_lint.model.payload import Payload
+from payload_lint.release.facts import Release
 from payload_lint.words import near_miss, quoted
 
 _SHORT_NAMES = {
@@ -64,46 +65,38 @@ def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterato
     """Each annotation or override that keeps a manifest off a cluster, with the reason."""
     for field in unreadable_annotations(manifest, payload.release):
         yield field, "this value is not a string, so the CVO sees no annotations at all"
-    actual, profile = manifest.inclusion.actual, keys.INCLUDE + cluster.profile
-    if cluster.profile not in (actual.profiles or ()) and manifest.annotations.get(profile) != "true":
+    profile, meant = keys.INCLUDE + cluster.profile, manifest.inclusion.assumed
+    if manifest.annotations.get(profile) != "true" and not (manifest.indexed and meant.profile_part.holds(cluster)):
         yield manifest.annotation(profile), f'it lacks {profile}: "true"'
-    refused = False
-    for key in (keys.FEATURE_SET, keys.FEATURE_GATE, keys.CAPABILITY, keys.MAJOR_VERSION):
-        if key in manifest.annotations:
-            alone = {profile: "true", key: manifest.annotations[key]}
-            condition = read_inclusion(alone, True, manifest.is_a(CRD, "FeatureGate"), payload.release).actual
-            if condition == NEVER:
-                refused = True
-                yield manifest.annotation(key), f'{key}: "{alone[key]}" holds on no cluster of this release'
-        elif manifest.indexed:
-            parts = {
-                keys.FEATURE_SET: ["feature_sets"],
-                keys.FEATURE_GATE: ["gates_on", "gates_off"],
-                keys.CAPABILITY: ["capabilities"],
-            }
-            condition = NEVER._replace(profiles=None, **{part: getattr(actual, part) for part in parts.get(key, [])})
-        else:
-            continue
-        if not condition.allows(cluster.profile, cluster.feature_set) and condition.feature_sets:
-            yield (
-                manifest.annotation(key),
-                f'{key} wants {quoted(condition.feature_sets, "or")}, not "{cluster.feature_set}"',
-            )
-        for names, state in (
-            (condition.gates_on - cluster.gates, "off"),
-            (condition.gates_off & cluster.gates, "on"),
-            (condition.capabilities - cluster.capabilities, "off"),
-        ):
-            if names:
-                yield manifest.annotation(key), f"{key} rules it out while {quoted(names)} is {state}"
-    if (
-        not refused
-        and payload.release.has("gate-expressions")
-        and {keys.FEATURE_SET, keys.FEATURE_GATE} <= manifest.annotations.keys()
-    ):
-        yield (
-            manifest.annotation(keys.FEATURE_GATE),
-            "it has both a feature set and a feature gate, which the CVO refuses",
-        )
+    for key, reason in [*_refused_values(manifest, payload.release), *_unmet_terms(meant, cluster, payload.release)]:
+        yield manifest.annotation(key), reason
     if override := unmanaged_by(payload.overrides or [], manifest.identity):
         yield override.at, "an override marks it unmanaged"
+
+
+def _refused_values(manifest: Manifest, release: Release) -> Iterator[tuple[str, str]]:
+    """The annotations that keep a manifest off every cluster."""
+    present = [
+        key
+        for key in (keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE, keys.MAJOR_VERSION)
+        if key in manifest.annotations
+    ]
+    for key in present:
+        alone = {keys.INCLUDE + release.profiles[0]: "true", key: manifest.annotations[key]}
+        if read_inclusion(alone, True, manifest.is_a(CRD, "FeatureGate"), release).actual == NEVER:
+            yield key, f'{key}: "{alone[key]}" holds on no cluster of this release'
+    if release.has("gate-expressions") and keys.FEATURE_SET in present and keys.FEATURE_GATE in present:
+        yield keys.FEATURE_GATE, "it has both a feature set and a feature gate, which the CVO refuses"
+
+
+def _unmet_terms(condition: Condition, cluster: Cluster, release: Release) -> Iterator[tuple[str, str]]:
+    if condition.feature_sets and cluster.feature_set not in condition.feature_sets:
+        key = keys.FEATURE_SET if release.has("feature-set-annotation") else keys.FEATURE_GATE
+        yield key, f'{key} wants {quoted(condition.feature_sets, "or")}, not "{cluster.feature_set}"'
+    for key, names, state in (
+        (keys.FEATURE_GATE, condition.gates_on - cluster.gates, "off"),
+        (keys.FEATURE_GATE, condition.gates_off & cluster.gates, "on"),
+        (keys.CAPABILITY, condition.capabilities - cluster.capabilities, "off"),
+    ):
+        if names:
+            yield key, f"{key} rules it out while {quoted(names)} is {state}"

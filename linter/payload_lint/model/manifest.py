@@ -91,6 +91,11 @@ class Manifest(Source):
     def __str__(self) -> str:
         return str(self.identity)
 
+    @property
+    def in_words(self) -> str:
+        """The manifest in words, where it matters whether it is the object or its tombstone."""
+        return f"the tombstone of {self}" if self.tombstone else str(self)
+
     def __repr__(self) -> str:
         return f"<{self.identity.qualified} in {self.file.name}>"
 

@@ -73,6 +73,8 @@ def read_input(
     named = set(map(os.path.abspath, present))
     paths = {file: os.path.abspath(file.path) for file in result.files}
     chosen = frozenset(file for file, path in paths.items() if path in named or os.path.dirname(path) in named)
+    if not chosen:
+        raise LintError(f"{arguments[0]}: the config's paths leave it out")
     return result if len(chosen) == len(result.files) else result._replace(named=chosen)
 
 

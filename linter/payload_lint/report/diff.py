@@ -10,7 +10,9 @@ from payload_lint.engine.fixes.fixer import Fixed
 def patch(fixed: Fixed) -> bytes:
     lines: list[bytes] = []
     for path, after in sorted(fixed.after.items()):
-        before, name = fixed.before[path], os.fsencode(os.path.relpath(path)) + b"\t" * (" " in path)
+        before, name = fixed.before[path], os.fsencode(os.path.relpath(path))
+        if b" " in name:
+            name += b"\t"  # as git marks the end of such a name
         old_name = b"/dev/null" if before is None else b"a/" + name
         for line in difflib.diff_bytes(
             difflib.unified_diff, _lines(before or b""), _lines(after), old_name, b"b/" + name

@@ -108,8 +108,8 @@ def _contents(node: Node) -> str:
     deletions = sum(manifest.tombstone for manifest in node.manifests)
     notes = [
         ", ".join(parts),
-        f"deletes {deletions}" * bool(deletions),
-        f"waits for {listed(awaited(node))}" * bool(awaited(node)),
+        f"deletes {deletions}" if deletions else "",
+        f"waits for {listed(awaited(node))}" if awaited(node) else "",
     ]
     return "; ".join(filter(None, notes))
 

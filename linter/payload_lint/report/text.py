@@ -48,8 +48,8 @@ def pieces(region: Region) -> tuple[str, str, str]:
     source, start, end = region.source.rstrip(), region.column - 1, region.end_column - 1
     first = start - 40 if len(source) > _MOST_COLUMNS and start > 60 else 0
     last = first + _MOST_COLUMNS
-    before = "..." * bool(first) + source[first:start]
-    after = source[min(end, last) : last] + "..." * (len(source) > last)
+    before = ("..." if first else "") + source[first:start]
+    after = source[min(end, last) : last] + ("..." if len(source) > last else "")
     return _shown(before), _shown(source[start : min(end, last)]), _shown(after)
 
 

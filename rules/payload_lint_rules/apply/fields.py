@@ -104,7 +104,7 @@ def _wrong_value(flaw: Flaw) -> Finding:
         f"in {flaw.manifest}, {_short(at) or 'the object'} {flaw.message}",
         severity="warning" if flaw.crd and flaw.crd.indexed and not flaw.crd.file.from_cvo else None,
         related=[Related(flaw.crd.title, "the schema")] if flaw.crd else [],
-        remedy="quote the value" * quotable,
+        remedy="quote the value" if quotable else "",
         fix=Fix([Quote(at)]) if quotable else None,
     )
 

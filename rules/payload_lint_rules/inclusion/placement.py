@@ -58,7 +58,9 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                 home = blocks.get(homes[meant])
                 if home is None or meant in home:
                     continue
-                fault = "misspelt" if homes[meant] == where else f"a{'n' * (where[0] == 'a')} {where}"
+                fault = (
+                    "misspelt" if homes[meant] == where else "an annotation" if where == "annotation" else f"a {where}"
+                )
                 target = home[meant]
                 yield Finding(
                     block[key],

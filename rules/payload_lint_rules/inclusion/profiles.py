@@ -106,7 +106,7 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
         risk = "clusters that never had the object will get it, and a NetworkPolicy or a tombstone can do harm"
         yield Finding(
             misset[0] if misset else block,
-            f"{'the tombstone of ' * manifest.tombstone}{manifest} is in no cluster profile",
+            f"{manifest.in_words} is in no cluster profile",
             label='must be exactly "true"' if misset else "",
             severity="warning" if manifest.is_a("CredentialsRequest") and not manifest.annotations else None,
             effect="the CVO deletes it on no cluster" if manifest.tombstone else NOWHERE,

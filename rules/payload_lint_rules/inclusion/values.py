@@ -108,24 +108,27 @@ def _gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]
     elif on & off:
         yield Finding(at, f"{manifest} wants the gate {quoted(on & off)} both on and off", effect=NOWHERE)
     for gate in sorted((on | off) - gates.known - gates.declared):
-        names = keys.read_names(gate, ",", sorted(gates.known))
         malformed = not gate.isalnum() or gate in release.known_feature_sets
-        if not gates.known and not malformed:
-            continue  # with no gate table, no gate is unknown
-        guessed = bool(names.meant) and not names.unknown
-        repaired = at.text.replace(gate, ",".join(names.meant))
-        certain = gate in on and (guessed or malformed or not _may_be_new(at, payload))
-        yield Finding(
-            at,
-            f'{manifest} names the feature gate "{gate}", which release {release} does not have',
-            severity=None if certain else "warning",
-            effect=NOWHERE if gate in on else "an unknown gate counts as off, so this part always holds",
-            remedy=f'write "{repaired}"'
-            if guessed
-            else f"for a feature set, use {keys.FEATURE_SET}" * (gate in release.known_feature_sets),
-            fix=Fix([SetValue(at, repaired)], GUESS) if guessed else None,
-            subject=gate,
-        )
+        if gates.known or malformed:  # with no gate table, no gate is unknown
+            yield _unknown_gate(at, gate, gate in on, malformed, payload)
+
+
+def _unknown_gate(at: Field, gate: str, wanted_on: bool, malformed: bool, payload: Payload) -> Finding:
+    _, meant, unknown = keys.read_names(gate, ",", sorted(payload.space.gates.known))
+    guessed = bool(meant) and not unknown
+    finding = Finding(
+        at,
+        f'{at.source} names the feature gate "{gate}", which release {payload.release} does not have',
+        severity=None if wanted_on and (guessed or malformed or not _may_be_new(at, payload)) else "warning",
+        effect=NOWHERE if wanted_on else "an unknown gate counts as off, so this part always holds",
+        subject=gate,
+    )
+    if guessed:
+        repaired = at.text.replace(gate, ",".join(meant))
+        return finding._replace(remedy=f'write "{repaired}"', fix=Fix([SetValue(at, repaired)], GUESS))
+    if gate in payload.release.known_feature_sets:
+        return finding._replace(remedy=f"for a feature set, use {keys.FEATURE_SET}")
+    return finding
 
 
 def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:

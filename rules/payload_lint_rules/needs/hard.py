@@ -180,7 +180,7 @@ def _finding(manifest: Manifest, gaps: list[Gap], key: str, fault: str) -> Findi
     providers = [gap.nearest.manifest for gap in gaps if gap.nearest and gap.nearest.manifest]
     return Finding(
         manifest.annotation(key),
-        f"{'the tombstone of ' * manifest.tombstone}{manifest} {verb} applied on clusters that lack {lacking}",
+        f"{manifest.in_words} {verb} applied on clusters that lack {lacking}",
         severity="warning" if manifest.dormant else None,
         related=[Related(provider.annotation(key), f"{provider} {fault}") for provider in providers],
         witness=gaps[0].witness,
@@ -191,8 +191,6 @@ def _finding(manifest: Manifest, gaps: list[Gap], key: str, fault: str) -> Findi
 def _effect(gap: Gap) -> str:
     target = gap.need.target
     error = f'namespaces "{target.name}" not found' if target.name else f'no matches for kind "{target.kind}"'
-    when = (
-        "once its annotations are mended, " * gap.need.manifest.dormant
-        or "once hosted clusters can turn it off, " * gap.someday
-    )
-    return f"{when}the install never finishes: {error}"
+    if gap.need.manifest.dormant:
+        return f"once its annotations are mended, the install never finishes: {error}"
+    return f"{'once hosted clusters can turn it off, ' if gap.someday else ''}the install never finishes: {error}"

@@ -49,7 +49,7 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
             namespace,
             f'{subscription} cannot see catalogs in "{namespace.text}"',
             effect=EFFECT,
-            remedy="use a catalog in its own namespace" + f" or in {GLOBAL_CATALOGS}" * (not local_only),
+            remedy="use a catalog in its own namespace" + ("" if local_only else f" or in {GLOBAL_CATALOGS}"),
         )
         return
     catalog = identify("CatalogSource", namespace.text, name.text)

@@ -133,7 +133,8 @@ def _frozen(was: Field, now: Field, where: str, release: Release) -> Differences
             None if f.value in defaults or f.value in ([], {}) else f.value for f in (was.at(*path), now.at(*path))
         )
         if before != after and (before or after or name.startswith(("automount", "hostUsers"))):
-            yield was.at(*path), now.at(*path), f"changes {name}" + f' of "{now["name"].text}"' * (where == "container")
+            owner = f' of "{now["name"].text}"' if where == "container" else ""
+            yield was.at(*path), now.at(*path), f"changes {name}{owner}"
     for name in release.names("never_removed", at=where):
         if was[name] and not now[name]:
             yield was[name], now[name], f"drops {name}"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import count
 
 from payload_lint import (
     BINDINGS,
@@ -128,6 +129,5 @@ def _file_name(anchor: Manifest, payload: Payload) -> str:
     node = run_level(os.path.basename(anchor.file.path))
     stem = (f"0000_{node[0]}_{node[1]}_" if node else "") + "zz_tombstones"
     taken = {os.path.basename(file.path) for file in payload.files}
-    return next(
-        name for count in range(len(taken) + 2) if (name := f"{stem}{f'_{count + 1}' * bool(count)}.yaml") not in taken
-    )
+    names = (f"{stem}_{number}.yaml" if number > 1 else f"{stem}.yaml" for number in count(1))
+    return next(name for name in names if name not in taken)

@@ -64,7 +64,7 @@ def _verdict(result: Result) -> Markup:
         tag(
             "li",
             tag("b", counts[level]),
-            f" {level}{'s' * (counts[level] != 1)}",
+            f" {level}" if counts[level] == 1 else f" {level}s",
             class_=level if counts[level] else None,
         )
         for level in SEVERITIES

@@ -83,7 +83,11 @@ def _card(number: int, placed: Placed, result: Result) -> Markup:
     blocking = blocks(placed, result)
     heading = tag(
         "summary",
-        tag("span", "blocks" if blocking else placed.severity, class_=f"badge {placed.severity}{' solid' * blocking}"),
+        tag(
+            "span",
+            "blocks" if blocking else placed.severity,
+            class_="badge solid error" if blocking else f"badge {placed.severity}",
+        ),
         tag("span", placed.finding.message, class_="message"),
         tag("code", placed.rule.name, title=placed.rule.summary),
     )

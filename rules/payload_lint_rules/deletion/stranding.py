@@ -1,0 +1,29 @@
+"""What a tombstone leaves without something that it needs."""
+
+from payload_lint import Cluster, Finding, Identity, Manifest, Need, Payload, Related
+
+STUCK = "installs never finish, and updated clusters fail to reconcile"
+
+
+def live_variants(identity: Identity, payload: Payload) -> list[Manifest]:
+    return [manifest for manifest in payload.variants.get(identity, []) if not manifest.tombstone]
+
+
+def stranded_by(tombstone: Manifest, targets: list[Identity], payload: Payload) -> Finding | None:
+    """A finding, for the caller to complete, if a cluster that gets the tombstone has an unmet need for a target."""
+    stranded: list[tuple[Need, Cluster]] = []
+    for target in targets:
+        offered = [provider.condition for provider in payload.supply.providers(target)]
+        for need in payload.needed_by.get(target, []):
+            witness = payload.space.witness([tombstone.condition, need.manifest.condition], offered)
+            if witness and not need.key:
+                stranded.append((need, witness))
+    if not stranded:
+        return None
+    return Finding(
+        tombstone.title,
+        f"{tombstone} is deleted while {stranded[0][0].manifest.in_words} still needs it",
+        severity="warning" if tombstone.dormant or all(need.manifest.dormant for need, _ in stranded) else None,
+        related=[Related(need.at, f"{need.manifest.in_words} needs it") for need, _ in stranded],
+        witness=stranded[0][1],
+    )

@@ -1,0 +1,81 @@
+"""Bindings that grant to nobody, or on too few clusters."""
+
+from collections.abc import Iterator
+
+from payload_lint import (
+    BINDINGS,
+    WORKLOADS,
+    Finding,
+    Identity,
+    Manifest,
+    Payload,
+    Related,
+    accounts_of,
+    grouped,
+    identify,
+    shortfalls,
+)
+
+PROMETHEUS = identify("ServiceAccount", "openshift-monitoring", "prometheus-k8s")
+
+
+def missing_subjects(payload: Payload) -> Iterator[Finding]:
+    for binding in payload.of_kind(*BINDINGS):
+        for at, account in accounts_of(binding):
+            namespace = identify("Namespace", "", account.namespace)
+            if payload.supply.providers(account) or payload.may_be_unread(account):
+                continue
+            if payload.supply.providers(namespace):
+                missing, key, suspect = account, "name", _is_suspect(account, binding, payload)
+            else:  # if it is the binding's own namespace, missing-dependency says so
+                missing, key = namespace, "namespace"
+                suspect = account.namespace != binding.namespace and not payload.may_be_unread(namespace)
+            if suspect:
+                hint = payload.supply.hint(missing)
+                yield Finding(
+                    at[key],
+                    f"a subject of {binding} needs {missing.qualified}, which nothing provides{hint}",
+                    effect="the binding grants nothing to that account",
+                    remedy="correct the name, or ship the object",
+                    subject=account.name,
+                )
+
+
+def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
+    """Operators create their operands' accounts, so a missing one counts only if there is a sign of a slip."""
+    shipped = payload.in_component[binding.file.component]
+    elsewhere = account.name == PROMETHEUS.name or any(
+        m.is_a("ServiceAccount") and m.name == account.name for m in shipped
+    )
+    return elsewhere or bool(payload.supply.hint(account)) or payload.only_operators_in(account.namespace)
+
+
+def narrow_bindings(payload: Payload) -> Iterator[Finding]:
+    for user, bindings in _users(payload):
+        own = [binding for binding in bindings if binding.file.component == user.file.component]
+        # Some binding must always be there. An extra one for a capability is normal, and so is one for a preview
+        # feature, unless the workload is a preview itself.
+        each = ("profile", "feature-set") if user.condition.is_feature_gated else ("profile",)
+        demands = [
+            (own, ("profile", "feature-set", "capability")),
+            *((v, each) for v in grouped(own, lambda b: b.identity).values()),
+        ]
+        for variants, causes in demands:
+            for short in shortfalls(payload.space, user.condition, [binding.inclusion.offered for binding in variants]):
+                if short.cause in causes and not short.someday:
+                    yield Finding(
+                        variants[short.nearest].metadata["annotations"],
+                        f"{variants[short.nearest]} is left out of clusters that get {user}, which relies on it",
+                        related=[Related(user.title, "goes without these rights there")],
+                        witness=short.witness,
+                        remedy="give the binding and its role the same annotations",
+                    )
+
+
+def _users(payload: Payload) -> Iterator[tuple[Manifest, list[Manifest]]]:
+    """Each workload with the bindings of its account, and each monitor with those of Prometheus beside it."""
+    for workload in payload.of_kind(*WORKLOADS):
+        yield workload, payload.bindings.get(workload.service_account, [])
+    scraping = grouped(payload.bindings.get(PROMETHEUS, []), lambda binding: binding.namespace)
+    for monitor in payload.of_kind("ServiceMonitor"):
+        yield monitor, scraping.get(monitor.namespace, [])
