@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import payload_lint
-from helpers import NS, PROGRAM, ROOT, cli, commit_all, git, namespace, obj, write, write_payload
+from helpers import NS, PROGRAM, ROOT, cli, commit_all, git, image_references, namespace, obj, write, write_payload
 from payload_lint.read.decode import decode
 from payload_lint.read.validation import published_schema, validate
 from tools import make_reference
@@ -33,6 +33,7 @@ def test_commands_run(page):
         "0000_50_lamp-operator_00.yaml": namespace(),
         "0000_50_lamp-operator_01.yaml": obj("ServiceAccount", "lamp-operator"),
     }
+    files["image-references"] = json.dumps(image_references("4.20.0")).replace('"lamp"', '"lamp-operator"')
     for directory in ("payload", "old-payload", "root/release-manifests"):
         write_payload(directory, files)
     write(

@@ -65,19 +65,24 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
                     yield Finding(at, message, "", "warning" if crd.indexed else None, related, witness, UNSERVED)
                     break
         elif not _may_be_served(manifest, payload):
-            hint = did_you_mean(manifest.kind, (api.kind for api in payload.kinds.known if api.group == manifest.group))
-            yield Finding(
-                at,
-                f'no API serves {manifest.kind} as "{at.text}"{"" if homes else hint}',
-                effect=UNSERVED,
-                remedy=remedy,
-            )
+            yield _unknown(manifest, homes, payload)._replace(remedy=remedy)
         if (
             release.next
             and release.next.has_removed(at.text, manifest.kind)
             and not release.has_removed(at.text, manifest.kind)
         ):
             yield Finding(at, f"release {release.next} removes {at.text} of {manifest.kind}", severity="note")
+
+
+def _unknown(manifest: Manifest, homes: list[str], payload: Payload) -> Finding:
+    """On the newest release, a component's kind that resembles no other may just be newer than our tables."""
+    at, siblings = manifest["apiVersion"], (api.kind for api in payload.kinds.known if api.group == manifest.group)
+    hint = "" if homes else did_you_mean(manifest.kind, siblings)
+    may_be_new = (
+        manifest.file.in_repo and not (payload.release.next or homes or hint) and VERSION.fullmatch(manifest.version)
+    )
+    message = f'no API serves {manifest.kind} as "{at.text}"{hint}'
+    return Finding(at, message, severity="warning" if may_be_new else None, effect=UNSERVED)
 
 
 def _may_be_served(manifest: Manifest, payload: Payload) -> bool:
