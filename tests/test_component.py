@@ -145,6 +145,9 @@ def test_a_payload_shows_what_a_change_breaks_elsewhere():
     )
     (finding,) = findings("--payload", "p")
     assert (finding["object"]["name"], finding["component"]) == ("guest", "other")
+    write("p", {"0000_50_lamp_00.yaml": namespace(CONSOLE)})  # now the fault is no longer the change's
+    assert brief("--payload", "p") == []
+    write("p", SHIPPED)
     assert brief("p", "--only-component", "other") == ["error namespace-scope old-fault"]
     assert brief("p", "--only-component", "lamp") == []
 

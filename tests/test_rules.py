@@ -399,6 +399,14 @@ def test_prometheus_needs_a_binding(granted):
     assert brief(write("m", files), "--select", "monitoring") == ([] if granted else ["warning monitoring-not-wired m"])
 
 
+def test_a_promoted_crd_is_new_to_clusters_that_update():
+    def files(notes):
+        return {"0000_10_a_1.yaml": namespace(), "0000_10_a_2.yaml": lamp(notes), "0000_30_b_crd.yaml": crd(notes)}
+
+    previous = write_payload("old", files(PREVIEW), "4.19")
+    assert brief(write_payload("p", files({})), "--previous", previous) == ["error dependency-order desk"]
+
+
 def test_a_slip_that_splits_a_component():
     files = {
         name: account(name=f"a{n}", namespace="default")

@@ -122,15 +122,11 @@ def _in_focus(findings: list[Placed], result: Result, placer: Placer, component:
     subject = result.subject
     if subject.unchanged:
         # Of the rest of the payload, only what this change breaks is news.
-        own = set(subject.given.files)
-        rest = set(subject.payload.files) - own
+        rest = set(subject.payload.files) - set(subject.given.files)
         if outside := [placed for placed in findings if placed.place.file in rest]:
             rerun = result._replace(ran=[rule for rule in result.ran if any(p.rule is rule for p in outside)])
             before = {(p.key, p.severity) for p in _run_rules(subject.unchanged(), rerun, placer)}
-            old = {
-                id(p) for p in outside if (p.key, p.severity) in before and not any(r.file in own for r in p.related)
-            }
-            findings = [placed for placed in findings if id(placed) not in old]
+            findings = [p for p in findings if p.place.file not in rest or (p.key, p.severity) not in before]
     if (named := subject.given.named) is not None:
         findings = [p for p in findings if any(place.file in named for place in (p.place, *p.related))]
     if component is not None:

@@ -24,6 +24,8 @@ from payload_lint.model.space import Space
 from payload_lint.model.supply import Supply
 from payload_lint.read.source import IMAGE_REFERENCES, SourceFile
 
+_PROVIDING_KINDS = {"Secret": ["Secret", "Service", "CredentialsRequest"]}
+
 
 class Previous(NamedTuple):
     """What clusters update from. `same_minor` is None if we cannot tell which release that is."""
@@ -141,13 +143,7 @@ class Payload:
         """Whether a manifest for an object or kind may lie in a file, or part of one, that could not be loaded."""
         if not self.broken_files:
             return False
-        kinds = (
-            [CRD]
-            if not target.name
-            else [target.kind, "Service", "CredentialsRequest"]
-            if target.kind == "Secret"
-            else [target.kind]
-        )
+        kinds = _PROVIDING_KINDS.get(target.kind, [target.kind]) if target.name else [CRD]
         signs = [rf"kind\W{{1,9}}(?:{'|'.join(map(re.escape, kinds))})\b", re.escape(target.name or target.kind)]
         unknown = not self.supply.providers(target)  # of a file that could not be read, we assume only this much
         return any(
