@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from helpers import (
+    BOTH,
     CAPABILITY,
     FEATURE_GATE,
     brief,
@@ -121,6 +122,13 @@ def test_an_own_index_names_the_component_and_notices_a_deleted_namespace(name):
     assert (summary("--index", name)["component"], summary("--index", name)["release"]) == ("lamp", "4.20")
     assert brief("--index", name) == ["error missing-dependency account-0"]
     assert brief() == ["warning missing-dependency account-0"]
+
+
+def test_the_index_proves_little_about_a_components_own_crd():
+    cli("index", write_payload("p", {"0000_50_lamp_crd.yaml": crd()}), "--output", "index.json")
+    write("manifests", [obj("Lamp", "desk", BOTH, namespace="default")])
+    assert brief("--index", "index.json", "--component", "lamp") == ["warning profile-mismatch desk"]
+    assert brief("--index", "index.json", "--component", "shade") == ["error profile-mismatch desk"]
 
 
 def test_part_of_a_component_keeps_the_rest():

@@ -115,6 +115,13 @@ def test_unsafe_fixes_wait_for_their_flag_and_diff_writes_nothing():
     assert Path("manifests/a b.yaml").read_text() == SOUND
 
 
+def test_a_key_is_put_right_before_another_fix_would_add_it():
+    sound = f"{SOUND.replace('default', NS)}    {CAPABILITY}: Console\n"
+    write("manifests", {"0.yaml": namespace({CAPABILITY: "Console"}), "a.yaml": sound.replace("/name:", "/nmae:")})
+    assert cli(*ALL).code == 0
+    assert Path("manifests/a.yaml").read_text() == sound
+
+
 def test_modes_and_links_survive():
     write("real", {"a.yaml": NAMED})
     os.chmod("real/a.yaml", 0o751)

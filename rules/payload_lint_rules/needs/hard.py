@@ -63,7 +63,8 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
 def profile_mismatch(payload: Payload) -> Iterator[Finding]:
     """An object in a profile that its Namespace or CRD is not in.
 
-    Clusters of that profile get the object and not what it needs, so their installs never finish.
+    Clusters of that profile get the object and not what it needs, so their installs never finish. It is a warning if
+    the only evidence is the release index's copy of the component's own CRD, since the vendored one may be newer.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -87,7 +88,10 @@ def profile_mismatch(payload: Payload) -> Iterator[Finding]:
     """
     for manifest, gaps in _by_manifest(payload, "profile"):
         finding = _finding(manifest, gaps, keys.INCLUDE + gaps[0].witness.profile, "is not in that profile")
-        yield finding._replace(remedy=f"put both in the profile {gaps[0].witness.profile}, or neither")
+        yield finding._replace(
+            severity="warning" if _only_indexed(gaps, manifest.file.component) else finding.severity,
+            remedy=f"put both in the profile {gaps[0].witness.profile}, or neither",
+        )
 
 
 @rule("feature-set-mismatch", "error")
@@ -96,7 +100,7 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
 
     A CRD often ships in one variant for each feature set, and no set implies another. If the variants leave one out,
     an install with that set never finishes. It is a warning if the only evidence is the index of the newest release,
-    in which features are still being promoted.
+    in which features are still being promoted, or any index's copy of the component's own CRD.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -118,9 +122,7 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     for manifest, gaps in _by_manifest(payload, "feature-set"):
         key = keys.FEATURE_GATE if manifest.condition.gates_on | manifest.condition.gates_off else keys.FEATURE_SET
         finding = _finding(manifest, gaps, key, "ships in no variant for that cluster")
-        stale = payload.release.next is None and all(
-            g.nearest and g.nearest.manifest and g.nearest.manifest.indexed for g in gaps
-        )
+        stale = _only_indexed(gaps, manifest.file.component if payload.release.next else None)
         yield finding._replace(
             severity="warning" if stale else finding.severity,
             remedy="ship what it needs for that feature set too, or gate the object in the same way",
@@ -172,6 +174,12 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
 def _by_manifest(payload: Payload, cause: str) -> list[tuple[Manifest, list[Gap]]]:
     gaps = sorted((gap for gap in payload.gaps if gap.need.hard and gap.cause == cause), key=lambda gap: gap.someday)
     return list(grouped(gaps, lambda gap: gap.need.manifest).items())
+
+
+def _only_indexed(gaps: list[Gap], component: str | None) -> bool:
+    """Whether all evidence is from the release index: from its entries for one component, or with None, for any."""
+    providers = [gap.nearest.manifest if gap.nearest else None for gap in gaps]
+    return all(m and m.indexed and component in (None, m.file.component) for m in providers)
 
 
 def _finding(manifest: Manifest, gaps: list[Gap], key: str, fault: str) -> Finding:
