@@ -125,7 +125,7 @@ def test_an_own_index_names_the_component_and_notices_a_deleted_namespace(name):
 
 
 def test_the_index_proves_little_about_a_components_own_crd():
-    cli("index", write_payload("p", {"0000_50_lamp_crd.yaml": crd()}), "--output", "index.json")
+    cli("index", write_payload("p", {"0000_50_lamp_0-crd.yaml": crd()}), "--output", "index.json")
     write("manifests", [obj("Lamp", "desk", BOTH, namespace="default")])
     assert brief("--index", "index.json", "--component", "lamp") == ["warning profile-mismatch desk"]
     assert brief("--index", "index.json", "--component", "shade") == ["error profile-mismatch desk"]

@@ -34,8 +34,7 @@ def run_jobs(
 
 
 def _processes(size: int) -> int:
-    threading = sys.modules.get("threading")
-    if not hasattr(os, "fork") or (threading and threading.active_count() > 1):
+    if not hasattr(os, "fork") or len(sys._current_frames()) > 1:  # forking is not safe beside other threads
         return 1
     cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cpus, _MOST_PROCESSES, size // _BYTES_PER_PROCESS)
