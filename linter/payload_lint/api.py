@@ -16,7 +16,7 @@ from payload_lint.model.images import (
     replaces_image,
     replaces_version,
 )
-from payload_lint.model.keywords import describe, quantity, re2_error
+from payload_lint.model.keywords import describe, fields_of, quantity, re2_error
 from payload_lint.model.kinds import defined_kind, served_versions
 from payload_lint.model.loading import unreadable_annotations
 from payload_lint.model.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest, identify, run_level
@@ -76,6 +76,7 @@ __all__ = [
     "defines",
     "describe",
     "did_you_mean",
+    "fields_of",
     "first_document",
     "folded",
     "grouped",

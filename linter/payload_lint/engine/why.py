@@ -10,7 +10,7 @@ from payload_lint.model.grouping import grouped
 from payload_lint.model.inclusion import read_inclusion
 from payload_lint.model.kinds import plural_of
 from payload_lint.model.loading import unreadable_annotations
-from payload_lint.model.manifest import CRD, Manifest
+from payload_lint.model.manifest import Manifest
 from payload_lint.model.overrides import unmanaged_by
 from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
@@ -83,7 +83,7 @@ def _refused_values(manifest: Manifest, release: Release) -> Iterator[tuple[str,
     ]
     for key in present:
         alone = {keys.INCLUDE + release.profiles[0]: "true", key: manifest.annotations[key]}
-        if read_inclusion(alone, True, manifest.is_a(CRD, "FeatureGate"), release).actual == NEVER:
+        if read_inclusion(alone, True, manifest.may_name_major_version, release).actual == NEVER:
             yield key, f'{key}: "{alone[key]}" holds on no cluster of this release'
     if release.has("gate-expressions") and keys.FEATURE_SET in present and keys.FEATURE_GATE in present:
         yield keys.FEATURE_GATE, "it has both a feature set and a feature gate, which the CVO refuses"

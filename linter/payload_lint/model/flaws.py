@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from payload_lint.model.condition import Cluster
 from payload_lint.model.field import Field
+from payload_lint.model.keywords import fields_of
 from payload_lint.model.kinds import Kinds
 from payload_lint.model.manifest import Manifest
 from payload_lint.model.space import Space
-from payload_lint.model.survey import Departure, Surveyor
+from payload_lint.model.survey import ENVELOPE, Departure, Surveyor
 from payload_lint.release.tables import Schema
-
-_COMMON = ("apiVersion", "kind", "metadata")
 
 
 class Flaw(NamedTuple):
@@ -56,13 +55,13 @@ def _all_flaws(manifests: Iterable[Manifest], kinds: Kinds, space: Space) -> Ite
 def _custom_flaws(
     manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, surveyor: Surveyor, space: Space
 ) -> Iterator[Flaw]:
-    body = {key: value for key, value in manifest.body.items() if key not in _COMMON}
+    body = {key: value for key, value in manifest.body.items() if key not in ENVELOPE}
     by_variant: list[list[Flaw]] = []
     for crd in crds:
         witness = space.witness([manifest.condition, crd.condition])
         if witness and (schema := crd.schema(manifest.version)):
-            found = [d for d in surveyor.survey(body, schema) if not d.path or d.path[0] not in _COMMON]
-            whole = schema | {"properties": _fields(schema) | metadata}
+            found = [d for d in surveyor.survey(body, schema) if not d.path or d.path[0] not in ENVELOPE]
+            whole = schema | {"properties": fields_of(schema) | metadata}
             by_variant.append(
                 [Flaw(manifest, k, manifest.at(*path), text, whole, crd, witness) for k, path, text in found]
             )
@@ -73,8 +72,3 @@ def _custom_flaws(
         if flaw.at.path not in seen and (flaw.kind != "unknown" or everywhere):
             seen.add(flaw.at.path)
             yield flaw
-
-
-def _fields(schema: Schema) -> Schema:
-    fields = schema.get("properties")
-    return fields if type(fields) is dict else {}

@@ -46,6 +46,12 @@ _GO_FORMATS: dict[str, tuple[str, Callable[[Any], object]]] = {
 }
 
 
+def fields_of(schema: Schema) -> Schema:
+    """A schema's properties; none if it is malformed."""
+    fields = schema.get("properties")
+    return fields if type(fields) is dict else {}
+
+
 def trivial_types(schema: Schema) -> frozenset[type]:
     """The types of which every value is valid."""
     names = _declared_types(schema) if _KEYWORDS.isdisjoint(schema) else []
@@ -145,13 +151,13 @@ def _declared_types(schema: Schema) -> list[str]:
 
 def missing(value: dict[str, Any], schema: Schema, go_types: bool) -> list[str]:
     """The required fields that are absent, and that no default fills in."""
-    required, fields = schema.get("required"), schema.get("properties")
+    required = schema.get("required")
     names = [name for name in required if type(name) is str] if type(required) is list else []
     if go_types:
         return [name for name in names if value.get(name) in (None, "", [], 0)]
 
     def excused(name: str) -> bool:
-        field = fields.get(name) if type(fields) is dict else None
+        field = fields_of(schema).get(name)
         return type(field) is dict and ("default" in field or (name in value and bool(field.get("nullable"))))
 
     return [name for name in names if value.get(name) is None and not excused(name)]

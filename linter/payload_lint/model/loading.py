@@ -7,7 +7,7 @@ from payload_lint.model import annotations as keys
 from payload_lint.model.condition import NEVER
 from payload_lint.model.field import Field, Identity, Source
 from payload_lint.model.inclusion import Inclusion, read_inclusion
-from payload_lint.model.manifest import CRD, Manifest
+from payload_lint.model.manifest import Manifest
 from payload_lint.read.source import SourceFile
 from payload_lint.release.facts import Release
 from payload_lint.words import near_miss
@@ -44,7 +44,7 @@ def load_manifests(files: Iterable[SourceFile], release: Release) -> Loaded:
                 result.rejected.append(Rejected(manifest.title, f"{manifest} appears twice in one file", earlier))
                 continue
             selectors = {key: text for key, text in manifest.annotations.items() if key.startswith(_SELECTORS)}
-            facts = (not unreadable_annotations(manifest, release), manifest.is_a(CRD, "FeatureGate"))
+            facts = (not unreadable_annotations(manifest, release), manifest.may_name_major_version)
             if (key := (*selectors.items(), facts)) not in readings:
                 readings[key] = read_inclusion(selectors, *facts, release)
             manifest.inclusion = readings[key]

@@ -121,6 +121,10 @@ class Manifest(Source):
         return self.annotations.get(keys.CREATE_ONLY, "").lower() == "true"
 
     @property
+    def may_name_major_version(self) -> bool:
+        return self.is_a(CRD, "FeatureGate")
+
+    @property
     def title(self) -> Field:
         """Where to point at the object as a whole."""
         return self.metadata["name"]

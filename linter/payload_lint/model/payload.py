@@ -130,8 +130,7 @@ class Payload:
         return [gap for m in self.checked for need in self.needs(m) if not need.key for gap in self._gaps_of(need)]
 
     def _gaps_of(self, need: Need) -> Iterator[Gap]:
-        providers = self.supply.providers(need.target)
-        offered = [provider.condition for provider in providers]
+        providers, offered = self.supply.providers(need.target), self.supply.offered(need.target)
         if not self.space.witness([need.manifest.condition], offered, someday=True):
             return  # as nearly all needs are: met everywhere
         deleted = [tombstone.condition for tombstone in self.supply.tombstones(need.target)]

@@ -58,6 +58,10 @@ class Supply:
             ]
         return self._answers[target]
 
+    def offered(self, target: Identity) -> list[Condition]:
+        """The condition of each provider."""
+        return [provider.condition for provider in self.providers(target)]
+
     def tombstones(self, target: Identity) -> list[Manifest]:
         """The tombstones of an object, or of the CRD of a kind."""
         if target.name:

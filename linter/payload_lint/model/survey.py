@@ -6,11 +6,11 @@ first pass: one that is not plainly valid goes to jsonschema, which has the last
 
 from typing import Any, Literal, NamedTuple
 
-from payload_lint.model.keywords import complaints, missing, plainly_valid, trivial_types
+from payload_lint.model.keywords import complaints, fields_of, missing, plainly_valid, trivial_types
 from payload_lint.read.documents import KeyPath
 from payload_lint.release.tables import Schema
 
-_EMBEDDED = ("apiVersion", "kind", "metadata")
+ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
 
 # unknown: no such field.   type: Go cannot decode it.   missing: a required field.   value: decoded, then refused.
 Departure = Literal["unknown", "type", "missing", "value"]
@@ -86,16 +86,15 @@ def _prunes(schema: Schema, key: str) -> bool:
     """Whether a key that the schema does not describe is dropped."""
     if schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties") is True:
         return False
-    embedded = schema.get("x-kubernetes-embedded-resource") and key in _EMBEDDED
+    embedded = schema.get("x-kubernetes-embedded-resource") and key in ENVELOPE
     return not embedded and ("properties" in schema or schema.get("type") == "object")
 
 
 def _step(schema: Schema, step: str | int) -> Schema | None:
-    fields = schema.get("properties")
     if type(step) is int:
         child = schema.get("items")
     else:
-        child = fields[step] if type(fields) is dict and step in fields else schema.get("additionalProperties")
+        child = fields_of(schema).get(str(step), schema.get("additionalProperties"))
     return child if type(child) is dict else None
 
 

@@ -13,8 +13,6 @@ _ESCAPES = {b"n": b"\n", b"t": b"\t"}
 _IMAGE = b"release.invalid/payload@sha256:" + b"0" * 64
 _FIELDS = {b".ReleaseImage": _IMAGE, b".ClusterProfile": b"self-managed-high-availability"}
 
-RENDERED_IMAGE = _IMAGE.decode()
-
 
 class Rendered(NamedTuple):
     """A template's output, and its source with each action masked, which parses and keeps every position."""

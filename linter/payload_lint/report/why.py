@@ -73,7 +73,7 @@ def _state(payload: Payload, need: Need) -> str:
     )
     if not providers:
         return "nothing provides it"
-    witness = payload.space.witness([need.manifest.condition], [provider.condition for provider in providers])
+    witness = payload.space.witness([need.manifest.condition], payload.supply.offered(need.target))
     return f"from {names}" + (f"; missing on {cluster_words(witness, payload.release)}" if witness else "")
 
 

@@ -14,6 +14,7 @@ from payload_lint import (
     Quote,
     Related,
     SetValue,
+    fields_of,
     near_miss,
     rule,
     schema_at,
@@ -144,8 +145,7 @@ def _meant(flaw: Flaw) -> tuple[str | int, ...] | None:
     here, name = tuple(parent), str(key)
 
     def fields(path: tuple[str | int, ...]) -> list[str]:
-        known = schema_at(flaw.schema, path).get("properties")
-        return list(known) if isinstance(known, dict) else []
+        return list(fields_of(schema_at(flaw.schema, path)))
 
     def vacant(path: tuple[str | int, ...]) -> bool:
         return str(path[-1]) not in manifest.at(*path[:-1])

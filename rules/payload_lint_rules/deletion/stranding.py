@@ -13,7 +13,7 @@ def stranded_by(tombstone: Manifest, targets: list[Identity], payload: Payload) 
     """A finding, for the caller to complete, if a cluster that gets the tombstone has an unmet need for a target."""
     stranded: list[tuple[Need, Cluster]] = []
     for target in targets:
-        offered = [provider.condition for provider in payload.supply.providers(target)]
+        offered = payload.supply.offered(target)
         for need in payload.needed_by.get(target, []):
             witness = payload.space.witness([tombstone.condition, need.manifest.condition], offered)
             if witness and not need.key:

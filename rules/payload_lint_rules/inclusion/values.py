@@ -147,7 +147,7 @@ def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterat
         )
     elif key == keys.CREATE_ONLY and value.lower() not in ("true", "false"):
         yield Finding(at, f'{manifest} is not create-only, as "{value}" is not "true"', severity="warning")
-    elif key == keys.MAJOR_VERSION and not manifest.is_a(CRD, "FeatureGate"):
+    elif key == keys.MAJOR_VERSION and not manifest.may_name_major_version:
         yield Finding(at, f"{manifest} names a major version, which only CRDs and FeatureGates may", effect=NOWHERE)
     elif key == keys.MAJOR_VERSION and keys.allows_major(value, release.major) is None:
         yield Finding(at, f'"{value}" is not a consistent list of major versions', effect=NOWHERE)

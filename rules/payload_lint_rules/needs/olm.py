@@ -53,7 +53,7 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         )
         return
     catalog = identify("CatalogSource", namespace.text, name.text)
-    offered = [provider.condition for provider in payload.supply.providers(catalog)]
+    offered = payload.supply.offered(catalog)
     if (witness := payload.space.witness([subscription.condition], offered)) and not payload.may_be_unread(catalog):
         message = (
             f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, Release, describe, rule
+from payload_lint_rules.apply.reconciling import NOT_COMPARED
 from payload_lint_rules.update.history import successions
 
 Differences = Iterator[tuple[Field, Field, str]]  # the old field, the new one, and the change in words
-METADATA_ONLY = ("apiVersion", "kind", "metadata", "status")
 
 
 @rule("change-not-applied", "warning", requires="previous")
@@ -51,9 +51,9 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
 
 
 def _generic(old: Manifest, new: Manifest, payload: Payload) -> Differences:
-    content = [key for key in new.body if key not in METADATA_ONLY]
+    content = [key for key in new.body if key not in NOT_COMPARED]
     for key, field in old.at().items():
-        if key not in METADATA_ONLY and key not in new.body and field:
+        if key not in NOT_COMPARED and key not in new.body and field:
             yield field, new[key], f"drops {key}"
     # The server fills in defaults on most built-in kinds, so they always differ and are always rewritten.
     rewritten = new.group in payload.kinds.built_in_groups and not new.is_a("Secret", "NetworkPolicy")
