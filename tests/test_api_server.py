@@ -16,10 +16,10 @@ import pytest
 
 from helpers import findings, program, write_payload
 from mutations import mutate, parent_of
-from payload_lint.engine.config import Config
-from payload_lint.engine.options import Options
-from payload_lint.engine.subject import load_subject
-from payload_lint.model.field import Field
+from payload_lint.config.file import Config
+from payload_lint.config.options import Options
+from payload_lint.loader.target import load_subject
+from payload_lint.model.manifest.field import Field
 
 MUTATIONS = 3000
 RELEASE = "4.21"

@@ -13,8 +13,8 @@ import pytest
 
 import payload_lint
 from helpers import NS, PROGRAM, ROOT, cli, commit_all, git, image_references, namespace, obj, write, write_payload
-from payload_lint.read.decode import decode
-from payload_lint.read.validation import published_schema, validate
+from payload_lint.read.files.formats import published_schema, validate
+from payload_lint.read.yaml.decode import decode
 from tools import make_reference
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

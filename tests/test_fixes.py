@@ -28,7 +28,7 @@ from helpers import (
     write,
     write_payload,
 )
-from payload_lint.read.decode import decode
+from payload_lint.read.yaml.decode import decode
 
 ALL = ("--fix", "--unsafe-fixes")
 PROFILE = f'{INCLUDE}{STANDALONE}: "true"'

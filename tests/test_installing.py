@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, commit_all, git, program
-from payload_lint.read.decode import decode
+from payload_lint.read.yaml.decode import decode
 
 SHIPPED = ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "action.yml", "linter", "rules")
 

@@ -6,9 +6,9 @@ from itertools import chain, combinations, product
 import pytest
 
 from helpers import HOSTED, STANDALONE, findings, namespace, obj, write_payload
-from payload_lint.model.condition import Cluster, Condition
-from payload_lint.model.gaps import shortfalls
-from payload_lint.model.space import Gates, Space
+from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.conditions.solver import Gates, Space
+from payload_lint.model.needs.unmet import shortfalls
 from payload_lint.release.facts import Release
 
 CAPI, COMPAT = "ClusterAPIMachineManagement", "CRDCompatibilityRequirementOperator"

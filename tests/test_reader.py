@@ -6,13 +6,13 @@ import random
 import pytest
 
 from helpers import findings, namespace, write_payload
-from payload_lint.model.loading import load_manifests
-from payload_lint.read import events
-from payload_lint.read.decode import decode
-from payload_lint.read.documents import Refusal
-from payload_lint.read.positions import Layout
-from payload_lint.read.source import SourceFile
-from payload_lint.read.template import render
+from payload_lint.model.manifest.loading import load_manifests
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml import events
+from payload_lint.read.yaml.decode import decode
+from payload_lint.read.yaml.documents import Refusal
+from payload_lint.read.yaml.positions import Layout
+from payload_lint.read.yaml.template import render
 from payload_lint.release.facts import Release
 
 

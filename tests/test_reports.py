@@ -13,7 +13,7 @@ from sarif_pydantic import Sarif
 
 from helpers import CAPABILITY, cli, commit_all, findings, namespace, obj, write
 from payload_lint.engine.registry import all_rules
-from payload_lint.read.validation import published_schema
+from payload_lint.read.files.formats import published_schema
 
 HOSTILE = "a<b>&]]>\x1b[2J\n::error::[x](y){0}%0A\u202e"
 PATH = "sub dir/manifests/é, 1.yaml"

@@ -36,10 +36,10 @@ from helpers import (
     write_payload,
 )
 from mutations import ODD_VALUES, mutate, paths, replaced
-from payload_lint.read import events
-from payload_lint.read.decode import decode
-from payload_lint.read.positions import Layout
-from payload_lint.read.source import SourceFile
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml import events
+from payload_lint.read.yaml.decode import decode
+from payload_lint.read.yaml.positions import Layout
 from test_reader import EXCESSES
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "4")))

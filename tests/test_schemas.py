@@ -7,9 +7,9 @@ from jsonschema import Draft4Validator
 
 from helpers import crd, deployment
 from mutations import mutate
-from payload_lint.model.keywords import quantity
-from payload_lint.model.survey import Surveyor
-from payload_lint.release.tables import table_for
+from payload_lint.model.schema.keywords import quantity
+from payload_lint.model.schema.validator import Surveyor
+from payload_lint.release.kubernetes import table_for
 
 SCHEMA = {
     "type": "object",

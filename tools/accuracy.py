@@ -8,12 +8,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from payload_lint.engine.config import Config
+from payload_lint.config.file import Config
+from payload_lint.config.options import Options
 from payload_lint.engine.fixes.fixer import fix
-from payload_lint.engine.options import Options
-from payload_lint.engine.placing import Placed
+from payload_lint.engine.locations import Placed
 from payload_lint.engine.registry import all_rules
-from payload_lint.engine.run import lint
+from payload_lint.engine.runner import lint
 from payload_lint.release.facts import known_releases
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from payload_lint.commands.explain import reference
 from payload_lint.engine.registry import all_rules
-from payload_lint.report.rules import reference
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/rules.md"
 

@@ -10,9 +10,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from payload_lint.read.decode import decode
+from payload_lint.read.yaml.decode import decode
 from payload_lint.release.facts import Release, known_releases
-from payload_lint.release.tables import REF, TABLES, Schema
+from payload_lint.release.kubernetes import REF, TABLES, Schema
 
 ANYTHING: Schema = {"x-kubernetes-preserve-unknown-fields": True}
 # Types with decoders of their own, which the OpenAPI definitions describe loosely.

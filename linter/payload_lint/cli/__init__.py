@@ -36,7 +36,7 @@ def run(arguments: Sequence[str]) -> int:
         # A hook gives only paths, and importing typer would be a third of its run.
         if _COMPLETING not in os.environ and not any(word.startswith("-") or word in COMMANDS for word in arguments):
             from payload_lint.cli.check import Delivery, check
-            from payload_lint.engine.options import Options
+            from payload_lint.config.options import Options
 
             return check(Options(tuple(arguments)), Delivery())
         from payload_lint.cli.app import dispatch

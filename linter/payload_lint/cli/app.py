@@ -13,15 +13,15 @@ from payload_lint.cli import COMMANDS, flags
 from payload_lint.cli import check as checking
 from payload_lint.cli.flags import Text, items
 from payload_lint.cli.terminal import emit, notify, progress_line, say
-from payload_lint.engine.clusters import ClusterFlags, from_flags
-from payload_lint.engine.config import FILE_NAME, Config
-from payload_lint.engine.options import Options
+from payload_lint.config.cluster import ClusterFlags, from_flags
+from payload_lint.config.file import FILE_NAME, Config
+from payload_lint.config.options import Options
 from payload_lint.engine.registry import all_rules, expand, in_order
-from payload_lint.engine.subject import Subject, load_subject
-from payload_lint.engine.writing import write_file
 from payload_lint.errors import LintError
+from payload_lint.loader.target import Subject, load_subject
+from payload_lint.util.atomic_write import write_file
+from payload_lint.util.wording import did_you_mean, listed
 from payload_lint.version import __version__
-from payload_lint.words import did_you_mean, listed
 
 _TOP_LEVEL = (*COMMANDS, "--help", "-h", "--version", "--install-completion", "--show-completion")
 
@@ -166,8 +166,8 @@ def plan(
       payload-lint plan manifests/ --capabilities "" --mode install
       payload-lint plan manifests/ --format dot | dot -Tsvg > plan.svg
     """
-    from payload_lint.engine.plan import make_plan
-    from payload_lint.report.plan import as_dot, as_json, as_text
+    from payload_lint.commands.plan.model import make_plan
+    from payload_lint.commands.plan.render import as_dot, as_json, as_text
 
     subject = _load(
         Options(tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config)
@@ -205,8 +205,8 @@ def why(
       payload-lint why Namespace/openshift-marketplace manifests/
       payload-lint why deploy/console-operator manifests/ --install-config install-config.yaml
     """
-    from payload_lint.engine.why import find_object
-    from payload_lint.report.why import render
+    from payload_lint.commands.why.lookup import find_object
+    from payload_lint.commands.why.render import render
 
     options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
     model = _load(options).payload
@@ -225,7 +225,7 @@ def explain(
     Example:
       payload-lint explain missing-capability
     """
-    from payload_lint.report.rules import page, table
+    from payload_lint.commands.explain import page, table
 
     rules = all_rules()
     emit(page(rules[rule]) if rule in rules else table(in_order(expand([rule or "all"], "explain"))))
@@ -245,7 +245,7 @@ def init(
     Example:
       payload-lint init --dockerfile Dockerfile.ocp
     """
-    from payload_lint.engine.starter import propose_config
+    from payload_lint.commands.init import propose_config
 
     if os.path.lexists(FILE_NAME) and not force:
         raise LintError(f"{FILE_NAME} already exists; --force replaces it")
@@ -270,7 +270,7 @@ def index(
     Example:
       payload-lint index manifests/ --output index.json.gz
     """
-    from payload_lint.model.indexing import build_date, build_index
+    from payload_lint.model.index.indexing import build_date, build_index
     from payload_lint.release.index import index_bytes
 
     subject = _load(Options((directory,), config=os.devnull, release=release))

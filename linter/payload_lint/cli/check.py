@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from payload_lint import report
 from payload_lint.cli.terminal import emit, notify, progress_line, say, wants_colour
+from payload_lint.config.file import Config
+from payload_lint.config.options import Options
 from payload_lint.engine.baseline import baseline_bytes
-from payload_lint.engine.config import Config
-from payload_lint.engine.options import Options
-from payload_lint.engine.run import Result, lint
-from payload_lint.engine.writing import write_file
+from payload_lint.engine.runner import Result, lint
 from payload_lint.errors import LintError
 from payload_lint.report import text
 from payload_lint.report.common import fix_kind, location, printable, summary
-from payload_lint.words import counted
+from payload_lint.util.atomic_write import write_file
+from payload_lint.util.wording import counted
 
 
 class Delivery(NamedTuple):

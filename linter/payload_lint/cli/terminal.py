@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from payload_lint.errors import LintError
-from payload_lint.parallel import Progress
 from payload_lint.report.common import printable
+from payload_lint.util.parallel import Progress
 
 _QUIET_SECONDS = 0.5  # a run shorter than this shows no progress
 

@@ -3,10 +3,10 @@
 import json
 from collections import Counter
 
-from payload_lint.engine.placing import Placed
-from payload_lint.model.field import Identity, first_document
-from payload_lint.read.settings import read_settings
-from payload_lint.read.validation import validate
+from payload_lint.engine.locations import Placed
+from payload_lint.model.manifest.field import Identity, first_document
+from payload_lint.read.files.formats import validate
+from payload_lint.read.files.settings import read_settings
 
 FORMAT_VERSION = 1
 Baseline = Counter[tuple[str, Identity | None, str]]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from payload_lint.model.condition import Cluster
-from payload_lint.model.field import Field, Spot
-from payload_lint.read.documents import KeyPath
+from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.manifest.field import Field, Spot
+from payload_lint.read.yaml.documents import KeyPath
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")

@@ -6,13 +6,13 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from payload_lint.engine.finding import Finding
-from payload_lint.engine.placing import Placed, Placer, file_of
+from payload_lint.engine.locations import Placed, Placer, file_of
 from payload_lint.engine.rule import rule
 from payload_lint.errors import LintError
-from payload_lint.model.field import Field, Identity, Spot
+from payload_lint.model.manifest.field import Field, Identity, Spot
 from payload_lint.model.payload import Payload
-from payload_lint.read.inputs import matches_path
-from payload_lint.read.source import SourceFile
+from payload_lint.read.files.inputs import matches_path
+from payload_lint.read.files.source import SourceFile
 
 Expand = Callable[[Iterable[str], str], set[str]]
 _COMMENT = re.compile(r"#\s*payload-lint:\s*ignore\b(?:\[([^\]]*)\])?")

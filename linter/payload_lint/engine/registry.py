@@ -10,7 +10,7 @@ from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.ignores import unused_ignore
 from payload_lint.engine.rule import Rule
 from payload_lint.errors import LintError
-from payload_lint.words import did_you_mean
+from payload_lint.util.wording import did_you_mean
 
 GROUP = "payload_lint.rules"
 _FAMILY_ORDER = "syntax inclusion needs order overrides deletion apply images update monitoring convention"

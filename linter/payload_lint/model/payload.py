@@ -5,24 +5,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from payload_lint.model import annotations as keys
-from payload_lint.model.condition import Cluster
-from payload_lint.model.deadlocks import Deadlock, Step, confirmed, possible_deadlocks
-from payload_lint.model.field import Identity, first_document
-from payload_lint.model.flaws import Flaw, find_flaws
-from payload_lint.model.gaps import Gap, shortfalls
-from payload_lint.model.graph import Mode, TaskGraph
-from payload_lint.model.grouping import grouped
-from payload_lint.model.images import ImageReferences
-from payload_lint.model.kinds import Kinds
-from payload_lint.model.loading import Loaded
-from payload_lint.model.manifest import BINDINGS, CRD, Manifest
-from payload_lint.model.needs import Need, accounts_of, needs_of
-from payload_lint.model.operators import operator_needs
-from payload_lint.model.overrides import Override
-from payload_lint.model.space import Space
-from payload_lint.model.supply import Supply
-from payload_lint.read.source import IMAGE_REFERENCES, SourceFile
+from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.conditions.solver import Space
+from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.field import Identity, first_document
+from payload_lint.model.manifest.images import ImageReferences
+from payload_lint.model.manifest.loading import Loaded
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, Manifest
+from payload_lint.model.manifest.overrides import Override
+from payload_lint.model.needs.needs import Need, accounts_of, needs_of
+from payload_lint.model.needs.providers import Supply
+from payload_lint.model.needs.unmet import Gap, shortfalls
+from payload_lint.model.order.deadlocks import Deadlock, Step, confirmed, possible_deadlocks
+from payload_lint.model.order.graph import Mode, TaskGraph
+from payload_lint.model.schema.kinds import Kinds
+from payload_lint.model.schema.violations import Flaw, find_flaws
+from payload_lint.model.workloads.operators import operator_needs
+from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
+from payload_lint.util.grouping import grouped
 
 _PROVIDING_KINDS = {"Secret": ["Secret", "Service", "CredentialsRequest"]}
 

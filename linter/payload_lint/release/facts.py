@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any, Literal
 
 from payload_lint.errors import LintError
-from payload_lint.read.decode import decode
+from payload_lint.read.yaml.decode import decode
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
 

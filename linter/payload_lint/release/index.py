@@ -6,10 +6,10 @@ import zlib
 from typing import Any, NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.read.chunks import split
-from payload_lint.read.documents import MAX_BYTES, TOO_BIG, Refusal
-from payload_lint.read.jsonvalue import build_json
-from payload_lint.read.source import read_bytes
+from payload_lint.read.files.source import read_bytes
+from payload_lint.read.yaml.chunks import split
+from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Refusal
+from payload_lint.read.yaml.json_values import build_json
 from payload_lint.release.facts import DATA, minor_of
 
 FORMAT_VERSION = 1
@@ -38,7 +38,7 @@ def shipped_index(release: str) -> Index | None:
 
 def read_index(path: str) -> Index:
     """Read and check an index that a user supplied, plain or gzipped."""
-    from payload_lint.read.validation import validate
+    from payload_lint.read.files.formats import validate
 
     try:
         data = _unzipped(read_bytes(path)).removeprefix(b"\xef\xbb\xbf")

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from payload_lint.engine.run import Result
+from payload_lint.engine.runner import Result
 
 FORMATS = ("text", "json", "sarif", "junit", "github", "html")
 

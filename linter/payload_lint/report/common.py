@@ -6,12 +6,12 @@ from collections import Counter
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.fixes.protection import protection
-from payload_lint.engine.placing import Place, Placed
-from payload_lint.engine.run import Result
-from payload_lint.model.condition import DEFAULT, Cluster
-from payload_lint.read.git import repository_root
+from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.runner import Result
+from payload_lint.model.conditions.condition import DEFAULT, Cluster
+from payload_lint.read.files.git import repository_root
 from payload_lint.release.facts import Release
-from payload_lint.words import counted, listed
+from payload_lint.util.wording import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
 _UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"

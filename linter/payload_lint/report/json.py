@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.placing import Place, Placed
-from payload_lint.engine.run import Result
-from payload_lint.model.condition import Cluster
+from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.runner import Result
+from payload_lint.model.conditions.condition import Cluster
 from payload_lint.report.common import as_utf8, examined, fix_kind
 
 FORMAT_VERSION = 1

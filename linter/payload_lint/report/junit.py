@@ -2,9 +2,9 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from payload_lint.engine.run import Result
+from payload_lint.engine.runner import Result
 from payload_lint.report.common import details, location, printable
-from payload_lint.words import counted
+from payload_lint.util.wording import counted
 
 ARTIFACT_NAME = "junit_payload-lint.xml"  # Prow picks up junit*.xml
 

@@ -8,9 +8,9 @@ from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
-from payload_lint.engine.placing import Place, Placed
+from payload_lint.engine.locations import Place, Placed
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.run import Result
+from payload_lint.engine.runner import Result
 from payload_lint.report.common import details, printable, repo_path
 from payload_lint.version import __version__
 

@@ -2,9 +2,9 @@
 
 from unicodedata import combining, east_asian_width
 
-from payload_lint.engine.placing import Placed
-from payload_lint.engine.run import Result
-from payload_lint.read.positions import Region
+from payload_lint.engine.locations import Placed
+from payload_lint.engine.runner import Result
+from payload_lint.read.yaml.positions import Region
 from payload_lint.report.common import location, notes, printable, summary
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "frame": "1;34", "strong": "1"}

@@ -3,18 +3,18 @@
 import os
 from typing import NamedTuple
 
-from payload_lint.engine.config import Config
+from payload_lint.config.file import Config
 from payload_lint.engine.finding import AddDocument, Fix, Move
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
 from payload_lint.engine.fixes.verified import Outdated, edited
-from payload_lint.engine.placing import Placed
-from payload_lint.engine.run import Result, lint
-from payload_lint.model.field import Source
-from payload_lint.model.grouping import grouped
-from payload_lint.read.decode import decode
-from payload_lint.read.source import SourceFile
-from payload_lint.read.tree import join
+from payload_lint.engine.locations import Placed
+from payload_lint.engine.runner import Result, lint
+from payload_lint.model.manifest.field import Source
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.files.tree import join
+from payload_lint.read.yaml.decode import decode
+from payload_lint.util.grouping import grouped
 
 _MOST_PASSES = 10
 

@@ -5,7 +5,7 @@ import re
 
 from payload_lint.engine.finding import AddDocument, Edit
 from payload_lint.model.payload import Payload
-from payload_lint.read.git import repository_root
+from payload_lint.read.files.git import repository_root
 
 _GENERATED = re.compile(
     rb"^[ \t]*#[^\n]*(?:do not (?:edit|modify)|@generated|(?:auto-?|automatically |code |file is |file was )generated)"

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from payload_lint.read.documents import KeyPath
-from payload_lint.read.positions import Layout, Node
-from payload_lint.read.scalars import resolve
+from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.read.yaml.positions import Layout, Node
+from payload_lint.read.yaml.scalars import resolve
 
 _PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9._/+-]*")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")

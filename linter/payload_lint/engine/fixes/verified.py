@@ -5,10 +5,10 @@ from typing import Any
 
 from payload_lint.engine.finding import Move, Quote, Remove, SetValue
 from payload_lint.engine.fixes.text import Editor, Unfixable
-from payload_lint.model.field import Field, Source
-from payload_lint.read.documents import KeyPath
-from payload_lint.read.positions import Layout
-from payload_lint.read.source import SourceFile
+from payload_lint.model.manifest.field import Field, Source
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.read.yaml.positions import Layout
 
 
 class Outdated(Unfixable):

@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.run import Result
+from payload_lint.engine.runner import Result
 from payload_lint.report.common import scope
 from payload_lint.report.html import findings, levels, matrix
 from payload_lint.report.html.markup import Markup, tag
+from payload_lint.util.wording import counted
 from payload_lint.version import __version__
-from payload_lint.words import counted
 
 
 def render(result: Result) -> str:

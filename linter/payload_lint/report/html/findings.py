@@ -3,15 +3,15 @@
 from collections import Counter
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.placing import Place, Placed
-from payload_lint.engine.run import Result
-from payload_lint.model.field import Field
-from payload_lint.model.grouping import grouped
-from payload_lint.model.manifest import Manifest
+from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.runner import Result
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.report.common import location, notes
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.text import pieces
-from payload_lint.words import counted
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import counted
 
 Numbered = tuple[int, Placed]
 

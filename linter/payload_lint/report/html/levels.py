@@ -1,13 +1,13 @@
 """The update's run levels as a picture, with the blocking findings marked."""
 
-from payload_lint.engine.run import Result
-from payload_lint.model.graph import Node, TaskGraph
-from payload_lint.model.grouping import grouped
-from payload_lint.read.source import SourceFile
+from payload_lint.commands.plan.render import awaited, stage_title
+from payload_lint.engine.runner import Result
+from payload_lint.model.order.graph import Node, TaskGraph
+from payload_lint.read.files.source import SourceFile
 from payload_lint.report.html.findings import Numbered, anchor, blocks
 from payload_lint.report.html.markup import Content, Markup, tag
-from payload_lint.report.plan import awaited, stage_title
-from payload_lint.words import counted, listed
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import counted, listed
 
 _LEGEND = (
     "An update goes from top to bottom. The boxes of one level run in parallel, and a level starts once all of the one "

@@ -1,8 +1,8 @@
 """Components against profiles and capabilities."""
 
-from payload_lint.engine.run import Result
-from payload_lint.model.field import Field
-from payload_lint.model.manifest import Manifest
+from payload_lint.engine.runner import Result
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.report.html.findings import anchor
 from payload_lint.report.html.markup import Content, Markup, tag
 

@@ -1,0 +1,1 @@
+"""The commands other than `check`, each with its own rendering."""

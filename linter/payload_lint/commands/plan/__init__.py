@@ -1,0 +1,1 @@
+"""`plan`: what the CVO applies on one cluster, and in what order."""

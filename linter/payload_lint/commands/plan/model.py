@@ -1,0 +1,30 @@
+"""What the CVO would apply on one cluster, and in what order."""
+
+from typing import NamedTuple
+
+from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.overrides import unmanaged_by
+from payload_lint.model.order.graph import Mode, Node, TaskGraph
+from payload_lint.model.payload import Payload
+
+
+class Plan(NamedTuple):
+    """`manifests` are those included, in load order, out of `total`."""
+
+    release: str
+    cluster: Cluster
+    mode: Mode
+    manifests: list[Manifest]
+    stages: list[list[Node]]
+    total: int
+
+
+def make_plan(payload: Payload, cluster: Cluster, mode: Mode) -> Plan:
+    included = [
+        manifest
+        for manifest in payload.manifests
+        if manifest.inclusion.actual.holds(cluster) and not unmanaged_by(payload.overrides or [], manifest.identity)
+    ]
+    stages = TaskGraph.for_cluster(payload.manifests, cluster, mode).keep(included)
+    return Plan(payload.release.name, cluster, mode, included, stages, len(payload.manifests))

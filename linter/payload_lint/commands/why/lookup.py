@@ -1,0 +1,102 @@
+"""Looks up an object by name, and says what keeps it off a cluster."""
+
+from collections.abc import Iterator
+
+from payload_lint.errors import LintError
+from payload_lint.model.conditions.condition import NEVER, Cluster, Condition
+from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.field import Field, Identity
+from payload_lint.model.manifest.inclusion import read_inclusion
+from payload_lint.model.manifest.loading import unreadable_annotations
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.overrides import unmanaged_by
+from payload_lint.model.payload import Payload
+from payload_lint.model.schema.kinds import plural_of
+from payload_lint.release.facts import Release
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import near_miss, quoted
+
+_SHORT_NAMES = {
+    "cm": "configmap", "co": "clusteroperator", "crd": "customresourcedefinition", "deploy": "deployment",
+    "ds": "daemonset", "netpol": "networkpolicy", "ns": "namespace", "sa": "serviceaccount", "svc": "service",
+}  # fmt: skip
+_MOST_CANDIDATES = 20
+
+
+def find_object(payload: Payload, query: str) -> list[Manifest]:
+    """The variants of the one object that `KIND[.GROUP]/[NAMESPACE/]NAME` names."""
+    parts = query.split("/")
+    if len(parts) not in (2, 3) or not parts[0] or not parts[-1]:
+        raise LintError(f'"{query}" is not KIND/NAME or KIND/NAMESPACE/NAME')
+    (word, dot, group), name = parts[0].lower().partition("."), parts[-1]
+    word = _SHORT_NAMES.get(word, word)
+    objects = grouped(
+        [*payload.manifests, *(m for m in payload.world if m.indexed)], lambda manifest: manifest.identity
+    )
+    of_kind = [
+        i for i in objects if word in (i.kind.lower(), plural_of(i.kind)) and (not dot or (i.group or "core") == group)
+    ]
+    found = [i for i in of_kind if i.name == name and parts[1:-1] in ([], [i.namespace])]
+    if len(found) == 1:
+        return objects[found[0]]
+    if found:
+        raise LintError(f'"{query}" is ambiguous; it could be:{_candidates(found)}')
+    alike = [i for i in of_kind if name.lower() in i.name or near_miss(name, [i.name])]
+    alike = (
+        alike or [i for i in objects if i.name == name] or of_kind or [i for i in objects if near_miss(word, [i.kind])]
+    )
+    raise LintError(f'there is no "{query}"' + (f"; did you mean:{_candidates(alike)}" if alike else ""))
+
+
+def address(identity: Identity, with_group: bool = False) -> str:
+    """How to name an object to `why`."""
+    kind = f"{identity.kind}.{identity.group or 'core'}" if with_group else identity.kind
+    return "/".join(filter(None, (kind, identity.namespace, identity.name)))
+
+
+def _candidates(identities: list[Identity]) -> str:
+    with_group = len({i.group for i in identities}) > len({i.kind for i in identities})
+    names = sorted(address(identity, with_group) for identity in identities)
+    more = [f"and {len(names) - _MOST_CANDIDATES} more"] if len(names) > _MOST_CANDIDATES else []
+    return "".join(f"\n  {name}" for name in names[:_MOST_CANDIDATES] + more)
+
+
+def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterator[tuple[Field, str]]:
+    """Each annotation or override that keeps a manifest off a cluster, with the reason."""
+    for field in unreadable_annotations(manifest, payload.release):
+        yield field, "this value is not a string, so the CVO sees no annotations at all"
+    profile, meant = keys.INCLUDE + cluster.profile, manifest.inclusion.assumed
+    if manifest.annotations.get(profile) != "true" and not (manifest.indexed and meant.profile_part.holds(cluster)):
+        yield manifest.annotation(profile), f'it lacks {profile}: "true"'
+    for key, reason in [*_refused_values(manifest, payload.release), *_unmet_terms(meant, cluster, payload.release)]:
+        yield manifest.annotation(key), reason
+    if override := unmanaged_by(payload.overrides or [], manifest.identity):
+        yield override.at, "an override marks it unmanaged"
+
+
+def _refused_values(manifest: Manifest, release: Release) -> Iterator[tuple[str, str]]:
+    """The annotations that keep a manifest off every cluster."""
+    present = [
+        key
+        for key in (keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE, keys.MAJOR_VERSION)
+        if key in manifest.annotations
+    ]
+    for key in present:
+        alone = {keys.INCLUDE + release.profiles[0]: "true", key: manifest.annotations[key]}
+        if read_inclusion(alone, True, manifest.may_name_major_version, release).actual == NEVER:
+            yield key, f'{key}: "{alone[key]}" holds on no cluster of this release'
+    if release.has("gate-expressions") and keys.FEATURE_SET in present and keys.FEATURE_GATE in present:
+        yield keys.FEATURE_GATE, "it has both a feature set and a feature gate, which the CVO refuses"
+
+
+def _unmet_terms(condition: Condition, cluster: Cluster, release: Release) -> Iterator[tuple[str, str]]:
+    if condition.feature_sets and cluster.feature_set not in condition.feature_sets:
+        key = keys.FEATURE_SET if release.has("feature-set-annotation") else keys.FEATURE_GATE
+        yield key, f'{key} wants {quoted(condition.feature_sets, "or")}, not "{cluster.feature_set}"'
+    for key, names, state in (
+        (keys.FEATURE_GATE, condition.gates_on - cluster.gates, "off"),
+        (keys.FEATURE_GATE, condition.gates_off & cluster.gates, "on"),
+        (keys.CAPABILITY, condition.capabilities - cluster.capabilities, "off"),
+    ):
+        if names:
+            yield key, f"{key} rules it out while {quoted(names)} is {state}"

@@ -1,0 +1,1 @@
+"""The config file, the command line's options, and the description of one cluster."""

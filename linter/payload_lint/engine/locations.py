@@ -1,0 +1,72 @@
+"""Turns a rule's key paths into lines and columns."""
+
+import re
+from typing import NamedTuple
+
+from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.rule import Rule
+from payload_lint.model.manifest.field import Field, Identity, Spot
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.positions import Layout, Region
+
+
+class Place(NamedTuple):
+    """Where something is. It has no region if it is known only from the release index."""
+
+    file: SourceFile
+    region: Region | None
+    identity: Identity | None
+    label: str
+
+
+class Placed(NamedTuple):
+    """A finding as it is reported."""
+
+    rule: Rule
+    severity: Severity
+    finding: Finding
+    place: Place
+    related: tuple[Place, ...]
+
+    @property
+    def key(self) -> tuple[str, Identity | None, str]:
+        """What tells this finding from others, whatever becomes of file names and lines."""
+        at, identity = self.finding.at, self.place.identity
+        detail = self.finding.subject or (re.sub(r"\[\d+\]", "", str(at)) if isinstance(at, Field) else "")
+        if identity is None:
+            file = self.place.file
+            detail = f"{file.name.removeprefix(f'0000_50_{file.component}_')}:{detail}".removesuffix(":")
+        return self.rule.name, identity, detail
+
+
+def file_of(at: Field | Spot) -> SourceFile:
+    return at.source.file if isinstance(at, Field) else at.file
+
+
+class Placer:
+    """Places findings, parsing each document at most once."""
+
+    def __init__(self) -> None:
+        self._layouts: dict[SourceFile, Layout] = {}
+
+    def layout(self, file: SourceFile) -> Layout:
+        if file not in self._layouts:
+            self._layouts[file] = Layout(file)
+        return self._layouts[file]
+
+    def place(self, rule: Rule, finding: Finding, level: Severity | None = None) -> Placed:
+        if finding.severity not in (None, *SEVERITIES) or not isinstance(finding.message, str):
+            raise ValueError(f"its severity is {finding.severity!r} and its message {finding.message!r}")
+        related = tuple(self.locate(other.at, other.label, other.earlier) for other in finding.related)
+        return Placed(
+            rule, level or finding.severity or rule.level, finding, self.locate(finding.at, finding.label), related
+        )
+
+    def locate(self, at: Field | Spot, label: str = "", earlier: bool = False) -> Place:
+        if isinstance(at, Spot):
+            return Place(at.file, self.layout(at.file).line(at.line, at.column), None, label)
+        source = at.source
+        region = (
+            None if getattr(source, "indexed", False) else self.layout(source.file).find(source.chunk, at.path, earlier)
+        )
+        return Place(source.file, region, source.identity, label)

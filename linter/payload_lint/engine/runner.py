@@ -1,0 +1,139 @@
+"""Runs the rules, and sifts their findings down to those that are reported."""
+
+import os
+from collections import Counter
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from payload_lint.config.file import Config
+from payload_lint.engine.baseline import read_baseline, subtract
+from payload_lint.engine.finding import SEVERITIES, Finding
+from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores, unused_ignore
+from payload_lint.engine.locations import Placed, Placer
+from payload_lint.engine.registry import all_rules, expand
+from payload_lint.engine.rule import Rule
+from payload_lint.errors import LintError
+from payload_lint.loader.target import Subject, load_subject
+from payload_lint.model.payload import Payload
+from payload_lint.read.files.source import Overlay
+from payload_lint.util.grouping import grouped
+from payload_lint.util.parallel import Progress, run_jobs
+from payload_lint.util.wording import counted, did_you_mean, listed
+
+
+class Result(NamedTuple):
+    """A finished run. `starved` are the selected rules that lacked their input, and `crashes` are by rule name."""
+
+    subject: Subject
+    findings: list[Placed]
+    ran: list[Rule]
+    starved: list[Rule]
+    crashes: dict[str, str]
+    fail_on: str
+    ignored: int = 0
+    baselined: int = 0
+
+    def fails(self, placed: Placed) -> bool:
+        """Whether a finding is at or above --fail-on."""
+        return self.fail_on != "never" and SEVERITIES.index(placed.severity) <= SEVERITIES.index(self.fail_on)
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.crashes else int(any(map(self.fails, self.findings)))
+
+
+def lint(config: Config, overlay: Overlay | None = None, progress: Progress | None = None) -> Result:
+    """Lint what the settings name, as it will be once `overlay` is written."""
+    options, selected, levels = config.options, config.rules, config.levels
+    ignores = list(configured_ignores(config.source["ignore"], config.base, expand))
+    baseline = read_baseline(options.baseline) if options.baseline is not None else Counter()
+    subject = load_subject(config, overlay, progress)
+    payload, placer = subject.payload, Placer()
+    starved = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
+    result = Result(
+        subject, [], [rule for rule in selected if rule not in starved], starved, {}, options.fail_on or "error"
+    )
+
+    findings = _run_rules(payload, result, placer, progress)
+    findings = _in_focus(findings, result, placer, options.only_component)
+    findings = [placed._replace(severity=levels.get(placed.rule.name) or placed.severity) for placed in findings]
+
+    override_files = {override.at.source.file for override in payload.overrides or []}
+    ignores += inline_ignores([*subject.given.files, *override_files], placer, expand)
+    ran = {rule.name for rule in result.ran} - result.crashes.keys()
+    kept, unused = apply_ignores(findings, ignores, ran)
+    ignored = len(findings) - len(kept)
+    saw_everything = subject.given.named is None and options.only_component is None and not payload.space.only
+    if saw_everything and unused_ignore.name in ran:
+        kept += [placer.place(all_rules()[unused_ignore.name], f, levels.get(unused_ignore.name)) for f in unused]
+
+    kept.sort(key=lambda p: (p.place.file.path, p.place.region or (), p.rule.name, p.finding.message))
+    new, stale = subtract(kept, baseline)
+    if saw_everything and (gone := sum(count for key, count in stale.items() if key[0] in ran)):
+        subject.notices.append(
+            f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
+        )
+    return result._replace(findings=new, ignored=ignored, baselined=len(kept) - len(new))
+
+
+def _run_rules(payload: Payload, result: Result, placer: Placer, progress: Progress | None = None) -> list[Placed]:
+    """A family is one job, as its rules share most of their work. The largest starts first."""
+    families = sorted(grouped(result.ran, lambda rule: rule.family).values(), key=len, reverse=True)
+    jobs = [partial(_run_family, family, payload) for family in families]
+    worlds = [payload, *([payload.previous.payload] if payload.previous else [])]
+    sources = [
+        *(m for world in worlds for m in (*world.manifests, *world.world)),
+        *(o.at.source for o in payload.overrides or []),
+    ]
+    shared = [*sources, *(source.file for source in sources), *(file for world in worlds for file in world.files)]
+    size = sum(len(file.data) for file in payload.files)
+    outcomes = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
+
+    found: dict[object, Placed] = {}
+    for rule, (findings, crash) in zip(chain(*families), chain(*outcomes), strict=True):
+        try:
+            for placed in (placer.place(rule, finding) for finding in findings):
+                found.setdefault((rule.name, placed.place, placed.finding.message), placed)
+        except Exception as error:
+            crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
+        if crash:
+            result.crashes[rule.name] = crash
+    return list(found.values())
+
+
+def _run_family(rules: list[Rule], payload: Payload) -> list[tuple[list[Finding], str]]:
+    """Each rule's findings, and what it crashed with if it did. One rule's bug must not silence the others."""
+    outcomes = []
+    for rule in rules:
+        findings: list[Finding] = []
+        try:
+            findings.extend(rule.check(payload))
+            outcomes.append((findings, ""))
+        except Exception as error:
+            if os.environ.get("PAYLOAD_LINT_DEBUG"):
+                raise
+            outcomes.append((findings, f"{type(error).__name__}: {error}"))
+    return outcomes
+
+
+def _in_focus(findings: list[Placed], result: Result, placer: Placer, component: str | None) -> list[Placed]:
+    """Keep what involves the files, or the component, that the user asked about."""
+    subject = result.subject
+    if subject.unchanged:
+        # Of the rest of the payload, only what this change breaks is news.
+        rest = set(subject.payload.files) - set(subject.given.files)
+        if outside := [placed for placed in findings if placed.place.file in rest]:
+            rerun = result._replace(ran=[rule for rule in result.ran if any(p.rule is rule for p in outside)])
+            before = {(p.key, p.severity) for p in _run_rules(subject.unchanged(), rerun, placer)}
+            findings = [p for p in findings if p.place.file not in rest or (p.key, p.severity) not in before]
+    if (named := subject.given.named) is not None:
+        findings = [p for p in findings if any(place.file in named for place in (p.place, *p.related))]
+    if component is not None:
+        owners = {file.component for file in subject.payload.files if file.loaded}
+        if component not in owners:
+            alike = sorted(owner for owner in owners if component in owner or owner in component) or sorted(owners)
+            hint = did_you_mean(component, owners) or f"; there are {listed(alike, most=60)}"
+            raise LintError(f'--only-component: no file belongs to "{component}"{hint}')
+        findings = [placed for placed in findings if placed.place.file.component == component]
+    return findings

@@ -1,0 +1,114 @@
+"""The clusters that can exist, and the search for one that includes some manifests and leaves out others."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+from payload_lint.model.conditions.condition import ALWAYS, CUSTOM, NONE, Cluster, Condition, Names
+from payload_lint.release.facts import Release
+
+
+class Gates(NamedTuple):
+    """The gates that are on, by profile and feature set, and all that are known.
+
+    Where the table has no row, any known gate may be on or off. A gate that is not known is off if the table is
+    `complete`, and may be either if it is not, or if the config has `declared` the gate.
+    """
+
+    table: dict[tuple[str, str], Names]
+    known: Names = NONE
+    complete: bool = False
+    declared: Names = NONE
+
+    def is_free(self, gate: str, has_row: bool) -> bool:
+        """Whether a cluster may have the gate on or off."""
+        return not has_row if gate in self.known else not self.complete or gate in self.declared
+
+
+class Space:
+    """Every cluster of a release, or `only` one.
+
+    Profiles and feature sets are few, and are enumerated. Capabilities need no search: conditions only ever require
+    them, so the smallest allowed set is the best. Free gates start off, and are turned on one at a time where a
+    required capability or a condition to be defeated calls for it.
+    """
+
+    def __init__(self, release: Release, gates: Gates, only: Cluster | None = None) -> None:
+        self.release = release
+        self.gates = gates
+        self.only = only
+        self._answers: dict[tuple[frozenset[Condition], frozenset[Condition], bool], Cluster | None] = {}
+
+    def witness(
+        self, including: Iterable[Condition], excluding: Iterable[Condition] = (), someday: bool = False
+    ) -> Cluster | None:
+        """The smallest cluster on which all of `including` hold and none of `excluding`, if there is one.
+
+        With `someday`, hosted clusters may turn off any capability, not only those that HyperShift lets them today.
+        """
+        question = (frozenset(including), frozenset(excluding), someday)
+        if question not in self._answers:
+            self._answers[question] = self._search(reduce(Condition.__and__, question[0], ALWAYS), question[1], someday)
+        return self._answers[question]
+
+    def _search(self, wanted: Condition, rivals: frozenset[Condition], someday: bool) -> Cluster | None:
+        if self.only:
+            return self.only if wanted.holds(self.only) and not any(r.holds(self.only) for r in rivals) else None
+        for profile in self.release.profiles:
+            for feature_set in self.release.feature_sets:
+                if wanted.allows(profile, feature_set):
+                    present = [rival for rival in rivals if rival.allows(profile, feature_set)]
+                    if cluster := self._solve(profile, feature_set, wanted, present, someday):
+                        return cluster
+        return None
+
+    def _solve(
+        self, profile: str, feature_set: str, wanted: Condition, rivals: list[Condition], someday: bool
+    ) -> Cluster | None:
+        row = None if feature_set == CUSTOM else self.gates.table.get((profile, feature_set))
+        gated = self.release.capability_gates
+
+        def free(gates: Iterable[str]) -> list[str]:
+            return sorted(gate for gate in gates if self.gates.is_free(gate, has_row=row is not None))
+
+        queue = [(row or NONE).union(free(wanted.gates_on))]
+        seen = set(queue)
+        for gates in queue:  # breadth first, so the first answer has the fewest gates on
+            if not wanted.gates_on <= gates or not wanted.gates_off.isdisjoint(gates):
+                continue
+            capabilities = self.least_capabilities(profile, gates, wanted.capabilities, someday)
+            cluster = Cluster(profile, feature_set, gates, capabilities)
+            obstacles = [free(gated[c]) for c in capabilities if c in gated and gates.isdisjoint(gated[c])]
+            obstacles += [free(rival.gates_off) for rival in rivals if rival.holds(cluster)]
+            if not obstacles:
+                named = (gates - (row or NONE)).union(wanted.gates_off, *(rival.gates_on for rival in rivals))
+                full = cluster._replace(capabilities=capabilities | self.available_capabilities(gates))
+                return cluster._replace(
+                    forced=tuple((gate, gate in gates) for gate in free(named)),
+                    any_capabilities=not any(rival.holds(full) for rival in rivals),
+                )
+            for gate in min(obstacles, key=lambda ways: (len(ways), ways)):
+                if (more := gates | {gate}) not in seen:
+                    seen.add(more)
+                    queue.append(more)
+        return None
+
+    def least_capabilities(self, profile: str, gates: Names, required: Names, someday: bool = False) -> Names:
+        """The fewest capabilities that a cluster with the `required` ones can have."""
+        release = self.release
+        hosted = release.is_hosted(profile)
+        if not hosted:
+            enabled = required.union(release.names("standalone_always_on"))
+        elif someday:
+            enabled = required
+        else:
+            enabled = required | self.available_capabilities(gates).difference(release.names("hosted_optional"))
+        rules = [rule for rule in release.entries("capability_implications") if hosted or not rule.get("hosted")]
+        while implied := {rule["implies"] for rule in rules if rule["capability"] in enabled} - enabled:
+            enabled |= implied
+        return enabled
+
+    def available_capabilities(self, gates: Names) -> Names:
+        """The capabilities that a cluster with these gates knows."""
+        gated = self.release.capability_gates
+        return frozenset(c for c in self.release.capabilities if c not in gated or not gates.isdisjoint(gated[c]))

@@ -1,0 +1,115 @@
+"""Between a payload and its release index: what is kept of each manifest, and how it comes back."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from payload_lint.model.conditions.condition import Condition
+from payload_lint.model.conditions.solver import Gates
+from payload_lint.model.index.compact_schemas import Shapes, expand
+from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.field import Identity
+from payload_lint.model.manifest.inclusion import Inclusion
+from payload_lint.model.manifest.manifest import CRD, Manifest
+from payload_lint.model.payload import Payload
+from payload_lint.model.schema.kinds import served_versions
+from payload_lint.read.files.source import SourceFile
+from payload_lint.release.index import Index
+from payload_lint.util.grouping import grouped
+
+_KEPT_ANNOTATIONS = (keys.DELETE, keys.CREATE_ONLY, keys.BOOTSTRAP_REQUIRED, *keys.SERVING_CERT)
+_KEPT_FIELDS: dict[str, list[tuple[str, ...]]] = {
+    CRD: [("spec", "group"), ("spec", "scope"), ("spec", "names", "kind"), ("spec", "names", "plural")],
+    "CredentialsRequest": [("spec", "secretRef", "namespace"), ("spec", "secretRef", "name")],
+    "Namespace": [("metadata", "labels", keys.CLUSTER_MONITORING)],
+}
+
+
+def build_index(payload: Payload, date: str) -> Index:
+    """The facts about everything that the payload puts on some cluster."""
+    conditions: dict[Condition, int] = {}
+    shapes = Shapes()
+
+    def entry(manifest: Manifest) -> dict[str, Any]:
+        result: dict[str, Any] = {"id": [manifest.api_version, *manifest.identity[1:]]}
+        result["when"] = conditions.setdefault(manifest.condition, len(conditions))
+        if facts := _facts(manifest):
+            result["facts"] = facts
+        if manifest.is_a(CRD) and not manifest.tombstone:
+            schemas = {version: manifest.schema(version) for version in sorted(served_versions(manifest))}
+            result["shapes"] = {version: shapes.add(schema or {}) for version, schema in schemas.items()}
+        return result
+
+    applied = grouped((m for m in payload.checked if not m.dormant), lambda manifest: manifest.file)
+    files = [
+        {"name": file.name, "component": file.component, "cvo": file.from_cvo, "objects": [*map(entry, manifests)]}
+        for file, manifests in applied.items()
+    ]
+    gates = payload.space.gates
+    rows = [{"profile": p, "feature_set": s, "enabled": sorted(on)} for (p, s), on in sorted(gates.table.items())]
+    written = [{k: sorted(v) for k, v in condition._asdict().items() if v is not None} for condition in conditions]
+    return Index(payload.release.name, date, {"known": sorted(gates.known), "table": rows}, written, shapes.all, files)
+
+
+def build_date(payload: Payload) -> str | None:
+    """The day on which a payload was built, if its image-references says."""
+    references = payload.image_references(in_repo=False)
+    return references.source["metadata"]["creationTimestamp"].text[:10] if references else None
+
+
+def _facts(manifest: Manifest) -> dict[str, Any]:
+    facts: dict[str, Any] = {}
+    paths: list[tuple[str, ...]] = [("metadata", "annotations", key) for key in _KEPT_ANNOTATIONS]
+    for path in paths + _KEPT_FIELDS.get(manifest.kind, []):
+        if value := manifest.at(*path).text:
+            parent = facts
+            for step in path[:-1]:
+                parent = parent.setdefault(step, {})
+            parent[path[-1]] = value
+    return facts
+
+
+def indexed_gates(index: Index) -> Gates:
+    """The index's gate table. It is never complete: a gate may be newer than the index."""
+    table = {(row["profile"], row["feature_set"]): frozenset(row["enabled"]) for row in index.gates["table"]}
+    return Gates(table, frozenset(index.gates["known"]))
+
+
+def identity_of(entry: dict[str, Any]) -> Identity:
+    api_version, kind, namespace, name = entry["id"]
+    return Identity(api_version.rpartition("/")[0], kind, namespace, name)
+
+
+def indexed_manifests(index: Index, wanted: Callable[[dict[str, Any], dict[str, Any]], bool]) -> Iterator[Manifest]:
+    """Stand-ins for the manifests that are `wanted`, given the entries of their file and of themselves."""
+    conditions = [Condition(**{key: frozenset(names) for key, names in c.items()}) for c in index.conditions]
+    inclusions = [Inclusion(condition, condition, condition) for condition in conditions]
+    for listed in index.files:
+        file = SourceFile(listed["name"])
+        file.component, file.from_cvo = listed["component"], listed["cvo"]
+        for entry in listed["objects"]:
+            if not wanted(listed, entry):
+                continue
+            api_version, kind, namespace, name = entry["id"]
+            facts = entry.get("facts", {})
+            metadata = {**facts.get("metadata", {}), "namespace": namespace, "name": name}
+            body = {**facts, "apiVersion": api_version, "kind": kind, "metadata": metadata}
+            if "shapes" in entry:
+                body["spec"] = {**facts.get("spec", {}), "versions": [{"name": version} for version in entry["shapes"]]}
+            manifest = IndexedManifest(file, 0, body)
+            manifest.inclusion, manifest.shapes, manifest.all_shapes = (
+                inclusions[entry["when"]],
+                entry.get("shapes", {}),
+                index.shapes,
+            )
+            yield manifest
+
+
+class IndexedManifest(Manifest):
+    """An index entry. A CRD's schemas are expanded only when a custom resource is held against them."""
+
+    indexed = True
+    shapes: dict[str, int]
+    all_shapes: list[dict[str, Any]]
+
+    def schema(self, version: str) -> dict[str, Any] | None:
+        return expand(self.all_shapes, self.shapes[version]) if version in self.shapes else None

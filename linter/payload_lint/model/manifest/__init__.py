@@ -1,0 +1,1 @@
+"""One object of a payload: its fields, its annotations, and how the CVO loads it."""

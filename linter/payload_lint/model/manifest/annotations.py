@@ -1,0 +1,67 @@
+"""The annotations and labels that OpenShift gives a meaning, and how their values are read."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from payload_lint.util.wording import near_miss
+
+INCLUDE = "include.release.openshift.io/"
+EXCLUDE = "exclude.release.openshift.io/"
+CAPABILITY = "capability.openshift.io/name"
+FEATURE_SET = "release.openshift.io/feature-set"
+FEATURE_GATE = "release.openshift.io/feature-gate"
+MAJOR_VERSION = "release.openshift.io/major-version"
+DELETE = "release.openshift.io/delete"
+CREATE_ONLY = "release.openshift.io/create-only"
+BOOTSTRAP_REQUIRED = "release.openshift.io/bootstrap-required"
+VERIFICATION = "release.openshift.io/verification-config-map"
+INJECT_PROXY = "config.openshift.io/inject-proxy"
+INJECT_TLS = "config.openshift.io/inject-tls"
+INJECT_SERVICE_CA = ("service.beta.openshift.io/inject-cabundle", "service.alpha.openshift.io/inject-cabundle")
+SERVING_CERT = tuple(f"service.{stage}.openshift.io/serving-cert-secret-name" for stage in ("beta", "alpha"))
+
+# Annotations of a pod.
+REQUIRED_SCC = "openshift.io/required-scc"
+WORKLOAD_PARTITION = "target.workload.openshift.io/management"
+
+# Labels.
+INJECT_TRUSTED_CA = "config.openshift.io/inject-trusted-cabundle"
+CLUSTER_MONITORING = "openshift.io/cluster-monitoring"
+RUN_LEVEL = "openshift.io/run-level"
+
+
+class NameList(NamedTuple):
+    """A list of names in an annotation. `meant` is its likely intent, in which `unknown` are past guessing."""
+
+    written: list[str]
+    meant: list[str]
+    unknown: list[str]
+
+
+def read_names(value: str, separator: str, known: Sequence[str]) -> NameList:
+    """Split as the CVO does, with no trimming; and again forgivingly, to learn what was meant."""
+    words = [word for word in re.split(r"[\s,+;|&]+", value) if word]
+    meant = list(dict.fromkeys(word if word in known else near_miss(word, known) or word for word in words))
+    return NameList(value.split(separator), meant, [word for word in meant if word not in known])
+
+
+def read_gates(value: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The gates that a feature-gate expression wants on, and off."""
+    items = [item for item in map(str.strip, value.split(",")) if item]
+    return frozenset(i for i in items if i[0] != "-"), frozenset(i[1:] for i in items if i[0] == "-")
+
+
+def allows_major(value: str, major: int) -> bool | None:
+    """Whether a major-version list admits a version; None if the CVO cannot read the list."""
+    wanted, unwanted = read_gates(value)
+    if not all(re.fullmatch("[0-9]{1,19}", item) for item in wanted | unwanted):
+        return None
+    yes, no = set(map(int, wanted)), set(map(int, unwanted))
+    return None if yes & no else major not in no and (not yes or major in yes)
+
+
+def as_written(value: Any) -> str:
+    """The string that a value would be if it were quoted."""
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)

@@ -1,0 +1,134 @@
+"""Safe access to decoded documents, which may hold anything at any key."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.documents import KeyPath
+
+
+class Identity(NamedTuple):
+    """What makes two manifests the same object. With no name, it stands for the kind itself."""
+
+    group: str
+    kind: str
+    namespace: str = ""
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f'{self.kind} "{self.name}"' if self.name else f"the kind {self.kind}.{self.group or 'core'}"
+
+    @property
+    def qualified(self) -> str:
+        """`Kind "namespace/name"`."""
+        return f'{self.kind} "{self.namespace}/{self.name}"' if self.namespace else str(self)
+
+    @property
+    def api(self) -> "Identity":
+        return Identity(self.group, self.kind)
+
+
+class Source:
+    """A document and where it came from. Indexing it gives a Field."""
+
+    identity: Identity | None = None
+
+    def __init__(self, file: SourceFile, chunk: int, body: Any, repeated: tuple[KeyPath, ...] = ()) -> None:
+        self.file = file
+        self.chunk = chunk
+        self.body = body
+        self.repeated = repeated
+
+    def __getitem__(self, key: str) -> "Field":
+        return Field(self, (key,), self.body.get(key) if type(self.body) is dict else None)
+
+    def at(self, *path: str | int) -> "Field":
+        """The field at a key path; with none, the whole document."""
+        return Field(self, (), self.body).at(*path)
+
+
+class Field:
+    """A place in a document, and the value there: None if it is absent.
+
+    No access fails. A value of an unexpected type reads as empty, so a rule needs no type checks.
+    """
+
+    __slots__ = ("path", "source", "value")
+
+    def __init__(self, source: Source, path: KeyPath, value: Any) -> None:
+        self.source = source
+        self.path = path
+        self.value = value
+
+    def __getitem__(self, key: str) -> "Field":
+        value = self.value
+        return Field(self.source, (*self.path, key), value.get(key) if type(value) is dict else None)
+
+    def at(self, *path: str | int) -> "Field":
+        """The field some steps further down."""
+        value = self.value
+        for step in path:
+            if type(value) is dict:
+                value = value.get(step)
+            else:
+                value = value[step] if type(value) is list and type(step) is int and step < len(value) else None
+        return Field(self.source, self.path + path, value)
+
+    def __iter__(self) -> Iterator["Field"]:
+        """The items of a list."""
+        if type(self.value) is list:
+            for index, item in enumerate(self.value):
+                yield Field(self.source, (*self.path, index), item)
+
+    def items(self) -> Iterator[tuple[str, "Field"]]:
+        """The keys and fields of a mapping."""
+        for key, value in self.mapping.items():
+            yield key, Field(self.source, (*self.path, key), value)
+
+    def __contains__(self, key: str) -> bool:
+        return type(self.value) is dict and key in self.value
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    def __str__(self) -> str:
+        """The key path, as in `spec.ports[0].name`."""
+        return "".join(f"[{step}]" if type(step) is int else f".{step}" for step in self.path).removeprefix(".")
+
+    @property
+    def text(self) -> str:
+        return self.value if type(self.value) is str else ""
+
+    @property
+    def texts(self) -> list[str]:
+        return [item for item in self.value if type(item) is str] if type(self.value) is list else []
+
+    @property
+    def mapping(self) -> dict[str, Any]:
+        return self.value if type(self.value) is dict else {}
+
+    @property
+    def parent(self) -> "Field":
+        return self.source.at(*self.path[:-1])
+
+    def strings(self) -> Iterator["Field"]:
+        """Every string at or below this field."""
+        if type(self.value) is str:
+            yield self
+        for child in [*self, *(field for _, field in self.items())]:
+            yield from child.strings()
+
+
+def first_document(file: SourceFile) -> Source:
+    """A file's first document; its body is None if the file has none."""
+    for value, chunk, repeated in file.decoded.documents:
+        return Source(file, chunk, value, repeated)
+    return Source(file, 0, None)
+
+
+class Spot(NamedTuple):
+    """A place in a file that is no key of a document."""
+
+    file: SourceFile
+    line: int = 1
+    column: int = 1

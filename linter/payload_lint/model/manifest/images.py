@@ -1,0 +1,58 @@
+"""The `image-references` file, and the text substitutions that oc makes from it."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from payload_lint.model.manifest.field import Field, Source
+
+VERSION_PLACEHOLDER = "0.0.1-snapshot"
+_REPLACED_VERSION = re.compile(r"(?<!\w)0\.0\.1-snapshot(?![a-zA-Z0-9])")
+_LOCATOR = r"(?::\w[\w.-]{0,127}|@[A-Za-z][A-Za-z0-9+._-]*:[0-9a-fA-F]{2,})?"
+
+
+class Tag(NamedTuple):
+    """An image that oc substitutes: its name in the release, and the text that stands for it."""
+
+    name: str
+    pull_spec: str
+    at: Field
+
+
+class ImageReferences:
+    """A decoded `image-references`. Its keys, unlike a manifest's, match in any letter case."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.tags = [
+            Tag(folded(tag, "name").text, folded(tag, "from", "name").text, folded(tag, "from", "name"))
+            for tag in folded(source.at(), "spec", "tags")
+            if folded(tag, "from", "kind").text == "DockerImage"
+        ]
+
+    @cached_property
+    def pull_specs(self) -> frozenset[str]:
+        return frozenset(tag.pull_spec for tag in self.tags if tag.pull_spec)
+
+    def covers(self, image: str) -> bool:
+        """Whether a pull spec is a listed one, with or without a tag or digest after it."""
+        return image in self.pull_specs or any(
+            image.startswith(spec) and re.fullmatch(_LOCATOR, image[len(spec) :]) for spec in self.pull_specs
+        )
+
+
+def replaces_image(image: str, text: str) -> bool:
+    """Whether a pull spec stands in a file's text as oc wants it: followed by a blank, a quote or the end."""
+    return re.search(rf"""{re.escape(image)}{_LOCATOR}(?:[\s"']|$)""", text) is not None
+
+
+def replaces_version(text: str) -> bool:
+    """Whether every version placeholder in a text is one that oc recognises."""
+    return len(_REPLACED_VERSION.findall(text)) == text.count(VERSION_PLACEHOLDER)
+
+
+def folded(field: Field, *path: str) -> Field:
+    """The field at a path of lower-case keys, whatever case they are written in."""
+    for step in path:
+        field = field[next((key for key in reversed(field.mapping) if key.lower() == step), step)]
+    return field

@@ -1,0 +1,167 @@
+"""One object of a payload."""
+
+import re
+from functools import cached_property
+from typing import Any, TypeVar
+
+from payload_lint.model.conditions.condition import Condition
+from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.field import Field, Identity, Source
+from payload_lint.model.manifest.inclusion import Inclusion
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.documents import KeyPath
+
+T = TypeVar("T")
+RBAC = "rbac.authorization.k8s.io"
+
+# The groups of the kinds that rules ask for by name alone.
+GROUPS = {
+    kind: group
+    for group, kinds in {
+        "": "ConfigMap Namespace Pod Secret Service ServiceAccount",
+        "admissionregistration.k8s.io": "MutatingWebhookConfiguration ValidatingWebhookConfiguration",
+        "apiextensions.k8s.io": "CustomResourceDefinition",
+        "apiregistration.k8s.io": "APIService",
+        "apps": "DaemonSet Deployment ReplicaSet StatefulSet",
+        "batch": "CronJob Job",
+        "cloudcredential.openshift.io": "CredentialsRequest",
+        "config.openshift.io": "ClusterOperator FeatureGate",
+        "image.openshift.io": "ImageStream",
+        "monitoring.coreos.com": "PodMonitor PrometheusRule ServiceMonitor",
+        "networking.k8s.io": "NetworkPolicy",
+        "operators.coreos.com": "CatalogSource OperatorGroup Subscription",
+        "policy": "PodDisruptionBudget",
+        RBAC: "ClusterRole ClusterRoleBinding Role RoleBinding",
+        "scheduling.k8s.io": "PriorityClass",
+    }.items()
+    for kind in kinds.split()
+}
+CRD = "CustomResourceDefinition"
+ROLES = ("Role", "ClusterRole")
+BINDINGS = ("RoleBinding", "ClusterRoleBinding")
+WEBHOOKS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
+WORKLOADS = ("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "Job", "CronJob", "Pod")
+
+_RUN_LEVEL = re.compile(r"0000_([0-9]+)_([a-zA-Z0-9]+(?:-[a-zA-Z0-9]+)*)_")
+
+
+def identify(kind: str, namespace: str, name: str) -> Identity:
+    """The identity of an object of a well-known kind."""
+    return Identity(GROUPS[kind], kind, namespace, name)
+
+
+def run_level(file_name: str) -> tuple[str, str] | None:
+    """The run level and component in a shipped file name, if the CVO can parse them."""
+    match = _RUN_LEVEL.match(file_name)
+    return (match[1], match[2]) if match else None
+
+
+def _typed(mapping: dict[str, Any], key: str, wanted: type[T]) -> T:
+    value = mapping.get(key)
+    return value if isinstance(value, wanted) else wanted()
+
+
+class Manifest(Source):
+    """An object, its file, and the clusters that get it.
+
+    `annotations` has every value as a string, as it would be if quoted. A manifest is `parked` if it is kept off
+    every cluster on purpose, and `dormant` if by mistake. One that is `indexed` comes from a release index, and its
+    body holds only a few facts. `order` is its position in the CVO's load order.
+    """
+
+    identity: Identity
+    inclusion: Inclusion
+    order = 0
+    parked = False
+    indexed = False
+
+    def __init__(self, file: SourceFile, chunk: int, body: dict[str, Any], repeated: tuple[KeyPath, ...] = ()) -> None:
+        super().__init__(file, chunk, body, repeated)
+        metadata = _typed(body, "metadata", dict)
+        self.api_version = _typed(body, "apiVersion", str)
+        self.group, _, self.version = self.api_version.rpartition("/")
+        self.kind = _typed(body, "kind", str)
+        self.namespace = _typed(metadata, "namespace", str)
+        self.name = _typed(metadata, "name", str)
+        self.identity = Identity(self.group, self.kind, self.namespace, self.name)
+        self.annotations = {key: keys.as_written(value) for key, value in _typed(metadata, "annotations", dict).items()}
+        # The CVO ignores the annotation on a ClusterOperator.
+        self.tombstone = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
+
+    def __str__(self) -> str:
+        return str(self.identity)
+
+    @property
+    def in_words(self) -> str:
+        """The manifest in words, where it matters whether it is the object or its tombstone."""
+        return f"the tombstone of {self}" if self.tombstone else str(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.identity.qualified} in {self.file.name}>"
+
+    def is_a(self, *kinds: str) -> bool:
+        """Whether this is one of the named well-known kinds, of the right group."""
+        return self.kind in kinds and GROUPS.get(self.kind) == self.group
+
+    @cached_property
+    def metadata(self) -> Field:
+        return self["metadata"]
+
+    @property
+    def condition(self) -> Condition:
+        """The clusters that get it, or that would but for a mistake in its annotations."""
+        return self.inclusion.assumed
+
+    @property
+    def dormant(self) -> bool:
+        return self.inclusion.actual != self.inclusion.assumed
+
+    @property
+    def create_only(self) -> bool:
+        return self.annotations.get(keys.CREATE_ONLY, "").lower() == "true"
+
+    @property
+    def may_name_major_version(self) -> bool:
+        return self.is_a(CRD, "FeatureGate")
+
+    @property
+    def title(self) -> Field:
+        """Where to point at the object as a whole."""
+        return self.metadata["name"]
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return self.metadata["labels"].mapping
+
+    def annotation(self, key: str) -> Field:
+        return self.metadata["annotations"][key]
+
+    @cached_property
+    def template(self) -> Field:
+        """A workload's pod template."""
+        if self.kind == "Pod":
+            return self.at()
+        return (
+            self.at("spec", "jobTemplate", "spec", "template") if self.kind == "CronJob" else self["spec"]["template"]
+        )
+
+    @cached_property
+    def pod(self) -> Field:
+        """A workload's pod spec."""
+        return self.template["spec"]
+
+    @cached_property
+    def containers(self) -> list[Field]:
+        """A workload's containers, init containers included."""
+        return [*self.pod["initContainers"], *self.pod["containers"]]
+
+    @property
+    def service_account(self) -> Identity:
+        """The account that a workload runs as."""
+        name = self.pod["serviceAccountName"].text or self.pod["serviceAccount"].text or "default"
+        return identify("ServiceAccount", self.namespace, name)
+
+    def schema(self, version: str) -> dict[str, Any] | None:
+        """The schema that a CRD gives one version of its kind."""
+        versions = (entry for entry in self["spec"]["versions"] if entry["name"].text == version)
+        return next((entry["schema"]["openAPIV3Schema"].mapping for entry in versions), None)

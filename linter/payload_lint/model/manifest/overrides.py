@@ -1,0 +1,95 @@
+"""The entries of `ClusterVersion.spec.overrides`, in the five forms that people keep them in."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from payload_lint.errors import LintError
+from payload_lint.model.manifest.field import Field, Identity, Source
+
+FIELDS = ("kind", "group", "namespace", "name", "unmanaged")
+_FORMS = "a ClusterVersion, a List of one, a list of overrides, a merge patch or a JSON patch"
+
+
+class Override(NamedTuple):
+    """One entry, and where it is written."""
+
+    at: Field
+    identity: Identity
+    unmanaged: bool
+
+    def matches(self, target: Identity, any_group: bool = False) -> bool:
+        """The namespace counts only if the manifest has one."""
+        group, kind, namespace, name = self.identity
+        return (
+            (kind, name) == (target.kind, target.name)
+            and target.namespace in ("", namespace)
+            and (any_group or group == target.group)
+        )
+
+
+def deciding(overrides: Iterable[Override], target: Identity, any_group: bool = False) -> Override | None:
+    """The first entry that matches, which is the only one that counts."""
+    return next((override for override in overrides if override.matches(target, any_group)), None)
+
+
+def unmanaged_by(overrides: Iterable[Override], target: Identity, any_group: bool = False) -> Override | None:
+    """The entry that makes the CVO skip an object, if any."""
+    override = deciding(overrides, target, any_group)
+    return override if override and override.unmanaged else None
+
+
+def read_overrides(source: Source) -> list[Override]:
+    """Raises LintError if the document has none of the known forms."""
+    overrides = []
+    for entry in _entries(source.at()):
+        if not entry.mapping.keys() & {"name", "unmanaged"}:
+            raise _other_shape(entry, "is not an override")
+        for key in FIELDS:
+            wanted, word = (bool, "true or false") if key == "unmanaged" else (str, "a string")
+            if entry[key].value is not None and type(entry[key].value) is not wanted:
+                raise LintError(f"{source.file.path}: {entry[key]} must be {word}")
+        identity = Identity(*(entry[key].text for key in Identity._fields))
+        overrides.append(Override(entry, identity, entry["unmanaged"].value is True))
+    return overrides
+
+
+def _entries(root: Field) -> list[Field]:
+    if type(root.value) is list:
+        return _patched(root) if any("op" in item for item in root) else list(root)
+    if root["kind"].text in ("List", "ClusterVersionList") and len(items := list(root["items"])) == 1:
+        root = items[0]
+    if root["kind"].text == "ClusterVersion" or ("kind" not in root and "overrides" in root["spec"]):
+        return _listed(root["spec"]["overrides"])
+    raise _other_shape(root, "has no spec.overrides")
+
+
+def _patched(operations: Field) -> list[Field]:
+    """The list that a JSON patch leaves, on a cluster whose other entries we do not know."""
+    entries: list[Field] = []
+    touched = False
+    for operation in operations:
+        steps, verb = operation["path"].text.split("/")[1:], operation["op"].text
+        if steps[:2] not in (["spec"], ["spec", "overrides"]) or verb == "test":
+            continue
+        touched = True
+        if verb not in ("add", "replace", "remove") or len(steps) > 3:
+            raise LintError(f"{operations.source.file.path}: {operation} edits entries that are not in this file")
+        value = operation["value"]["overrides"] if len(steps) == 1 else operation["value"]
+        if len(steps) < 3:
+            entries = [] if verb == "remove" else _listed(value)
+            continue
+        position = int(steps[2]) if steps[2].isdecimal() and len(steps[2]) < 9 else len(entries)
+        entries[position : position + (verb != "add")] = [] if verb == "remove" else [value]
+    if not touched:
+        raise _other_shape(operations, "does not patch /spec/overrides")
+    return entries
+
+
+def _listed(field: Field) -> list[Field]:
+    if field.value is not None and type(field.value) is not list:
+        raise _other_shape(field, "is not a list")
+    return list(field)
+
+
+def _other_shape(field: Field, fault: str) -> LintError:
+    return LintError(f"{field.source.file.path}: {str(field) or 'the file'} {fault}; expected {_FORMS}")

@@ -1,0 +1,1 @@
+"""What each manifest needs, who provides it, and on which clusters nobody does."""

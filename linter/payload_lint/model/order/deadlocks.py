@@ -1,0 +1,116 @@
+"""Finds the waits that the task graph can never satisfy."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.conditions.solver import Space
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.needs.needs import Need
+from payload_lint.model.needs.providers import Supply
+from payload_lint.model.order.graph import Mode, TaskGraph
+
+_MOST_STEPS = 20_000  # bounds the search for cycles, which is exponential at worst
+
+
+class Step(NamedTuple):
+    """The CVO cannot get past `waiter` until `provider` meets `need`. A ClusterOperator's is its operator's."""
+
+    waiter: Manifest
+    need: Need
+    provider: Manifest
+
+
+class Deadlock(NamedTuple):
+    """Each step's provider is stuck behind the next step's waiter, and the last one's behind the first."""
+
+    mode: Mode
+    steps: tuple[Step, ...]
+    witness: Cluster
+
+
+class _Wait(NamedTuple):
+    step: Step
+    including: tuple[Condition, ...]
+    excluding: tuple[Condition, ...]  # the providers that would end the wait
+
+
+def possible_deadlocks(
+    graph: TaskGraph, waits: Iterable[tuple[Manifest, Need]], supply: Supply, space: Space
+) -> Iterator[Deadlock]:
+    """The deadlocks in a graph of all clusters' manifests, on a cluster that starts with none of the providers."""
+    direct: list[_Wait] = []
+    parallel: list[_Wait] = []
+    seen: set[object] = set()
+    for waiter, need in waits:
+        including = (waiter.condition, need.manifest.condition)
+        if (key := (graph.node_of(waiter), need.hard, need.target, including)) in seen:
+            continue  # the node stops at the first
+        seen.add(key)
+        providers = supply.providers(need.target)
+        if len(providers) == 1 and (not providers[0].manifest or graph.precedes(providers[0].manifest, waiter)):
+            continue  # the usual case
+        behind = [p for p in providers if p.manifest and graph.precedes(waiter, p.manifest)]
+        for provider in providers:
+            if provider.manifest and provider.manifest is not waiter and not graph.precedes(provider.manifest, waiter):
+                others = [
+                    p.condition for p in providers if p is not provider and not (provider in behind and p in behind)
+                ]
+                wait = _Wait(
+                    Step(waiter, need, provider.manifest), (*including, provider.manifest.condition), (*others,)
+                )
+                (direct if provider in behind else parallel).append(wait)
+
+    for cycle in [*((wait,) for wait in direct), *_cycles(graph, parallel)]:
+        if witness := space.witness((c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding)):
+            yield Deadlock(graph.mode, tuple(wait.step for wait in cycle), witness)
+
+
+def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadlock]:
+    """Those that hold on their witness's own graph, and of those for variants of one provider, the first."""
+    graphs: dict[Cluster, TaskGraph] = {}
+    reported = set()
+    for deadlock in deadlocks:
+        _, steps, cluster = deadlock
+        if (key := frozenset((step.waiter, step.need.target) for step in steps)) in reported:
+            continue
+        if cluster not in graphs:
+            manifests = (m for stage in graph.stages for node in stage for m in node.manifests)
+            graphs[cluster] = TaskGraph(
+                (m for m in manifests if m.condition.without_capabilities.holds(cluster)), graph.mode
+            )
+        pairs = zip(steps, (*steps[1:], steps[0]), strict=True)
+        if all(
+            after.waiter is step.provider or graphs[cluster].precedes(after.waiter, step.provider)
+            for step, after in pairs
+        ):
+            reported.add(key)
+            yield deadlock
+
+
+def _cycles(graph: TaskGraph, waits: list[_Wait]) -> Iterator[tuple[_Wait, ...]]:
+    """The cycles among waits for providers in parallel nodes, each starting from its earliest wait."""
+    by_node: dict[int, list[int]] = {}
+    for number, wait in enumerate(waits):
+        by_node.setdefault(graph.node_of(wait.step.waiter), []).append(number)
+    blockers = {
+        number: [
+            n
+            for n in by_node.get(graph.node_of(step.provider), [])
+            if waits[n].step.waiter.order <= step.provider.order
+        ]
+        for number, (step, _, _) in enumerate(waits)
+    }
+    while free := [number for number, others in blockers.items() if not any(n in blockers for n in others)]:
+        for number in free:
+            del blockers[number]
+    paths: list[tuple[int, ...]] = [(number,) for number in blockers]
+    for count, path in enumerate(paths):
+        if count > _MOST_STEPS:
+            return
+        nodes = {graph.node_of(waits[number].step.waiter) for number in path}
+        for number in blockers[path[-1]]:
+            if number == path[0]:
+                yield tuple(waits[n] for n in path)
+            elif number > path[0] and number in blockers and graph.node_of(waits[number].step.waiter) not in nodes:
+                paths.append((*path, number))

@@ -1,0 +1,104 @@
+"""The kinds that a release's API server knows: built in, aggregated, or from a CRD."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from payload_lint.model.manifest.field import Identity
+from payload_lint.model.manifest.manifest import CRD, Manifest
+from payload_lint.release.facts import Release
+from payload_lint.release.kubernetes import Schema, Table, table_for
+
+
+class Kind(NamedTuple):
+    """`versions` is empty where we do not know them. `crds` are the variants that define a custom kind."""
+
+    plural: str
+    namespaced: bool
+    versions: frozenset[str] = frozenset()
+    crds: tuple[Manifest, ...] = ()
+
+
+def defined_kind(crd: Manifest) -> Identity:
+    """The kind that a CRD defines."""
+    return Identity(crd["spec"]["group"].text, crd["spec"]["names"]["kind"].text)
+
+
+def served_versions(crd: Manifest) -> set[str]:
+    versions = {version["name"].text for version in crd["spec"]["versions"] if version["served"].value is not False}
+    return versions or {crd["spec"]["version"].text} - {""}
+
+
+def plural_of(kind: str) -> str:
+    """The resource name of a kind that has no CRD to give it."""
+    word = kind.lower()
+    if word in ("endpoints", "securitycontextconstraints"):
+        return word
+    if word.endswith("y") and not word.endswith(("ay", "ey")):
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "x", "ch")) else "s")
+
+
+class Kinds:
+    """Lookups over the built-in table, the release's facts and the CRDs at hand."""
+
+    def __init__(self, release: Release, manifests: Iterable[Manifest]) -> None:
+        self._release = release
+        self._crds = [manifest for manifest in manifests if manifest.is_a(CRD) and not manifest.tombstone]
+
+    @cached_property
+    def table(self) -> Table:
+        return table_for(self._release.kubernetes)
+
+    @cached_property
+    def built_in(self) -> dict[Identity, Kind]:
+        versions: dict[Identity, set[str]] = {}
+        for name in self.table.kinds:
+            api_version, _, kind = name.rpartition("/")
+            group, _, version = api_version.rpartition("/")
+            versions.setdefault(Identity(group, kind), set()).add(version)
+        cluster_scoped = set(self._release.names("cluster_scoped"))
+        return {
+            api: Kind(plural_of(api.kind), api.kind not in cluster_scoped, frozenset(served))
+            for api, served in versions.items()
+        }
+
+    @cached_property
+    def built_in_groups(self) -> frozenset[str]:
+        return frozenset(api.group for api in self.built_in) | {"extensions"}
+
+    @cached_property
+    def known(self) -> dict[Identity, Kind]:
+        kinds = {
+            Identity(*name.split("/")): Kind(plural_of(name.split("/")[1]), entry["namespaced"], frozenset(["v1"]))
+            for entry in self._release.entries("aggregated_kinds")
+            for name in entry["names"]
+        }
+        variants: dict[Identity, list[Manifest]] = {}
+        for crd in self._crds:
+            variants.setdefault(defined_kind(crd), []).append(crd)
+        for api, crds in variants.items():
+            spec, versions = crds[0]["spec"], frozenset().union(*map(served_versions, crds))
+            kinds[api] = Kind(spec["names"]["plural"].text, spec["scope"].text != "Cluster", versions, tuple(crds))
+        return kinds | self.built_in
+
+    @cached_property
+    def plurals(self) -> dict[tuple[str, str], str]:
+        """Each known kind's resource name, by group and the kind in lower case."""
+        return {(api.group, api.kind.lower()): kind.plural for api, kind in self.known.items()}
+
+    def of(self, manifest: Manifest) -> Kind | None:
+        return self.known.get(manifest.identity.api)
+
+    def stored_identity(self, manifest: Manifest) -> Identity:
+        """The identity on a cluster, which drops the namespace of a cluster-scoped kind."""
+        stray = manifest.namespace and (kind := self.of(manifest)) and not kind.namespaced
+        return manifest.identity._replace(namespace="") if stray else manifest.identity
+
+    def is_typed(self, manifest: Manifest) -> bool:
+        """Whether the CVO decodes the manifest into a Go type, rather than take the generic path."""
+        return f"{manifest.api_version}/{manifest.kind}" in self._release.typed_kinds
+
+    def built_in_schema(self, manifest: Manifest) -> Schema | None:
+        definition = self.table.kinds.get(f"{manifest.api_version or 'v1'}/{manifest.kind}")
+        return self.table.schema(definition) if definition else None

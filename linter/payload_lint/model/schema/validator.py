@@ -1,0 +1,105 @@
+"""Walks a value beside its schema, as the API server does.
+
+The walk itself finds unknown and missing fields, for which Kubernetes has rules of its own. For values it is a quick
+first pass: one that is not plainly valid goes to jsonschema, which has the last word and is only then imported.
+"""
+
+from typing import Any, Literal, NamedTuple
+
+from payload_lint.model.schema.keywords import complaints, fields_of, missing, plainly_valid, trivial_types
+from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.kubernetes import Schema
+
+ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
+
+# unknown: no such field.   type: Go cannot decode it.   missing: a required field.   value: decoded, then refused.
+Departure = Literal["unknown", "type", "missing", "value"]
+
+
+class Deviation(NamedTuple):
+    kind: Departure
+    path: KeyPath
+    message: str = ""
+
+
+class _Node:
+    """A schema node, prepared for a walk that visits it thousands of times. Its children are prepared on demand."""
+
+    __slots__ = ("children", "leaves", "schema", "trivial")
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.trivial = trivial_types(schema)
+        self.leaves = self.trivial - {dict, list}
+        self.children: dict[str | None, _Node | None] = {}
+
+
+class Surveyor:
+    """With `go_types`, a null or a zero value counts as absent; else the schemas are CRDs', and may be malformed."""
+
+    def __init__(self, go_types: bool) -> None:
+        self._go_types = go_types
+        self._nodes: dict[int, _Node] = {}
+
+    def survey(self, value: Any, schema: Schema) -> list[Deviation]:
+        found: list[Deviation] = []
+        self._walk(value, self._node(schema), [], found)
+        return found
+
+    def _walk(self, value: Any, node: _Node, path: list[str | int], found: list[Deviation]) -> None:
+        kind, schema, children = type(value), node.schema, node.children
+        if kind not in node.trivial and not plainly_valid(value, schema, self._go_types):
+            found += [Deviation(fault, (*path,), text) for fault, text in complaints(value, schema, self._go_types)]
+        if kind is dict:
+            if "required" in schema:
+                found += [
+                    Deviation("missing", (*path, key), "is required") for key in missing(value, schema, self._go_types)
+                ]
+            for key, item in value.items():
+                child = children[key] if key in children else self._child(node, key)
+                if child is None:
+                    if _prunes(schema, key):
+                        found.append(Deviation("unknown", (*path, key)))
+                elif item is not None and type(item) not in child.leaves:
+                    path.append(key)
+                    self._walk(item, child, path, found)
+                    path.pop()
+        elif kind is list and (child := children[None] if None in children else self._child(node, None)):
+            for index, item in enumerate(value):
+                if type(item) not in child.leaves:
+                    path.append(index)
+                    self._walk(item, child, path, found)
+                    path.pop()
+
+    def _child(self, node: _Node, key: str | None) -> _Node | None:
+        schema = _step(node.schema, 0 if key is None else key)
+        node.children[key] = None if schema is None else self._node(schema)
+        return node.children[key]
+
+    def _node(self, schema: Schema) -> _Node:
+        if id(schema) not in self._nodes:  # the node keeps the schema alive, so its id is not reused
+            self._nodes[id(schema)] = _Node(schema)
+        return self._nodes[id(schema)]
+
+
+def _prunes(schema: Schema, key: str) -> bool:
+    """Whether a key that the schema does not describe is dropped."""
+    if schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties") is True:
+        return False
+    embedded = schema.get("x-kubernetes-embedded-resource") and key in ENVELOPE
+    return not embedded and ("properties" in schema or schema.get("type") == "object")
+
+
+def _step(schema: Schema, step: str | int) -> Schema | None:
+    if type(step) is int:
+        child = schema.get("items")
+    else:
+        child = fields_of(schema).get(str(step), schema.get("additionalProperties"))
+    return child if type(child) is dict else None
+
+
+def schema_at(schema: Schema, path: KeyPath) -> Schema:
+    """The part of a schema that describes a key path; empty if there is none."""
+    for step in path:
+        schema = _step(schema, step) or {}
+    return schema

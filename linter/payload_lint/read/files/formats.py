@@ -1,0 +1,46 @@
+"""Checks our own file formats against their published JSON Schemas."""
+
+import json
+import os
+from typing import Any
+
+from payload_lint.errors import LintError
+from payload_lint.util.wording import did_you_mean, listed, shortened
+
+SCHEMAS = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "schemas")
+
+
+def published_schema(name: str) -> dict[str, Any]:
+    """The schema of `config`, `baseline`, `index` or `report`."""
+    with open(os.path.join(SCHEMAS, f"{name}.schema.json"), encoding="utf-8") as stream:
+        schema: dict[str, Any] = json.load(stream)
+    return schema
+
+
+def validate(path: str, content: object, name: str, newest: int) -> None:
+    """Raise LintError unless `content` is a valid file of the named format, in a version that we read."""
+    from jsonschema import Draft202012Validator
+
+    version = content.get("version") if isinstance(content, dict) else None
+    if type(version) is int and version > newest:
+        raise LintError(f"{path}: this {name} file has format version {version}; it needs a newer payload-lint")
+    errors = Draft202012Validator(published_schema(name)).iter_errors(content)
+    # An unknown key comes first, as it often explains a missing one.
+    if error := min(errors, key=lambda error: error.validator != "additionalProperties", default=None):
+        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
+        raise LintError(f"{path}: {shortened(where.removeprefix('.')) + ': ' if where else ''}{_explain(error)}")
+
+
+def _explain(error: Any) -> str:
+    if error.validator == "additionalProperties":
+        known = error.schema["properties"]
+        key = next(key for key in error.instance if key not in known)
+        return f'unknown key "{shortened(key)}"' + (did_you_mean(key, known) or f"; known: {listed(known, most=20)}")
+    if error.validator == "required":
+        return f'the key "{next(key for key in error.validator_value if key not in error.instance)}" is missing'
+    shown = shortened(json.dumps(error.instance), 40)
+    if error.validator == "enum":
+        return f"{shown} is not one of {listed(map(json.dumps, error.validator_value), 'or')}"
+    if error.validator in ("type", "pattern", "minLength"):
+        return f"expected {error.schema.get('title') or error.schema.get('type')}, found {shown}"
+    return shortened(str(error.message), 160)

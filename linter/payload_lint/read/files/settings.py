@@ -1,0 +1,29 @@
+"""Reads the files that are not manifests: configuration, baselines, overrides and install configs."""
+
+from payload_lint.errors import LintError
+from payload_lint.read.files.source import Overlay, SourceFile, read_source
+from payload_lint.read.yaml.decode import decode
+from payload_lint.read.yaml.documents import Problem
+
+
+def read_settings(path: str, overlay: Overlay | None = None) -> SourceFile:
+    """Read a file of at most one document, under the limits for manifests. Raises LintError otherwise."""
+    file = read_source(path, overlay or {})
+    if file.data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        raise LintError(f"{path}: the file is UTF-16; save it as UTF-8")
+    if not file.decoded.problems:
+        file.decoded = decode(file.data)
+    documents, problems = file.decoded
+    if problems:
+        raise LintError(_describe(path, problems[0]))
+    if len(documents) > 1:
+        raise LintError(f"{path}: expected one document, found {len(documents)}")
+    if documents and documents[0].repeated:
+        raise LintError(f'{path}: the key "{documents[0].repeated[0][-1]}" appears twice')
+    return file
+
+
+def _describe(path: str, problem: Problem) -> str:
+    if problem.kind == "lost":
+        return f"{path}:{problem.line}: the rest of the file would be lost: {problem.message}"
+    return f"{path}: {problem.message}" if problem.kind == "unread" else f"{path}:{problem.line}: {problem.message}"

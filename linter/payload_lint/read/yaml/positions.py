@@ -1,0 +1,208 @@
+"""Where keys and values stand in a file. Only documents with findings are parsed again for this."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, Literal, NamedTuple
+
+from ruamel.yaml import events
+
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.chunks import Chunk, split
+from payload_lint.read.yaml.documents import MAX_DEPTH, KeyPath, Refusal
+from payload_lint.read.yaml.events import UNPRINTABLE, NextEvent, parse
+from payload_lint.read.yaml.scalars import key_text, resolve
+
+_PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
+_COMMENT = re.compile(r"#[^\r\n]*")
+_LINE_END = re.compile(r"\r\n|[\r\n]")
+_JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser would refuse or misread these
+
+
+class Node:
+    """A value's extent in the file's text. A mapping's `children` alternate between key and value."""
+
+    __slots__ = ("_by_key", "anchor", "children", "end", "flow", "kind", "start", "style", "text")
+
+    def __init__(self, kind: Literal["scalar", "mapping", "list", "alias"], event: Any, offset: int) -> None:
+        self.kind = kind
+        self.start: int = offset + event.start_mark.index
+        self.end: int = offset + event.end_mark.index
+        self.anchor: str | None = event.anchor
+        self.text: str = getattr(event, "value", "")
+        self.style: str = getattr(event, "style", None) or ""
+        self.flow = bool(getattr(event, "flow_style", False))
+        self.children: list[Node] = []
+        self._by_key: dict[str | None, list[tuple[Node | None, Node]]] | None = None
+
+    def entries(self) -> list[tuple["Node", "Node"]]:
+        """A mapping's keys and values."""
+        return list(zip(self.children[::2], self.children[1::2], strict=True)) if self.kind == "mapping" else []
+
+    def matches(self, step: str | int) -> list[tuple["Node | None", "Node"]]:
+        """The key and value at one step of a path: several if the key is repeated, and no key for a list item."""
+        if isinstance(step, int):
+            return [(None, item) for item in self.children[step : step + 1]] if self.kind == "list" else []
+        if self._by_key is None:
+            self._by_key = {}
+            for key, value in self.entries():
+                self._by_key.setdefault(key._as_key(), []).append((key, value))
+        return self._by_key.get(step, [])
+
+    def _as_key(self) -> str | None:
+        try:
+            return self.text if self.style else key_text(resolve(self.text))
+        except ValueError:
+            return None
+
+
+class Region(NamedTuple):
+    """A stretch of one line, and the line. Lines and columns count from 1, in characters; the end is exclusive."""
+
+    line: int
+    column: int
+    end_column: int
+    source: str
+
+
+class Layout:
+    """The text of a file, with the positions of everything in it."""
+
+    def __init__(self, file: SourceFile, data: bytes | None = None) -> None:
+        self._file = file
+        self._data = file.data if data is None else data
+        self.text = self._data.decode(errors="surrogateescape")
+        self._trees: dict[tuple[int, str | None], Node | None] = {}
+
+    @cached_property
+    def _masked(self) -> bytes:
+        if self._file.from_cvo and b"{{" in self._data:
+            from payload_lint.read.yaml.template import render
+
+            try:
+                return render(self._data, self._file.dialect.template_has_images).layout
+            except Refusal:
+                pass
+        return self._data
+
+    @cached_property
+    def chunks(self) -> list[Chunk]:
+        chunks: list[Chunk] = []
+        try:
+            chunks.extend(split(self._masked, self._file.dialect.comments_separate))
+        except Refusal:
+            return chunks
+        return chunks
+
+    @cached_property
+    def _repeating(self) -> set[int]:
+        return {document.chunk for document in self._file.decoded.documents if document.repeated}
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [int(self.text.startswith("\ufeff")), *(match.end() for match in _LINE_END.finditer(self.text))]
+
+    def span(self, number: int) -> tuple[int, int]:
+        """Where a chunk starts and ends in `text`."""
+        return self._spans[number]
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        bounds = [0, *(bound for chunk in self.chunks for bound in (chunk.start, chunk.end))]
+        ends = list(accumulate(len(self._data[a:b].decode(errors="surrogateescape")) for a, b in pairwise(bounds)))
+        return list(zip(ends[::2], ends[1::2], strict=True))
+
+    def tree(self, number: int, until: str | None = None) -> Node | None:
+        """The root of a chunk's document, if it can be parsed; cut short after the top-level key `until`."""
+        if (number, until) not in self._trees:
+            self._trees[number, until] = self._parse(number, until) if number < len(self.chunks) else None
+        return self._trees[number, until]
+
+    def _parse(self, number: int, until: str | None) -> Node | None:
+        chunk, offset = self.chunks[number], self.span(number)[0]
+        raw = self._masked[chunk.start : chunk.end]
+        text = raw.decode(errors="surrogateescape")
+        if raw.translate(None, _PLAIN_ASCII):  # each mask is as long as what it hides
+            text = re.sub(UNPRINTABLE, "x", text)
+        if chunk.json:
+            text = re.sub(rf"(\\\\)|{_JSON_ONLY}", lambda match: match[1] or "x" * len(match[0]), text)
+        offset += text.startswith("\ufeff")
+        try:
+            return parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset, until))
+        except Refusal:
+            return None
+
+    def find(self, number: int, path: KeyPath, earlier: bool = False) -> Region:
+        """The region of the key at `path`, or of the nearest thing above it that the text has."""
+        # Most findings are in the metadata, and most of a CRD's text comes after it.
+        if not (
+            node := self.tree(
+                number, "metadata" if path[:1] == ("metadata",) and number not in self._repeating else None
+            )
+        ):
+            return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
+        first, last = None, node
+        for depth, step in enumerate(path):
+            if not (found := node.matches(step)):
+                break
+            first, node = found[0 if earlier and depth == len(path) - 1 else -1]
+            last = node if node.kind == "scalar" and depth == len(path) - 1 else first or node
+        start = (first or node).start
+        return self.region(start, last.end if last.kind == "scalar" else len(self.text))
+
+    def comments(self, number: int) -> list[tuple[int, str]]:
+        """The comments in a chunk, each with its offset in `text`."""
+        (done, end), found = self.span(number), []
+        pending = [node] if (node := self.tree(number)) else []
+        scalars: list[tuple[int, int]] = []
+        while pending:
+            node = pending.pop()
+            pending += node.children
+            if node.kind == "scalar":  # the header of a block scalar may carry a comment
+                scalars.append((self.text.find("\n", node.start) if node.style in ("|", ">") else node.start, node.end))
+        for start, stop in [*sorted(scalars), (end, end)]:
+            found += [
+                (match.start(), match[0].rstrip()) for match in _COMMENT.finditer(self.text, done, max(done, start))
+            ]
+            done = max(done, stop)
+        return found
+
+    def region(self, start: int, end: int) -> Region:
+        """The part of a stretch of `text` that lies on its first line."""
+        line = max(1, bisect_right(self._line_starts, start))
+        whole, origin = self.line(line), self._line_starts[line - 1]
+        column = max(1, start - origin + 1)
+        return whole._replace(column=column, end_column=max(column + 1, min(end - origin + 1, whole.end_column)))
+
+    def line(self, number: int, column: int = 1) -> Region:
+        """A line from `column` to its end."""
+        starts = self._line_starts
+        number = min(number, len(starts))
+        source = self.text[starts[number - 1] : starts[number] if number < len(starts) else None].rstrip("\r\n")
+        return Region(number, column, max(len(source.rstrip()), column) + 1, source)
+
+
+def _tree(next_event: NextEvent, offset: int, until: str | None) -> Node | None:
+    stack: list[Node] = []
+    while type(event := next_event()) is not events.StreamEndEvent:
+        kind = type(event)
+        if kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+            if len(stack) > MAX_DEPTH:
+                return None
+            stack.append(Node("mapping" if kind is events.MappingStartEvent else "list", event, offset))
+            continue
+        if kind is events.ScalarEvent or kind is events.AliasEvent:
+            node = Node("scalar" if kind is events.ScalarEvent else "alias", event, offset)
+        elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+            node = stack.pop()
+            # A block collection ends with its last child; the parser would add the comments and blank lines after it.
+            node.end = offset + event.end_mark.index if node.flow else node.children[-1].end
+        else:
+            continue
+        if not stack:
+            return node
+        stack[-1].children.append(node)
+        if len(stack) == 1 and until and len(keys := stack[0].children) % 2 == 0 and keys[-2].text == until:
+            return stack[0]
+    return None
