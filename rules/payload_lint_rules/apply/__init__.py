@@ -1,11 +1,16 @@
 """Objects that the CVO or the API server cannot apply, or that do not work once applied."""
 
-from payload_lint_rules.apply.apis import namespace_scope, unserved_api
-from payload_lint_rules.apply.fields import cvo_panic, invalid_field, unknown_field
-from payload_lint_rules.apply.pods import inject_proxy, unschedulable_pod
-from payload_lint_rules.apply.rbac import suspicious_rbac
-from payload_lint_rules.apply.reconciling import missing_create_only, reconcile_fight
-from payload_lint_rules.apply.status import clusteroperator_status
+from payload_lint_rules.apply.clusteroperator_status import clusteroperator_status
+from payload_lint_rules.apply.cvo_panic import cvo_panic
+from payload_lint_rules.apply.inject_proxy import inject_proxy
+from payload_lint_rules.apply.invalid_field import invalid_field
+from payload_lint_rules.apply.missing_create_only import missing_create_only
+from payload_lint_rules.apply.namespace_scope import namespace_scope
+from payload_lint_rules.apply.reconcile_fight import reconcile_fight
+from payload_lint_rules.apply.suspicious_rbac import suspicious_rbac
+from payload_lint_rules.apply.unknown_field import unknown_field
+from payload_lint_rules.apply.unschedulable_pod import unschedulable_pod
+from payload_lint_rules.apply.unserved_api import unserved_api
 
 __all__ = [
     "clusteroperator_status",

@@ -1,10 +1,13 @@
 """Objects that are applied on clusters that lack something they need."""
 
-from payload_lint_rules.needs.configmaps import configmap_without_data
-from payload_lint_rules.needs.hard import feature_set_mismatch, missing_capability, missing_dependency, profile_mismatch
-from payload_lint_rules.needs.olm import subscription_source
-from payload_lint_rules.needs.references import dangling_reference
-from payload_lint_rules.needs.selectors import selector_mismatch
+from payload_lint_rules.needs.configmap_without_data import configmap_without_data
+from payload_lint_rules.needs.dangling_reference import dangling_reference
+from payload_lint_rules.needs.feature_set_mismatch import feature_set_mismatch
+from payload_lint_rules.needs.missing_capability import missing_capability
+from payload_lint_rules.needs.missing_dependency import missing_dependency
+from payload_lint_rules.needs.profile_mismatch import profile_mismatch
+from payload_lint_rules.needs.selector_mismatch import selector_mismatch
+from payload_lint_rules.needs.subscription_source import subscription_source
 
 __all__ = [
     "configmap_without_data",

@@ -1,0 +1,60 @@
+"""The rule `clusteroperator-status`."""
+
+from collections.abc import Iterator
+
+from payload_lint import VERSION_PLACEHOLDER, Finding, Manifest, Payload, rule
+
+
+@rule("clusteroperator-status", "error")
+def clusteroperator_status(payload: Payload) -> Iterator[Finding]:
+    """A ClusterOperator with no versions to wait for, or with one that oc will not fill in.
+
+    The CVO fails on empty `status.versions`. On update it waits until the operator reports each version as written,
+    so in a component each must be `0.0.1-snapshot`, `0.0.1-snapshot-<name>` or a listed image. Missing or misnamed
+    `relatedObjects` are a note: must-gather then collects nothing about an operator that never starts.
+
+    ```diff
+     # manifests/09_status.yaml
+     apiVersion: config.openshift.io/v1
+     kind: ClusterOperator
+     metadata: {name: lamp}
+     status:
+    -  versions: [{name: operator, version: 4.20.0}]
+    +  versions: [{name: operator, version: 0.0.1-snapshot}]
+       relatedObjects: [{group: "", resource: namespaces, name: openshift-lamp}]
+    ```
+    """
+    images = payload.image_references(in_repo=True)
+    for status in payload.of_kind("ClusterOperator"):
+        versions = status["status"]["versions"]
+        if not versions:
+            remedy = f"add {{name: operator, version: {VERSION_PLACEHOLDER}}}"
+            yield Finding(
+                versions, f"{status} has no status.versions", effect="the CVO fails on it for ever", remedy=remedy
+            )
+        for version in (entry["version"] for entry in versions if status.file.in_repo):
+            if VERSION_PLACEHOLDER not in version.text and not (images and images.covers(version.text)):
+                yield Finding(
+                    version,
+                    f'{status} is awaited at the fixed version "{version.text}"',
+                    effect="installs pass, and updates wait for ever unless the operator reports exactly that",
+                    remedy=f"write {VERSION_PLACEHOLDER}",
+                )
+        yield from _related_objects(status, payload)
+
+
+def _related_objects(status: Manifest, payload: Payload) -> Iterator[Finding]:
+    related = status["status"]["relatedObjects"]
+    effect = "must-gather misses it while the operator has not started"
+    if not related:
+        yield Finding(
+            related, f"{status} has no relatedObjects", severity="note", effect=effect.replace("it", "everything", 1)
+        )
+    elif not any(entry["resource"].text == "namespaces" for entry in related):
+        yield Finding(related, f"the relatedObjects of {status} name no namespace", severity="note", effect=effect)
+    for entry in related:
+        group, resource = entry["group"].text, entry["resource"].text
+        singular = payload.kinds.plurals.get((group, resource), resource) != resource
+        if "/" in group or group in ("v1", "core") or resource != resource.lower() or singular:
+            message = f'{status} lists "{resource}" in "{group}", which is not a plural resource in a bare group'
+            yield Finding(entry, message, severity="note", effect=effect, subject=resource)

@@ -1,0 +1,47 @@
+"""The rule `cvo-panic`."""
+
+from collections.abc import Iterator
+
+from payload_lint import WORKLOADS, Finding, Fix, Payload, SetValue, rule
+from payload_lint_rules.apply.violations import wrong_value
+
+
+@rule("cvo-panic", "error")
+def cvo_panic(payload: Payload) -> Iterator[Finding]:
+    """A manifest that crashes the CVO.
+
+    The CVO decodes common kinds into Go types, tombstones included, and panics on a value of the wrong type: a number
+    in a ConfigMap, an unquoted label, a quantity like `50MB`. It also panics when it reconciles a projected volume
+    with no `defaultMode`, or a Job with a `selector`.
+
+    ```diff
+     # manifests/01_settings.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: lamp-settings, namespace: default}
+     data:
+    -  watts: 40
+    +  watts: "40"
+    ```
+    """
+    for flaw in payload.flaws:
+        if flaw.kind == "type" and payload.kinds.is_typed(flaw.manifest):
+            yield wrong_value(flaw)._replace(effect="the CVO panics on reaching it")
+    later = "the CVO panics as soon as the object exists"
+    for workload in filter(payload.kinds.is_typed, payload.of_kind(*WORKLOADS)):
+        for volume in () if workload.create_only else workload.pod["volumes"]:
+            projected = volume["projected"]
+            if projected["defaultMode"].value is None and any(
+                "serviceAccountToken" not in s for s in projected["sources"]
+            ):
+                yield Finding(
+                    projected,
+                    f"a projected volume of {workload} has no defaultMode",
+                    effect=later,
+                    remedy="add defaultMode: 420",
+                    fix=Fix([SetValue(projected["defaultMode"], 420)]),
+                )
+        job = workload.template.parent
+        if workload.is_a("Job", "CronJob") and job["selector"].value is not None:
+            effect = later if job["manualSelector"] else f"{later}; until then, the API server refuses it"
+            yield Finding(job["selector"], f"{workload} sets a selector", effect=effect, remedy="remove it")

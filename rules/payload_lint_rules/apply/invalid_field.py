@@ -1,0 +1,40 @@
+"""The rule `invalid-field`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, rule
+from payload_lint_rules.apply.server_checks import refusals
+from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
+
+REFUSED = "the API server refuses it, and the CVO retries for ever"
+
+
+@rule("invalid-field", "error")
+def invalid_field(payload: Payload) -> Iterator[Finding]:
+    """A value, name or RBAC rule that the API server refuses.
+
+    Built-in kinds are held against the release's Kubernetes version, and custom resources against their CRDs. CEL
+    rules and admission webhooks are not run. It is a warning if the schema comes from the release index, which may be
+    out of date.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata: {name: lamp-reader}
+     rules:
+     - resources: [pods]
+    +  apiGroups: [""]
+       verbs: [get]
+    ```
+    """
+    undecodable = {flaw.manifest for flaw in payload.flaws if flaw.kind == "type"}
+    misspelt = {(flaw.manifest, intended_path(flaw)) for flaw in payload.flaws if flaw.kind == "unknown"}
+    for flaw in payload.flaws:
+        if flaw.kind in ("value", "missing") or (flaw.kind == "type" and not payload.kinds.is_typed(flaw.manifest)):
+            finding = wrong_value(flaw)._replace(effect=REFUSED, witness=flaw.witness)
+            slip = (flaw.manifest, flaw.at.path) in misspelt
+            yield finding._replace(remedy="mend the misspelt or misplaced key") if slip else finding
+    for manifest in payload.live:
+        for at, fault in () if manifest in undecodable else refusals(manifest, payload):
+            yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", effect=REFUSED)

@@ -1,0 +1,40 @@
+"""The rule `namespace-scope`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Fix, Payload, Remove, SetValue, rule
+
+
+@rule("namespace-scope", "error")
+def namespace_scope(payload: Payload) -> Iterator[Finding]:
+    """A namespaced object with no namespace, or a cluster-scoped one with a namespace.
+
+    The CVO supplies no default, so the first can never be applied. The second is a warning: the server drops the
+    namespace, the manifest never matches what is stored, and an override must repeat the stray namespace to match.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata:
+       name: lamp-reader
+    -  namespace: default
+    ```
+    """
+    for manifest in payload.checked:
+        at, kind = manifest.metadata["namespace"], payload.kinds.of(manifest)
+        if kind and kind.namespaced and not manifest.namespace:
+            own = {m.name for m in payload.in_component.get(manifest.file.component, []) if m.is_a("Namespace")}
+            fix = (
+                Fix([SetValue(at, min(own))], "the component's one namespace is a guess")
+                if len(own) == 1 and at.value in (None, "")
+                else None
+            )
+            effect = "the CVO fails on it for ever" + (" once it is included" if manifest.dormant else "")
+            yield Finding(at, f"{manifest} has no namespace", effect=effect, remedy="add metadata.namespace", fix=fix)
+        elif kind and not kind.namespaced and manifest.namespace:
+            message = f"{manifest} is cluster-scoped, but has a namespace"
+            # The CVO never compares a ClusterOperator with its manifest, so there the namespace causes no rewrites,
+            # and removing it would only make the overrides that repeat it stop matching.
+            fix = None if manifest.is_a("ClusterOperator") else Fix([Remove(at)])
+            yield Finding(at, message, severity="warning", effect="the server drops it", remedy="remove it", fix=fix)

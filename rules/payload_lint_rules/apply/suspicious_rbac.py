@@ -1,0 +1,101 @@
+"""The rule `suspicious-rbac`."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import ROLES, Field, Finding, Fix, Payload, SetValue, near_miss, quoted, rule
+
+VERBS = ("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection")
+VERSIONED = re.compile(r"(?:(.*)/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?|core")
+RISK = "the role will grant more"
+
+
+@rule("suspicious-rbac", "warning")
+def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
+    """An RBAC rule that names something which does not exist.
+
+    The API server accepts any string as a group, a resource or a verb. A group with a version, a resource in the
+    singular, or a resource of another group grants nothing.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata: {name: lamp-reader}
+     rules:
+     - apiGroups: [apps]
+    -  resources: [deployment]
+    +  resources: [deployments]
+       verbs: [get]
+    ```
+    """
+    resources = _Resources(payload)
+    for role in payload.of_kind(*ROLES):
+        for entry in role["rules"]:
+            groups = entry["apiGroups"].texts
+            for group in entry["apiGroups"]:
+                if (match := VERSIONED.fullmatch(group.text)) and (match[1] or "") not in groups:
+                    yield _slip(group, "group", match[1] or "")
+                elif (meant := resources.group_meant_by(group.text)) and meant not in groups:
+                    yield _slip(group, "group", meant)
+            for verb in () if {*VERBS, "*"}.issuperset(entry["verbs"].texts) else entry["verbs"]:
+                if verb.text not in VERBS and not entry["nonResourceURLs"] and (meant := near_miss(verb.text, VERBS)):
+                    yield _slip(verb, "verb", meant)
+            if groups and all(group in resources.by_group for group in groups):
+                yield from resources.strays(entry, groups)
+
+
+class _Resources:
+    """The resources of the groups that we know."""
+
+    def __init__(self, payload: Payload) -> None:
+        self._built_in = payload.kinds.built_in_groups
+        self.by_group: dict[str, set[str]] = {group: set() for group in self._built_in}
+        self._plurals = payload.kinds.plurals
+        for api, kind in payload.kinds.known.items():
+            self.by_group.setdefault(api.group, set()).add(kind.plural)
+        for entry in payload.release.entries("virtual_resources"):
+            self.by_group.setdefault(entry["group"], set()).update(entry["names"])
+
+    def group_meant_by(self, group: str) -> str | None:
+        """Only among OpenShift's groups: other projects have many with names alike that we do not know."""
+        return (
+            None
+            if group in self.by_group
+            else near_miss(group, (g for g in self.by_group if g.endswith(".openshift.io")))
+        )
+
+    def strays(self, entry: Field, groups: list[str]) -> Iterator[Finding]:
+        """A rule is the product of its groups and resources, so a resource need be in only one of the groups."""
+        known = set().union(*(self.by_group[group] for group in groups))
+        named = entry["resources"].texts
+        for resource in entry["resources"]:
+            name, slash, subresource = resource.text.partition("/")
+            if name in known or name in ("", "*"):
+                continue
+            # Operators add kinds to their own groups at run time, so there we trust only what is sure to be wrong.
+            closed = self._built_in.issuperset(groups)
+            singular = next(filter(None, (self._plurals.get((group, name.lower())) for group in groups)), None)
+            homes = [group for group in (self.by_group if closed else ("", "apps")) if name in self.by_group[group]]
+            if meant := singular or (near_miss(name, known) if closed and not homes else None):
+                if meant + slash + subresource not in named:
+                    yield _slip(resource, "resource", meant + slash + subresource)
+            elif homes and not _granted(entry.parent, name, homes):
+                message = f'{entry.source} names "{name}" in the wrong group; it is in {quoted(homes, "or")}'
+                yield Finding(resource, message, effect="that part of the rule grants nothing", subject=name)
+
+
+def _granted(rules: Field, resource: str, homes: list[str]) -> bool:
+    """Whether another rule of the role has the resource in its right group."""
+    return any({resource, "*"} & {*r["resources"].texts} and {"*", *homes} & {*r["apiGroups"].texts} for r in rules)
+
+
+def _slip(at: Field, noun: str, meant: str) -> Finding:
+    return Finding(
+        at,
+        f'{at.source} names the {noun} "{at.text}", which does not exist',
+        effect="that part of the rule grants nothing",
+        remedy=f'write "{meant}"',
+        fix=Fix([SetValue(at, meant)], RISK),
+        subject=at.text,
+    )

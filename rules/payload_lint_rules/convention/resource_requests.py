@@ -1,0 +1,33 @@
+"""The rule `resource-requests`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, keys, quantity, rule
+from payload_lint_rules.convention.pods import budgeted, pod_annotation
+
+
+@rule("resource-requests", "note", default=False)
+def resource_requests(payload: Payload) -> Iterator[Finding]:
+    """A container that requests no memory or no CPU.
+
+    The scheduler then counts it as free, and it is the first to starve. CPU is waived for a pod that is annotated for
+    workload partitioning.
+
+    ```diff
+     # manifests/02_pod.yaml
+     apiVersion: v1
+     kind: Pod
+     metadata: {name: lamp, namespace: default}
+     spec:
+       containers:
+       - name: operator
+         image: example.com/lamp
+    +    resources: {requests: {cpu: 10m, memory: 50Mi}}
+    ```
+    """
+    for workload in budgeted(payload):
+        wanted = ["memory"] if pod_annotation(workload, keys.WORKLOAD_PARTITION) else ["cpu", "memory"]
+        for container in workload.pod["containers"]:
+            requests, name = container["resources"]["requests"], container["name"].text
+            for resource in (resource for resource in wanted if not quantity(requests[resource].value)):
+                yield Finding(requests[resource], f'the container "{name}" of {workload} requests no {resource}')

@@ -1,0 +1,39 @@
+"""The rule `workload-partitioning`."""
+
+from collections.abc import Iterator
+
+from payload_lint import WORKLOADS, Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint_rules.convention.pods import pod_annotation
+
+PARTITION = '{"effect": "PreferredDuringScheduling"}'
+
+
+@rule("workload-partitioning", "note", default=False)
+def workload_partitioning(payload: Payload) -> Iterator[Finding]:
+    """A pod that is not marked as a management workload, or a namespace that does not allow the mark.
+
+    On clusters that reserve CPUs for the platform, it runs on those meant for users.
+
+    ```diff
+     # manifests/02_pod.yaml
+     apiVersion: v1
+     kind: Pod
+     metadata:
+       name: lamp
+       namespace: default
+    +  annotations: {target.workload.openshift.io/management: '{"effect": "PreferredDuringScheduling"}'}
+     spec:
+       containers: [{name: operator, image: example.com/lamp}]
+    ```
+    """
+    for workload in payload.of_kind(*WORKLOADS):
+        if not (at := pod_annotation(workload, keys.WORKLOAD_PARTITION)):
+            fix = Fix([SetValue(at, PARTITION)], "the pods will move to the reserved CPUs")
+            yield Finding(
+                at, f"the pods of {workload} lack {keys.WORKLOAD_PARTITION}", remedy=f"set it to {PARTITION}", fix=fix
+            )
+    for namespace in payload.of_kind("Namespace"):
+        at = namespace.annotation("workload.openshift.io/allowed")
+        if not at and any(manifest.is_a(*WORKLOADS) for manifest in payload.in_namespace.get(namespace.name, [])):
+            fix = Fix([SetValue(at, "management")], "its marked pods will move to the reserved CPUs")
+            yield Finding(at, f"{namespace} lacks {at.path[-1]}", remedy="set it to management", fix=fix)

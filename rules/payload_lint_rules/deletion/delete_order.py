@@ -1,0 +1,106 @@
+"""The rule `delete-order`."""
+
+from collections.abc import Iterator
+
+from payload_lint import (
+    BINDINGS,
+    CRD,
+    Finding,
+    Identity,
+    Manifest,
+    Payload,
+    Related,
+    accounts_of,
+    grouped,
+    role_of,
+    rule,
+)
+from payload_lint_rules.deletion.stranded_needs import live_variants, stranded_by
+
+
+@rule("delete-order", "warning")
+def delete_order(payload: Payload) -> Iterator[Finding]:
+    """A tombstone for an account, a grant or an operator that something still relies on.
+
+    The CVO sends each deletion and moves on. A pod that loses its rights before it is replaced cannot hand over its
+    lease, and objects whose operator is gone keep their finalizers for ever. Delete operands in one release and the
+    operator in the next. `--previous` shows which account the outgoing pods use.
+
+    ```diff
+     # manifests/02_operator.yaml
+     apiVersion: apps/v1
+     kind: Deployment
+     metadata: {name: lamp-operator, namespace: default}
+     spec:
+       selector: {matchLabels: {app: lamp}}
+       template:
+         metadata: {labels: {app: lamp}}
+         spec:
+    -      serviceAccountName: lamp-old
+           containers: [{name: operator, image: example.com/lamp}]
+     # manifests/09_removed.yaml
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata:
+       name: lamp-old
+       namespace: default
+       annotations: {release.openshift.io/delete: "true"}
+    ```
+    """
+    for tombstone in payload.tombstones:
+        if not tombstone.is_a("Namespace", CRD) and (finding := stranded_by(tombstone, [tombstone.identity], payload)):
+            yield finding._replace(
+                effect="what refers to it stops working", remedy="drop the reference, or the tombstone"
+            )
+    yield from _grants_before_pods(payload)
+    yield from _operators_with_operands(payload)
+
+
+def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
+    """Tombstones for what an outgoing pod runs with, ahead of the manifest that replaces or deletes the pod."""
+    for workload in (m for m in payload.checked if m.is_a("Deployment", "DaemonSet", "StatefulSet")):
+        tombstones = [t for grant in _outgoing_grants(workload, payload) for t in payload.supply.tombstones(grant)]
+        too_early = (t for t in tombstones if not t.indexed and not payload.graphs["update"].precedes(workload, t))
+        if early := [tombstone for tombstone in too_early if payload.together(tombstone, workload)]:
+            others = [Related(tombstone.title, f"{tombstone} goes too") for tombstone in early[1:]]
+            yield Finding(
+                early[0].title,
+                f"{early[0]} is deleted while the outgoing pods of {workload} still run with it",
+                related=[Related(workload.title, "is reached only afterwards"), *others],
+                witness=payload.together(early[0], workload),
+                effect="the pods lose their rights, and cannot hand over or clean up",
+                remedy="move the tombstone to a file that sorts later, or to the next release",
+            )
+
+
+def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:
+    """The accounts that a workload's old pods use and its new ones do not, with their bindings and roles."""
+    before = payload.previous.payload if payload.previous else payload
+    outgoing = live_variants(workload.identity, before) if payload.previous else [workload]
+    accounts = {old.service_account for old in outgoing if old.pod and payload.together(old, workload)}
+    if not workload.tombstone:
+        accounts.discard(workload.service_account)
+    grants = sorted(accounts)
+    for account in sorted(accounts):
+        deleted = (t for t in payload.tombstones if t.is_a(*BINDINGS) and account in dict(accounts_of(t)).values())
+        for binding in (*before.bindings.get(account, []), *deleted):
+            grants += filter(None, (binding.identity, role_of(binding)))
+    return list(dict.fromkeys(grants))
+
+
+def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
+    operators = grouped((t for t in payload.tombstones if t.is_a("Deployment")), lambda t: t.file.component)
+    for operand in (tombstone for tombstone in payload.tombstones if not tombstone.is_a("Namespace", CRD)):
+        deployed = live_variants(operand.identity, payload.previous.payload) if payload.previous else []
+        if not any(manifest.metadata["finalizers"] for manifest in (operand, *deployed)):
+            continue
+        for operator in operators.get(operand.file.component, []):
+            if witness := payload.together(operator, operand):
+                yield Finding(
+                    operator.title,
+                    f"{operator} is deleted in the same update as {operand}, which has a finalizer",
+                    related=[Related(operand.title, "may stay terminating")],
+                    witness=witness,
+                    effect="a deletion that never ends blocks the next minor update",
+                    remedy="delete the operator a release later",
+                )

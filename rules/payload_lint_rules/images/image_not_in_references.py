@@ -1,0 +1,145 @@
+"""The rule `image-not-in-references`."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import (
+    CRD,
+    IMAGE_REFERENCES,
+    VERSION_PLACEHOLDER,
+    WORKLOADS,
+    Field,
+    Finding,
+    ImageReferences,
+    Manifest,
+    Payload,
+    Severity,
+    did_you_mean,
+    replaces_image,
+    replaces_version,
+    rule,
+    shortened,
+)
+
+# A registry, a path, and a tag or digest; with neither, only the best-known registries are told from a URL or a key.
+HOST = r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,10}(?::[0-9]{1,5})?"
+PATH = r"/[a-z0-9._/-]{1,200}"
+PULL_SPEC = re.compile(
+    rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
+)
+SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick first look
+SHORT_NAME = re.compile(
+    r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?"
+)  # with no registry; only a variable's name gives it away
+# A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
+SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
+OUTSIDE = "the cluster pulls an image from outside the release, which a disconnected cluster cannot"
+
+
+@rule("image-not-in-references", "error", blocks=False)
+def image_not_in_references(payload: Payload) -> Iterator[Finding]:
+    """An image or a version placeholder that oc will not replace.
+
+    oc rewrites only the pull specs in the component's `image-references`, and only where a blank or a quote follows.
+    Any other ships as written. Likewise `0.0.1-snapshot` stays if a letter precedes it, or, up to 4.18, if the
+    component has no `image-references`. It is a warning in an environment variable, an argument or a ConfigMap, and
+    if the component's `image-references` was not found.
+
+    ```diff
+     # manifests/image-references
+     apiVersion: image.openshift.io/v1
+     kind: ImageStream
+     spec:
+       tags: [{name: lamp, from: {kind: DockerImage, name: example.com/lamp}}]
+     # manifests/02_operator.yaml
+     apiVersion: apps/v1
+     kind: Deployment
+     metadata: {name: lamp-operator, namespace: default}
+     spec:
+       selector: {matchLabels: {app: lamp}}
+       template:
+         metadata: {labels: {app: lamp}}
+         spec:
+           containers:
+           - name: operator
+    -        image: example.com/lamps:v1
+    +        image: example.com/lamp:v1
+    ```
+    """
+    for manifest in payload.live:
+        references = payload.image_references(manifest.file.in_repo)
+        if references or not any(file.name == IMAGE_REFERENCES for file in payload.files):  # else it is unloadable
+            for at, image, certain in _images(manifest):
+                if fault := _unreplaced(image, manifest, references):
+                    level: Severity | None = None if certain and references else "warning"
+                    message = f'{manifest} uses the image "{shortened(image, 100)}", {fault}'
+                    yield Finding(
+                        at,
+                        message,
+                        severity=level,
+                        effect=OUTSIDE,
+                        remedy="list it in image-references, and spell it the same in both places",
+                        subject=image.partition("@")[0],
+                    )
+        if not (manifest.file.from_cvo or manifest.is_a(CRD)) and VERSION_PLACEHOLDER.encode() in manifest.file.data:
+            yield from _versions(manifest, references, payload)
+
+
+def _images(manifest: Manifest) -> Iterator[tuple[Field, str, bool]]:
+    """Each image with its place, and whether it is sure to be pulled."""
+    settings: list[Field] = []
+    if manifest.is_a(*WORKLOADS):
+        for container in manifest.containers:
+            if container["image"].text:
+                yield container["image"], container["image"].text, True
+            settings += [*container["command"], *container["args"], *(env["value"] for env in container["env"])]
+    elif manifest.is_a("ConfigMap"):
+        settings = [value for _, value in manifest["data"].items() if not _is_embedded_manifest(value.text)]
+    elif manifest.kind in ("ImageStream", "ClusterServiceVersion", "CatalogSource"):
+        settings = list(manifest["spec"].strings())
+    for at in settings:
+        if at.path[-1] == "value" and at.parent["name"].text.endswith("IMAGE") and SHORT_NAME.fullmatch(at.text):
+            yield at, at.text, False
+        for line in re.split(r'\n|[{,]\s*(?=")|(?<=")\}', at.text) if SLASH_AFTER_HOST.search(at.text) else ():
+            if "/" in line and len(line) < 500 and (match := SETTING.fullmatch(line)) and PULL_SPEC.fullmatch(match[1]):
+                yield at, match[1], False
+
+
+def _unreplaced(image: str, manifest: Manifest, references: ImageReferences | None) -> str | None:
+    if manifest.file.from_cvo:
+        return None  # its images come from the template
+    if references is None:
+        return "and the component has no image-references"
+    if not references.covers(image):
+        return "which image-references does not list" + did_you_mean(
+            image.rpartition(":")[0] or image, references.pull_specs
+        )
+    if manifest.file.in_repo and not replaces_image(image, manifest.file.data.decode(errors="replace")):
+        return "which oc replaces only if a blank or a quote follows it"
+    return None
+
+
+def _versions(manifest: Manifest, references: ImageReferences | None, payload: Payload) -> Iterator[Finding]:
+    replaces = manifest.file.in_repo and (references is not None or payload.release.has("version-always-replaced"))
+    for at in manifest.at().strings():
+        if (
+            VERSION_PLACEHOLDER in at.text
+            and len(at.text.split()) == 1
+            and not (replaces and replaces_version(at.text))
+        ):
+            why = (
+                "oc replaces it only as a word of its own"
+                if replaces
+                else "oc replaces it only in a component with image-references"
+            )
+            yield Finding(
+                at,
+                f'in {manifest}, the version placeholder in "{shortened(at.text)}" is not replaced',
+                label=why if manifest.file.in_repo else "",
+                severity="warning" if manifest.is_a("ConfigMap") or {"env", "args"} & {*at.path} else None,
+                effect="clusters get the placeholder in place of a version",
+            )
+
+
+def _is_embedded_manifest(text: str) -> bool:
+    return "apiVersion" in text and "metadata" in text

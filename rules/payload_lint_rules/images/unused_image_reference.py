@@ -1,0 +1,36 @@
+"""The rule `unused-image-reference`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, replaces_image, rule
+
+
+@rule("unused-image-reference", "note")
+def unused_image_reference(payload: Payload) -> Iterator[Finding]:
+    """A tag in a component's `image-references` that none of its files mentions.
+
+    It keeps the image in every release and every mirror. That is sometimes the purpose; more often a manifest spells
+    the pull spec differently, or the image is no longer used.
+
+    ```diff
+     # manifests/image-references
+     apiVersion: image.openshift.io/v1
+     kind: ImageStream
+     spec:
+       tags:
+       - {name: lamp, from: {kind: DockerImage, name: example.com/lamp}}
+    -  - {name: shade, from: {kind: DockerImage, name: example.com/shade}}
+     # manifests/01_images.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: lamp-images, namespace: default}
+     data:
+       agent: example.com/lamp
+    ```
+    """
+    references = payload.image_references(in_repo=True)
+    if references and not references.source.file.from_cvo:
+        text = "\n".join(file.data.decode(errors="replace") for file in payload.files if file.in_repo and file.loaded)
+        for name, pull_spec, at in references.tags:
+            if pull_spec and not replaces_image(pull_spec, text):
+                yield Finding(at, f'no manifest uses the image "{name}"', remedy="remove the tag", subject=name)

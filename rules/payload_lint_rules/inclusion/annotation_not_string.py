@@ -1,0 +1,64 @@
+"""The rule `annotation-not-string`."""
+
+from collections.abc import Iterator
+
+from payload_lint import (
+    Field,
+    Finding,
+    Fix,
+    Payload,
+    Quote,
+    Remove,
+    SetValue,
+    describe,
+    keys,
+    rule,
+    unreadable_annotations,
+)
+from payload_lint_rules.inclusion.effects import NOWHERE
+
+SWITCHES = (keys.INCLUDE, keys.EXCLUDE, keys.DELETE, keys.CREATE_ONLY)
+
+
+@rule("annotation-not-string", "error")
+def annotation_not_string(payload: Payload) -> Iterator[Finding]:
+    """An annotation whose value is not a string.
+
+    One unquoted `true`, `yes` or number makes the CVO see no annotations at all, the profiles included, so no cluster
+    gets the object. Before 4.20 an empty value does the same.
+
+    ```diff
+     # manifests/01_settings.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata:
+       name: lamp-settings
+       namespace: default
+       annotations:
+         include.release.openshift.io/self-managed-high-availability: "true"
+    -    release.openshift.io/create-only: true
+    +    release.openshift.io/create-only: "true"
+    ```
+    """
+    for manifest in payload.checked:
+        for at in unreadable_annotations(manifest, payload.release):
+            whole = len(at.path) == 2
+            cause = "they are not a mapping" if whole else "one is not a string"
+            yield Finding(
+                at,
+                f"the CVO sees no annotations on {manifest}, because {cause}",
+                label=f"reads as {describe(at.value)}",
+                effect=NOWHERE,
+                remedy="write them as key: value" if whole else "quote the value",
+                fix=None if whole else _quoting(at),
+            )
+
+
+def _quoting(at: Field) -> Fix | None:
+    if isinstance(at.value, dict | list):
+        return None
+    if at.path[-1] == keys.DELETE and not at.value:  # quoted, any value but "true" would block the CVO
+        return Fix([Remove(at)])
+    if at.value is None or (isinstance(at.value, bool) and str(at.path[-1]).startswith(SWITCHES)):
+        return Fix([SetValue(at, keys.as_written(at.value))])
+    return Fix([Quote(at)])

@@ -1,0 +1,3 @@
+"""What happens to a manifest whose annotations are wrong."""
+
+NOWHERE = "the CVO applies it on no cluster"

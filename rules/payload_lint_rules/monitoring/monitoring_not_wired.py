@@ -1,0 +1,73 @@
+"""The rule `monitoring-not-wired`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Fix, Payload, Related, SetValue, grouped, identify, keys, rule
+from payload_lint_rules.needs.binding_checks import PROMETHEUS
+
+
+@rule("monitoring-not-wired", "warning")
+def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
+    """A ServiceMonitor, PodMonitor or PrometheusRule in a namespace that Prometheus does not watch.
+
+    The platform's Prometheus reads them only from namespaces labelled `openshift.io/cluster-monitoring: "true"`,
+    and finds a monitor's targets only where a binding lets its account list them.
+
+    ```diff
+     # manifests/00_namespace.yaml
+     apiVersion: v1
+     kind: Namespace
+     metadata:
+       name: openshift-lamp
+    +  labels: {openshift.io/cluster-monitoring: "true"}
+     # manifests/05_alerts.yaml
+     apiVersion: monitoring.coreos.com/v1
+     kind: PrometheusRule
+     metadata: {name: lamp, namespace: openshift-lamp}
+     spec:
+       groups: [{name: lamp, rules: [{alert: LampDark, expr: lamp_lit == 0}]}]
+    ```
+    """
+    monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
+    yield from _unreadable_targets(payload)
+    for name, members in grouped(monitors, lambda monitor: monitor.namespace).items():
+        variants = [m for _, m in payload.supply.providers(identify("Namespace", "", name)) if m]
+        labelled = [m for m in variants if keys.as_written(m.labels.get(keys.CLUSTER_MONITORING)) == "true"]
+        for namespace in (variant for variant in variants if variant not in labelled):
+            if unseen := [monitor for monitor in members if payload.together(monitor, namespace, without=labelled)]:
+                label = namespace.metadata["labels"][keys.CLUSTER_MONITORING]
+                places = [
+                    Related(label, f"{namespace} lacks the label"),
+                    *(Related(m.title, f"{m} is in it") for m in unseen),
+                ]
+                misplaced = keys.CLUSTER_MONITORING in namespace.annotations
+                yield Finding(
+                    places.pop(namespace.indexed).at,
+                    f"Prometheus ignores {unseen[0]}, as {namespace} is not labelled for it",
+                    related=places,
+                    effect="nothing is scraped there, and no alert fires",
+                    remedy=f'label the namespace {keys.CLUSTER_MONITORING}: "true"',
+                    fix=None
+                    if namespace.indexed or misplaced
+                    else Fix([SetValue(label, "true")], "its alerts will start to fire"),
+                )
+
+
+def _unreadable_targets(payload: Payload) -> Iterator[Finding]:
+    """Only in an operator's own namespace can we be sure that nothing else grants Prometheus its rights."""
+    granted = {binding.namespace for binding in payload.bindings.get(PROMETHEUS, [])}
+    for monitor in payload.of_kind("ServiceMonitor", "PodMonitor"):
+        for name in monitor["spec"]["namespaceSelector"]["matchNames"].texts or [monitor.namespace]:
+            unknown = any(m.indexed and m.is_a("RoleBinding") for m in payload.in_namespace.get(name, []))
+            if (
+                payload.only_operators_in(name)
+                and granted.isdisjoint(("", name))
+                and not unknown
+                and not payload.may_be_unread(identify("RoleBinding", name, name))
+            ):
+                yield Finding(
+                    monitor.title,
+                    f'no binding lets Prometheus discover the targets of {monitor} in "{name}"',
+                    effect="nothing is scraped there",
+                    remedy=f"bind a Role that reads services, endpoints and pods to {PROMETHEUS.qualified}",
+                )

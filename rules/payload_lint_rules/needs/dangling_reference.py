@@ -1,0 +1,65 @@
+"""The rule `dangling-reference`."""
+
+from collections.abc import Iterator
+
+from payload_lint import BINDINGS, WORKLOADS, Finding, Manifest, Payload, Related, grouped, rule
+from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings
+from payload_lint_rules.needs.configmap_without_data import missing_keys
+
+
+@rule("dangling-reference", "warning")
+def dangling_reference(payload: Payload) -> Iterator[Finding]:
+    """A reference to something that some cluster lacks.
+
+    The object is stored, but its pods do not start or have no rights. This covers a pod's ServiceAccount,
+    PriorityClass, ConfigMaps, Secrets and their keys; a binding's role and subjects; a webhook's Service; and
+    bindings that fewer clusters get than get the workload or ServiceMonitor that they serve. An operator may create
+    the missing object at run time, which files cannot show.
+
+    ```diff
+     # manifests/01_account.yaml
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata: {name: lamp-operator, namespace: default}
+     # manifests/02_operator.yaml
+     apiVersion: apps/v1
+     kind: Deployment
+     metadata: {name: lamp-operator, namespace: default}
+     spec:
+       selector: {matchLabels: {app: lamp}}
+       template:
+         metadata: {labels: {app: lamp}}
+         spec:
+    -      serviceAccountName: lamp-opertor
+    +      serviceAccountName: lamp-operator
+           containers: [{name: operator, image: example.com/lamp}]
+    ```
+    """
+    yield from _missing_objects(payload)
+    yield from missing_keys(payload)
+    yield from missing_subjects(payload)
+    yield from narrow_bindings(payload)
+
+
+def _missing_objects(payload: Payload) -> Iterator[Finding]:
+    refused = {gap.need.manifest for gap in payload.gaps if gap.need.hard and gap.cause != "absent"}
+    gaps = [gap for gap in payload.gaps if not gap.need.hard and not gap.someday]
+    for (manifest, target), (gap, *_) in grouped(gaps, lambda gap: (gap.need.manifest, gap.need.target)).items():
+        finding = Finding(gap.need.at, f"{manifest} refers to {target}", effect=_effect(manifest), subject=target.name)
+        if gap.nearest is None:
+            message = f"{finding.message}, which no manifest provides{payload.supply.hint(target)}"
+            yield finding._replace(message=message, remedy="correct the name, or ship the object")
+        elif manifest not in refused:  # else the same wrong annotation is already reported
+            yield finding._replace(
+                message=f"{finding.message}, which some clusters that get it lack",
+                related=[Related(gap.nearest.manifest.title, "is left out there")] if gap.nearest.manifest else [],
+                witness=gap.witness,
+                remedy="give both the same annotations",
+            )
+
+
+def _effect(manifest: Manifest) -> str:
+    if manifest.is_a(*BINDINGS):
+        return "the binding grants nothing"
+    fault = "its pods do not start" if manifest.is_a(*WORKLOADS) else "it does not work"
+    return f"{fault} until something else creates that"

@@ -1,0 +1,46 @@
+"""The rule `missing-capability`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Fix, Payload, SetValue, keys, quoted, rule
+from payload_lint_rules.needs.hard_needs import by_manifest, unmet_finding
+
+
+@rule("missing-capability", "error")
+def missing_capability(payload: Payload) -> Iterator[Finding]:
+    """An object whose Namespace, CRD or API needs a capability that the object does not.
+
+    With the capability off, the CVO still applies the object, the API server refuses it, and the install never
+    finishes (Bugzilla 2070792). It is a warning if it would hit only hosted clusters, and they cannot yet turn the
+    capability off.
+
+    ```diff
+     # manifests/00_namespace.yaml
+     apiVersion: v1
+     kind: Namespace
+     metadata:
+       name: openshift-lamp
+       annotations: {capability.openshift.io/name: Console}
+     # manifests/01_account.yaml
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata:
+       name: lamp-operator
+       namespace: openshift-lamp
+    +  annotations: {capability.openshift.io/name: Console}
+    ```
+    """
+    for manifest, gaps in by_manifest(payload, "capability"):
+        missing = {
+            c for gap in gaps if gap.nearest for c in gap.nearest.condition.capabilities - gap.witness.capabilities
+        }
+        at = manifest.annotation(keys.CAPABILITY)
+        value = "+".join([*filter(None, at.text.split("+")), *sorted(missing)])
+        risk = "if the object has shipped without it, updating turns the capability on for clusters that opted out"
+        finding = unmet_finding(manifest, gaps, keys.CAPABILITY, "exists only with it")
+        yield finding._replace(
+            label=f"does not require the capability {quoted(missing)}",
+            severity="warning" if all(gap.someday for gap in gaps) else finding.severity,
+            remedy=f"{'write' if at.text else 'add'} {keys.CAPABILITY}: {value}",
+            fix=Fix([SetValue(at, value)], risk),
+        )

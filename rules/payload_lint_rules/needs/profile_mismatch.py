@@ -1,0 +1,41 @@
+"""The rule `profile-mismatch`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, keys, rule
+from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
+
+
+@rule("profile-mismatch", "error")
+def profile_mismatch(payload: Payload) -> Iterator[Finding]:
+    """An object in a profile that its Namespace or CRD is not in.
+
+    Clusters of that profile get the object and not what it needs, so their installs never finish. It is a warning if
+    the only evidence is the release index's copy of the component's own CRD, since the vendored one may be newer.
+
+    ```diff
+     # manifests/00_namespace.yaml
+     apiVersion: v1
+     kind: Namespace
+     metadata:
+       name: openshift-lamp
+       annotations:
+         include.release.openshift.io/self-managed-high-availability: "true"
+    +    include.release.openshift.io/ibm-cloud-managed: "true"
+     # manifests/01_account.yaml
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata:
+       name: lamp-operator
+       namespace: openshift-lamp
+       annotations:
+         include.release.openshift.io/self-managed-high-availability: "true"
+         include.release.openshift.io/ibm-cloud-managed: "true"
+    ```
+    """
+    for manifest, gaps in by_manifest(payload, "profile"):
+        finding = unmet_finding(manifest, gaps, keys.INCLUDE + gaps[0].witness.profile, "is not in that profile")
+        yield finding._replace(
+            severity="warning" if only_indexed(gaps, manifest.file.component) else finding.severity,
+            remedy=f"put both in the profile {gaps[0].witness.profile}, or neither",
+        )

@@ -1,0 +1,94 @@
+"""The rule `subscription-source`."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from payload_lint import Finding, Manifest, Payload, Related, Severity, identify, rule
+
+GLOBAL_CATALOGS = "openshift-marketplace"
+NO_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution"
+EFFECT = "the CVO reports success, and OLM never installs the operator"
+
+
+@rule("subscription-source", "error", blocks=False)
+def subscription_source(payload: Payload) -> Iterator[Finding]:
+    """A Subscription whose CatalogSource is absent or out of sight, or whose namespace lacks its one OperatorGroup.
+
+    OLM searches only catalogs in the Subscription's namespace and in `openshift-marketplace`, and needs exactly one
+    OperatorGroup beside the Subscription. The CVO waits for none of this. Whether the catalog holds the package,
+    which was the fault in Bugzilla 1678644, cannot be seen in manifests.
+
+    ```diff
+     # manifests/01_subscription.yaml
+     apiVersion: operators.coreos.com/v1alpha1
+     kind: Subscription
+     metadata:
+       name: lamp
+       namespace: openshift-operators
+       annotations: {capability.openshift.io/name: marketplace}
+     spec:
+       name: lamp
+       source: redhat-operators
+    -  sourceNamespace: openshift-config
+    +  sourceNamespace: openshift-marketplace
+    ```
+    """
+    for subscription in payload.of_kind("Subscription"):
+        groups = [m for m in payload.in_namespace[subscription.namespace] if m.is_a("OperatorGroup")]
+        yield from _catalog(subscription, groups, payload)
+        yield from _operator_group(subscription, groups, payload)
+
+
+def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
+    name, namespace = subscription["spec"]["source"], subscription["spec"]["sourceNamespace"]
+    local_only = payload.release.has("global-catalogs-can-be-excluded") and any(
+        g.annotations.get(NO_GLOBAL) == "true" for g in groups
+    )
+    if namespace.text != subscription.namespace and (namespace.text != GLOBAL_CATALOGS or local_only):
+        yield Finding(
+            namespace,
+            f'{subscription} cannot see catalogs in "{namespace.text}"',
+            effect=EFFECT,
+            remedy="use a catalog in its own namespace" + ("" if local_only else f" or in {GLOBAL_CATALOGS}"),
+        )
+        return
+    catalog = identify("CatalogSource", namespace.text, name.text)
+    offered = payload.supply.offered(catalog)
+    if (witness := payload.space.witness([subscription.condition], offered)) and not payload.may_be_unread(catalog):
+        message = (
+            f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"
+        )
+        yield Finding(
+            name,
+            message,
+            severity=_level(bool(offered), payload),
+            witness=witness,
+            effect=EFFECT,
+            remedy="ship the CatalogSource to every cluster that gets the Subscription",
+        )
+
+
+def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
+    at = subscription.metadata["namespace"]
+    some_group = identify("OperatorGroup", at.text, at.text)  # whatever its name, its file names the namespace
+    if (witness := payload.together(subscription, without=groups)) and not payload.may_be_unread(some_group):
+        message = f"the namespace of {subscription} has no OperatorGroup"
+        yield Finding(
+            at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT, remedy="ship one"
+        )
+    for pair in combinations(groups, 2):
+        if pair[0].name != pair[1].name and (witness := payload.together(subscription, *pair)):
+            related = [Related(group.title, str(group)) for group in pair]
+            yield Finding(
+                at,
+                f"the namespace of {subscription} has two OperatorGroups",
+                related=related,
+                witness=witness,
+                effect=EFFECT,
+                remedy="keep one",
+            )
+            return
+
+
+def _level(known: bool, payload: Payload) -> Severity:
+    return "error" if known or payload.complete else "warning"

@@ -1,0 +1,48 @@
+"""The rule `run-level-filename`."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, Spot, grouped, near_miss, rule, run_level
+
+
+@rule("run-level-filename", "warning")
+def run_level_filename(payload: Payload) -> Iterator[Finding]:
+    """A file name that starts with `0000_` and does not put the file where it was meant to go.
+
+    The CVO reads `0000_<level>_<component>_`. A name that does not parse is a barrier on update, and on install each
+    of its objects is applied at once, in no order. A slip in the component makes a node of its own, which races with
+    the rest.
+
+    ```diff
+    -# manifests/0000_50_lamp-01-account.yaml
+    +# manifests/0000_50_lamp_01-account.yaml
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata: {name: lamp-operator, namespace: default}
+    ```
+    """
+    nodes = grouped((file for file in payload.files if file.loaded), lambda file: run_level(file.name))
+    for file in nodes.pop(None, []):
+        if file.name.startswith("0000_"):
+            effect = "its objects are applied in no order on install, and hold up their whole level on update"
+            message = f'the CVO cannot read a run level and a component from "{file.name}"'
+            yield Finding(Spot(file), message, effect=effect, remedy="name it 0000_<level>_<component>_<rest>")
+    for (level, _), names in grouped(filter(None, nodes), lambda node: (node[0], node[1][:3])).items():
+        for _, name in names:
+            # A component of some size is no slip, whatever it is called.
+            size = len(nodes[level, name])
+            larger = [other for _, other in names if size <= 2 and len(nodes[level, other]) > size]
+            numbered = (other for other in larger if re.match("-[0-9]{2}", name.removeprefix(other)))
+            if meant := next(numbered, None) or near_miss(
+                name, (other for other in larger if _digits(other) == _digits(name))
+            ):
+                message = f'this file\'s name makes a component "{name}", apart from "{meant}"'
+                remedy = f"start it with 0000_{level}_{meant}_"
+                for file in nodes[level, name]:
+                    yield Finding(Spot(file), message, effect="the two are applied in parallel", remedy=remedy)
+
+
+def _digits(name: str) -> list[str]:
+    """Names that differ in a number, such as olm and olm1, do so on purpose."""
+    return re.findall("[0-9]+", name)

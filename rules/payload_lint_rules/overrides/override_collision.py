@@ -1,0 +1,96 @@
+"""The rule `override-collision`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Cluster, Finding, Manifest, Need, Override, Payload, Related, provided_by, rule, unmanaged_by
+
+
+@rule("override-collision", "error", requires="overrides")
+def override_collision(payload: Payload) -> Iterator[Finding]:
+    """An override that keeps a needed object from being created.
+
+    The CVO skips an unmanaged object altogether. On install, a create-only object is then never created, nor is a
+    Namespace or CRD that other manifests need; for a ServiceAccount, a role or a mount it is a warning.
+
+    Early 4.9 CVOs ignore an override's group, so it also catches an object of the same kind and name in another group
+    (Bugzilla 2022509). On later releases such a look-alike is a note.
+
+    ```diff
+     # manifests/01_settings.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata:
+       name: lamp-settings
+       namespace: default
+       annotations: {release.openshift.io/create-only: "true"}
+     # overrides.yaml
+     spec:
+       overrides:
+    -  - {group: "", kind: ConfigMap, namespace: default, name: lamp-settings, unmanaged: true}
+    ```
+    """
+    overrides = payload.overrides or []
+    for identity, variants in payload.variants.items():
+        if not (live := [manifest for manifest in variants if not manifest.tombstone and payload.together(manifest)]):
+            continue
+        if override := unmanaged_by(overrides, identity):
+            yield from _left_out(live, override, payload)
+        elif (override := unmanaged_by(overrides, identity, any_group=True)) and (
+            override.identity.api in payload.kinds.known  # else its group is just wrong
+        ):
+            early = payload.release.has("overrides-may-ignore-group")
+            verb = "also catches" if early else "looks like one for"
+            yield _about(live[0], override)._replace(
+                message=f'an override for "{override.identity.group}" {verb} {identity} of "{identity.group}"',
+                severity="error" if early else "note",
+                effect="early CVOs of this release do not compare groups, and skip both"
+                if early
+                else "only CVOs up to early 4.9 confuse the two",
+            )
+
+
+def _left_out(variants: list[Manifest], override: Override, payload: Payload) -> Iterator[Finding]:
+    if create_only := next((manifest for manifest in variants if manifest.create_only), None):
+        yield _about(create_only, override)._replace(
+            message=f"an override keeps the create-only {create_only} from ever being created",
+            witness=payload.together(create_only),
+            effect="on install, whatever waits for the object waits for ever",
+            remedy="drop the override: the CVO leaves a create-only object alone once it exists",
+        )
+        return
+    if users := list(_needs_left_unmet(variants, payload)):
+        need, witness = min(users, key=lambda user: not user[0].hard)
+        finding = _about(variants[0], override)
+        yield finding._replace(
+            message=f"an override leaves out {variants[0]}, which {need.manifest} needs",
+            severity=None if need.hard else "warning",
+            related=[*finding.related, *(Related(n.at, f"{n.manifest} needs it") for n, _ in users)],
+            witness=witness,
+            effect="the install never finishes" if need.hard else "on a new cluster, what needs it does not work",
+            remedy="override what needs it too, or drop the override",
+        )
+
+
+def _needs_left_unmet(variants: list[Manifest], payload: Payload) -> Iterator[tuple[Need, Cluster]]:
+    """The needs of managed manifests that only these unmanaged ones would have met."""
+
+    def managed(manifest: Manifest | None) -> bool:
+        return manifest is None or not unmanaged_by(payload.overrides or [], manifest.identity)
+
+    for target in dict.fromkeys(target for manifest in variants for target in provided_by(manifest)):
+        rest = [condition for condition, manifest in payload.supply.providers(target) if managed(manifest)]
+        for need in (need for need in payload.needed_by.get(target, []) if not need.key and managed(need.manifest)):
+            witnesses = (
+                payload.space.witness([need.manifest.condition, variant.condition], rest) for variant in variants
+            )
+            if witness := next(filter(None, witnesses), None):
+                yield need, witness
+
+
+def _about(manifest: Manifest, override: Override) -> Finding:
+    """A finding on the manifest; or on the override, if only the index knows the manifest."""
+    if manifest.indexed:
+        return Finding(
+            override.at, "", related=[Related(manifest.title, str(manifest))], subject=manifest.identity.qualified
+        )
+    return Finding(manifest.title, "", related=[Related(override.at, "the override")])

@@ -1,0 +1,82 @@
+"""The rule `override-unmatched`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Fix, Identity, Override, Payload, Related, SetValue, deciding, near_miss, quoted, rule
+
+
+@rule("override-unmatched", "warning", requires="overrides")
+def override_unmatched(payload: Payload) -> Iterator[Finding]:
+    """An override that matches nothing, or lacks a required field.
+
+    Every field is compared exactly. The group has no version, and the core group is `""`. Only the first entry that
+    matches counts. An entry that does nothing is not reported by the cluster, yet blocks updates all the same.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata: {name: lamp-reader}
+     # overrides.yaml
+    -- group: rbac.authorization.k8s.io/v1
+    +- group: rbac.authorization.k8s.io
+       kind: ClusterRole
+       namespace: ""
+       name: lamp-reader
+       unmanaged: true
+    ```
+    """
+    overrides = payload.overrides or []
+    blocked = "all updates" if payload.release.has("overrides-block-patch-updates") else "minor updates"
+    idle = f"it changes nothing, and still blocks {blocked}"
+    for override in overrides:
+        at, wanted = override.at, override.identity
+        match = next(filter(override.matches, payload.variants), None)
+        twin = next(other for other in overrides if other.identity == wanted)
+        first = (match and deciding(overrides, match)) or twin
+        if absent := [key for key in (*Identity._fields, "unmanaged") if at[key].value is None]:
+            message = f"the override for {wanted} lacks {quoted(absent)}"
+            yield _with_repair(
+                override, match or _meant(wanted, payload), message, "the API server refuses it", payload
+            )
+        elif first is not override and (override.unmanaged or first is twin):
+            refused = first is twin and payload.release.has("overrides-unique")
+            yield Finding(
+                at,
+                f"the override for {wanted} comes after another for the same object",
+                related=[Related(first.at, "this one decides")],
+                effect="the API server refuses the list" if refused else idle,
+                remedy="keep one of the two",
+                subject=wanted.qualified,
+            )
+        elif override.unmanaged and not match and not payload.may_be_unread(wanted):
+            message = f"the override for {wanted} matches no manifest"
+            yield _with_repair(override, _meant(wanted, payload), message, idle, payload)
+
+
+def _with_repair(override: Override, meant: Identity | None, message: str, effect: str, payload: Payload) -> Finding:
+    """A finding that, if we can tell which object is meant, says how to match it."""
+    at = override.at
+    finding = Finding(at, message, effect=effect, remedy="correct or remove it", subject=override.identity.qualified)
+    changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
+    if not meant or not changes:
+        return finding
+    return finding._replace(
+        at=at[next(iter(changes))],
+        related=[Related(payload.variants[meant][0].title, "may be what is meant")],
+        remedy="write " + ", ".join(f'{key}: "{value}"' for key, value in changes.items()),
+        fix=Fix([SetValue(at[key], value) for key, value in changes.items()], "the CVO will stop managing the object"),
+    )
+
+
+def _meant(wanted: Identity, payload: Payload) -> Identity | None:
+    """The one object that an override comes closest to."""
+
+    def distance(other: Identity) -> tuple[bool, ...]:
+        group = wanted.group.partition("/")[0]
+        return (other.name != wanted.name, other.namespace != wanted.namespace, other.group != group)
+
+    kind = wanted.kind.lower()
+    alike = [i for i in payload.variants if kind in (i.kind.lower(), i.kind.lower() + "s") or near_miss(kind, [i.kind])]
+    ranked = sorted((i for i in alike if i.name == wanted.name or near_miss(wanted.name, [i.name])), key=distance)
+    return ranked[0] if ranked and (len(ranked) == 1 or distance(ranked[0]) < distance(ranked[1])) else None

@@ -1,0 +1,32 @@
+"""The rule `duplicate-key`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, Related, rule
+from payload_lint_rules.syntax.merged_documents import runs_together
+
+
+@rule("duplicate-key", "warning")
+def duplicate_key(payload: Payload) -> Iterator[Finding]:
+    """A key that appears twice in one mapping.
+
+    The CVO keeps the last value and discards the first. A second `annotations:` block, the usual case, takes away
+    the profiles or the capability in the first.
+
+    ```diff
+     # manifests/01_settings.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: lamp-settings, namespace: default}
+     data:
+       colour: amber
+    -data:
+       brightness: low
+    ```
+    """
+    for manifest in payload.manifests:
+        for path in manifest.repeated:
+            if len(path) > 1 or not runs_together(manifest):
+                at = manifest.at(*path)
+                related = [Related(at, "this value is discarded", earlier=True)]
+                yield Finding(at, f'{manifest} has the key "{path[-1]}" twice', related=related, remedy="merge the two")

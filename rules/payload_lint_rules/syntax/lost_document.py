@@ -1,0 +1,36 @@
+"""The rule `lost-document`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, Related, Spot, rule
+from payload_lint_rules.syntax.merged_documents import runs_together
+
+
+@rule("lost-document", "error", blocks=False)
+def lost_document(payload: Payload) -> Iterator[Finding]:
+    """An object that the decoder drops without a word.
+
+    The CVO cuts a file only at lines that start with `---`. With none between two objects, the keys of the second
+    overwrite those of the first. Text after `...`, and all but the first object of a file with CR-only line ends, is
+    never read.
+
+    ```diff
+     # manifests/01_accounts.yaml
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata: {name: lamp-operator, namespace: default}
+    +---
+     apiVersion: v1
+     kind: ServiceAccount
+     metadata: {name: lamp-agent, namespace: default}
+    ```
+    """
+    effect, remedy = "no cluster gets the object", 'separate objects with a line that holds only "---"'
+    for file in payload.files:
+        for kind, why, line, column in file.decoded.problems if file.loaded else ():
+            if kind == "lost":
+                yield Finding(Spot(file, line, column), f"this is never read: {why}", effect=effect, remedy=remedy)
+    for manifest in filter(runs_together, payload.manifests):
+        message = f'{manifest} overwrites the object before it, as no "---" separates them'
+        related = [Related(manifest["metadata"], "this object is lost", earlier=True)]
+        yield Finding(manifest.at(*manifest.repeated[0][:1]), message, related=related, effect=effect, remedy=remedy)

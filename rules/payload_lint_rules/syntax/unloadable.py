@@ -1,0 +1,123 @@
+"""The rule `unloadable`."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import (
+    IMAGE_REFERENCES,
+    RELEASE_METADATA,
+    Finding,
+    ImageReferences,
+    Payload,
+    Related,
+    Source,
+    SourceFile,
+    Spot,
+    first_document,
+    folded,
+    rule,
+)
+
+REJECTED = "the CVO rejects the whole payload (UpdatePayloadIntegrity)"
+NOT_BUILT = "`oc adm release new` fails, so no release can be built with this image"
+SEMVER = re.compile(r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
+EMPTY_FIRST_DOCUMENT = re.compile(rb"(?:\s|#[^\n]*+)*+---(?:\s|#[^\n]*+)*+---")
+
+
+@rule("unloadable", "error")
+def unloadable(payload: Payload) -> Iterator[Finding]:
+    """A file that the CVO or oc rejects.
+
+    The CVO parses every file before it filters any, so one bad document stops every install and update, even if no
+    cluster would include it. This covers syntax, a missing kind or name, one object twice in a file, oc's check of
+    each file's first document, `image-references` and `release-metadata`. A file that cannot be read is reported
+    too, as is one beyond our limits: 32 MB, 200 levels of nesting, 4 MB of expanded aliases.
+
+    ```diff
+     # manifests/01_role.yaml
+     apiVersion: rbac.authorization.k8s.io/v1
+     kind: ClusterRole
+     metadata: {name: lamp-reader}
+     rules:
+     - apiGroups: [""]
+       resources: [pods]
+       verbs:
+    -  - *
+    +  - "*"
+    ```
+    """
+    for file in payload.files:
+        if file.loaded or file.name in (IMAGE_REFERENCES, RELEASE_METADATA):
+            yield from _decoding(file, payload)
+            if not file.decoded.problems:
+                yield from _contents(file, payload)
+    for at, reason, earlier in payload.rejected:
+        related = [Related(earlier.title, "the first is here")] if earlier else []
+        yield Finding(at, reason, related=related, effect=REJECTED)
+    if shipped := [file for file in payload.files if not file.in_repo]:
+        for name in sorted({IMAGE_REFERENCES, RELEASE_METADATA} - {file.name for file in shipped}):
+            yield Finding(Spot(shipped[-1]), f"the payload has no {name} file", effect=REJECTED, subject=name)
+
+
+def _decoding(file: SourceFile, payload: Payload) -> Iterator[Finding]:
+    skipped = file.from_cvo and payload.release.has("template-error-skips-file")
+    for kind, message, line, column in file.decoded.problems:
+        at = Spot(file, line, column)
+        if kind == "refused":
+            effect = "the CVO skips the file" if skipped and message.startswith("Go template") else REJECTED
+            yield Finding(at, message, effect=NOT_BUILT if file.name == IMAGE_REFERENCES and file.in_repo else effect)
+        elif kind != "lost":
+            effect = "the objects in this file were not checked"
+            yield Finding(at, message, severity="warning" if kind == "unknown" else None, effect=effect)
+
+
+def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
+    first = first_document(file)
+    if file.name == IMAGE_REFERENCES:
+        yield from _image_references(ImageReferences(first))
+    elif file.name == RELEASE_METADATA:
+        yield from _release_metadata(first, payload)
+    elif file.in_repo and not file.from_cvo:
+        if first.body is None or EMPTY_FIRST_DOCUMENT.match(file.data):
+            yield Finding(Spot(file), "the file's first document is empty", effect=NOT_BUILT, remedy="remove it")
+        elif first["kind"].text and first["apiVersion"].value in (None, ""):
+            yield Finding(first["kind"], "the file's first document has no apiVersion", effect=NOT_BUILT)
+
+
+def _image_references(references: ImageReferences) -> Iterator[Finding]:
+    root, in_repo = references.source.at(), references.source.file.in_repo
+    effect = NOT_BUILT if in_repo else REJECTED
+    for key, wanted in (("kind", "ImageStream"), ("apiVersion", "image.openshift.io/v1")):
+        if (field := folded(root, key.lower())).value != wanted:
+            yield Finding(field, f"image-references needs {key}: {wanted}", effect=effect)
+    tags = folded(root, "spec", "tags")
+    shapes = [
+        (folded(root, "spec"), dict),
+        (tags, list),
+        *((f, dict) for tag in tags for f in (tag, folded(tag, "from"))),
+    ]
+    for field, shape in shapes:
+        if field.value is not None and not isinstance(field.value, shape):
+            yield Finding(field, f"{field} must be a {'list' if shape is list else 'mapping'}", effect=effect)
+    owners: dict[str, str] = {}
+    for name, pull_spec, at in references.tags if in_repo else ():
+        if not pull_spec:
+            yield Finding(at, f'the tag "{name}" has no from.name', effect=effect, subject=name)
+        elif (other := owners.setdefault(pull_spec, name)) != name:
+            yield Finding(at, f'the tags "{other}" and "{name}" have the same from.name', effect=effect, subject=name)
+
+
+def _release_metadata(metadata: Source, payload: Payload) -> Iterator[Finding]:
+    version, references = metadata["version"], payload.image_references(in_repo=False)
+    if not metadata.file.data.lstrip().startswith(b"{"):
+        yield Finding(Spot(metadata.file), "release-metadata must be JSON, with no byte-order mark", effect=REJECTED)
+    elif metadata["kind"].value != "cincinnati-metadata-v0":
+        yield Finding(metadata["kind"], 'release-metadata needs "kind": "cincinnati-metadata-v0"', effect=REJECTED)
+    elif not SEMVER.fullmatch(version.text):
+        yield Finding(version, "the version in release-metadata is not a semantic version", effect=REJECTED)
+    elif references and (name := folded(references.source.at(), "metadata", "name")).text != version.text:
+        message = f'image-references is named "{name.text}", but the release is "{version.text}"'
+        yield Finding(name, message, related=[Related(version, "the release's version")], effect=REJECTED)
+    architecture = metadata["metadata"]["release.openshift.io/architecture"]
+    if architecture.value not in (None, "multi") and payload.release.has("architecture-must-be-multi"):
+        yield Finding(architecture, 'the only architecture that release-metadata may name is "multi"', effect=REJECTED)

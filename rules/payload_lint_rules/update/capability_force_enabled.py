@@ -1,0 +1,56 @@
+"""The rule `capability-force-enabled`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Finding, Payload, Related, keys, quoted, rule
+from payload_lint_rules.update.successions import successions
+
+
+@rule("capability-force-enabled", "warning", requires="previous")
+def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
+    """An existing object that gains a capability which clusters could already turn off.
+
+    On update the CVO sees that the cluster has the object, and turns the capability on for good, with everything else
+    that it gates. A tombstone does the same. A capability that is new in this release is meant to work that way.
+
+    ```diff
+     # previous/01_dashboard.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata: {name: lamp-dashboard, namespace: default}
+     # manifests/01_dashboard.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata:
+    -  name: lamp-dashboard
+    +  name: lamp-console-dashboard
+       namespace: default
+       annotations: {capability.openshift.io/name: Console}
+    ```
+    """
+    optional = _optional_before(payload)
+    for old, new, cluster in successions(payload, payload.checked):
+        gained = (new.condition.capabilities - old.condition.capabilities) & optional
+        including = [
+            old.condition,
+            new.condition.without_capabilities._replace(feature_sets=frozenset([cluster.feature_set])),
+        ]
+        without = [new.condition._replace(capabilities=gained)]
+        if gained and (witness := payload.space.witness(including, without)):
+            yield Finding(
+                new.annotation(keys.CAPABILITY),
+                f"{new} gains the capability {quoted(gained - witness.capabilities)}",
+                related=[Related(old.metadata["annotations"], "shipped without it")],
+                witness=witness,
+                effect="updating turns the capability on, for good, on clusters that had opted out",
+                remedy="give the object a new name, and the old name a tombstone without the capability",
+            )
+
+
+def _optional_before(payload: Payload) -> set[str]:
+    """The capabilities of the previous release; and if we cannot tell which that is, those its manifests use."""
+    if not payload.previous:
+        return set()
+    before, same_minor = payload.previous
+    release = payload.release.previous if same_minor is None else before.release
+    return {*(release.capabilities if release else ()), *(c for m in before.live for c in m.condition.capabilities)}
