@@ -18,7 +18,7 @@ from helpers import findings, program, write_payload
 from mutations import mutate, parent_of
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
-from payload_lint.loader.target import load_subject
+from payload_lint.loader.target import load_target
 from payload_lint.model.manifest.field import Field
 
 MUTATIONS = 3000
@@ -82,7 +82,7 @@ def mutable(path):
 
 
 def test_agrees_with_a_strict_dry_run(request_to, corpus):
-    payload = load_subject(Config(Options((str(corpus / "payloads" / RELEASE),)))).payload
+    payload = load_target(Config(Options((str(corpus / "payloads" / RELEASE),)))).payload
     originals = [
         m
         for m in payload.live
@@ -117,10 +117,10 @@ def test_agrees_with_a_strict_dry_run(request_to, corpus):
     for finding in findings(directory, "--select", rules):
         if finding["severity"] == "error" or finding["rule"] == "unknown-field":
             ours.setdefault(int(finding["path"].removeprefix("p/").removesuffix(".json")), []).append(finding)
-    linted = load_subject(Config(Options(("p",)))).payload
+    linted = load_target(Config(Options(("p",)))).payload
     unknown = {}
-    for flaw in (flaw for flaw in linted.flaws if flaw.kind == "unknown"):
-        unknown.setdefault(int(flaw.manifest.file.name.removesuffix(".json")), []).append(flaw.at)
+    for violation in (violation for violation in linted.violations if violation.kind == "unknown"):
+        unknown.setdefault(int(violation.manifest.file.name.removesuffix(".json")), []).append(violation.at)
 
     tally = Counter()
     for number, (status, answer) in enumerate(answers):

@@ -8,7 +8,7 @@ from jsonschema import Draft4Validator
 from helpers import crd, deployment
 from mutations import mutate
 from payload_lint.model.schema.keywords import quantity
-from payload_lint.model.schema.validator import Surveyor
+from payload_lint.model.schema.validator import Validator
 from payload_lint.release.kubernetes import table_for
 
 SCHEMA = {
@@ -46,7 +46,7 @@ def test_custom_schemas():
     rng, verdicts = random.Random(1), set()
     for _ in range(1500):
         value = pruned(mutate(VALID, rng))
-        ours = [d for d in Surveyor(go_types=False).survey(value, SCHEMA) if d.kind != "unknown"]
+        ours = [d for d in Validator(go_types=False).validate(value, SCHEMA) if d.kind != "unknown"]
         assert (not ours) == Draft4Validator(SCHEMA).is_valid(value), value
         verdicts.add(not ours)
     assert verdicts == {True, False}
@@ -67,7 +67,7 @@ def test_built_in_types(sample, name):
         }
         ours = {
             d.path
-            for d in Surveyor(go_types=True).survey(value, table.schema(name))
+            for d in Validator(go_types=True).validate(value, table.schema(name))
             if d.kind == "type" and "32-bit" not in d.message
         }
         assert ours == theirs, value

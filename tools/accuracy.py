@@ -11,24 +11,25 @@ from typing import Any
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.engine.fixes.fixer import fix
-from payload_lint.engine.locations import Placed
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.registry import all_rules
 from payload_lint.engine.runner import lint
 from payload_lint.release.facts import known_releases
 
 
-def on_target(findings: list[Placed], case: dict[str, Any]) -> int:
+def on_target(findings: list[Diagnostic], case: dict[str, Any]) -> int:
     """How many findings are by one of an incident's rules, and about its object or else its file."""
     wanted = {(o["kind"], o["name"]) for o in (case["object"], case["related"]) if o}
 
-    def hits(placed: Placed) -> bool:
-        if wanted and placed.place.identity:
+    def hits(diagnostic: Diagnostic) -> bool:
+        if wanted and diagnostic.location.identity:
             return any(
-                p.identity and (p.identity.kind, p.identity.name) in wanted for p in (placed.place, *placed.related)
+                p.identity and (p.identity.kind, p.identity.name) in wanted
+                for p in (diagnostic.location, *diagnostic.related)
             )
-        return case["file"] in (None, Path(placed.place.file.path).name)
+        return case["file"] in (None, Path(diagnostic.location.file.path).name)
 
-    return sum(placed.rule.name in case["rules"] and hits(placed) for placed in findings)
+    return sum(diagnostic.rule.name in case["rules"] and hits(diagnostic) for diagnostic in findings)
 
 
 def judge(incident: Path, case: dict[str, Any]) -> tuple[bool, bool]:
@@ -67,7 +68,7 @@ def main(corpus: Path) -> None:
         directory, cells = str(corpus / "payloads" / release), []
         for before in dict.fromkeys((None, previous)):
             levels = Counter(
-                placed.severity for placed in lint(Config(Options((directory,), previous=before))).findings
+                diagnostic.severity for diagnostic in lint(Config(Options((directory,), previous=before))).findings
             )
             cells += [str(levels["error"]), str(levels["warning"])]
         print(f"| {release} | {' | '.join([*cells, '', ''][:4])} |")

@@ -18,7 +18,7 @@ from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.config.options import Options
 from payload_lint.engine.registry import all_rules, expand, in_order
 from payload_lint.errors import LintError
-from payload_lint.loader.target import Subject, load_subject
+from payload_lint.loader.target import LintTarget, load_target
 from payload_lint.util.atomic_write import write_file
 from payload_lint.util.wording import did_you_mean, listed
 from payload_lint.version import __version__
@@ -169,14 +169,14 @@ def plan(
     from payload_lint.commands.plan.model import make_plan
     from payload_lint.commands.plan.render import as_dot, as_json, as_text
 
-    subject = _load(
+    target = _load(
         Options(tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config)
     )
     cluster = from_flags(
-        ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), subject.payload.space
+        ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), target.payload.solver
     )
-    emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(subject.payload, cluster, mode)))
-    raise typer.Exit(bool(subject.payload.broken_files))
+    emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(target.payload, cluster, mode)))
+    raise typer.Exit(bool(target.payload.broken_files))
 
 
 @app.command()
@@ -211,8 +211,8 @@ def why(
     options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
     model = _load(options).payload
     given = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
-    one = given != ClusterFlags() or model.space.only or model.overrides is not None
-    emit(render(model, find_object(model, name), from_flags(given, model.space) if one else None))
+    one = given != ClusterFlags() or model.solver.only or model.overrides is not None
+    emit(render(model, find_object(model, name), from_flags(given, model.solver) if one else None))
 
 
 @app.command()
@@ -273,26 +273,26 @@ def index(
     from payload_lint.model.index.indexing import build_date, build_index
     from payload_lint.release.index import index_bytes
 
-    subject = _load(Options((directory,), config=os.devnull, release=release))
-    if subject.component or subject.payload.broken_files:
+    target = _load(Options((directory,), config=os.devnull, release=release))
+    if target.component or target.payload.broken_files:
         raise LintError(
             f"{directory}: an index needs a whole payload that loads (with release-metadata, or an image root)"
         )
-    content = build_index(subject.payload, build_date(subject.payload) or datetime.date.today().isoformat())
+    content = build_index(target.payload, build_date(target.payload) or datetime.date.today().isoformat())
     if output is None:
         emit(index_bytes(content, zipped=False))
     else:
         write_file(output, index_bytes(content, zipped=output.endswith(".gz")))
 
 
-def _load(options: Options) -> Subject:
+def _load(options: Options) -> LintTarget:
     with progress_line() as progress:
-        subject = load_subject(Config(options), progress=progress)
+        target = load_target(Config(options), progress=progress)
     notify(
-        subject.notices
-        + [f"{file.path} does not load in full; `check` says why" for file in subject.payload.broken_files]
+        target.notices
+        + [f"{file.path} does not load in full; `check` says why" for file in target.payload.broken_files]
     )
-    return subject
+    return target
 
 
 def _output(value: str) -> tuple[str, str]:

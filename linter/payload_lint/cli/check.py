@@ -12,7 +12,7 @@ from payload_lint.engine.baseline import baseline_bytes
 from payload_lint.engine.runner import Result, lint
 from payload_lint.errors import LintError
 from payload_lint.report import text
-from payload_lint.report.common import fix_kind, location, printable, summary
+from payload_lint.report.common import fix_kind, location_words, printable, summary
 from payload_lint.util.atomic_write import write_file
 from payload_lint.util.wording import counted
 
@@ -41,7 +41,7 @@ def check(options: Options, delivery: Delivery) -> int:
         say(f"Wrote {counted(len(result.findings), 'finding')} to {delivery.write_baseline}.")
         result = result._replace(findings=[], baselined=len(result.findings))
 
-    notify(result.subject.notices)
+    notify(result.target.notices)
     for name, error in result.crashes.items():
         say(f'payload-lint: error: the rule "{name}" crashed: {error}')
     _write_reports(result, delivery)
@@ -69,8 +69,8 @@ def _fix(config: Config, result: Result, delivery: Delivery) -> Result:
     else:
         for path, data in fixed.after.items():
             write_file(path, data)
-    for placed, reason in fixed.skipped:
-        say(f"Not fixed: {location(placed.place)} {placed.rule.name}: {reason}")
+    for diagnostic, reason in fixed.skipped:
+        say(f"Not fixed: {location_words(diagnostic.location)} {diagnostic.rule.name}: {reason}")
     verb = "Would fix" if delivery.diff else "Fixed"
     held = 0 if delivery.unsafe_fixes else sum(fix_kind(p, fixed.result) == "unsafe" for p in fixed.result.findings)
     say(

@@ -27,7 +27,7 @@ def table(rules: Iterable[Rule]) -> str:
     lines = []
     for family, members in grouped(rules, lambda rule: rule.family).items():
         lines += ["", family + ("" if members[0].default else " (off by default)")]
-        lines += [f"  {rule.name:<30} {rule.level:<8} {rule.summary}" for rule in members]
+        lines += [f"  {rule.name:<30} {rule.severity:<8} {rule.summary}" for rule in members]
     return "\n".join(lines[1:]) + "\n"
 
 
@@ -41,7 +41,7 @@ def reference(rules: Iterable[Rule]) -> str:
     families = grouped(rules, lambda rule: rule.family)
     lines = [_PREFACE, "| Family | Rule | Level | Finds |", "|---|---|---|---|"]
     lines += [
-        f"| {r.family} | [{r.name}](#{r.name}) | {r.level} | {r.summary} |" for rs in families.values() for r in rs
+        f"| {r.family} | [{r.name}](#{r.name}) | {r.severity} | {r.summary} |" for rs in families.values() for r in rs
     ]
     for family, members in families.items():
         lines += ["", f"## {family.capitalize()}"]
@@ -52,7 +52,7 @@ def reference(rules: Iterable[Rule]) -> str:
 
 def _facts(rule: Rule) -> str:
     facts = [
-        rule.level,
+        rule.severity,
         f"family {rule.family}",
         f"needs --{rule.requires}" if rule.requires else "",
         "" if rule.default else "off by default",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from payload_lint.errors import LintError
 from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, NONE, Cluster, Names
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field, first_document
 from payload_lint.read.files.settings import read_settings
 from payload_lint.util.wording import did_you_mean, listed
@@ -22,19 +22,19 @@ class ClusterFlags(NamedTuple):
     capabilities: tuple[str, ...] | None = None
 
 
-def from_flags(flags: ClusterFlags, space: Space) -> Cluster:
+def from_flags(flags: ClusterFlags, solver: Solver) -> Cluster:
     """The cluster with exactly these settings, even one that an installer would refuse."""
-    release, base = space.release, space.only
+    release, base = solver.release, solver.only
     profile = flags.profile or release.profiles[0]
     _known("--profile", "profile", [profile], release.profiles + release.names("unused_profiles"))
     feature_set = flags.feature_set or (base.feature_set if base else DEFAULT)
     _known("--feature-set", "feature set", [feature_set], release.known_feature_sets)
     if flags.gates or (flags.gates is not None and feature_set == CUSTOM):
-        _known_gates("--feature-gates", flags.gates, space)
+        _known_gates("--feature-gates", flags.gates, solver)
         gates = frozenset(flags.gates)
     else:
-        gates = base.gates if base and not flags.feature_set else _own_gates(profile, feature_set, space)
-    capabilities = space.available_capabilities(gates)
+        gates = base.gates if base and not flags.feature_set else _own_gates(profile, feature_set, solver)
+    capabilities = solver.available_capabilities(gates)
     if flags.capabilities is not None:
         _known("--capabilities", "capability", flags.capabilities, release.capabilities)
         capabilities = capabilities.intersection(flags.capabilities)
@@ -43,9 +43,9 @@ def from_flags(flags: ClusterFlags, space: Space) -> Cluster:
     return Cluster(profile, feature_set, gates, capabilities)
 
 
-def from_install_config(path: str, space: Space) -> Cluster:
+def from_install_config(path: str, solver: Solver) -> Cluster:
     """The standalone cluster that an install-config.yaml describes."""
-    root, release = first_document(read_settings(path)).at(), space.release
+    root, release = first_document(read_settings(path)).at(), solver.release
     if "kind" in root or _SIGNS.isdisjoint(root.mapping):
         raise LintError(f"{path}: not an install config: it has none of {listed(sorted(_SIGNS), 'or', most=9)}")
     section = _typed(root["capabilities"], dict)
@@ -64,24 +64,24 @@ def from_install_config(path: str, space: Space) -> Cluster:
         if state.lower() not in ("true", "false") or feature_set != CUSTOM:
             raise LintError(f"{path}: {item} must be NAME=true or NAME=false, with featureSet: {CUSTOM}")
         forced[gate] = state.lower() == "true"
-    _known_gates(f"{path}: featureGates", forced, space)
+    _known_gates(f"{path}: featureGates", forced, solver)
     profile = release.profiles[0]
-    gates = frozenset(gate for gate in _own_gates(profile, feature_set, space).union(forced) if forced.get(gate, True))
-    wanted = release.baselines[baseline].union(additional) & space.available_capabilities(gates)
+    gates = frozenset(gate for gate in _own_gates(profile, feature_set, solver).union(forced) if forced.get(gate, True))
+    wanted = release.baselines[baseline].union(additional) & solver.available_capabilities(gates)
     return Cluster(
-        profile, feature_set, gates, space.least_capabilities(profile, gates, wanted), tuple(sorted(forced.items()))
+        profile, feature_set, gates, solver.least_capabilities(profile, gates, wanted), tuple(sorted(forced.items()))
     )
 
 
-def _own_gates(profile: str, feature_set: str, space: Space) -> Names:
+def _own_gates(profile: str, feature_set: str, solver: Solver) -> Names:
     """A custom feature set starts from the default one, and a profile with no row from the default profile's."""
-    table, row = space.gates.table, DEFAULT if feature_set == CUSTOM else feature_set
-    return table.get((profile, row), table.get((space.release.profiles[0], row), NONE))
+    table, row = solver.gates.table, DEFAULT if feature_set == CUSTOM else feature_set
+    return table.get((profile, row), table.get((solver.release.profiles[0], row), NONE))
 
 
-def _known_gates(where: str, gates: Iterable[str], space: Space) -> None:
-    if space.gates.complete and space.release.has("gate-expressions"):
-        _known(where, "feature gate", gates, space.gates.known | space.gates.declared)
+def _known_gates(where: str, gates: Iterable[str], solver: Solver) -> None:
+    if solver.gates.complete and solver.release.has("gate-expressions"):
+        _known(where, "feature gate", gates, solver.gates.known | solver.gates.declared)
 
 
 def _known(where: str, noun: str, names: Iterable[str], known: Iterable[str]) -> None:

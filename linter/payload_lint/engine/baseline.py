@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from payload_lint.engine.locations import Placed
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.settings import read_settings
@@ -22,22 +22,22 @@ def read_baseline(path: str) -> Baseline:
     return baseline
 
 
-def baseline_bytes(findings: list[Placed]) -> bytes:
+def baseline_bytes(findings: list[Diagnostic]) -> bytes:
     """A baseline that holds these findings, one to a line so that it merges well."""
     entries = sorted(
         json.dumps({"rule": rule, "object": identity and identity._asdict(), "detail": detail, "count": count})
-        for (rule, identity, detail), count in Counter(placed.key for placed in findings).items()
+        for (rule, identity, detail), count in Counter(diagnostic.key for diagnostic in findings).items()
     )
     lines = ",".join(f"\n  {entry}" for entry in entries)
     return f'{{"version": {FORMAT_VERSION}, "findings": [{lines}\n]}}\n'.encode()
 
 
-def subtract(findings: list[Placed], baseline: Baseline) -> tuple[list[Placed], Baseline]:
+def subtract(findings: list[Diagnostic], baseline: Baseline) -> tuple[list[Diagnostic], Baseline]:
     """The findings that the baseline does not hold, and the part of it that nothing matched."""
     left, new = baseline.copy(), []
-    for placed in findings:
-        if left[placed.key] > 0:
-            left[placed.key] -= 1
+    for diagnostic in findings:
+        if left[diagnostic.key] > 0:
+            left[diagnostic.key] -= 1
         else:
-            new.append(placed)
+            new.append(diagnostic)
     return new, +left

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.model.manifest.field import Field, Spot
+from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.yaml.documents import KeyPath
 
 Severity = Literal["error", "warning", "note"]
@@ -59,7 +59,7 @@ class Fix(NamedTuple):
 class Related(NamedTuple):
     """Another place that a finding involves. `earlier` picks the first of a repeated key rather than the last."""
 
-    at: Field | Spot
+    at: Field | Position
     label: str
     earlier: bool = False
 
@@ -68,11 +68,11 @@ class Finding(NamedTuple):
     """One fault.
 
     `severity` replaces the rule's level. `witness` is a cluster on which it bites, `effect` is what happens there,
-    and `remedy` is what to do. `subject` tells findings of one rule on one object apart in a baseline, where the key
+    and `remedy` is what to do. `target` tells findings of one rule on one object apart in a baseline, where the key
     path does not.
     """
 
-    at: Field | Spot
+    at: Field | Position
     message: str
     label: str = ""
     severity: Severity | None = None
@@ -81,4 +81,4 @@ class Finding(NamedTuple):
     effect: str = ""
     remedy: str = ""
     fix: Fix | None = None
-    subject: str = ""
+    fingerprint: str = ""

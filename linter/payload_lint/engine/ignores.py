@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from payload_lint.engine.finding import Finding
-from payload_lint.engine.locations import Placed, Placer, file_of
+from payload_lint.engine.locations import Diagnostic, Locator, file_of
 from payload_lint.engine.rule import rule
 from payload_lint.errors import LintError
-from payload_lint.model.manifest.field import Field, Identity, Spot
+from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import matches_path
 from payload_lint.read.files.source import SourceFile
@@ -39,10 +39,10 @@ def unused_ignore(payload: Payload) -> Iterator[Finding]:
 class Ignore(NamedTuple):
     """`problem` says what is wrong with one that can never match."""
 
-    at: Field | Spot
+    at: Field | Position
     text: str
     rules: set[str]
-    covers: Callable[[Placed], bool]
+    covers: Callable[[Diagnostic], bool]
     problem: str = ""
 
 
@@ -50,49 +50,55 @@ def configured_ignores(entries: Field, base: str, expand: Expand) -> Iterator[Ig
     """The entries of the config's `ignore`. Every field is a glob, and one that is absent matches anything."""
     for entry in entries:
 
-        def covers(placed: Placed, entry: Field = entry) -> bool:
-            identity = placed.place.identity
+        def covers(diagnostic: Diagnostic, entry: Field = entry) -> bool:
+            identity = diagnostic.location.identity
             wanted = [(key, entry[key].text) for key in Identity._fields if key in entry]
             return all(identity and fnmatchcase(getattr(identity, key), glob) for key, glob in wanted) and (
-                "path" not in entry or matches_path(placed.place.file.path, base, entry["path"].text)
+                "path" not in entry or matches_path(diagnostic.location.file.path, base, entry["path"].text)
             )
 
         name = entry["rule"].text
         yield Ignore(entry["rule"], name, expand([name], f"{entries.source.file.path}: {entry}"), covers)
 
 
-def inline_ignores(files: Iterable[SourceFile], placer: Placer, expand: Expand) -> Iterator[Ignore]:
+def inline_ignores(files: Iterable[SourceFile], locator: Locator, expand: Expand) -> Iterator[Ignore]:
     """A comment covers the object in whose document it stands; above a `---`, with no object, it covers the next."""
     for file in files:
         if b"payload-lint:" not in file.data:
             continue
-        layout = placer.layout(file)
+        layout = locator.layout(file)
         for number in range(len(layout.chunks)):
             chunk = next((d.chunk for d in file.decoded.documents if d.chunk >= number), number)
 
-            def covers(placed: Placed, file: SourceFile = file, chunk: int = chunk) -> bool:
-                at = placed.finding.at
-                return file_of(at) is file and (isinstance(at, Spot) or at.source.chunk == chunk)
+            def covers(diagnostic: Diagnostic, file: SourceFile = file, chunk: int = chunk) -> bool:
+                at = diagnostic.finding.at
+                return file_of(at) is file and (isinstance(at, Position) or at.source.chunk == chunk)
 
             for offset, comment in layout.comments(number):
                 if match := _COMMENT.search(comment):
-                    spot = Spot(file, *layout.region(offset, offset)[:2])
+                    position = Position(file, *layout.region(offset, offset)[:2])
                     for name in map(str.strip, (match[1] or "").split(",")):
                         try:
-                            yield Ignore(spot, name, expand([name], "this ignore"), covers)
+                            yield Ignore(position, name, expand([name], "this ignore"), covers)
                         except LintError as error:
                             problem = str(error) if name else "this ignore names no rule; write ignore[rule-name]"
-                            yield Ignore(spot, name, set(), covers, problem)
+                            yield Ignore(position, name, set(), covers, problem)
 
 
-def apply_ignores(findings: list[Placed], ignores: list[Ignore], ran: set[str]) -> tuple[list[Placed], list[Finding]]:
+def apply_ignores(
+    findings: list[Diagnostic], ignores: list[Ignore], ran: set[str]
+) -> tuple[list[Diagnostic], list[Finding]]:
     """The findings that no ignore covers; and one for each ignore that covers none, though its rules `ran`."""
     hidden: set[int] = set()
     unused = []
     for ignore in ignores:
-        covered = {n for n, placed in enumerate(findings) if placed.rule.name in ignore.rules and ignore.covers(placed)}
+        covered = {
+            n
+            for n, diagnostic in enumerate(findings)
+            if diagnostic.rule.name in ignore.rules and ignore.covers(diagnostic)
+        }
         hidden |= covered
         if not covered and ignore.rules - {unused_ignore.name} <= ran:
             message = ignore.problem or f'the ignore of "{ignore.text}" matches no finding'
-            unused.append(Finding(ignore.at, message, remedy="correct or remove it", subject=ignore.text))
-    return [placed for number, placed in enumerate(findings) if number not in hidden], unused
+            unused.append(Finding(ignore.at, message, remedy="correct or remove it", fingerprint=ignore.text))
+    return [diagnostic for number, diagnostic in enumerate(findings) if number not in hidden], unused

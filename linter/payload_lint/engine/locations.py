@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from payload_lint.engine.finding import SEVERITIES, Finding, Severity
 from payload_lint.engine.rule import Rule
-from payload_lint.model.manifest.field import Field, Identity, Spot
+from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Layout, Region
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where something is. It has no region if it is known only from the release index."""
 
     file: SourceFile
@@ -19,31 +19,31 @@ class Place(NamedTuple):
     label: str
 
 
-class Placed(NamedTuple):
+class Diagnostic(NamedTuple):
     """A finding as it is reported."""
 
     rule: Rule
     severity: Severity
     finding: Finding
-    place: Place
-    related: tuple[Place, ...]
+    location: Location
+    related: tuple[Location, ...]
 
     @property
     def key(self) -> tuple[str, Identity | None, str]:
         """What tells this finding from others, whatever becomes of file names and lines."""
-        at, identity = self.finding.at, self.place.identity
-        detail = self.finding.subject or (re.sub(r"\[\d+\]", "", str(at)) if isinstance(at, Field) else "")
+        at, identity = self.finding.at, self.location.identity
+        detail = self.finding.fingerprint or (re.sub(r"\[\d+\]", "", str(at)) if isinstance(at, Field) else "")
         if identity is None:
-            file = self.place.file
+            file = self.location.file
             detail = f"{file.name.removeprefix(f'0000_50_{file.component}_')}:{detail}".removesuffix(":")
         return self.rule.name, identity, detail
 
 
-def file_of(at: Field | Spot) -> SourceFile:
+def file_of(at: Field | Position) -> SourceFile:
     return at.source.file if isinstance(at, Field) else at.file
 
 
-class Placer:
+class Locator:
     """Places findings, parsing each document at most once."""
 
     def __init__(self) -> None:
@@ -54,19 +54,19 @@ class Placer:
             self._layouts[file] = Layout(file)
         return self._layouts[file]
 
-    def place(self, rule: Rule, finding: Finding, level: Severity | None = None) -> Placed:
+    def diagnose(self, rule: Rule, finding: Finding, level: Severity | None = None) -> Diagnostic:
         if finding.severity not in (None, *SEVERITIES) or not isinstance(finding.message, str):
             raise ValueError(f"its severity is {finding.severity!r} and its message {finding.message!r}")
         related = tuple(self.locate(other.at, other.label, other.earlier) for other in finding.related)
-        return Placed(
-            rule, level or finding.severity or rule.level, finding, self.locate(finding.at, finding.label), related
+        return Diagnostic(
+            rule, level or finding.severity or rule.severity, finding, self.locate(finding.at, finding.label), related
         )
 
-    def locate(self, at: Field | Spot, label: str = "", earlier: bool = False) -> Place:
-        if isinstance(at, Spot):
-            return Place(at.file, self.layout(at.file).line(at.line, at.column), None, label)
+    def locate(self, at: Field | Position, label: str = "", earlier: bool = False) -> Location:
+        if isinstance(at, Position):
+            return Location(at.file, self.layout(at.file).line(at.line, at.column), None, label)
         source = at.source
         region = (
             None if getattr(source, "indexed", False) else self.layout(source.file).find(source.chunk, at.path, earlier)
         )
-        return Place(source.file, region, source.identity, label)
+        return Location(source.file, region, source.identity, label)

@@ -29,8 +29,8 @@ def all_rules() -> dict[str, Rule]:
         except Exception as error:
             raise LintError(f'cannot load the rules of "{family}" from {target}: {error!r}') from None
         for rule in (value for value in values if isinstance(value, Rule)):
-            if rule.level not in SEVERITIES:
-                raise LintError(f'the rule "{rule.name}" of {target} has the unknown level "{rule.level}"')
+            if rule.severity not in SEVERITIES:
+                raise LintError(f'the rule "{rule.name}" of {target} has the unknown level "{rule.severity}"')
             if rules.setdefault(rule.name, rule._replace(family=family)).check is not rule.check:
                 raise LintError(f'two rules are named "{rule.name}": in "{rules[rule.name].family}" and in "{family}"')
     if not rules:

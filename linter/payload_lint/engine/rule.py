@@ -15,7 +15,7 @@ class Rule(NamedTuple):
     """A check and its documentation. The family is the name of the entry point that it was loaded through."""
 
     name: str
-    level: Severity
+    severity: Severity
     check: Check
     requires: Requirement | None = None
     default: bool = True
@@ -34,11 +34,11 @@ class Rule(NamedTuple):
 
 
 def rule(
-    name: str, level: Severity, requires: Requirement | None = None, default: bool = True, blocks: bool = True
+    name: str, severity: Severity, requires: Requirement | None = None, default: bool = True, blocks: bool = True
 ) -> Callable[[Check], Rule]:
     """Declare a generator of findings as a rule. Its docstring is what `explain` prints.
 
     A rule that `requires` an input is skipped without it. One that is not `default` runs only if selected. Its
     errors are taken to stop the CVO, unless `blocks` is false.
     """
-    return lambda check: Rule(name, level, check, requires, default, blocks)
+    return lambda check: Rule(name, severity, check, requires, default, blocks)

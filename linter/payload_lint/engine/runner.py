@@ -10,11 +10,11 @@ from payload_lint.config.file import Config
 from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.finding import SEVERITIES, Finding
 from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores, unused_ignore
-from payload_lint.engine.locations import Placed, Placer
+from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.registry import all_rules, expand
 from payload_lint.engine.rule import Rule
 from payload_lint.errors import LintError
-from payload_lint.loader.target import Subject, load_subject
+from payload_lint.loader.target import LintTarget, load_target
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.source import Overlay
 from payload_lint.util.grouping import grouped
@@ -23,20 +23,20 @@ from payload_lint.util.wording import counted, did_you_mean, listed
 
 
 class Result(NamedTuple):
-    """A finished run. `starved` are the selected rules that lacked their input, and `crashes` are by rule name."""
+    """A finished run. `skipped` are the selected rules that lacked their input, and `crashes` are by rule name."""
 
-    subject: Subject
-    findings: list[Placed]
+    target: LintTarget
+    findings: list[Diagnostic]
     ran: list[Rule]
-    starved: list[Rule]
+    skipped: list[Rule]
     crashes: dict[str, str]
     fail_on: str
     ignored: int = 0
     baselined: int = 0
 
-    def fails(self, placed: Placed) -> bool:
+    def fails(self, diagnostic: Diagnostic) -> bool:
         """Whether a finding is at or above --fail-on."""
-        return self.fail_on != "never" and SEVERITIES.index(placed.severity) <= SEVERITIES.index(self.fail_on)
+        return self.fail_on != "never" and SEVERITIES.index(diagnostic.severity) <= SEVERITIES.index(self.fail_on)
 
     @property
     def exit_code(self) -> int:
@@ -48,53 +48,57 @@ def lint(config: Config, overlay: Overlay | None = None, progress: Progress | No
     options, selected, levels = config.options, config.rules, config.levels
     ignores = list(configured_ignores(config.source["ignore"], config.base, expand))
     baseline = read_baseline(options.baseline) if options.baseline is not None else Counter()
-    subject = load_subject(config, overlay, progress)
-    payload, placer = subject.payload, Placer()
-    starved = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
+    target = load_target(config, overlay, progress)
+    payload, locator = target.payload, Locator()
+    skipped = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
     result = Result(
-        subject, [], [rule for rule in selected if rule not in starved], starved, {}, options.fail_on or "error"
+        target, [], [rule for rule in selected if rule not in skipped], skipped, {}, options.fail_on or "error"
     )
 
-    findings = _run_rules(payload, result, placer, progress)
-    findings = _in_focus(findings, result, placer, options.only_component)
-    findings = [placed._replace(severity=levels.get(placed.rule.name) or placed.severity) for placed in findings]
+    findings = _run_rules(payload, result, locator, progress)
+    findings = _in_focus(findings, result, locator, options.only_component)
+    findings = [
+        diagnostic._replace(severity=levels.get(diagnostic.rule.name) or diagnostic.severity) for diagnostic in findings
+    ]
 
     override_files = {override.at.source.file for override in payload.overrides or []}
-    ignores += inline_ignores([*subject.given.files, *override_files], placer, expand)
+    ignores += inline_ignores([*target.given.files, *override_files], locator, expand)
     ran = {rule.name for rule in result.ran} - result.crashes.keys()
     kept, unused = apply_ignores(findings, ignores, ran)
     ignored = len(findings) - len(kept)
-    saw_everything = subject.given.named is None and options.only_component is None and not payload.space.only
+    saw_everything = target.given.named is None and options.only_component is None and not payload.solver.only
     if saw_everything and unused_ignore.name in ran:
-        kept += [placer.place(all_rules()[unused_ignore.name], f, levels.get(unused_ignore.name)) for f in unused]
+        kept += [locator.diagnose(all_rules()[unused_ignore.name], f, levels.get(unused_ignore.name)) for f in unused]
 
-    kept.sort(key=lambda p: (p.place.file.path, p.place.region or (), p.rule.name, p.finding.message))
+    kept.sort(key=lambda p: (p.location.file.path, p.location.region or (), p.rule.name, p.finding.message))
     new, stale = subtract(kept, baseline)
     if saw_everything and (gone := sum(count for key, count in stale.items() if key[0] in ran)):
-        subject.notices.append(
+        target.notices.append(
             f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
         )
     return result._replace(findings=new, ignored=ignored, baselined=len(kept) - len(new))
 
 
-def _run_rules(payload: Payload, result: Result, placer: Placer, progress: Progress | None = None) -> list[Placed]:
+def _run_rules(
+    payload: Payload, result: Result, locator: Locator, progress: Progress | None = None
+) -> list[Diagnostic]:
     """A family is one job, as its rules share most of their work. The largest starts first."""
     families = sorted(grouped(result.ran, lambda rule: rule.family).values(), key=len, reverse=True)
     jobs = [partial(_run_family, family, payload) for family in families]
     worlds = [payload, *([payload.previous.payload] if payload.previous else [])]
     sources = [
-        *(m for world in worlds for m in (*world.manifests, *world.world)),
+        *(m for world in worlds for m in (*world.manifests, *world.with_index)),
         *(o.at.source for o in payload.overrides or []),
     ]
     shared = [*sources, *(source.file for source in sources), *(file for world in worlds for file in world.files)]
     size = sum(len(file.data) for file in payload.files)
     outcomes = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
 
-    found: dict[object, Placed] = {}
+    found: dict[object, Diagnostic] = {}
     for rule, (findings, crash) in zip(chain(*families), chain(*outcomes), strict=True):
         try:
-            for placed in (placer.place(rule, finding) for finding in findings):
-                found.setdefault((rule.name, placed.place, placed.finding.message), placed)
+            for diagnostic in (locator.diagnose(rule, finding) for finding in findings):
+                found.setdefault((rule.name, diagnostic.location, diagnostic.finding.message), diagnostic)
         except Exception as error:
             crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
         if crash:
@@ -117,23 +121,23 @@ def _run_family(rules: list[Rule], payload: Payload) -> list[tuple[list[Finding]
     return outcomes
 
 
-def _in_focus(findings: list[Placed], result: Result, placer: Placer, component: str | None) -> list[Placed]:
+def _in_focus(findings: list[Diagnostic], result: Result, locator: Locator, component: str | None) -> list[Diagnostic]:
     """Keep what involves the files, or the component, that the user asked about."""
-    subject = result.subject
-    if subject.unchanged:
+    target = result.target
+    if target.unchanged:
         # Of the rest of the payload, only what this change breaks is news.
-        rest = set(subject.payload.files) - set(subject.given.files)
-        if outside := [placed for placed in findings if placed.place.file in rest]:
+        rest = set(target.payload.files) - set(target.given.files)
+        if outside := [diagnostic for diagnostic in findings if diagnostic.location.file in rest]:
             rerun = result._replace(ran=[rule for rule in result.ran if any(p.rule is rule for p in outside)])
-            before = {(p.key, p.severity) for p in _run_rules(subject.unchanged(), rerun, placer)}
-            findings = [p for p in findings if p.place.file not in rest or (p.key, p.severity) not in before]
-    if (named := subject.given.named) is not None:
-        findings = [p for p in findings if any(place.file in named for place in (p.place, *p.related))]
+            before = {(p.key, p.severity) for p in _run_rules(target.unchanged(), rerun, locator)}
+            findings = [p for p in findings if p.location.file not in rest or (p.key, p.severity) not in before]
+    if (named := target.given.named) is not None:
+        findings = [p for p in findings if any(place.file in named for place in (p.location, *p.related))]
     if component is not None:
-        owners = {file.component for file in subject.payload.files if file.loaded}
+        owners = {file.component for file in target.payload.files if file.loaded}
         if component not in owners:
             alike = sorted(owner for owner in owners if component in owner or owner in component) or sorted(owners)
             hint = did_you_mean(component, owners) or f"; there are {listed(alike, most=60)}"
             raise LintError(f'--only-component: no file belongs to "{component}"{hint}')
-        findings = [placed for placed in findings if placed.place.file.component == component]
+        findings = [diagnostic for diagnostic in findings if diagnostic.location.file.component == component]
     return findings

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from payload_lint.loader import component as surroundings
 from payload_lint.loader.ownership import CVO, assign_owners
-from payload_lint.model.conditions.solver import Gates, Space
+from payload_lint.model.conditions.solver import Gates, Solver
 from payload_lint.model.index.indexing import indexed_gates, indexed_manifests
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.model.manifest.gate_table import read_gate_table
@@ -20,7 +20,7 @@ from payload_lint.release.index import Index
 from payload_lint.util.parallel import Progress
 
 
-class Assembler:
+class PayloadBuilder:
     """Assembles payloads of one release."""
 
     def __init__(self, release: Release, index: Index | None, progress: Progress | None = None) -> None:
@@ -79,10 +79,10 @@ class Assembler:
             self._space(read_gate_table(loaded.manifests, self.release)), files, loaded, around, complete=True
         )
 
-    def _space(self, gates: Gates) -> Space:
+    def _space(self, gates: Gates) -> Solver:
         if declared := frozenset(self.release.names("feature_gates")) - gates.known:
             gates = gates._replace(declared=declared)
-        return Space(self.release, gates)
+        return Solver(self.release, gates)
 
     def _load_whole(self, given: Input) -> Loaded:
         self._decode(given.files)

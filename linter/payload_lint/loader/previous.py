@@ -7,10 +7,10 @@ from functools import cache
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
 from payload_lint.loader.component import UNKNOWN_COMPONENT
-from payload_lint.loader.payload_builder import Assembler
+from payload_lint.loader.payload_builder import PayloadBuilder
 from payload_lint.loader.release_choice import in_branch, stated_version
 from payload_lint.model.conditions.condition import DEFAULT, Condition
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.index.indexing import identity_of, indexed_gates, indexed_manifests
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD
@@ -38,19 +38,19 @@ def load_previous(where: str, given: Input, config: Config, release: Release, no
             raise LintError(f"--previous: at {where}: {error}") from None
         version = stated_version(old) or in_branch(where)
 
-    assembler = Assembler(Release(nearest_release(version)) if version else release, None)
+    builder = PayloadBuilder(Release(nearest_release(version)) if version else release, None)
     component = given.files[0].component if given.form == "component" else None
     if old.form != "component":
-        payload = assembler.whole(old)
+        payload = builder.whole(old)
         if component == UNKNOWN_COMPONENT:
             notices.append("--previous is a whole payload; give --component to learn what this component dropped")
     elif component:
-        payload = assembler.component(old, component)
+        payload = builder.component(old, component)
     else:
         raise LintError(f"--previous: {where} is not a payload (no {RELEASE_METADATA}), but what is linted is one")
     if broken := payload.broken_files:
         notices.append(f"--previous: {counted(len(broken), 'file')} did not load in full, such as {broken[0].path}")
-    return Previous(payload, same_minor=assembler.release.name == release.name if version else None)
+    return Previous(payload, same_minor=builder.release.name == release.name if version else None)
 
 
 def existed_before(release: Release, previous: Previous | None) -> Callable[[Identity], bool]:
@@ -65,13 +65,15 @@ def existed_before(release: Release, previous: Previous | None) -> Callable[[Ide
         earlier = release if previous and previous.same_minor else release.previous
         if not earlier or not (index := shipped_index(earlier.name)):
             return None
-        space = Space(earlier, indexed_gates(index))
+        solver = Solver(earlier, indexed_gates(index))
         manifests = indexed_manifests(index, lambda _, entry: identity_of(entry).kind in (CRD, "Namespace"))
-        return {target for m in manifests if space.witness([m.condition, by_default]) for target in provided_by(m)}
+        return {
+            target for m in manifests if solver.find_cluster([m.condition, by_default]) for target in provided_by(m)
+        }
 
     def existed(target: Identity) -> bool:
-        if previous and ((providers := previous.payload.supply.providers(target)) or previous.payload.complete):
-            return any(previous.payload.space.witness([provider.condition, by_default]) for provider in providers)
+        if previous and ((providers := previous.payload.providers.of(target)) or previous.payload.complete):
+            return any(previous.payload.solver.find_cluster([provider.condition, by_default]) for provider in providers)
         if target.name and target.kind != "Namespace":
             return previous is None
         return (known := indexed()) is None or target in known

@@ -4,7 +4,7 @@ import re
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.model.manifest.field import Source
+from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.git import current_branch
 from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.source import RELEASE_METADATA
@@ -36,7 +36,7 @@ def stated_version(given: Input) -> str | None:
     for file in given.files:
         if file.name == RELEASE_METADATA:
             for document in decode(file.data).documents:
-                return minor_of(Source(file, 0, document.value)["version"].text)
+                return minor_of(Document(file, 0, document.value)["version"].text)
     return None
 
 

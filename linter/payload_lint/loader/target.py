@@ -8,10 +8,10 @@ from payload_lint.config.cluster import from_install_config
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
 from payload_lint.loader.component import UNKNOWN_COMPONENT
-from payload_lint.loader.payload_builder import Assembler
+from payload_lint.loader.payload_builder import PayloadBuilder
 from payload_lint.loader.previous import existed_before, load_previous
 from payload_lint.loader.release_choice import pick_release
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.index.indexing import indexed_gates
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.overrides import read_overrides
@@ -26,7 +26,7 @@ from payload_lint.util.parallel import Progress
 _COMPONENT_NAME = re.compile(r"[a-zA-Z0-9][a-zA-Z0-9._-]*")
 
 
-class Subject(NamedTuple):
+class LintTarget(NamedTuple):
     """What is linted. With --payload, `unchanged` gives the payload as it is without the component's files."""
 
     payload: Payload
@@ -44,7 +44,7 @@ class Subject(NamedTuple):
         return self.component not in (None, UNKNOWN_COMPONENT)
 
 
-def load_subject(config: Config, overlay: Overlay | None = None, progress: Progress | None = None) -> Subject:
+def load_target(config: Config, overlay: Overlay | None = None, progress: Progress | None = None) -> LintTarget:
     """Read everything that the settings name. Raises LintError for input that cannot be linted."""
     options, disk = config.options, Disk(overlay)
     notices: list[str] = []
@@ -55,11 +55,11 @@ def load_subject(config: Config, overlay: Overlay | None = None, progress: Progr
     index = read_index(options.index_file) if options.index_file is not None else None
 
     release = pick_release(inside or given, config, index, notices)
-    assembler = Assembler(release, index or shipped_index(release.name), progress)
+    builder = PayloadBuilder(release, index or shipped_index(release.name), progress)
     if given.form == "component":
-        payload = assembler.component(given, options.component, inside)
+        payload = builder.component(given, options.component, inside)
     else:
-        payload = assembler.whole(given)
+        payload = builder.whole(given)
     if not payload.manifests and not payload.broken_files:
         raise LintError(f"{given.root}: no manifests found: its files are empty")
 
@@ -70,13 +70,13 @@ def load_subject(config: Config, overlay: Overlay | None = None, progress: Progr
         previous = load_previous(options.previous, given, config, release, notices)
 
     def equipped(target: Payload) -> Payload:
-        target.space = _narrowed(target.space, options.install_config, assembler.index)
+        target.solver = _narrowed(target.solver, options.install_config, builder.index)
         target.overrides, target.previous = overrides, previous
         target.existed_before = existed_before(release, previous)
         return target
 
-    unchanged = (lambda: equipped(assembler.whole(inside))) if inside else None
-    return Subject(equipped(payload), given, assembler.index, notices, unchanged)
+    unchanged = (lambda: equipped(builder.whole(inside))) if inside else None
+    return LintTarget(equipped(payload), given, builder.index, notices, unchanged)
 
 
 def _host_payload(path: str, given: Input, disk: Disk) -> Input:
@@ -88,9 +88,9 @@ def _host_payload(path: str, given: Input, disk: Disk) -> Input:
     return host
 
 
-def _narrowed(space: Space, install_config: str | None, index: Index | None) -> Space:
+def _narrowed(solver: Solver, install_config: str | None, index: Index | None) -> Solver:
     """An extract made with --included has no gate table, so the index's then says which gates the cluster has."""
     if install_config is None:
-        return space
-    informed = space if space.gates.known or not index else Space(space.release, indexed_gates(index))
-    return Space(space.release, informed.gates, from_install_config(install_config, informed))
+        return solver
+    informed = solver if solver.gates.known or not index else Solver(solver.release, indexed_gates(index))
+    return Solver(solver.release, informed.gates, from_install_config(install_config, informed))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.model.manifest.images import ImageReferences
@@ -14,12 +14,12 @@ from payload_lint.model.manifest.loading import Loaded
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, Manifest
 from payload_lint.model.manifest.overrides import Override
 from payload_lint.model.needs.needs import Need, accounts_of, needs_of
-from payload_lint.model.needs.providers import Supply
-from payload_lint.model.needs.unmet import Gap, shortfalls
+from payload_lint.model.needs.providers import Providers
+from payload_lint.model.needs.unmet import UnmetNeed, unmet_conditions
 from payload_lint.model.order.deadlocks import Deadlock, Step, confirmed, possible_deadlocks
 from payload_lint.model.order.graph import Mode, TaskGraph
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.violations import Flaw, find_flaws
+from payload_lint.model.schema.violations import SchemaViolation, find_violations
 from payload_lint.model.workloads.operators import operator_needs
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
 from payload_lint.util.grouping import grouped
@@ -37,15 +37,15 @@ class Previous(NamedTuple):
 class Payload:
     """A payload, or a component with the rest of the release around it.
 
-    `files` and `manifests` are what was read in full. `world` adds the entries of the release index, drops what is
-    parked, and is in load order. A payload is `complete` if nothing that ships can be missing from it.
+    `files` and `manifests` are what was read in full. `with_index` adds the entries of the release index, drops what is
+    excluded_on_purpose, and is in load order. A payload is `complete` if nothing that ships can be missing from it.
     """
 
     def __init__(
-        self, space: Space, files: Sequence[SourceFile], loaded: Loaded, around: Iterable[Manifest], complete: bool
+        self, solver: Solver, files: Sequence[SourceFile], loaded: Loaded, around: Iterable[Manifest], complete: bool
     ) -> None:
-        self.release = space.release
-        self.space = space
+        self.release = solver.release
+        self.solver = solver
         self.files = files
         self.complete = complete
         self.manifests, self.rejected = loaded
@@ -55,12 +55,12 @@ class Payload:
         for order, manifest in enumerate(everything):
             manifest.order = order
         self.manifests.sort(key=lambda manifest: manifest.order)
-        self.world = [manifest for manifest in everything if not manifest.parked]
-        self.checked = [manifest for manifest in self.manifests if not manifest.parked]
+        self.with_index = [manifest for manifest in everything if not manifest.excluded_on_purpose]
+        self.checked = [manifest for manifest in self.manifests if not manifest.excluded_on_purpose]
         self.live = [manifest for manifest in self.checked if not manifest.tombstone]
         self.tombstones = [manifest for manifest in self.checked if manifest.tombstone]
-        self.kinds = Kinds(self.release, self.world)
-        self.supply = Supply(self.release, self.world)
+        self.kinds = Kinds(self.release, self.with_index)
+        self.providers = Providers(self.release, self.with_index)
         self.overrides: list[Override] | None = None
         self.previous: Previous | None = None
         # Whether clusters that update already have an object or kind. Where that is not known, they do.
@@ -81,12 +81,12 @@ class Payload:
     @cached_property
     def variants(self) -> dict[Identity, list[Manifest]]:
         """Every manifest of each identity, tombstones and index entries included."""
-        return grouped(self.world, lambda manifest: manifest.identity)
+        return grouped(self.with_index, lambda manifest: manifest.identity)
 
     @cached_property
     def in_namespace(self) -> dict[str, list[Manifest]]:
         """The live manifests and index entries of each namespace."""
-        return grouped((m for m in self.world if not m.tombstone), lambda manifest: manifest.namespace)
+        return grouped((m for m in self.with_index if not m.tombstone), lambda manifest: manifest.namespace)
 
     @cached_property
     def in_component(self) -> dict[str, list[Manifest]]:
@@ -110,9 +110,9 @@ class Payload:
             and any(manifest.is_a("Deployment") for manifest in self.in_namespace.get(namespace, []))
         )
 
-    def together(self, *manifests: Manifest, without: Iterable[Manifest] = ()) -> Cluster | None:
+    def find_cluster(self, *manifests: Manifest, without: Iterable[Manifest] = ()) -> Cluster | None:
         """The smallest cluster that gets all of these manifests and none of `without`, if there is one."""
-        return self.space.witness((m.condition for m in manifests), (m.inclusion.offered for m in without))
+        return self.solver.find_cluster((m.condition for m in manifests), (m.inclusion.offered for m in without))
 
     def needs(self, manifest: Manifest) -> list[Need]:
         if manifest not in self._needs:
@@ -125,18 +125,20 @@ class Payload:
         return grouped((need for m in self.checked for need in self.needs(m)), lambda need: need.target)
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def unmet_needs(self) -> list[UnmetNeed]:
         """Every unmet need. Those that a tombstone or a broken file explains are left to the rules for these."""
-        return [gap for m in self.checked for need in self.needs(m) if not need.key for gap in self._gaps_of(need)]
+        return [unmet for m in self.checked for need in self.needs(m) if not need.key for unmet in self._gaps_of(need)]
 
-    def _gaps_of(self, need: Need) -> Iterator[Gap]:
-        providers, offered = self.supply.providers(need.target), self.supply.offered(need.target)
-        if not self.space.witness([need.manifest.condition], offered, someday=True):
+    def _gaps_of(self, need: Need) -> Iterator[UnmetNeed]:
+        providers, offered = self.providers.of(need.target), self.providers.conditions(need.target)
+        if not self.solver.find_cluster([need.manifest.condition], offered, future_hosted=True):
             return  # as nearly all needs are: met everywhere
-        deleted = [tombstone.condition for tombstone in self.supply.tombstones(need.target)]
-        for cause, witness, nearest, someday in shortfalls(self.space, need.manifest.condition, offered, deleted):
+        deleted = [tombstone.condition for tombstone in self.providers.tombstones(need.target)]
+        for cause, witness, nearest, future_hosted in unmet_conditions(
+            self.solver, need.manifest.condition, offered, deleted
+        ):
             if not self.may_be_unread(need.target):
-                yield Gap(need, cause, witness, providers[nearest] if providers else None, someday)
+                yield UnmetNeed(need, cause, witness, providers[nearest] if providers else None, future_hosted)
 
     def may_be_unread(self, target: Identity) -> bool:
         """Whether a manifest for an object or kind may lie in a file, or part of one, that could not be loaded."""
@@ -144,7 +146,7 @@ class Payload:
             return False
         kinds = _PROVIDING_KINDS.get(target.kind, [target.kind]) if target.name else [CRD]
         signs = [rf"kind\W{{1,9}}(?:{'|'.join(map(re.escape, kinds))})\b", re.escape(target.name or target.kind)]
-        unknown = not self.supply.providers(target)  # of a file that could not be read, we assume only this much
+        unknown = not self.providers.of(target)  # of a file that could not be read, we assume only this much
         return any(
             all(re.search(sign.encode(errors="replace"), file.data) for sign in signs) if file.data else unknown
             for file in self.broken_files
@@ -161,7 +163,7 @@ class Payload:
     def graphs(self) -> dict[Mode, TaskGraph]:
         """The task graph of each mode, over the manifests of all clusters."""
         modes: tuple[Mode, ...] = ("install", "update")
-        return {mode: TaskGraph(self.world, mode) for mode in modes}
+        return {mode: TaskGraph(self.with_index, mode) for mode in modes}
 
     def deadlocks(self, mode: Mode, already_there: Callable[[Step], bool] | None = None) -> list[Deadlock]:
         """The deadlocks of a mode. `already_there` says which providers the cluster has before the CVO starts."""
@@ -177,7 +179,7 @@ class Payload:
     @cached_property
     def _possible_deadlocks(self) -> dict[Mode, list[Deadlock]]:
         return {
-            mode: list(possible_deadlocks(graph, self._waits, self.supply, self.space))
+            mode: list(possible_deadlocks(graph, self._waits, self.providers, self.solver))
             for mode, graph in self.graphs.items()
         }
 
@@ -191,9 +193,9 @@ class Payload:
         return waits
 
     @cached_property
-    def flaws(self) -> list[Flaw]:
+    def violations(self) -> list[SchemaViolation]:
         """Where the checked manifests depart from their schemas."""
-        return list(find_flaws(self.checked, self.kinds, self.space))
+        return list(find_violations(self.checked, self.kinds, self.solver))
 
     def image_references(self, in_repo: bool) -> ImageReferences | None:
         """The linted component's list, or the payload's."""

@@ -6,7 +6,7 @@ from collections import Counter
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.fixes.protection import protection
-from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
 from payload_lint.model.conditions.condition import DEFAULT, Cluster
 from payload_lint.read.files.git import repository_root
@@ -29,7 +29,7 @@ def as_utf8(text: str) -> str:
     )
 
 
-def location(place: Place) -> str:
+def location_words(place: Location) -> str:
     if place.region is None:
         return f"{place.file.name} (release index)"
     return (
@@ -70,69 +70,69 @@ def cluster_words(cluster: Cluster, release: Release) -> str:
     return "; ".join(parts) or "a default install"
 
 
-def notes(placed: Placed, result: Result) -> list[tuple[str, str]]:
+def notes(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]]:
     """What to say under a finding, as headings and texts."""
-    finding, subject = placed.finding, result.subject
+    finding, target = diagnostic.finding, result.target
     rows = [
-        ("component", placed.place.file.component if subject.payload.complete else ""),
-        ("breaks on", cluster_words(finding.witness, subject.payload.release) if finding.witness else ""),
+        ("component", diagnostic.location.file.component if target.payload.complete else ""),
+        ("breaks on", cluster_words(finding.witness, target.payload.release) if finding.witness else ""),
         ("effect", finding.effect),
         ("fix", finding.remedy),
     ]
-    if kind := fix_kind(placed, result):
+    if kind := fix_kind(diagnostic, result):
         risk = finding.fix.risk if finding.fix else ""
         rows[-1] = ("fix", f"{finding.remedy}   (--fix{' --unsafe-fixes' if kind == 'unsafe' else ''})".strip())
         rows.append(("unsafe because", risk))
     return [(heading, text) for heading, text in rows if text]
 
 
-def fix_kind(placed: Placed, result: Result) -> str | None:
+def fix_kind(diagnostic: Diagnostic, result: Result) -> str | None:
     """`safe` or `unsafe`, if the finding has a fix for files that may be edited."""
-    if not (offer := placed.finding.fix):
+    if not (offer := diagnostic.finding.fix):
         return None
-    if any(protection(edit, result.subject.payload) for edit in offer.edits):
+    if any(protection(edit, result.target.payload) for edit in offer.edits):
         return None
     return "unsafe" if offer.risk else "safe"
 
 
-def details(placed: Placed, result: Result) -> str:
+def details(diagnostic: Diagnostic, result: Result) -> str:
     """A finding's message and all that goes with it, as plain lines."""
-    lines = [placed.finding.message, *(f"{location(place)}: {place.label}" for place in placed.related)]
-    return "\n".join(map(printable, lines + [f"{heading}: {text}" for heading, text in notes(placed, result)]))
+    lines = [diagnostic.finding.message, *(f"{location_words(place)}: {place.label}" for place in diagnostic.related)]
+    return "\n".join(map(printable, lines + [f"{heading}: {text}" for heading, text in notes(diagnostic, result)]))
 
 
 def examined(result: Result) -> tuple[int, int]:
     """How many manifest files and objects were linted."""
-    files = {file for file in result.subject.given.files if file.loaded}
-    return len(files), sum(manifest.file in files for manifest in result.subject.payload.manifests)
+    files = {file for file in result.target.given.files if file.loaded}
+    return len(files), sum(manifest.file in files for manifest in result.target.payload.manifests)
 
 
 def summary(result: Result) -> str:
     """The closing line: the outcome, and what was examined."""
-    levels = Counter(placed.severity for placed in result.findings)
+    levels = Counter(diagnostic.severity for diagnostic in result.findings)
     outcome = listed(counted(levels[level], level) for level in SEVERITIES if levels[level]) or "No findings"
     return f"{outcome}. {scope(result)}"
 
 
 def scope(result: Result) -> str:
     """What was examined, and what was left out."""
-    subject, (files, objects) = result.subject, examined(result)
-    mode = f"component {subject.component}" if subject.component_known else subject.given.form
+    target, (files, objects) = result.target, examined(result)
+    mode = f"component {target.component}" if target.component_known else target.given.form
     facts = [
-        mode + (" inside a payload" if subject.unchanged else ""),
-        f"release {subject.payload.release}" + (" (one cluster)" if subject.payload.space.only else ""),
-        f"index of {subject.release_index.date}" if subject.release_index else "no index",
+        mode + (" inside a payload" if target.unchanged else ""),
+        f"release {target.payload.release}" + (" (one cluster)" if target.payload.solver.only else ""),
+        f"index of {target.release_index.date}" if target.release_index else "no index",
         counted(files, "file"),
         counted(objects, "object"),
     ]
-    lacking = Counter(rule.requires for rule in result.starved)
-    starved = listed(f"--{flag} ({counted(count, 'rule')})" for flag, count in lacking.items())
+    lacking = Counter(rule.requires for rule in result.skipped)
+    skipped = listed(f"--{flag} ({counted(count, 'rule')})" for flag, count in lacking.items())
     hidden = listed(
         f"{count} {how}" for count, how in ((result.ignored, "ignored"), (result.baselined, "in the baseline")) if count
     )
     sentences = [
         hidden and f"Not shown: {hidden}.",
         f"Examined: {', '.join(facts)}.",
-        starved and f"Skipped for want of {starved}.",
+        skipped and f"Skipped for want of {skipped}.",
     ]
     return " ".join(filter(None, sentences))

@@ -1,6 +1,6 @@
 """GitHub's workflow commands, which become annotations on a pull request."""
 
-from payload_lint.engine.locations import Placed
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result
 from payload_lint.report.common import details, printable, repo_path
 
@@ -10,18 +10,18 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(result: Result) -> str:
-    return "".join(_command(placed, result) for placed in result.findings)
+    return "".join(_command(diagnostic, result) for diagnostic in result.findings)
 
 
-def _command(placed: Placed, result: Result) -> str:
-    properties: dict[str, object] = {"file": printable(repo_path(placed.place.file.path))}
-    if region := placed.place.region:
+def _command(diagnostic: Diagnostic, result: Result) -> str:
+    properties: dict[str, object] = {"file": printable(repo_path(diagnostic.location.file.path))}
+    if region := diagnostic.location.region:
         properties |= {
             "line": region.line,
             "endLine": region.line,
             "col": region.column,
             "endColumn": region.end_column - 1,
         }
-    properties["title"] = f"payload-lint {placed.rule.name}"
+    properties["title"] = f"payload-lint {diagnostic.rule.name}"
     listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items())
-    return f"::{_COMMANDS[placed.severity]} {listed}::{details(placed, result).translate(_DATA)}\n"
+    return f"::{_COMMANDS[diagnostic.severity]} {listed}::{details(diagnostic, result).translate(_DATA)}\n"

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.report.common import as_utf8, examined, fix_kind
@@ -13,43 +13,43 @@ FORMAT_VERSION = 1
 
 
 def render(result: Result) -> str:
-    subject, (files, objects) = result.subject, examined(result)
+    target, (files, objects) = result.target, examined(result)
     summary = {
-        "mode": subject.given.form,
-        "release": subject.payload.release.name,
-        "component": subject.component if subject.component_known else None,
-        "index_date": subject.release_index.date if subject.release_index else None,
+        "mode": target.given.form,
+        "release": target.payload.release.name,
+        "component": target.component if target.component_known else None,
+        "index_date": target.release_index.date if target.release_index else None,
         "files": files,
         "objects": objects,
-        **{f"{level}s": sum(placed.severity == level for placed in result.findings) for level in SEVERITIES},
+        **{f"{level}s": sum(diagnostic.severity == level for diagnostic in result.findings) for level in SEVERITIES},
         "ignored": result.ignored,
         "baselined": result.baselined,
-        "rules_without_input": [rule.name for rule in result.starved],
+        "rules_without_input": [rule.name for rule in result.skipped],
         "crashed_rules": list(result.crashes),
-        "notices": subject.notices,
+        "notices": target.notices,
     }
-    findings = [_finding(placed, result) for placed in result.findings]
+    findings = [_finding(diagnostic, result) for diagnostic in result.findings]
     return json.dumps({"version": FORMAT_VERSION, "findings": findings, "summary": summary}, indent=2) + "\n"
 
 
-def _finding(placed: Placed, result: Result) -> dict[str, Any]:
-    finding = placed.finding
+def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
+    finding = diagnostic.finding
     return {
-        "rule": placed.rule.name,
-        "severity": placed.severity,
+        "rule": diagnostic.rule.name,
+        "severity": diagnostic.severity,
         "message": finding.message,
-        **_place(placed.place),
+        **_place(diagnostic.location),
         "related": [
-            {**_place(place), "message": place.label, "indexed": place.region is None} for place in placed.related
+            {**_place(place), "message": place.label, "indexed": place.region is None} for place in diagnostic.related
         ],
         "witness": _witness(finding.witness) if finding.witness else None,
         "effect": finding.effect or None,
         "remedy": finding.remedy or None,
-        "fix": fix_kind(placed, result),
+        "fix": fix_kind(diagnostic, result),
     }
 
 
-def _place(place: Place) -> dict[str, Any]:
+def _place(place: Location) -> dict[str, Any]:
     line, column, end_column = place.region[:3] if place.region else (None, None, None)
     return {
         "path": as_utf8(place.file.path),

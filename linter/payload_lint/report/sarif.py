@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
-from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.runner import Result
 from payload_lint.report.common import details, printable, repo_path
@@ -19,11 +19,11 @@ def render(result: Result) -> str:
     positions = {rule.name: position for position, rule in enumerate(result.ran)}
     seen: Counter[object] = Counter()
     results = []
-    for placed in result.findings:
-        seen[placed.key] += 1
-        digest = hashlib.sha256(ascii((placed.key, seen[placed.key])).encode()).hexdigest()[:32]
-        extras = {"ruleIndex": positions[placed.rule.name], "partialFingerprints": {"payloadLint/v1": digest}}
-        results.append(_result(placed, result) | extras)
+    for diagnostic in result.findings:
+        seen[diagnostic.key] += 1
+        digest = hashlib.sha256(ascii((diagnostic.key, seen[diagnostic.key])).encode()).hexdigest()[:32]
+        extras = {"ruleIndex": positions[diagnostic.rule.name], "partialFingerprints": {"payloadLint/v1": digest}}
+        results.append(_result(diagnostic, result) | extras)
     crashes = [{"level": "error", "message": _message(f"the rule {n} crashed: {e}")} for n, e in result.crashes.items()]
     run = {
         "tool": {"driver": {"name": "payload-lint", "version": __version__, "rules": [*map(_rule, result.ran)]}},
@@ -40,18 +40,18 @@ def _rule(rule: Rule) -> dict[str, Any]:
         "id": rule.name,
         "shortDescription": {"text": rule.summary},
         "help": {"text": rule.documentation, "markdown": rule.documentation},
-        "defaultConfiguration": {"level": rule.level},
+        "defaultConfiguration": {"level": rule.severity},
         "properties": {"tags": [rule.family]},
     }
 
 
-def _result(placed: Placed, result: Result) -> dict[str, Any]:
-    in_files = [place for place in placed.related if place.region]
+def _result(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
+    in_files = [place for place in diagnostic.related if place.region]
     return {
-        "ruleId": placed.rule.name,
-        "level": placed.severity,
-        "message": _message(details(placed, result)),
-        "locations": [_location(placed.place)],
+        "ruleId": diagnostic.rule.name,
+        "level": diagnostic.severity,
+        "message": _message(details(diagnostic, result)),
+        "locations": [_location(diagnostic.location)],
         "relatedLocations": [
             {"id": number, **_location(place), "message": _message(printable(place.label))}
             for number, place in enumerate(in_files, 1)
@@ -59,7 +59,7 @@ def _result(placed: Placed, result: Result) -> dict[str, Any]:
     }
 
 
-def _location(place: Place) -> dict[str, Any]:
+def _location(place: Location) -> dict[str, Any]:
     path = repo_path(place.file.path)
     uri = quote(os.fsencode(path))
     artifact = {"uri": f"file://{uri}"} if os.path.isabs(path) else {"uri": uri, "uriBaseId": "%SRCROOT%"}

@@ -2,43 +2,45 @@
 
 from unicodedata import combining, east_asian_width
 
-from payload_lint.engine.locations import Placed
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result
 from payload_lint.read.yaml.positions import Region
-from payload_lint.report.common import location, notes, printable, summary
+from payload_lint.report.common import location_words, notes, printable, summary
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "frame": "1;34", "strong": "1"}
 _MOST_COLUMNS = 140
 
 
 def render(result: Result, colour: bool = False) -> str:
-    blocks = [_finding(placed, result, colour) for placed in result.findings]
+    blocks = [_finding(diagnostic, result, colour) for diagnostic in result.findings]
     return "\n".join([*blocks, printable(summary(result)) + "\n"])
 
 
-def _finding(placed: Placed, result: Result, colour: bool) -> str:
+def _finding(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
     def paint(text: str, style: str) -> str:
         return f"\x1b[{_COLOURS[style]}m{printable(text)}\x1b[0m" if colour else printable(text)
 
-    place = placed.place
+    place = diagnostic.location
     gutter = " " * len(str(place.region.line if place.region else "")) + " "
     lines = [
-        paint(f"{placed.severity}[{placed.rule.name}]", placed.severity)
-        + paint(f": {placed.finding.message}", "strong"),
-        f"{gutter}{paint('-->', 'frame')} {printable(location(place))}",
+        paint(f"{diagnostic.severity}[{diagnostic.rule.name}]", diagnostic.severity)
+        + paint(f": {diagnostic.finding.message}", "strong"),
+        f"{gutter}{paint('-->', 'frame')} {printable(location_words(place))}",
     ]
     if place.region and place.region.source.strip():
         source, before, width = excerpt(place.region)
-        marks = paint(f"{'^' * width} {place.label}".rstrip(), placed.severity)
+        marks = paint(f"{'^' * width} {place.label}".rstrip(), diagnostic.severity)
         lines += [
             f"{gutter} {paint('|', 'frame')}",
             f" {paint(f'{place.region.line} |', 'frame')} {source}",
             f"{gutter} {paint('|', 'frame')} {' ' * before}{marks}",
         ]
-    lines += [f"{gutter}{paint(':::', 'frame')} {printable(f'{location(p)}  {p.label}')}" for p in placed.related]
+    lines += [
+        f"{gutter}{paint(':::', 'frame')} {printable(f'{location_words(p)}  {p.label}')}" for p in diagnostic.related
+    ]
     lines += [
         f"{gutter} {paint('=', 'frame')} {paint(f'{h}:', 'strong')} {printable(text)}"
-        for h, text in notes(placed, result)
+        for h, text in notes(diagnostic, result)
     ]
     return "\n".join(lines) + "\n"
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import VERSION_PLACEHOLDER, Finding, Manifest, Payload, rule
+from payload_lint import Finding, Manifest, Payload, rule
+from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
 
 
 @rule("clusteroperator-status", "error")
@@ -57,4 +58,4 @@ def _related_objects(status: Manifest, payload: Payload) -> Iterator[Finding]:
         singular = payload.kinds.plurals.get((group, resource), resource) != resource
         if "/" in group or group in ("v1", "core") or resource != resource.lower() or singular:
             message = f'{status} lists "{resource}" in "{group}", which is not a plural resource in a bare group'
-            yield Finding(entry, message, severity="note", effect=effect, subject=resource)
+            yield Finding(entry, message, severity="note", effect=effect, fingerprint=resource)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import WORKLOADS, Finding, Fix, Payload, SetValue, rule
+from payload_lint import Finding, Fix, Payload, SetValue, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint_rules.apply.violations import wrong_value
 
 
@@ -24,9 +25,9 @@ def cvo_panic(payload: Payload) -> Iterator[Finding]:
     +  watts: "40"
     ```
     """
-    for flaw in payload.flaws:
-        if flaw.kind == "type" and payload.kinds.is_typed(flaw.manifest):
-            yield wrong_value(flaw)._replace(effect="the CVO panics on reaching it")
+    for violation in payload.violations:
+        if violation.kind == "type" and payload.kinds.is_typed(violation.manifest):
+            yield wrong_value(violation)._replace(effect="the CVO panics on reaching it")
     later = "the CVO panics as soon as the object exists"
     for workload in filter(payload.kinds.is_typed, payload.of_kind(*WORKLOADS)):
         for volume in () if workload.create_only else workload.pod["volumes"]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, keys, listed, near_miss, quoted, rule
+from payload_lint import Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint.util.wording import listed, near_miss, quoted
 
 
 @rule("inject-proxy", "error")

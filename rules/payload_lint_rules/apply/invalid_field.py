@@ -28,12 +28,18 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
        verbs: [get]
     ```
     """
-    undecodable = {flaw.manifest for flaw in payload.flaws if flaw.kind == "type"}
-    misspelt = {(flaw.manifest, intended_path(flaw)) for flaw in payload.flaws if flaw.kind == "unknown"}
-    for flaw in payload.flaws:
-        if flaw.kind in ("value", "missing") or (flaw.kind == "type" and not payload.kinds.is_typed(flaw.manifest)):
-            finding = wrong_value(flaw)._replace(effect=REFUSED, witness=flaw.witness)
-            slip = (flaw.manifest, flaw.at.path) in misspelt
+    undecodable = {violation.manifest for violation in payload.violations if violation.kind == "type"}
+    misspelt = {
+        (violation.manifest, intended_path(violation))
+        for violation in payload.violations
+        if violation.kind == "unknown"
+    }
+    for violation in payload.violations:
+        if violation.kind in ("value", "missing") or (
+            violation.kind == "type" and not payload.kinds.is_typed(violation.manifest)
+        ):
+            finding = wrong_value(violation)._replace(effect=REFUSED, witness=violation.witness)
+            slip = (violation.manifest, violation.at.path) in misspelt
             yield finding._replace(remedy="mend the misspelt or misplaced key") if slip else finding
     for manifest in payload.live:
         for at, fault in () if manifest in undecodable else refusals(manifest, payload):

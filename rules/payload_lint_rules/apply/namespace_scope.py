@@ -30,7 +30,7 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
                 if len(own) == 1 and at.value in (None, "")
                 else None
             )
-            effect = "the CVO fails on it for ever" + (" once it is included" if manifest.dormant else "")
+            effect = "the CVO fails on it for ever" + (" once it is included" if manifest.excluded_by_mistake else "")
             yield Finding(at, f"{manifest} has no namespace", effect=effect, remedy="add metadata.namespace", fix=fix)
         elif kind and not kind.namespaced and manifest.namespace:
             message = f"{manifest} is cluster-scoped, but has a namespace"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import CRD, WEBHOOKS, Field, Finding, Manifest, Payload, keys, rule
+from payload_lint import Field, Finding, Manifest, Payload, keys, rule
+from payload_lint.model.manifest.manifest import CRD, WEBHOOKS
 from payload_lint_rules.apply.generic_path import NOT_COMPARED
 
 FOR_EVER = "the CVO rewrites the object on every pass, for ever"

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from payload_lint import BINDINGS, CRD, ROLES, WORKLOADS, Field, Manifest, Payload, did_you_mean, quantity, re2_error
+from payload_lint import Field, Manifest, Payload
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS
+from payload_lint.model.schema.keywords import quantity, re2_error
+from payload_lint.util.wording import did_you_mean
 
 Refusals = Iterator[tuple[Field, str]]
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import ROLES, Field, Finding, Fix, Payload, SetValue, near_miss, quoted, rule
+from payload_lint import Field, Finding, Fix, Payload, SetValue, rule
+from payload_lint.model.manifest.manifest import ROLES
+from payload_lint.util.wording import near_miss, quoted
 
 VERBS = ("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection")
 VERSIONED = re.compile(r"(?:(.*)/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?|core")
@@ -82,7 +84,7 @@ class _Resources:
                     yield _slip(resource, "resource", meant + slash + subresource)
             elif homes and not _granted(entry.parent, name, homes):
                 message = f'{entry.source} names "{name}" in the wrong group; it is in {quoted(homes, "or")}'
-                yield Finding(resource, message, effect="that part of the rule grants nothing", subject=name)
+                yield Finding(resource, message, effect="that part of the rule grants nothing", fingerprint=name)
 
 
 def _granted(rules: Field, resource: str, homes: list[str]) -> bool:
@@ -97,5 +99,5 @@ def _slip(at: Field, noun: str, meant: str) -> Finding:
         effect="that part of the rule grants nothing",
         remedy=f'write "{meant}"',
         fix=Fix([SetValue(at, meant)], RISK),
-        subject=at.text,
+        fingerprint=at.text,
     )

@@ -21,15 +21,15 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
     +automountServiceAccountToken: false
     ```
     """
-    for flaw in payload.flaws:
-        if flaw.kind == "unknown":
-            meant = intended_path(flaw)
-            target = flaw.manifest.at(*meant) if meant else None
+    for violation in payload.violations:
+        if violation.kind == "unknown":
+            meant = intended_path(violation)
+            target = violation.manifest.at(*meant) if meant else None
             yield Finding(
-                flaw.at,
-                f"{flaw.manifest} has the unknown field {short_path(flaw.at)}",
-                related=[Related(flaw.crd.title, "the schema")] if flaw.crd else [],
+                violation.at,
+                f"{violation.manifest} has the unknown field {short_path(violation.at)}",
+                related=[Related(violation.crd.title, "the schema")] if violation.crd else [],
                 effect="it is dropped silently",
                 remedy="remove it" if target is None else f"write it as {short_path(target)}",
-                fix=Fix([Move(flaw.at, meant)], "the field will take effect") if meant else None,
+                fix=Fix([Move(violation.at, meant)], "the field will take effect") if meant else None,
             )

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import WORKLOADS, Condition, Field, Finding, Manifest, Payload, rule
+from payload_lint import Condition, Field, Finding, Manifest, Payload, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
 
 
 @rule("unschedulable-pod", "warning")
@@ -38,7 +39,7 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
                     yield Finding(
                         selector[role], message, effect="its pods stay pending", remedy=f"tolerate {taint}:NoSchedule"
                     )
-            if workload.kind != "DaemonSet" and (witness := payload.space.witness([workload.condition, hosted])):
+            if workload.kind != "DaemonSet" and (witness := payload.solver.find_cluster([workload.condition, hosted])):
                 message = f"{workload} selects control-plane nodes, which hosted clusters do not have"
                 remedy = "ship a variant without the selector for that profile"
                 yield Finding(
@@ -47,7 +48,7 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
                     witness=witness,
                     effect="its pods stay pending",
                     remedy=remedy,
-                    subject="hosted",
+                    fingerprint="hosted",
                 )
         if workload.kind == "Deployment" and (port := _host_port(workload)) and _must_surge(workload["spec"]):
             yield Finding(

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, Related, did_you_mean, listed, rule, served_versions
+from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint.model.schema.kinds import served_versions
+from payload_lint.util.wording import did_you_mean, listed
 
 VERSION = re.compile(r"v[0-9]+((alpha|beta)[0-9]+)?")
 UNSERVED = "the CVO fails on it for ever: UpdatePayloadResourceTypeMissing"
@@ -45,7 +47,7 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
         elif kind and kind.crds:
             for crd in kind.crds:
                 others = [other for other in kind.crds if manifest.version in served_versions(other)]
-                if crd not in others and (witness := payload.together(manifest, crd, without=others)):
+                if crd not in others and (witness := payload.find_cluster(manifest, crd, without=others)):
                     message = f'{manifest} has the version "{manifest.version}", which its CRD does not serve'
                     related = [
                         Related(crd["spec"]["versions"], f"serves {listed(sorted(served_versions(crd))) or 'none'}")

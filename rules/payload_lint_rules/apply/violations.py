@@ -1,29 +1,34 @@
 """Wording that the rules about schemas share."""
 
-from payload_lint import WORKLOADS, Field, Finding, Fix, Flaw, Manifest, Quote, Related, fields_of, near_miss, schema_at
+from payload_lint import Field, Finding, Fix, Manifest, Quote, Related
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.model.schema.keywords import fields_of
+from payload_lint.model.schema.validator import schema_at
+from payload_lint.model.schema.violations import SchemaViolation
+from payload_lint.util.wording import near_miss
 from payload_lint_rules.inclusion.misplaced_metadata import LABELS
 
 
-def wrong_value(flaw: Flaw) -> Finding:
-    at = flaw.at
-    quotable = isinstance(at.value, int | float) and schema_at(flaw.schema, at.path).get("type") == "string"
+def wrong_value(violation: SchemaViolation) -> Finding:
+    at = violation.at
+    quotable = isinstance(at.value, int | float) and schema_at(violation.schema, at.path).get("type") == "string"
     return Finding(
         at,
-        f"in {flaw.manifest}, {short_path(at) or 'the object'} {flaw.message}",
-        severity="warning" if flaw.crd and flaw.crd.indexed and not flaw.crd.file.from_cvo else None,
-        related=[Related(flaw.crd.title, "the schema")] if flaw.crd else [],
+        f"in {violation.manifest}, {short_path(at) or 'the object'} {violation.message}",
+        severity="warning" if violation.crd and violation.crd.indexed and not violation.crd.file.from_cvo else None,
+        related=[Related(violation.crd.title, "the schema")] if violation.crd else [],
         remedy="quote the value" if quotable else "",
         fix=Fix([Quote(at)]) if quotable else None,
     )
 
 
-def intended_path(flaw: Flaw) -> tuple[str | int, ...] | None:
+def intended_path(violation: SchemaViolation) -> tuple[str | int, ...] | None:
     """Where an unknown key would be known and is not yet set: respelt, further out, further in, or on the container."""
-    manifest, (*parent, key) = flaw.manifest, flaw.at.path
+    manifest, (*parent, key) = violation.manifest, violation.at.path
     here, name = tuple(parent), str(key)
 
     def fields(path: tuple[str | int, ...]) -> list[str]:
-        return list(fields_of(schema_at(flaw.schema, path)))
+        return list(fields_of(schema_at(violation.schema, path)))
 
     def vacant(path: tuple[str | int, ...]) -> bool:
         return str(path[-1]) not in manifest.at(*path[:-1])

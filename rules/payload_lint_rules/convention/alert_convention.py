@@ -44,7 +44,7 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
                 and not runbook.startswith(("http://", "https://")),
             }
             for lacking in (want for want, unmet in wants.items() if unmet):
-                yield Finding(alert["alert"], f'the alert "{name}" lacks {lacking}', subject=f"{name}: {lacking}")
+                yield Finding(alert["alert"], f'the alert "{name}" lacks {lacking}', fingerprint=f"{name}: {lacking}")
 
 
 def _drops_namespace(expression: str) -> bool:

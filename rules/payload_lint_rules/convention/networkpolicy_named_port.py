@@ -26,5 +26,5 @@ def networkpolicy_named_port(payload: Payload) -> Iterator[Finding]:
         for entry in (*policy["spec"]["ingress"], *policy["spec"]["egress"]):
             for port in (item["port"] for item in entry["ports"] if item["port"].text):
                 yield Finding(
-                    port, f'{policy} names the port "{port.text}"', remedy="give its number", subject=port.text
+                    port, f'{policy} names the port "{port.text}"', remedy="give its number", fingerprint=port.text
                 )

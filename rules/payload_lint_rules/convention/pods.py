@@ -1,6 +1,7 @@
 """What the conventions about pods share."""
 
-from payload_lint import WORKLOADS, Field, Manifest, Payload
+from payload_lint import Field, Manifest, Payload
+from payload_lint.model.manifest.manifest import WORKLOADS
 
 
 def budgeted(payload: Payload) -> list[Manifest]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import WORKLOADS, Finding, Payload, listed, rule
+from payload_lint import Finding, Payload, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.util.wording import listed
 
 
 @rule("priority-class", "note", default=False)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import WORKLOADS, Finding, Payload, keys, rule
+from payload_lint import Finding, Payload, keys, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint_rules.convention.pods import pod_annotation
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, keys, quantity, rule
+from payload_lint import Finding, Payload, keys, rule
+from payload_lint.model.schema.keywords import quantity
 from payload_lint_rules.convention.pods import budgeted, pod_annotation
 
 

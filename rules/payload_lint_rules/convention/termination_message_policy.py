@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import WORKLOADS, Finding, Fix, Payload, SetValue, rule
+from payload_lint import Finding, Fix, Payload, SetValue, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
 
 
 @rule("termination-message-policy", "note", default=False)

@@ -2,20 +2,11 @@
 
 from collections.abc import Iterator
 
-from payload_lint import (
-    CRD,
-    WEBHOOKS,
-    WORKLOADS,
-    Field,
-    Finding,
-    Manifest,
-    Payload,
-    Related,
-    Source,
-    defines,
-    role_of,
-    rule,
-)
+from payload_lint import Field, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.field import Document
+from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS
+from payload_lint.model.needs.needs import role_of
+from payload_lint.model.needs.providers import defines
 from payload_lint_rules.deletion.stranded_needs import STUCK, live_variants, stranded_by
 
 
@@ -60,12 +51,12 @@ def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
             )
 
 
-def _mentions(crd: Manifest, payload: Payload) -> Iterator[tuple[Source, tuple[str | int, ...]]]:
+def _mentions(crd: Manifest, payload: Payload) -> Iterator[tuple[Document, tuple[str | int, ...]]]:
     """Where a webhook, or a role of one of the component's workloads, names a CRD's resource."""
     plural, _, group = crd.name.partition(".")
     workloads = [m for m in payload.in_component.get(crd.file.component, []) if m.is_a(*WORKLOADS)]
     for user in payload.of_kind(*WEBHOOKS) + workloads:
-        if payload.together(crd, user, without=live_variants(crd.identity, payload)):
+        if payload.find_cluster(crd, user, without=live_variants(crd.identity, payload)):
             for entry in _rules_of(user, payload):
                 if group in entry["apiGroups"].texts and plural in entry["resources"].texts:
                     yield entry.source, entry["resources"].path

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from payload_lint import Finding, Payload, Related, grouped, keys, rule
+from payload_lint import Finding, Payload, Related, keys, rule
+from payload_lint.util.grouping import grouped
 from payload_lint_rules.deletion.stranded_needs import STUCK, stranded_by
 
 
@@ -46,11 +47,11 @@ def _created_too(payload: Payload) -> Iterator[Finding]:
     live = grouped(payload.live, payload.kinds.stored_identity)
     for tombstone in payload.tombstones:
         for other in live.get(payload.kinds.stored_identity(tombstone), []):
-            if witness := payload.together(tombstone, other):
+            if witness := payload.find_cluster(tombstone, other):
                 yield Finding(
                     tombstone.title,
                     f"{tombstone} is both created and deleted",
-                    severity="warning" if tombstone.dormant or other.dormant else None,
+                    severity="warning" if tombstone.excluded_by_mistake or other.excluded_by_mistake else None,
                     related=[Related(other.title, "it is created here")],
                     witness=witness,
                     effect="it is deleted and recreated, which can leave Upgradeable=False for good",
@@ -61,11 +62,11 @@ def _created_too(payload: Payload) -> Iterator[Finding]:
 def _collisions(payload: Payload) -> Iterator[Finding]:
     for namesakes in grouped(payload.tombstones, lambda tombstone: tombstone.identity._replace(group="")).values():
         for first, second in combinations(namesakes, 2):
-            if first.group != second.group and (witness := payload.together(first, second)):
+            if first.group != second.group and (witness := payload.find_cluster(first, second)):
                 yield Finding(
                     second.title,
                     f"the tombstone of {second} collides with another",
-                    severity="warning" if first.dormant or second.dormant else None,
+                    severity="warning" if first.excluded_by_mistake or second.excluded_by_mistake else None,
                     related=[Related(first.title, "differs only in its group")],
                     witness=witness,
                     effect="the CVO takes the deletion for done, and the object stays",

@@ -2,19 +2,10 @@
 
 from collections.abc import Iterator
 
-from payload_lint import (
-    BINDINGS,
-    CRD,
-    Finding,
-    Identity,
-    Manifest,
-    Payload,
-    Related,
-    accounts_of,
-    grouped,
-    role_of,
-    rule,
-)
+from payload_lint import Finding, Identity, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import BINDINGS, CRD
+from payload_lint.model.needs.needs import accounts_of, role_of
+from payload_lint.util.grouping import grouped
 from payload_lint_rules.deletion.stranded_needs import live_variants, stranded_by
 
 
@@ -59,15 +50,15 @@ def delete_order(payload: Payload) -> Iterator[Finding]:
 def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
     """Tombstones for what an outgoing pod runs with, ahead of the manifest that replaces or deletes the pod."""
     for workload in (m for m in payload.checked if m.is_a("Deployment", "DaemonSet", "StatefulSet")):
-        tombstones = [t for grant in _outgoing_grants(workload, payload) for t in payload.supply.tombstones(grant)]
+        tombstones = [t for grant in _outgoing_grants(workload, payload) for t in payload.providers.tombstones(grant)]
         too_early = (t for t in tombstones if not t.indexed and not payload.graphs["update"].precedes(workload, t))
-        if early := [tombstone for tombstone in too_early if payload.together(tombstone, workload)]:
+        if early := [tombstone for tombstone in too_early if payload.find_cluster(tombstone, workload)]:
             others = [Related(tombstone.title, f"{tombstone} goes too") for tombstone in early[1:]]
             yield Finding(
                 early[0].title,
                 f"{early[0]} is deleted while the outgoing pods of {workload} still run with it",
                 related=[Related(workload.title, "is reached only afterwards"), *others],
-                witness=payload.together(early[0], workload),
+                witness=payload.find_cluster(early[0], workload),
                 effect="the pods lose their rights, and cannot hand over or clean up",
                 remedy="move the tombstone to a file that sorts later, or to the next release",
             )
@@ -77,7 +68,7 @@ def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:
     """The accounts that a workload's old pods use and its new ones do not, with their bindings and roles."""
     before = payload.previous.payload if payload.previous else payload
     outgoing = live_variants(workload.identity, before) if payload.previous else [workload]
-    accounts = {old.service_account for old in outgoing if old.pod and payload.together(old, workload)}
+    accounts = {old.service_account for old in outgoing if old.pod and payload.find_cluster(old, workload)}
     if not workload.tombstone:
         accounts.discard(workload.service_account)
     grants = sorted(accounts)
@@ -95,7 +86,7 @@ def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
         if not any(manifest.metadata["finalizers"] for manifest in (operand, *deployed)):
             continue
         for operator in operators.get(operand.file.component, []):
-            if witness := payload.together(operator, operand):
+            if witness := payload.find_cluster(operator, operand):
                 yield Finding(
                     operator.title,
                     f"{operator} is deleted in the same update as {operand}, which has a finalizer",

@@ -13,9 +13,9 @@ def stranded_by(tombstone: Manifest, targets: list[Identity], payload: Payload) 
     """A finding, for the caller to complete, if a cluster that gets the tombstone has an unmet need for a target."""
     stranded: list[tuple[Need, Cluster]] = []
     for target in targets:
-        offered = payload.supply.offered(target)
+        offered = payload.providers.conditions(target)
         for need in payload.needed_by.get(target, []):
-            witness = payload.space.witness([tombstone.condition, need.manifest.condition], offered)
+            witness = payload.solver.find_cluster([tombstone.condition, need.manifest.condition], offered)
             if witness and not need.key:
                 stranded.append((need, witness))
     if not stranded:
@@ -23,7 +23,9 @@ def stranded_by(tombstone: Manifest, targets: list[Identity], payload: Payload) 
     return Finding(
         tombstone.title,
         f"{tombstone} is deleted while {stranded[0][0].manifest.in_words} still needs it",
-        severity="warning" if tombstone.dormant or all(need.manifest.dormant for need, _ in stranded) else None,
+        severity="warning"
+        if tombstone.excluded_by_mistake or all(need.manifest.excluded_by_mistake for need, _ in stranded)
+        else None,
         related=[Related(need.at, f"{need.manifest.in_words} needs it") for need, _ in stranded],
         witness=stranded[0][1],
     )

@@ -3,23 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import (
-    CRD,
-    IMAGE_REFERENCES,
-    VERSION_PLACEHOLDER,
-    WORKLOADS,
-    Field,
-    Finding,
-    ImageReferences,
-    Manifest,
-    Payload,
-    Severity,
-    did_you_mean,
-    replaces_image,
-    replaces_version,
-    rule,
-    shortened,
-)
+from payload_lint import Field, Finding, Manifest, Payload, rule
+from payload_lint.engine.finding import Severity
+from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, ImageReferences, replaces_image, replaces_version
+from payload_lint.model.manifest.manifest import CRD, WORKLOADS
+from payload_lint.read.files.source import IMAGE_REFERENCES
+from payload_lint.util.wording import did_you_mean, shortened
 
 # A registry, a path, and a tag or digest; with neither, only the best-known registries are told from a URL or a key.
 HOST = r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,10}(?::[0-9]{1,5})?"
@@ -79,7 +68,7 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
                         severity=level,
                         effect=OUTSIDE,
                         remedy="list it in image-references, and spell it the same in both places",
-                        subject=image.partition("@")[0],
+                        fingerprint=image.partition("@")[0],
                     )
         if not (manifest.file.from_cvo or manifest.is_a(CRD)) and VERSION_PLACEHOLDER.encode() in manifest.file.data:
             yield from _versions(manifest, references, payload)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, replaces_image, rule
+from payload_lint import Finding, Payload, rule
+from payload_lint.model.manifest.images import replaces_image
 
 
 @rule("unused-image-reference", "note")
@@ -33,4 +34,4 @@ def unused_image_reference(payload: Payload) -> Iterator[Finding]:
         text = "\n".join(file.data.decode(errors="replace") for file in payload.files if file.in_repo and file.loaded)
         for name, pull_spec, at in references.tags:
             if pull_spec and not replaces_image(pull_spec, text):
-                yield Finding(at, f'no manifest uses the image "{name}"', remedy="remove the tag", subject=name)
+                yield Finding(at, f'no manifest uses the image "{name}"', remedy="remove the tag", fingerprint=name)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, Related, grouped, rule
+from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint.util.grouping import grouped
 
 
 @rule("duplicate-object", "error", blocks=False)
@@ -34,7 +35,7 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
     for variants in grouped(payload.live, payload.kinds.stored_identity).values():
         variants.sort(key=lambda manifest: manifest.file.in_repo)  # point at the file that the user can change
         for position, manifest in enumerate(variants):
-            clashes = [(other, w) for other in variants[:position] if (w := payload.together(manifest, other))]
+            clashes = [(other, w) for other in variants[:position] if (w := payload.find_cluster(manifest, other))]
             if not clashes:
                 continue
             other, witness = min(clashes, key=lambda clash: _content(clash[0]) == _content(manifest))
@@ -42,7 +43,7 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 manifest.title,
                 f"{manifest} is defined twice for one cluster",
-                severity="warning" if same or manifest.dormant or other.dormant else None,
+                severity="warning" if same or manifest.excluded_by_mistake or other.excluded_by_mistake else None,
                 related=[Related(other.title, "the other definition")],
                 witness=witness,
                 effect="both are applied on every pass" + ("" if same else ", and each undoes the other"),

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from payload_lint import CRD, Field, Finding, Fix, Manifest, Payload, Remove, SetValue, keys, near_miss, quoted, rule
+from payload_lint import Field, Finding, Fix, Manifest, Payload, Remove, SetValue, keys, rule
+from payload_lint.model.manifest.manifest import CRD
+from payload_lint.util.wording import near_miss, quoted
 from payload_lint_rules.inclusion.effects import NOWHERE
 
 GUESS = "the name is a guess, and clusters that never had the object will get it"
@@ -95,7 +97,7 @@ def _names(at: Field, noun: str, separator: str, known: Sequence[str], payload: 
 
 
 def _gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
-    release, gates = payload.release, payload.space.gates
+    release, gates = payload.release, payload.solver.gates
     if release.has("gate-means-tech-preview") and at.text != "TechPreviewNoUpgrade":
         yield Finding(
             at, f'in release {release}, the feature gate of {manifest} must be "TechPreviewNoUpgrade"', effect=NOWHERE
@@ -114,14 +116,14 @@ def _gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]
 
 
 def _unknown_gate(at: Field, gate: str, wanted_on: bool, malformed: bool, payload: Payload) -> Finding:
-    _, meant, unknown = keys.read_names(gate, ",", sorted(payload.space.gates.known))
+    _, meant, unknown = keys.read_names(gate, ",", sorted(payload.solver.gates.known))
     guessed = bool(meant) and not unknown
     finding = Finding(
         at,
         f'{at.source} names the feature gate "{gate}", which release {payload.release} does not have',
         severity=None if wanted_on and (guessed or malformed or not _may_be_new(at, payload)) else "warning",
         effect=NOWHERE if wanted_on else "an unknown gate counts as off, so this part always holds",
-        subject=gate,
+        fingerprint=gate,
     )
     if guessed:
         repaired = at.text.replace(gate, ",".join(meant))
@@ -155,7 +157,7 @@ def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterat
         if release.has("bootstrap-required-annotation") and manifest.is_a(CRD):
             message = f"{manifest} is required at bootstrap, yet depends on a capability"
             yield Finding(at, message, effect="the bootstrap renderer of openshift/api panics on it")
-    elif key.startswith(keys.INCLUDE) and value not in ("true", *release.names("parked_values")):
+    elif key.startswith(keys.INCLUDE) and value not in ("true", *release.names("exclusion_values")):
         profiles = [keys.INCLUDE + profile for profile in release.profiles]
         if key in profiles and "true" in map(manifest.annotations.get, profiles):  # else it is missing-profile
             fix = Fix([SetValue(at, "true")], "clusters of that profile will get the object")

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal
 
-from payload_lint import WORKLOADS, Field, Finding, Fix, Manifest, Move, Payload, Release, keys, near_miss, rule
+from payload_lint import Field, Finding, Fix, Manifest, Move, Payload, Release, keys, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.util.wording import near_miss
 
 Home = Literal["annotation", "label", "pod annotation"]
 

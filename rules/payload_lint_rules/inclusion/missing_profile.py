@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from payload_lint import Finding, Fix, Manifest, Payload, SetValue, keys, listed, near_miss, rule
+from payload_lint import Finding, Fix, Manifest, Payload, SetValue, keys, rule
+from payload_lint.util.wording import listed, near_miss
 from payload_lint_rules.inclusion.effects import NOWHERE
 
 
@@ -51,14 +52,14 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
             effect="the CVO deletes it on no cluster" if manifest.tombstone else NOWHERE,
             remedy="add " + listed(f'{at.path[-1]}: "true"' for at in additions),
             fix=None if _misplaced(manifest, wanted) else Fix([SetValue(at, "true") for at in additions], risk),
-            subject="profile",
+            fingerprint="profile",
         )
 
 
 def _usual_profiles(payload: Payload) -> dict[object, tuple[str, ...]]:
     """The commonest set of real profiles in each file and each component."""
     tallies: dict[object, Counter[tuple[str, ...]]] = {}
-    for manifest in (manifest for manifest in payload.live if not manifest.dormant):
+    for manifest in (manifest for manifest in payload.live if not manifest.excluded_by_mistake):
         profiles = tuple(p for p in payload.release.profiles if p in (manifest.condition.profiles or ()))
         for scope in (manifest.file, manifest.file.component):
             tallies.setdefault(scope, Counter())[profiles] += 1
@@ -70,9 +71,9 @@ def _likely_profiles(manifest: Manifest, usual: dict[object, tuple[str, ...]], p
     real = payload.release.profiles
     profiles = list(usual.get(manifest.file) or usual.get(manifest.file.component, ()))
     for need in payload.needs(manifest):
-        if need.hard and (providers := payload.supply.providers(need.target)):
+        if need.hard and (providers := payload.providers.of(need.target)):
             profiles = [p for p in profiles if any(c.profiles is None or p in c.profiles for c, _ in providers)]
-    twins = [other for other in payload.variants[manifest.identity] if not other.dormant]
+    twins = [other for other in payload.variants[manifest.identity] if not other.excluded_by_mistake]
     free = [p for p in real if not any(p in (twin.condition.profiles or ()) for twin in twins)]
     return [p for p in profiles if p in free] or free[:1] or [real[0]]
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, re2_error, rule, shortened
+from payload_lint import Finding, Payload, rule
+from payload_lint.model.schema.keywords import re2_error
+from payload_lint.util.wording import shortened
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
 MATCHER = re.compile(r"""([=!]~\s*)("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)""")
@@ -37,11 +39,17 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
             name = entry["alert"].text or entry["record"].text
             if entry["expr"].text and (error := _parse_error(entry["expr"].text)):
                 yield Finding(
-                    entry["expr"], f'the expression of "{name}" is not PromQL: {error}', effect=REFUSED, subject=name
+                    entry["expr"],
+                    f'the expression of "{name}" is not PromQL: {error}',
+                    effect=REFUSED,
+                    fingerprint=name,
                 )
             if not DURATION.fullmatch(entry["for"].text):
                 yield Finding(
-                    entry["for"], f'"{entry["for"].text}" is not a Prometheus duration', effect=REFUSED, subject=name
+                    entry["for"],
+                    f'"{entry["for"].text}" is not a Prometheus duration',
+                    effect=REFUSED,
+                    fingerprint=name,
                 )
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, Related, SetValue, grouped, identify, keys, rule
+from payload_lint import Finding, Fix, Payload, Related, SetValue, keys, rule
+from payload_lint.model.manifest.manifest import identify
+from payload_lint.util.grouping import grouped
 from payload_lint_rules.needs.binding_checks import PROMETHEUS
 
 
@@ -31,10 +33,10 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
     yield from _unreadable_targets(payload)
     for name, members in grouped(monitors, lambda monitor: monitor.namespace).items():
-        variants = [m for _, m in payload.supply.providers(identify("Namespace", "", name)) if m]
+        variants = [m for _, m in payload.providers.of(identify("Namespace", "", name)) if m]
         labelled = [m for m in variants if keys.as_written(m.labels.get(keys.CLUSTER_MONITORING)) == "true"]
         for namespace in (variant for variant in variants if variant not in labelled):
-            if unseen := [monitor for monitor in members if payload.together(monitor, namespace, without=labelled)]:
+            if unseen := [monitor for monitor in members if payload.find_cluster(monitor, namespace, without=labelled)]:
                 label = namespace.metadata["labels"][keys.CLUSTER_MONITORING]
                 places = [
                     Related(label, f"{namespace} lacks the label"),

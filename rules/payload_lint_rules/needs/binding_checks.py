@@ -2,19 +2,11 @@
 
 from collections.abc import Iterator
 
-from payload_lint import (
-    BINDINGS,
-    WORKLOADS,
-    Finding,
-    Identity,
-    Manifest,
-    Payload,
-    Related,
-    accounts_of,
-    grouped,
-    identify,
-    shortfalls,
-)
+from payload_lint import Finding, Identity, Manifest, Payload, Related
+from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS, identify
+from payload_lint.model.needs.needs import accounts_of
+from payload_lint.model.needs.unmet import unmet_conditions
+from payload_lint.util.grouping import grouped
 
 PROMETHEUS = identify("ServiceAccount", "openshift-monitoring", "prometheus-k8s")
 
@@ -23,21 +15,21 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
     for binding in payload.of_kind(*BINDINGS):
         for at, account in accounts_of(binding):
             namespace = identify("Namespace", "", account.namespace)
-            if payload.supply.providers(account) or payload.may_be_unread(account):
+            if payload.providers.of(account) or payload.may_be_unread(account):
                 continue
-            if payload.supply.providers(namespace):
+            if payload.providers.of(namespace):
                 missing, key, suspect = account, "name", _is_suspect(account, binding, payload)
             else:  # if it is the binding's own namespace, missing-dependency says so
                 missing, key = namespace, "namespace"
                 suspect = account.namespace != binding.namespace and not payload.may_be_unread(namespace)
             if suspect:
-                hint = payload.supply.hint(missing)
+                hint = payload.providers.hint(missing)
                 yield Finding(
                     at[key],
                     f"a subject of {binding} needs {missing.qualified}, which nothing provides{hint}",
                     effect="the binding grants nothing to that account",
                     remedy="correct the name, or ship the object",
-                    subject=account.name,
+                    fingerprint=account.name,
                 )
 
 
@@ -47,7 +39,7 @@ def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
     elsewhere = account.name == PROMETHEUS.name or any(
         m.is_a("ServiceAccount") and m.name == account.name for m in shipped
     )
-    return elsewhere or bool(payload.supply.hint(account)) or payload.only_operators_in(account.namespace)
+    return elsewhere or bool(payload.providers.hint(account)) or payload.only_operators_in(account.namespace)
 
 
 def narrow_bindings(payload: Payload) -> Iterator[Finding]:
@@ -61,8 +53,10 @@ def narrow_bindings(payload: Payload) -> Iterator[Finding]:
             *((v, each) for v in grouped(own, lambda b: b.identity).values()),
         ]
         for variants, causes in demands:
-            for short in shortfalls(payload.space, user.condition, [binding.inclusion.offered for binding in variants]):
-                if short.cause in causes and not short.someday:
+            for short in unmet_conditions(
+                payload.solver, user.condition, [binding.inclusion.offered for binding in variants]
+            ):
+                if short.cause in causes and not short.future_hosted:
                     yield Finding(
                         variants[short.nearest].metadata["annotations"],
                         f"{variants[short.nearest]} is left out of clusters that get {user}, which relies on it",

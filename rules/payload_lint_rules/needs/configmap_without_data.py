@@ -2,19 +2,11 @@
 
 from collections.abc import Iterator
 
-from payload_lint import (
-    WORKLOADS,
-    Field,
-    Finding,
-    Manifest,
-    Payload,
-    Related,
-    config_references,
-    did_you_mean,
-    grouped,
-    keys,
-    rule,
-)
+from payload_lint import Field, Finding, Manifest, Payload, Related, keys, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.model.needs.needs import config_references
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import did_you_mean
 
 
 def missing_keys(payload: Payload) -> Iterator[Finding]:
@@ -22,7 +14,7 @@ def missing_keys(payload: Payload) -> Iterator[Finding]:
     for workload, at, target, _, key in needs:
         for holder in (variant for variant in payload.variants.get(target, []) if not variant.tombstone):
             present = _known_keys(holder)
-            if present is not None and key not in present and (witness := payload.together(workload, holder)):
+            if present is not None and key not in present and (witness := payload.find_cluster(workload, holder)):
                 yield Finding(
                     at,
                     f'{workload} reads the key "{key}", which {holder} lacks{did_you_mean(key, present)}',
@@ -30,7 +22,7 @@ def missing_keys(payload: Payload) -> Iterator[Finding]:
                     witness=witness,
                     effect="its pods do not start",
                     remedy="correct the key, or add it",
-                    subject=key,
+                    fingerprint=key,
                 )
 
 
@@ -75,7 +67,7 @@ def configmap_without_data(payload: Payload) -> Iterator[Finding]:
         if empty["data"] or empty["binaryData"] or _injected_keys(empty):
             continue
         users = mentions.get((empty.namespace, empty.name), [])
-        if related := [Related(at, f"{user} names it") for user, at in users if payload.together(user, empty)]:
+        if related := [Related(at, f"{user} names it") for user, at in users if payload.find_cluster(user, empty)]:
             yield Finding(
                 empty.title,
                 f"{empty} has no data",

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import BINDINGS, WORKLOADS, Finding, Manifest, Payload, Related, grouped, rule
+from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
+from payload_lint.util.grouping import grouped
 from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings
 from payload_lint_rules.needs.configmap_without_data import missing_keys
 
@@ -42,18 +44,22 @@ def dangling_reference(payload: Payload) -> Iterator[Finding]:
 
 
 def _missing_objects(payload: Payload) -> Iterator[Finding]:
-    refused = {gap.need.manifest for gap in payload.gaps if gap.need.hard and gap.cause != "absent"}
-    gaps = [gap for gap in payload.gaps if not gap.need.hard and not gap.someday]
-    for (manifest, target), (gap, *_) in grouped(gaps, lambda gap: (gap.need.manifest, gap.need.target)).items():
-        finding = Finding(gap.need.at, f"{manifest} refers to {target}", effect=_effect(manifest), subject=target.name)
-        if gap.nearest is None:
-            message = f"{finding.message}, which no manifest provides{payload.supply.hint(target)}"
+    refused = {unmet.need.manifest for unmet in payload.unmet_needs if unmet.need.hard and unmet.cause != "absent"}
+    unmet_needs = [unmet for unmet in payload.unmet_needs if not unmet.need.hard and not unmet.future_hosted]
+    for (manifest, target), (unmet, *_) in grouped(
+        unmet_needs, lambda unmet: (unmet.need.manifest, unmet.need.target)
+    ).items():
+        finding = Finding(
+            unmet.need.at, f"{manifest} refers to {target}", effect=_effect(manifest), fingerprint=target.name
+        )
+        if unmet.nearest is None:
+            message = f"{finding.message}, which no manifest provides{payload.providers.hint(target)}"
             yield finding._replace(message=message, remedy="correct the name, or ship the object")
         elif manifest not in refused:  # else the same wrong annotation is already reported
             yield finding._replace(
                 message=f"{finding.message}, which some clusters that get it lack",
-                related=[Related(gap.nearest.manifest.title, "is left out there")] if gap.nearest.manifest else [],
-                witness=gap.witness,
+                related=[Related(unmet.nearest.manifest.title, "is left out there")] if unmet.nearest.manifest else [],
+                witness=unmet.witness,
                 remedy="give both the same annotations",
             )
 

@@ -31,10 +31,10 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     +  annotations: {release.openshift.io/feature-set: TechPreviewNoUpgrade}
     ```
     """
-    for manifest, gaps in by_manifest(payload, "feature-set"):
+    for manifest, unmet_needs in by_manifest(payload, "feature-set"):
         key = keys.FEATURE_GATE if manifest.condition.gates_on | manifest.condition.gates_off else keys.FEATURE_SET
-        finding = unmet_finding(manifest, gaps, key, "ships in no variant for that cluster")
-        stale = only_indexed(gaps, manifest.file.component if payload.release.next else None)
+        finding = unmet_finding(manifest, unmet_needs, key, "ships in no variant for that cluster")
+        stale = only_indexed(unmet_needs, manifest.file.component if payload.release.next else None)
         yield finding._replace(
             severity="warning" if stale else finding.severity,
             remedy="ship what it needs for that feature set too, or gate the object in the same way",

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, keys, quoted, rule
+from payload_lint import Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint.util.wording import quoted
 from payload_lint_rules.needs.hard_needs import by_manifest, unmet_finding
 
 
@@ -30,17 +31,20 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
     +  annotations: {capability.openshift.io/name: Console}
     ```
     """
-    for manifest, gaps in by_manifest(payload, "capability"):
+    for manifest, unmet_needs in by_manifest(payload, "capability"):
         missing = {
-            c for gap in gaps if gap.nearest for c in gap.nearest.condition.capabilities - gap.witness.capabilities
+            c
+            for unmet in unmet_needs
+            if unmet.nearest
+            for c in unmet.nearest.condition.capabilities - unmet.witness.capabilities
         }
         at = manifest.annotation(keys.CAPABILITY)
         value = "+".join([*filter(None, at.text.split("+")), *sorted(missing)])
         risk = "if the object has shipped without it, updating turns the capability on for clusters that opted out"
-        finding = unmet_finding(manifest, gaps, keys.CAPABILITY, "exists only with it")
+        finding = unmet_finding(manifest, unmet_needs, keys.CAPABILITY, "exists only with it")
         yield finding._replace(
             label=f"does not require the capability {quoted(missing)}",
-            severity="warning" if all(gap.someday for gap in gaps) else finding.severity,
+            severity="warning" if all(unmet.future_hosted for unmet in unmet_needs) else finding.severity,
             remedy=f"{'write' if at.text else 'add'} {keys.CAPABILITY}: {value}",
             fix=Fix([SetValue(at, value)], risk),
         )

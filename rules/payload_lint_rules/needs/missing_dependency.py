@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, did_you_mean, grouped, rule
+from payload_lint import Finding, Payload, Related, rule
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import did_you_mean
 from payload_lint_rules.needs.hard_needs import refusal_effect
 
 
@@ -25,12 +27,14 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
      metadata: {name: lamp-operator, namespace: openshift-lamp}
     ```
     """
-    absent = [gap for gap in payload.gaps if gap.need.hard and gap.cause == "absent"]
-    for (_, target), gaps in grouped(absent, lambda gap: (gap.need.manifest.file.component, gap.need.target)).items():
-        first, *others = sorted(gaps, key=lambda gap: gap.need.manifest.dormant)
+    absent = [unmet for unmet in payload.unmet_needs if unmet.need.hard and unmet.cause == "absent"]
+    for (_, target), unmet_needs in grouped(
+        absent, lambda unmet: (unmet.need.manifest.file.component, unmet.need.target)
+    ).items():
+        first, *others = sorted(unmet_needs, key=lambda unmet: unmet.need.manifest.excluded_by_mistake)
         manifest, dropped = first.need.manifest, target in payload.dropped
         if target.name:
-            hint = payload.supply.hint(target)
+            hint = payload.providers.hint(target)
         else:
             hint = did_you_mean(f"{target.kind}.{target.group}", (f"{k.kind}.{k.group}" for k in payload.kinds.known))
         provider = (
@@ -39,8 +43,8 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
         yield Finding(
             first.need.at,
             f"{manifest} needs {target}, which {provider}{hint}",
-            severity=None if (payload.complete or dropped) and not manifest.dormant else "warning",
-            related=[Related(gap.need.at, f"{gap.need.manifest} needs it too") for gap in others],
+            severity=None if (payload.complete or dropped) and not manifest.excluded_by_mistake else "warning",
+            related=[Related(unmet.need.at, f"{unmet.need.manifest} needs it too") for unmet in others],
             witness=first.witness,
             effect=refusal_effect(first),
             remedy="ship it"

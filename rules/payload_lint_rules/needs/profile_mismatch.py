@@ -33,9 +33,11 @@ def profile_mismatch(payload: Payload) -> Iterator[Finding]:
          include.release.openshift.io/ibm-cloud-managed: "true"
     ```
     """
-    for manifest, gaps in by_manifest(payload, "profile"):
-        finding = unmet_finding(manifest, gaps, keys.INCLUDE + gaps[0].witness.profile, "is not in that profile")
+    for manifest, unmet_needs in by_manifest(payload, "profile"):
+        finding = unmet_finding(
+            manifest, unmet_needs, keys.INCLUDE + unmet_needs[0].witness.profile, "is not in that profile"
+        )
         yield finding._replace(
-            severity="warning" if only_indexed(gaps, manifest.file.component) else finding.severity,
-            remedy=f"put both in the profile {gaps[0].witness.profile}, or neither",
+            severity="warning" if only_indexed(unmet_needs, manifest.file.component) else finding.severity,
+            remedy=f"put both in the profile {unmet_needs[0].witness.profile}, or neither",
         )

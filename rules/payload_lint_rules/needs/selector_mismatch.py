@@ -3,19 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint import (
-    WORKLOADS,
-    Field,
-    Finding,
-    Manifest,
-    Payload,
-    Related,
-    did_you_mean,
-    identify,
-    near_miss,
-    provided_by,
-    rule,
-)
+from payload_lint import Field, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import WORKLOADS, identify
+from payload_lint.model.needs.needs import provided_by
+from payload_lint.util.wording import did_you_mean, near_miss
 
 
 @rule("selector-mismatch", "warning")
@@ -141,4 +132,6 @@ def _wrong_ports(chooser: Manifest, ports: list[Field], names: set[str], chosen:
     for port in ports:
         if port.text and port.text not in names and not any(manifest.indexed for manifest in chosen):
             message = f'{chooser} names the port "{port.text}", which {chosen[0]} lacks{did_you_mean(port.text, names)}'
-            yield Finding(port, message, related=[Related(chosen[0].title, "is what it selects")], subject=port.text)
+            yield Finding(
+                port, message, related=[Related(chosen[0].title, "is what it selects")], fingerprint=port.text
+            )

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from payload_lint import Finding, Manifest, Payload, Related, Severity, identify, rule
+from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint.engine.finding import Severity
+from payload_lint.model.manifest.manifest import identify
 
 GLOBAL_CATALOGS = "openshift-marketplace"
 NO_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution"
@@ -53,8 +55,10 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         )
         return
     catalog = identify("CatalogSource", namespace.text, name.text)
-    offered = payload.supply.offered(catalog)
-    if (witness := payload.space.witness([subscription.condition], offered)) and not payload.may_be_unread(catalog):
+    offered = payload.providers.conditions(catalog)
+    if (witness := payload.solver.find_cluster([subscription.condition], offered)) and not payload.may_be_unread(
+        catalog
+    ):
         message = (
             f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"
         )
@@ -71,13 +75,13 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
 def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     at = subscription.metadata["namespace"]
     some_group = identify("OperatorGroup", at.text, at.text)  # whatever its name, its file names the namespace
-    if (witness := payload.together(subscription, without=groups)) and not payload.may_be_unread(some_group):
+    if (witness := payload.find_cluster(subscription, without=groups)) and not payload.may_be_unread(some_group):
         message = f"the namespace of {subscription} has no OperatorGroup"
         yield Finding(
             at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT, remedy="ship one"
         )
     for pair in combinations(groups, 2):
-        if pair[0].name != pair[1].name and (witness := payload.together(subscription, *pair)):
+        if pair[0].name != pair[1].name and (witness := payload.find_cluster(subscription, *pair)):
             related = [Related(group.title, str(group)) for group in pair]
             yield Finding(
                 at,

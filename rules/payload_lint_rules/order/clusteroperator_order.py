@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 
-from payload_lint import BINDINGS, ROLES, Finding, Manifest, Payload, Related, Step, grouped, operators_of, rule
+from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import BINDINGS, ROLES
+from payload_lint.model.order.deadlocks import Step
+from payload_lint.model.workloads.operators import operators_of
+from payload_lint.util.grouping import grouped
 from payload_lint_rules.order.dependency_order import NEVER_ENDS, certain_deadlocks
 
 SORT_LAST = "rename the ClusterOperator's file so that it sorts last"
@@ -47,7 +51,7 @@ def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 status.title,
                 f"{status} is awaited before {late[0]}, without which its operator cannot work",
-                severity=None if proven and not status.dormant else "warning",
+                severity=None if proven and not status.excluded_by_mistake else "warning",
                 related=_unreached(late) + [Related(m.title, f"{m} is its operator") for m in operators],
                 witness=deadlock.witness,
                 effect=NEVER_ENDS[deadlock.mode],
@@ -93,5 +97,5 @@ def _stragglers(status: Manifest, payload: Payload) -> list[Manifest]:
         if manifest.order > status.order
         and not (manifest.tombstone or manifest.indexed)
         and (manifest.is_a("CredentialsRequest") or (numbered(status) and not numbered(manifest) and basic(manifest)))
-        and payload.together(status, manifest)
+        and payload.find_cluster(status, manifest)
     ]

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Deadlock, Finding, Payload, Related, grouped, rule
+from payload_lint import Finding, Payload, Related, rule
+from payload_lint.model.order.deadlocks import Deadlock
+from payload_lint.util.grouping import grouped
 
 NEVER_ENDS = {"install": "the install never finishes", "update": "an update from the previous release never finishes"}
 
@@ -36,7 +38,7 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
         yield Finding(
             first.need.at,
             f"{first.waiter} is applied before {first.provider}, which it needs",
-            severity=None if proven and not first.waiter.dormant else "warning",
+            severity=None if proven and not first.waiter.excluded_by_mistake else "warning",
             related=list(_involved(deadlock, payload)),
             witness=deadlock.witness,
             effect=NEVER_ENDS[deadlock.mode] if proven else "turning the capability on later never finishes",

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Spot, grouped, near_miss, rule, run_level
+from payload_lint import Finding, Payload, Position, rule
+from payload_lint.model.manifest.manifest import run_level
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import near_miss
 
 
 @rule("run-level-filename", "warning")
@@ -27,7 +30,7 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
         if file.name.startswith("0000_"):
             effect = "its objects are applied in no order on install, and hold up their whole level on update"
             message = f'the CVO cannot read a run level and a component from "{file.name}"'
-            yield Finding(Spot(file), message, effect=effect, remedy="name it 0000_<level>_<component>_<rest>")
+            yield Finding(Position(file), message, effect=effect, remedy="name it 0000_<level>_<component>_<rest>")
     for (level, _), names in grouped(filter(None, nodes), lambda node: (node[0], node[1][:3])).items():
         for _, name in names:
             # A component of some size is no slip, whatever it is called.
@@ -40,7 +43,7 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
                 message = f'this file\'s name makes a component "{name}", apart from "{meant}"'
                 remedy = f"start it with 0000_{level}_{meant}_"
                 for file in nodes[level, name]:
-                    yield Finding(Spot(file), message, effect="the two are applied in parallel", remedy=remedy)
+                    yield Finding(Position(file), message, effect="the two are applied in parallel", remedy=remedy)
 
 
 def _digits(name: str) -> list[str]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Cluster, Finding, Manifest, Need, Override, Payload, Related, provided_by, rule, unmanaged_by
+from payload_lint import Cluster, Finding, Manifest, Need, Payload, Related, rule
+from payload_lint.model.manifest.overrides import Override, unmanaged_by
+from payload_lint.model.needs.needs import provided_by
 
 
 @rule("override-collision", "error", requires="overrides")
@@ -31,7 +33,9 @@ def override_collision(payload: Payload) -> Iterator[Finding]:
     """
     overrides = payload.overrides or []
     for identity, variants in payload.variants.items():
-        if not (live := [manifest for manifest in variants if not manifest.tombstone and payload.together(manifest)]):
+        if not (
+            live := [manifest for manifest in variants if not manifest.tombstone and payload.find_cluster(manifest)]
+        ):
             continue
         if override := unmanaged_by(overrides, identity):
             yield from _left_out(live, override, payload)
@@ -53,7 +57,7 @@ def _left_out(variants: list[Manifest], override: Override, payload: Payload) ->
     if create_only := next((manifest for manifest in variants if manifest.create_only), None):
         yield _about(create_only, override)._replace(
             message=f"an override keeps the create-only {create_only} from ever being created",
-            witness=payload.together(create_only),
+            witness=payload.find_cluster(create_only),
             effect="on install, whatever waits for the object waits for ever",
             remedy="drop the override: the CVO leaves a create-only object alone once it exists",
         )
@@ -78,10 +82,10 @@ def _needs_left_unmet(variants: list[Manifest], payload: Payload) -> Iterator[tu
         return manifest is None or not unmanaged_by(payload.overrides or [], manifest.identity)
 
     for target in dict.fromkeys(target for manifest in variants for target in provided_by(manifest)):
-        rest = [condition for condition, manifest in payload.supply.providers(target) if managed(manifest)]
+        rest = [condition for condition, manifest in payload.providers.of(target) if managed(manifest)]
         for need in (need for need in payload.needed_by.get(target, []) if not need.key and managed(need.manifest)):
             witnesses = (
-                payload.space.witness([need.manifest.condition, variant.condition], rest) for variant in variants
+                payload.solver.find_cluster([need.manifest.condition, variant.condition], rest) for variant in variants
             )
             if witness := next(filter(None, witnesses), None):
                 yield need, witness
@@ -91,6 +95,6 @@ def _about(manifest: Manifest, override: Override) -> Finding:
     """A finding on the manifest; or on the override, if only the index knows the manifest."""
     if manifest.indexed:
         return Finding(
-            override.at, "", related=[Related(manifest.title, str(manifest))], subject=manifest.identity.qualified
+            override.at, "", related=[Related(manifest.title, str(manifest))], fingerprint=manifest.identity.qualified
         )
     return Finding(manifest.title, "", related=[Related(override.at, "the override")])

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Identity, Override, Payload, Related, SetValue, deciding, near_miss, quoted, rule
+from payload_lint import Finding, Fix, Identity, Payload, Related, SetValue, rule
+from payload_lint.model.manifest.overrides import Override, deciding
+from payload_lint.util.wording import near_miss, quoted
 
 
 @rule("override-unmatched", "warning", requires="overrides")
@@ -47,7 +49,7 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
                 related=[Related(first.at, "this one decides")],
                 effect="the API server refuses the list" if refused else idle,
                 remedy="keep one of the two",
-                subject=wanted.qualified,
+                fingerprint=wanted.qualified,
             )
         elif override.unmanaged and not match and not payload.may_be_unread(wanted):
             message = f"the override for {wanted} matches no manifest"
@@ -57,7 +59,9 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
 def _with_repair(override: Override, meant: Identity | None, message: str, effect: str, payload: Payload) -> Finding:
     """A finding that, if we can tell which object is meant, says how to match it."""
     at = override.at
-    finding = Finding(at, message, effect=effect, remedy="correct or remove it", subject=override.identity.qualified)
+    finding = Finding(
+        at, message, effect=effect, remedy="correct or remove it", fingerprint=override.identity.qualified
+    )
     changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
     if not meant or not changes:
         return finding

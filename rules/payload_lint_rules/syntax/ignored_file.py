@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import IMAGE_REFERENCES, RELEASE_METADATA, Finding, Payload, Spot, rule
+from payload_lint import Finding, Payload, Position, rule
+from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA
 
 NOT_MANIFESTS = (".md", ".adoc", ".rst", ".patch", ".diff", ".sh", ".go", IMAGE_REFERENCES, RELEASE_METADATA)
 
@@ -31,4 +32,4 @@ def ignored_file(payload: Payload) -> Iterator[Finding]:
             continue
         if all(re.search(rb'(?m)(?:^|^\xef\xbb\xbf|")%s"?:' % key, file.data) for key in (b"apiVersion", b"kind")):
             message = "the file holds a manifest, but its name does not end in .yaml, .yml or .json"
-            yield Finding(Spot(file), message, effect="the CVO skips it", remedy="rename it, or move it elsewhere")
+            yield Finding(Position(file), message, effect="the CVO skips it", remedy="rename it, or move it elsewhere")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, Spot, rule
+from payload_lint import Finding, Payload, Position, Related, rule
 from payload_lint_rules.syntax.merged_documents import runs_together
 
 
@@ -29,7 +29,7 @@ def lost_document(payload: Payload) -> Iterator[Finding]:
     for file in payload.files:
         for kind, why, line, column in file.decoded.problems if file.loaded else ():
             if kind == "lost":
-                yield Finding(Spot(file, line, column), f"this is never read: {why}", effect=effect, remedy=remedy)
+                yield Finding(Position(file, line, column), f"this is never read: {why}", effect=effect, remedy=remedy)
     for manifest in filter(runs_together, payload.manifests):
         message = f'{manifest} overwrites the object before it, as no "---" separates them'
         related = [Related(manifest["metadata"], "this object is lost", earlier=True)]

@@ -3,20 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import (
-    IMAGE_REFERENCES,
-    RELEASE_METADATA,
-    Finding,
-    ImageReferences,
-    Payload,
-    Related,
-    Source,
-    SourceFile,
-    Spot,
-    first_document,
-    folded,
-    rule,
-)
+from payload_lint import Finding, Payload, Position, Related, rule
+from payload_lint.model.manifest.field import Document, first_document
+from payload_lint.model.manifest.images import ImageReferences, folded
+from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 
 REJECTED = "the CVO rejects the whole payload (UpdatePayloadIntegrity)"
 NOT_BUILT = "`oc adm release new` fails, so no release can be built with this image"
@@ -56,13 +46,13 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
         yield Finding(at, reason, related=related, effect=REJECTED)
     if shipped := [file for file in payload.files if not file.in_repo]:
         for name in sorted({IMAGE_REFERENCES, RELEASE_METADATA} - {file.name for file in shipped}):
-            yield Finding(Spot(shipped[-1]), f"the payload has no {name} file", effect=REJECTED, subject=name)
+            yield Finding(Position(shipped[-1]), f"the payload has no {name} file", effect=REJECTED, fingerprint=name)
 
 
 def _decoding(file: SourceFile, payload: Payload) -> Iterator[Finding]:
     skipped = file.from_cvo and payload.release.has("template-error-skips-file")
     for kind, message, line, column in file.decoded.problems:
-        at = Spot(file, line, column)
+        at = Position(file, line, column)
         if kind == "refused":
             effect = "the CVO skips the file" if skipped and message.startswith("Go template") else REJECTED
             yield Finding(at, message, effect=NOT_BUILT if file.name == IMAGE_REFERENCES and file.in_repo else effect)
@@ -79,7 +69,7 @@ def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
         yield from _release_metadata(first, payload)
     elif file.in_repo and not file.from_cvo:
         if first.body is None or EMPTY_FIRST_DOCUMENT.match(file.data):
-            yield Finding(Spot(file), "the file's first document is empty", effect=NOT_BUILT, remedy="remove it")
+            yield Finding(Position(file), "the file's first document is empty", effect=NOT_BUILT, remedy="remove it")
         elif first["kind"].text and first["apiVersion"].value in (None, ""):
             yield Finding(first["kind"], "the file's first document has no apiVersion", effect=NOT_BUILT)
 
@@ -102,15 +92,19 @@ def _image_references(references: ImageReferences) -> Iterator[Finding]:
     owners: dict[str, str] = {}
     for name, pull_spec, at in references.tags if in_repo else ():
         if not pull_spec:
-            yield Finding(at, f'the tag "{name}" has no from.name', effect=effect, subject=name)
+            yield Finding(at, f'the tag "{name}" has no from.name', effect=effect, fingerprint=name)
         elif (other := owners.setdefault(pull_spec, name)) != name:
-            yield Finding(at, f'the tags "{other}" and "{name}" have the same from.name', effect=effect, subject=name)
+            yield Finding(
+                at, f'the tags "{other}" and "{name}" have the same from.name', effect=effect, fingerprint=name
+            )
 
 
-def _release_metadata(metadata: Source, payload: Payload) -> Iterator[Finding]:
+def _release_metadata(metadata: Document, payload: Payload) -> Iterator[Finding]:
     version, references = metadata["version"], payload.image_references(in_repo=False)
     if not metadata.file.data.lstrip().startswith(b"{"):
-        yield Finding(Spot(metadata.file), "release-metadata must be JSON, with no byte-order mark", effect=REJECTED)
+        yield Finding(
+            Position(metadata.file), "release-metadata must be JSON, with no byte-order mark", effect=REJECTED
+        )
     elif metadata["kind"].value != "cincinnati-metadata-v0":
         yield Finding(metadata["kind"], 'release-metadata needs "kind": "cincinnati-metadata-v0"', effect=REJECTED)
     elif not SEMVER.fullmatch(version.text):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, keys, quoted, rule
+from payload_lint import Finding, Payload, Related, keys, rule
+from payload_lint.util.wording import quoted
 from payload_lint_rules.update.successions import successions
 
 
@@ -36,7 +37,7 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
             new.condition.without_capabilities._replace(feature_sets=frozenset([cluster.feature_set])),
         ]
         without = [new.condition._replace(capabilities=gained)]
-        if gained and (witness := payload.space.witness(including, without)):
+        if gained and (witness := payload.solver.find_cluster(including, without)):
             yield Finding(
                 new.annotation(keys.CAPABILITY),
                 f"{new} gains the capability {quoted(gained - witness.capabilities)}",

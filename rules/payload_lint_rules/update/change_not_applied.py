@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, Release, describe, rule
+from payload_lint import Field, Finding, Manifest, Payload, Related, Release, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.model.schema.keywords import describe
 from payload_lint_rules.apply.generic_path import NOT_COMPARED
 from payload_lint_rules.update.successions import successions
 
@@ -46,7 +48,7 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
                     related=[Related(was, "in the previous release")],
                     effect="updated clusters keep the old state, and fresh ones get the new",
                     remedy="set a harmless value in place of removing it, or replace the object under a new name",
-                    subject=change,
+                    fingerprint=change,
                 )
 
 

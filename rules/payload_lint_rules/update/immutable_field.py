@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import CRD, Field, Finding, Manifest, Payload, Related, quoted, rule
+from payload_lint import Field, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import CRD
+from payload_lint.util.wording import quoted
 from payload_lint_rules.update.successions import successions, surely_updates
 
 
@@ -33,7 +35,7 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 at,
                 f"{new} {change}",
-                severity=None if surely_updates(witness, payload) and not new.dormant else "warning",
+                severity=None if surely_updates(witness, payload) and not new.excluded_by_mistake else "warning",
                 related=[Related(old.at(*at.path), "in the previous release")],
                 witness=witness,
                 effect="the API server refuses the change, and the update never finishes",

@@ -4,24 +4,11 @@ import os
 from collections.abc import Iterator
 from itertools import count
 
-from payload_lint import (
-    BINDINGS,
-    CRD,
-    ROLES,
-    WORKLOADS,
-    AddDocument,
-    Finding,
-    Fix,
-    Manifest,
-    Payload,
-    defines,
-    grouped,
-    identify,
-    keys,
-    provided_by,
-    rule,
-    run_level,
-)
+from payload_lint import AddDocument, Finding, Fix, Manifest, Payload, keys, rule
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, identify, run_level
+from payload_lint.model.needs.needs import provided_by
+from payload_lint.model.needs.providers import defines
+from payload_lint.util.grouping import grouped
 from payload_lint_rules.update.successions import deployed, surely_updates
 
 # What relies on something goes before it. Kinds that are not listed go first.
@@ -60,19 +47,19 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     before = payload.previous.payload
     linted = next((file.component for file in payload.files if file.in_repo), None)
     # The index may be older than the change, so its word that this component ships an object counts for nothing.
-    trusted = (m for m in payload.world if not m.indexed or m.file.component != linted or before.complete)
+    trusted = (m for m in payload.with_index if not m.indexed or m.file.component != linted or before.complete)
     present = {payload.kinds.stored_identity(manifest) for manifest in (*trusted, *payload.manifests)}
     orphans = [
         old
         for old in deployed(payload)
         if payload.kinds.stored_identity(old) not in present
         and linted in (None, old.file.component)
-        and (witness := payload.together(old))
+        and (witness := payload.find_cluster(old))
         and (surely_updates(witness, payload) or payload.previous.same_minor is None)
         and not _taken_care_of(old, payload)
     ]
     for identity, variants in grouped(orphans, payload.kinds.stored_identity).items():
-        certain = any(surely_updates(witness, payload) for old in variants if (witness := payload.together(old)))
+        certain = any(surely_updates(witness, payload) for old in variants if (witness := payload.find_cluster(old)))
         yield Finding(
             variants[0].title,
             f"{identity.qualified} no longer ships, and has no tombstone",
@@ -88,9 +75,9 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
 
 
 def _taken_care_of(old: Manifest, payload: Payload) -> bool:
-    supply = payload.supply
-    covered = supply.tombstones(identify("Namespace", "", old.namespace)) or supply.tombstones(old.identity.api)
-    clusters_own = any(provider.manifest is None for provider in supply.providers(old.identity))
+    providers = payload.providers
+    covered = providers.tombstones(identify("Namespace", "", old.namespace)) or providers.tombstones(old.identity.api)
+    clusters_own = any(provider.manifest is None for provider in providers.of(old.identity))
     return bool(covered) or clusters_own or payload.may_be_unread(old.identity)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from payload_lint import Cluster, Condition, Manifest, Payload, grouped
+from payload_lint import Cluster, Condition, Manifest, Payload
+from payload_lint.util.grouping import grouped
 
 
 def deployed(payload: Payload) -> list[Manifest]:
     """The previous release's live manifests that some cluster got. Sources that predate profiles count in full."""
     live = payload.previous.payload.live if payload.previous else []
-    return [manifest for manifest in live if not manifest.dormant] or live
+    return [manifest for manifest in live if not manifest.excluded_by_mistake] or live
 
 
 def successions(payload: Payload, manifests: Iterable[Manifest]) -> Iterator[tuple[Manifest, Manifest, Cluster]]:
@@ -18,8 +19,8 @@ def successions(payload: Payload, manifests: Iterable[Manifest]) -> Iterator[tup
     maybe_same_minor = payload.previous is not None and payload.previous.same_minor is not False
     for new in manifests:
         for old in before.get(payload.kinds.stored_identity(new), []):
-            witness = payload.space.witness([old.condition, new.condition, updating])
-            if witness := witness or (payload.together(old, new) if maybe_same_minor else None):
+            witness = payload.solver.find_cluster([old.condition, new.condition, updating])
+            if witness := witness or (payload.find_cluster(old, new) if maybe_same_minor else None):
                 yield old, new, witness
 
 

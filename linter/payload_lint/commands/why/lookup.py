@@ -31,7 +31,7 @@ def find_object(payload: Payload, query: str) -> list[Manifest]:
     (word, dot, group), name = parts[0].lower().partition("."), parts[-1]
     word = _SHORT_NAMES.get(word, word)
     objects = grouped(
-        [*payload.manifests, *(m for m in payload.world if m.indexed)], lambda manifest: manifest.identity
+        [*payload.manifests, *(m for m in payload.with_index if m.indexed)], lambda manifest: manifest.identity
     )
     of_kind = [
         i for i in objects if word in (i.kind.lower(), plural_of(i.kind)) and (not dot or (i.group or "core") == group)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from payload_lint.commands.why.lookup import address, obstacles
-from payload_lint.engine.locations import Placer
+from payload_lint.engine.locations import Locator
 from payload_lint.model.conditions.condition import Cluster, Condition
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need, provided_by
 from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
-from payload_lint.report.common import cluster_words, location, printable
+from payload_lint.report.common import cluster_words, location_words, printable
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, listed
 
@@ -18,11 +18,11 @@ _MOST_USERS = 15
 
 
 def render(payload: Payload, variants: list[Manifest], cluster: Cluster | None) -> str:
-    placer, first = Placer(), variants[0]
+    locator, first = Locator(), variants[0]
     lines = [first.identity.qualified + (f" ({first.group})" if first.group else "")]
     for manifest in variants:
-        lines += ["", f"{location(placer.locate(manifest.title))}  from {manifest.file.component}"]
-        lines += [f"  {line}" for line in _variant(payload, manifest, cluster, placer)]
+        lines += ["", f"{location_words(locator.locate(manifest.title))}  from {manifest.file.component}"]
+        lines += [f"  {line}" for line in _variant(payload, manifest, cluster, locator)]
     lines += ["", *_users(payload, variants)]
     return "".join(printable(line) + "\n" for line in lines)
 
@@ -42,24 +42,30 @@ def condition_words(condition: Condition, release: Release) -> str:
     return "every cluster" if len(profiles) == len(release.profiles) else f"every {sorts} cluster"
 
 
-def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, placer: Placer) -> Iterator[str]:
+def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:
     release, actual = payload.release, manifest.inclusion.actual
     verb = (
         "Deleted by updates of" if manifest.tombstone else "Created once on" if manifest.create_only else "Applied on"
     )
-    if reachable := Space(release, payload.space.gates).witness([actual]):
+    if reachable := Solver(release, payload.solver.gates).find_cluster([actual]):
         yield f"{verb} {condition_words(actual, release)}."
     else:
-        yield f"{verb} no cluster" + (", on purpose." if manifest.parked else ".")
+        yield f"{verb} no cluster" + (", on purpose." if manifest.excluded_on_purpose else ".")
     example = cluster or (
-        None if reachable else payload.space.witness([manifest.condition]) or Cluster(release.profiles[0])
+        None if reachable else payload.solver.find_cluster([manifest.condition]) or Cluster(release.profiles[0])
     )
     if example:
-        found = [f"  {location(placer.locate(at))}: {reason}" for at, reason in obstacles(payload, manifest, example)]
+        found = [
+            f"  {location_words(locator.locate(at))}: {reason}" for at, reason in obstacles(payload, manifest, example)
+        ]
         if cluster:
             yield f"On this cluster ({cluster_words(cluster, release)}): {'left out' if found else 'included'}."
         yield from found
-    needs = [] if manifest.indexed or manifest.parked else [need for need in payload.needs(manifest) if not need.key]
+    needs = (
+        []
+        if manifest.indexed or manifest.excluded_on_purpose
+        else [need for need in payload.needs(manifest) if not need.key]
+    )
     if needs:
         yield "Needs:"
     for target, (need, *_) in grouped(needs, lambda need: need.target).items():
@@ -67,13 +73,13 @@ def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, plac
 
 
 def _state(payload: Payload, need: Need) -> str:
-    providers = payload.supply.providers(need.target)
+    providers = payload.providers.of(need.target)
     names = listed(
         dict.fromkeys(p.manifest.file.name if p.manifest else "the cluster itself" for p in providers), most=3
     )
     if not providers:
         return "nothing provides it"
-    witness = payload.space.witness([need.manifest.condition], payload.supply.offered(need.target))
+    witness = payload.solver.find_cluster([need.manifest.condition], payload.providers.conditions(need.target))
     return f"from {names}" + (f"; missing on {cluster_words(witness, payload.release)}" if witness else "")
 
 

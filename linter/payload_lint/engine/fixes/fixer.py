@@ -8,9 +8,9 @@ from payload_lint.engine.finding import AddDocument, Fix, Move
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
 from payload_lint.engine.fixes.verified import Outdated, edited
-from payload_lint.engine.locations import Placed
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result, lint
-from payload_lint.model.manifest.field import Source
+from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import join
 from payload_lint.read.yaml.decode import decode
@@ -24,8 +24,8 @@ class Fixed(NamedTuple):
 
     before: dict[str, bytes | None]
     after: dict[str, bytes]
-    applied: list[Placed]
-    skipped: list[tuple[Placed, str]]
+    applied: list[Diagnostic]
+    skipped: list[tuple[Diagnostic, str]]
     result: Result
 
 
@@ -35,15 +35,15 @@ def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
     for _ in range(_MOST_PASSES):
         done = len(fixed.applied)
         fixed.skipped.clear()
-        additions: list[tuple[Placed, AddDocument]] = []
+        additions: list[tuple[Diagnostic, AddDocument]] = []
         offers = [
-            (placed, offer)
-            for placed in fixed.result.findings
-            if (offer := placed.finding.fix) and (unsafe or not offer.risk)
+            (diagnostic, offer)
+            for diagnostic in fixed.result.findings
+            if (offer := diagnostic.finding.fix) and (unsafe or not offer.risk)
         ]
-        moved: set[Source] = set()
+        moved: set[Document] = set()
         # A key that is put right may be just what another fix would add, so moves go first and the rest wait a pass.
-        for placed, offer in sorted(offers, key=lambda pair: not _moves(pair[1])):
+        for diagnostic, offer in sorted(offers, key=lambda pair: not _moves(pair[1])):
             sources = {edit.at.source for edit in offer.edits}
             if not _moves(offer) and not moved.isdisjoint(sources):
                 continue
@@ -52,12 +52,12 @@ def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
             except Outdated:
                 continue
             except Unfixable as reason:
-                fixed.skipped.append((placed, str(reason)))
+                fixed.skipped.append((diagnostic, str(reason)))
                 continue
             moved |= sources if _moves(offer) else set()
-            new = [(placed, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
+            new = [(diagnostic, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
             additions += new
-            fixed.applied.extend([] if new else [placed])
+            fixed.applied.extend([] if new else [diagnostic])
         _add_files(additions, fixed)
         if len(fixed.applied) == done:
             break
@@ -73,7 +73,7 @@ def _apply(offer: Fix, fixed: Fixed) -> None:
     changes: dict[SourceFile, bytes] = {}
     for edit in offer.edits:
         file = edit.at.source.file
-        if reason := protection(edit, fixed.result.subject.payload):
+        if reason := protection(edit, fixed.result.target.payload):
             raise Unfixable(reason)
         if not isinstance(edit, AddDocument):
             current = changes.get(file, fixed.after.get(file.path, file.data))
@@ -85,18 +85,18 @@ def _apply(offer: Fix, fixed: Fixed) -> None:
         fixed.after[file.path] = data
 
 
-def _add_files(additions: list[tuple[Placed, AddDocument]], fixed: Fixed) -> None:
+def _add_files(additions: list[tuple[Diagnostic, AddDocument]], fixed: Fixed) -> None:
     by_path = grouped(additions, lambda pair: join(os.path.dirname(pair[1].at.source.file.path), pair[1].name))
     for path, members in by_path.items():
         bodies = [edit.body for _, edit in sorted(members, key=lambda pair: pair[1].rank)]
         eol = b"\r\n" if b"\r\n" in members[0][1].at.source.file.data else b"\n"
         data = "---\n".join(map(block_yaml, bodies)).encode().replace(b"\n", eol)
         if os.path.lexists(path) or path in fixed.after:
-            fixed.skipped.extend((placed, f"{path} already exists") for placed, _ in members)
+            fixed.skipped.extend((diagnostic, f"{path} already exists") for diagnostic, _ in members)
         elif [document.value for document in decode(data).documents] != bodies:
             fixed.skipped.extend(
-                (placed, "the new file would not parse to the intended documents") for placed, _ in members
+                (diagnostic, "the new file would not parse to the intended documents") for diagnostic, _ in members
             )
         else:
             fixed.before[path], fixed.after[path] = None, data
-            fixed.applied.extend(placed for placed, _ in members)
+            fixed.applied.extend(diagnostic for diagnostic, _ in members)

@@ -5,7 +5,7 @@ from typing import Any
 
 from payload_lint.engine.finding import Move, Quote, Remove, SetValue
 from payload_lint.engine.fixes.text import Editor, Unfixable
-from payload_lint.model.manifest.field import Field, Source
+from payload_lint.model.manifest.field import Document, Field
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.read.yaml.positions import Layout
@@ -20,7 +20,7 @@ def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move
     chunk, before = edit.at.source.chunk, file.decode(data)
     # A round trip through JSON copies the values, and parts those that aliases share.
     expected = json.loads(json.dumps({document.chunk: document.value for document in before.documents}))
-    at = Source(file, chunk, expected.get(str(chunk))).at(*edit.at.path)
+    at = Document(file, chunk, expected.get(str(chunk))).at(*edit.at.path)
     if at.value != edit.at.value or (not isinstance(edit, SetValue) and not _exists(at)):
         raise Outdated("another fix changed the same key")
     layout = Layout(file, data)

@@ -25,7 +25,7 @@ class Gates(NamedTuple):
         return not has_row if gate in self.known else not self.complete or gate in self.declared
 
 
-class Space:
+class Solver:
     """Every cluster of a release, or `only` one.
 
     Profiles and feature sets are few, and are enumerated. Capabilities need no search: conditions only ever require
@@ -39,31 +39,33 @@ class Space:
         self.only = only
         self._answers: dict[tuple[frozenset[Condition], frozenset[Condition], bool], Cluster | None] = {}
 
-    def witness(
-        self, including: Iterable[Condition], excluding: Iterable[Condition] = (), someday: bool = False
+    def find_cluster(
+        self, including: Iterable[Condition], excluding: Iterable[Condition] = (), future_hosted: bool = False
     ) -> Cluster | None:
         """The smallest cluster on which all of `including` hold and none of `excluding`, if there is one.
 
-        With `someday`, hosted clusters may turn off any capability, not only those that HyperShift lets them today.
+        With `future_hosted`, hosted clusters may turn off any capability, not only those that HyperShift lets them today.
         """
-        question = (frozenset(including), frozenset(excluding), someday)
+        question = (frozenset(including), frozenset(excluding), future_hosted)
         if question not in self._answers:
-            self._answers[question] = self._search(reduce(Condition.__and__, question[0], ALWAYS), question[1], someday)
+            self._answers[question] = self._search(
+                reduce(Condition.__and__, question[0], ALWAYS), question[1], future_hosted
+            )
         return self._answers[question]
 
-    def _search(self, wanted: Condition, rivals: frozenset[Condition], someday: bool) -> Cluster | None:
+    def _search(self, wanted: Condition, rivals: frozenset[Condition], future_hosted: bool) -> Cluster | None:
         if self.only:
             return self.only if wanted.holds(self.only) and not any(r.holds(self.only) for r in rivals) else None
         for profile in self.release.profiles:
             for feature_set in self.release.feature_sets:
                 if wanted.allows(profile, feature_set):
                     present = [rival for rival in rivals if rival.allows(profile, feature_set)]
-                    if cluster := self._solve(profile, feature_set, wanted, present, someday):
+                    if cluster := self._solve(profile, feature_set, wanted, present, future_hosted):
                         return cluster
         return None
 
     def _solve(
-        self, profile: str, feature_set: str, wanted: Condition, rivals: list[Condition], someday: bool
+        self, profile: str, feature_set: str, wanted: Condition, rivals: list[Condition], future_hosted: bool
     ) -> Cluster | None:
         row = None if feature_set == CUSTOM else self.gates.table.get((profile, feature_set))
         gated = self.release.capability_gates
@@ -76,7 +78,7 @@ class Space:
         for gates in queue:  # breadth first, so the first answer has the fewest gates on
             if not wanted.gates_on <= gates or not wanted.gates_off.isdisjoint(gates):
                 continue
-            capabilities = self.least_capabilities(profile, gates, wanted.capabilities, someday)
+            capabilities = self.least_capabilities(profile, gates, wanted.capabilities, future_hosted)
             cluster = Cluster(profile, feature_set, gates, capabilities)
             obstacles = [free(gated[c]) for c in capabilities if c in gated and gates.isdisjoint(gated[c])]
             obstacles += [free(rival.gates_off) for rival in rivals if rival.holds(cluster)]
@@ -93,13 +95,13 @@ class Space:
                     queue.append(more)
         return None
 
-    def least_capabilities(self, profile: str, gates: Names, required: Names, someday: bool = False) -> Names:
+    def least_capabilities(self, profile: str, gates: Names, required: Names, future_hosted: bool = False) -> Names:
         """The fewest capabilities that a cluster with the `required` ones can have."""
         release = self.release
         hosted = release.is_hosted(profile)
         if not hosted:
             enabled = required.union(release.names("standalone_always_on"))
-        elif someday:
+        elif future_hosted:
             enabled = required
         else:
             enabled = required | self.available_capabilities(gates).difference(release.names("hosted_optional"))

@@ -39,12 +39,12 @@ def build_index(payload: Payload, date: str) -> Index:
             result["shapes"] = {version: shapes.add(schema or {}) for version, schema in schemas.items()}
         return result
 
-    applied = grouped((m for m in payload.checked if not m.dormant), lambda manifest: manifest.file)
+    applied = grouped((m for m in payload.checked if not m.excluded_by_mistake), lambda manifest: manifest.file)
     files = [
         {"name": file.name, "component": file.component, "cvo": file.from_cvo, "objects": [*map(entry, manifests)]}
         for file, manifests in applied.items()
     ]
-    gates = payload.space.gates
+    gates = payload.solver.gates
     rows = [{"profile": p, "feature_set": s, "enabled": sorted(on)} for (p, s), on in sorted(gates.table.items())]
     written = [{k: sorted(v) for k, v in condition._asdict().items() if v is not None} for condition in conditions]
     return Index(payload.release.name, date, {"known": sorted(gates.known), "table": rows}, written, shapes.all, files)

@@ -28,7 +28,7 @@ class Identity(NamedTuple):
         return Identity(self.group, self.kind)
 
 
-class Source:
+class Document:
     """A document and where it came from. Indexing it gives a Field."""
 
     identity: Identity | None = None
@@ -55,7 +55,7 @@ class Field:
 
     __slots__ = ("path", "source", "value")
 
-    def __init__(self, source: Source, path: KeyPath, value: Any) -> None:
+    def __init__(self, source: Document, path: KeyPath, value: Any) -> None:
         self.source = source
         self.path = path
         self.value = value
@@ -119,14 +119,14 @@ class Field:
             yield from child.strings()
 
 
-def first_document(file: SourceFile) -> Source:
+def first_document(file: SourceFile) -> Document:
     """A file's first document; its body is None if the file has none."""
     for value, chunk, repeated in file.decoded.documents:
-        return Source(file, chunk, value, repeated)
-    return Source(file, 0, None)
+        return Document(file, chunk, value, repeated)
+    return Document(file, 0, None)
 
 
-class Spot(NamedTuple):
+class Position(NamedTuple):
     """A place in a file that is no key of a document."""
 
     file: SourceFile

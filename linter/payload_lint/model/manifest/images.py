@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from payload_lint.model.manifest.field import Field, Source
+from payload_lint.model.manifest.field import Document, Field
 
 VERSION_PLACEHOLDER = "0.0.1-snapshot"
 _REPLACED_VERSION = re.compile(r"(?<!\w)0\.0\.1-snapshot(?![a-zA-Z0-9])")
@@ -22,7 +22,7 @@ class Tag(NamedTuple):
 class ImageReferences:
     """A decoded `image-references`. Its keys, unlike a manifest's, match in any letter case."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Document) -> None:
         self.source = source
         self.tags = [
             Tag(folded(tag, "name").text, folded(tag, "from", "name").text, folded(tag, "from", "name"))

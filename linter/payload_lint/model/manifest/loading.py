@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import NEVER
 from payload_lint.model.manifest import annotations as keys
-from payload_lint.model.manifest.field import Field, Identity, Source
+from payload_lint.model.manifest.field import Document, Field, Identity
 from payload_lint.model.manifest.inclusion import Inclusion, read_inclusion
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.source import SourceFile
@@ -35,7 +35,7 @@ def load_manifests(files: Iterable[SourceFile], release: Release) -> Loaded:
     for file in files:
         seen: dict[Identity, Manifest] = {}
         for value, chunk, repeated in file.decoded.documents if file.loaded else ():
-            if rejected := _rejection(Source(file, chunk, value), release):
+            if rejected := _rejection(Document(file, chunk, value), release):
                 result.rejected.append(rejected)
                 continue
             manifest = Manifest(file, chunk, value, repeated)
@@ -48,8 +48,8 @@ def load_manifests(files: Iterable[SourceFile], release: Release) -> Loaded:
             if (key := (*selectors.items(), facts)) not in readings:
                 readings[key] = read_inclusion(selectors, *facts, release)
             manifest.inclusion = readings[key]
-            manifest.parked = manifest.condition == NEVER or (
-                manifest.dormant and _left_out_on_purpose(manifest, release)
+            manifest.excluded_on_purpose = manifest.condition == NEVER or (
+                manifest.excluded_by_mistake and _left_out_on_purpose(manifest, release)
             )
             result.manifests.append(manifest)
     return result
@@ -64,7 +64,7 @@ def unreadable_annotations(manifest: Manifest, release: Release) -> list[Field]:
     return [block[key] for key, value in block.value.items() if type(value) not in allowed]
 
 
-def _rejection(source: Source, release: Release) -> Rejected | None:
+def _rejection(source: Document, release: Release) -> Rejected | None:
     if type(source.body) is not dict:
         return Rejected(
             source.at(), f"the document is {'a list' if type(source.body) is list else 'a scalar'}, not an object"
@@ -87,7 +87,7 @@ def _left_out_on_purpose(manifest: Manifest, release: Release) -> bool:
     if "true" in values:
         return False
     return (
-        any(value in release.names("parked_values") for value in values)
+        any(value in release.names("exclusion_values") for value in values)
         or (manifest.is_a("FeatureGate") and "status" in manifest.body)
         or manifest.file.name.rpartition(".")[0].endswith("-hypershift")
     )

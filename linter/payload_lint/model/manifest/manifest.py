@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from payload_lint.model.conditions.condition import Condition
 from payload_lint.model.manifest import annotations as keys
-from payload_lint.model.manifest.field import Field, Identity, Source
+from payload_lint.model.manifest.field import Document, Field, Identity
 from payload_lint.model.manifest.inclusion import Inclusion
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
@@ -61,18 +61,18 @@ def _typed(mapping: dict[str, Any], key: str, wanted: type[T]) -> T:
     return value if isinstance(value, wanted) else wanted()
 
 
-class Manifest(Source):
+class Manifest(Document):
     """An object, its file, and the clusters that get it.
 
-    `annotations` has every value as a string, as it would be if quoted. A manifest is `parked` if it is kept off
-    every cluster on purpose, and `dormant` if by mistake. One that is `indexed` comes from a release index, and its
+    `annotations` has every value as a string, as it would be if quoted. A manifest is `excluded_on_purpose` if it is kept off
+    every cluster on purpose, and `excluded_by_mistake` if by mistake. One that is `indexed` comes from a release index, and its
     body holds only a few facts. `order` is its position in the CVO's load order.
     """
 
     identity: Identity
     inclusion: Inclusion
     order = 0
-    parked = False
+    excluded_on_purpose = False
     indexed = False
 
     def __init__(self, file: SourceFile, chunk: int, body: dict[str, Any], repeated: tuple[KeyPath, ...] = ()) -> None:
@@ -113,7 +113,7 @@ class Manifest(Source):
         return self.inclusion.assumed
 
     @property
-    def dormant(self) -> bool:
+    def excluded_by_mistake(self) -> bool:
         return self.inclusion.actual != self.inclusion.assumed
 
     @property

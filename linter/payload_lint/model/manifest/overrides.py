@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.model.manifest.field import Field, Identity, Source
+from payload_lint.model.manifest.field import Document, Field, Identity
 
 FIELDS = ("kind", "group", "namespace", "name", "unmanaged")
 _FORMS = "a ClusterVersion, a List of one, a list of overrides, a merge patch or a JSON patch"
@@ -38,7 +38,7 @@ def unmanaged_by(overrides: Iterable[Override], target: Identity, any_group: boo
     return override if override and override.unmanaged else None
 
 
-def read_overrides(source: Source) -> list[Override]:
+def read_overrides(source: Document) -> list[Override]:
     """Raises LintError if the document has none of the known forms."""
     overrides = []
     for entry in _entries(source.at()):

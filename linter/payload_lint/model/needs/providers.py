@@ -22,7 +22,7 @@ class Provider(NamedTuple):
     manifest: Manifest | None = None
 
 
-class Supply:
+class Providers:
     """The providers and the tombstones of every identity."""
 
     def __init__(self, release: Release, manifests: Iterable[Manifest]) -> None:
@@ -50,7 +50,7 @@ class Supply:
     def _siblings(self) -> dict[tuple[str, ...], list[Identity]]:
         return grouped(self._shipped, lambda identity: identity[:3])
 
-    def providers(self, target: Identity) -> list[Provider]:
+    def of(self, target: Identity) -> list[Provider]:
         if target not in self._answers:
             shipped = self._shipped.get(target, [])
             self._answers[target] = shipped + [
@@ -58,9 +58,9 @@ class Supply:
             ]
         return self._answers[target]
 
-    def offered(self, target: Identity) -> list[Condition]:
+    def conditions(self, target: Identity) -> list[Condition]:
         """The condition of each provider."""
-        return [provider.condition for provider in self.providers(target)]
+        return [provider.condition for provider in self.of(target)]
 
     def tombstones(self, target: Identity) -> list[Manifest]:
         """The tombstones of an object, or of the CRD of a kind."""

@@ -4,54 +4,54 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster, Condition
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.needs.providers import Provider
 
 Cause = Literal["absent", "profile", "feature-set", "capability"]
 
 
-class Shortfall(NamedTuple):
+class UnmetCondition(NamedTuple):
     """A cluster that has a manifest and none of some providers. `nearest` is the position of the closest provider.
 
-    If `someday` is set, it is a hosted cluster without a capability that HyperShift cannot turn off yet.
+    If `future_hosted` is set, it is a hosted cluster without a capability that HyperShift cannot turn off yet.
     """
 
     cause: Cause
     witness: Cluster
     nearest: int = 0
-    someday: bool = False
+    future_hosted: bool = False
 
 
-class Gap(NamedTuple):
+class UnmetNeed(NamedTuple):
     """An unmet need. `nearest` is the provider that comes closest, and None if nothing provides the target."""
 
     need: Need
     cause: Cause
     witness: Cluster
     nearest: Provider | None
-    someday: bool = False
+    future_hosted: bool = False
 
 
-def shortfalls(
-    space: Space, wanted: Condition, offered: Sequence[Condition], excused: Sequence[Condition] = ()
-) -> Iterator[Shortfall]:
+def unmet_conditions(
+    solver: Solver, wanted: Condition, offered: Sequence[Condition], excused: Sequence[Condition] = ()
+) -> Iterator[UnmetCondition]:
     """One shortfall for each cause that leaves `wanted` without any of `offered`, on clusters not `excused`."""
-    if not space.witness([wanted], [*offered, *excused], someday=True):
+    if not solver.find_cluster([wanted], [*offered, *excused], future_hosted=True):
         return
     if not offered:
-        if witness := space.witness([wanted], excused):
-            yield Shortfall("absent", witness)
+        if witness := solver.find_cluster([wanted], excused):
+            yield UnmetCondition("absent", witness)
         return
-    if witness := space.witness([wanted], [*(c.profile_part for c in offered), *excused]):
-        yield Shortfall("profile", witness)
+    if witness := solver.find_cluster([wanted], [*(c.profile_part for c in offered), *excused]):
+        yield UnmetCondition("profile", witness)
     uncapped = [condition.without_capabilities for condition in offered]
     for position, condition in enumerate(offered):
-        if witness := space.witness([wanted, condition.profile_part], [*uncapped, *excused]):
-            yield Shortfall("feature-set", witness, position)
+        if witness := solver.find_cluster([wanted, condition.profile_part], [*uncapped, *excused]):
+            yield UnmetCondition("feature-set", witness, position)
             break
-    for someday in (False, True):
+    for future_hosted in (False, True):
         for position, condition in enumerate(uncapped):
-            if witness := space.witness([wanted, condition], [*offered, *excused], someday):
-                yield Shortfall("capability", witness, position, someday)
+            if witness := solver.find_cluster([wanted, condition], [*offered, *excused], future_hosted):
+                yield UnmetCondition("capability", witness, position, future_hosted)
                 return

@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster, Condition
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need
-from payload_lint.model.needs.providers import Supply
+from payload_lint.model.needs.providers import Providers
 from payload_lint.model.order.graph import Mode, TaskGraph
 
 _MOST_STEPS = 20_000  # bounds the search for cycles, which is exponential at worst
 
 
 class Step(NamedTuple):
-    """The CVO cannot get past `waiter` until `provider` meets `need`. A ClusterOperator's is its operator's."""
+    """The CVO cannot get past `waiter` until `provider` meets `need`.
+
+    If the waiter is a ClusterOperator, the need is one of the Deployment that reports it.
+    """
 
     waiter: Manifest
     need: Need
@@ -36,7 +39,7 @@ class _Wait(NamedTuple):
 
 
 def possible_deadlocks(
-    graph: TaskGraph, waits: Iterable[tuple[Manifest, Need]], supply: Supply, space: Space
+    graph: TaskGraph, waits: Iterable[tuple[Manifest, Need]], providers: Providers, solver: Solver
 ) -> Iterator[Deadlock]:
     """The deadlocks in a graph of all clusters' manifests, on a cluster that starts with none of the providers."""
     direct: list[_Wait] = []
@@ -47,14 +50,14 @@ def possible_deadlocks(
         if (key := (graph.node_of(waiter), need.hard, need.target, including)) in seen:
             continue  # the node stops at the first
         seen.add(key)
-        providers = supply.providers(need.target)
-        if len(providers) == 1 and (not providers[0].manifest or graph.precedes(providers[0].manifest, waiter)):
+        sources = providers.of(need.target)
+        if len(sources) == 1 and (not sources[0].manifest or graph.precedes(sources[0].manifest, waiter)):
             continue  # the usual case
-        behind = [p for p in providers if p.manifest and graph.precedes(waiter, p.manifest)]
-        for provider in providers:
+        behind = [p for p in sources if p.manifest and graph.precedes(waiter, p.manifest)]
+        for provider in sources:
             if provider.manifest and provider.manifest is not waiter and not graph.precedes(provider.manifest, waiter):
                 others = [
-                    p.condition for p in providers if p is not provider and not (provider in behind and p in behind)
+                    p.condition for p in sources if p is not provider and not (provider in behind and p in behind)
                 ]
                 wait = _Wait(
                     Step(waiter, need, provider.manifest), (*including, provider.manifest.condition), (*others,)
@@ -62,7 +65,9 @@ def possible_deadlocks(
                 (direct if provider in behind else parallel).append(wait)
 
     for cycle in [*((wait,) for wait in direct), *_cycles(graph, parallel)]:
-        if witness := space.witness((c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding)):
+        if witness := solver.find_cluster(
+            (c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding)
+        ):
             yield Deadlock(graph.mode, tuple(wait.step for wait in cycle), witness)
 
 

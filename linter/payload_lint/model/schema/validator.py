@@ -13,11 +13,11 @@ from payload_lint.release.kubernetes import Schema
 ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
 
 # unknown: no such field.   type: Go cannot decode it.   missing: a required field.   value: decoded, then refused.
-Departure = Literal["unknown", "type", "missing", "value"]
+ViolationKind = Literal["unknown", "type", "missing", "value"]
 
 
-class Deviation(NamedTuple):
-    kind: Departure
+class Mismatch(NamedTuple):
+    kind: ViolationKind
     path: KeyPath
     message: str = ""
 
@@ -34,32 +34,32 @@ class _Node:
         self.children: dict[str | None, _Node | None] = {}
 
 
-class Surveyor:
+class Validator:
     """With `go_types`, a null or a zero value counts as absent; else the schemas are CRDs', and may be malformed."""
 
     def __init__(self, go_types: bool) -> None:
         self._go_types = go_types
         self._nodes: dict[int, _Node] = {}
 
-    def survey(self, value: Any, schema: Schema) -> list[Deviation]:
-        found: list[Deviation] = []
+    def validate(self, value: Any, schema: Schema) -> list[Mismatch]:
+        found: list[Mismatch] = []
         self._walk(value, self._node(schema), [], found)
         return found
 
-    def _walk(self, value: Any, node: _Node, path: list[str | int], found: list[Deviation]) -> None:
+    def _walk(self, value: Any, node: _Node, path: list[str | int], found: list[Mismatch]) -> None:
         kind, schema, children = type(value), node.schema, node.children
         if kind not in node.trivial and not plainly_valid(value, schema, self._go_types):
-            found += [Deviation(fault, (*path,), text) for fault, text in complaints(value, schema, self._go_types)]
+            found += [Mismatch(fault, (*path,), text) for fault, text in complaints(value, schema, self._go_types)]
         if kind is dict:
             if "required" in schema:
                 found += [
-                    Deviation("missing", (*path, key), "is required") for key in missing(value, schema, self._go_types)
+                    Mismatch("missing", (*path, key), "is required") for key in missing(value, schema, self._go_types)
                 ]
             for key, item in value.items():
                 child = children[key] if key in children else self._child(node, key)
                 if child is None:
                     if _prunes(schema, key):
-                        found.append(Deviation("unknown", (*path, key)))
+                        found.append(Mismatch("unknown", (*path, key)))
                 elif item is not None and type(item) not in child.leaves:
                     path.append(key)
                     self._walk(item, child, path, found)

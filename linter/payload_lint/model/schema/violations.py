@@ -4,20 +4,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.model.conditions.solver import Space
+from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.validator import ENVELOPE, Departure, Surveyor
+from payload_lint.model.schema.validator import ENVELOPE, Validator, ViolationKind
 from payload_lint.release.kubernetes import Schema
 
 
-class Flaw(NamedTuple):
+class SchemaViolation(NamedTuple):
     """A departure from `schema`, which describes the whole manifest and comes from `crd` if that is set."""
 
     manifest: Manifest
-    kind: Departure
+    kind: ViolationKind
     at: Field
     message: str
     schema: Schema
@@ -25,50 +25,52 @@ class Flaw(NamedTuple):
     witness: Cluster | None = None
 
 
-def find_flaws(manifests: Iterable[Manifest], kinds: Kinds, space: Space) -> Iterator[Flaw]:
+def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
     """A tombstone is decoded but never sent, so only its types count; and only on the typed path."""
-    for flaw in _all_flaws(manifests, kinds, space):
-        manifest, path, typed = flaw.manifest, flaw.at.path, kinds.is_typed(flaw.manifest)
-        if flaw.kind == "type" and path[:2] == ("metadata", "annotations"):
+    for violation in _all_violations(manifests, kinds, solver):
+        manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
+        if violation.kind == "type" and path[:2] == ("metadata", "annotations"):
             continue  # the CVO sees no annotations, and never gets this far
-        if flaw.kind == "type" and typed and flaw.at.value is None:
+        if violation.kind == "type" and typed and violation.at.value is None:
             continue  # Go reads a null as the zero value
         # The server discards a status, and a Go type sends every required field.
-        unsent = manifest.tombstone or path[:1] == ("status",) or (typed and flaw.crd and flaw.kind == "missing")
-        counts_anyway = flaw.kind == "unknown" and manifest.is_a("ClusterOperator")
-        if not unsent or (typed and flaw.kind == "type") or counts_anyway:
-            yield flaw
+        unsent = (
+            manifest.tombstone or path[:1] == ("status",) or (typed and violation.crd and violation.kind == "missing")
+        )
+        counts_anyway = violation.kind == "unknown" and manifest.is_a("ClusterOperator")
+        if not unsent or (typed and violation.kind == "type") or counts_anyway:
+            yield violation
 
 
-def _all_flaws(manifests: Iterable[Manifest], kinds: Kinds, space: Space) -> Iterator[Flaw]:
-    built_in, custom = Surveyor(go_types=True), Surveyor(go_types=False)
+def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
+    built_in, custom = Validator(go_types=True), Validator(go_types=False)
     metadata = {"metadata": kinds.table.schema("meta.v1.ObjectMeta")}
     any_object: Schema = {"properties": metadata, "additionalProperties": True}
     for manifest in manifests:
         schema = kinds.built_in_schema(manifest) or any_object
-        for kind, path, message in built_in.survey(manifest.body, schema):
-            yield Flaw(manifest, kind, manifest.at(*path), message, schema)
+        for kind, path, message in built_in.validate(manifest.body, schema):
+            yield SchemaViolation(manifest, kind, manifest.at(*path), message, schema)
         if schema is any_object and (definition := kinds.of(manifest)):
-            yield from _custom_flaws(manifest, definition.crds, metadata, custom, space)
+            yield from _custom_violations(manifest, definition.crds, metadata, custom, solver)
 
 
-def _custom_flaws(
-    manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, surveyor: Surveyor, space: Space
-) -> Iterator[Flaw]:
+def _custom_violations(
+    manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, validator: Validator, solver: Solver
+) -> Iterator[SchemaViolation]:
     body = {key: value for key, value in manifest.body.items() if key not in ENVELOPE}
-    by_variant: list[list[Flaw]] = []
+    by_variant: list[list[SchemaViolation]] = []
     for crd in crds:
-        witness = space.witness([manifest.condition, crd.condition])
+        witness = solver.find_cluster([manifest.condition, crd.condition])
         if witness and (schema := crd.schema(manifest.version)):
-            found = [d for d in surveyor.survey(body, schema) if not d.path or d.path[0] not in ENVELOPE]
+            found = [d for d in validator.validate(body, schema) if not d.path or d.path[0] not in ENVELOPE]
             whole = schema | {"properties": fields_of(schema) | metadata}
             by_variant.append(
-                [Flaw(manifest, k, manifest.at(*path), text, whole, crd, witness) for k, path, text in found]
+                [SchemaViolation(manifest, k, manifest.at(*path), text, whole, crd, witness) for k, path, text in found]
             )
     seen = set()
-    for flaw in (flaw for flaws in by_variant for flaw in flaws):
+    for violation in (violation for violations in by_variant for violation in violations):
         # A field that some variant knows is there for that variant's feature set.
-        everywhere = all(any(other.at.path == flaw.at.path for other in flaws) for flaws in by_variant)
-        if flaw.at.path not in seen and (flaw.kind != "unknown" or everywhere):
-            seen.add(flaw.at.path)
-            yield flaw
+        everywhere = all(any(other.at.path == violation.at.path for other in violations) for violations in by_variant)
+        if violation.at.path not in seen and (violation.kind != "unknown" or everywhere):
+            seen.add(violation.at.path)
+            yield violation

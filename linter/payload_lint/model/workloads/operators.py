@@ -21,7 +21,7 @@ def operators_of(payload: "Payload", status: Manifest) -> list[Manifest]:
     candidates = [
         deployment
         for deployment in payload.in_component.get(status.file.component, [])
-        if deployment.is_a("Deployment") and payload.together(status, deployment)
+        if deployment.is_a("Deployment") and payload.find_cluster(status, deployment)
     ]
 
     def fitness(deployment: Manifest) -> tuple[bool, ...]:

@@ -2,7 +2,7 @@
 
 from payload_lint.read.yaml.builder import Builder, Built
 from payload_lint.read.yaml.chunks import Chunk, split
-from payload_lint.read.yaml.documents import Decoded, Document, Problem, Refusal
+from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Problem, Refusal
 from payload_lint.read.yaml.events import as_text
 from payload_lint.read.yaml.json_values import build_json
 
@@ -22,7 +22,7 @@ def decode(data: bytes, comments_separate: bool = True) -> Decoded:
                 result.problems.append(chunk.json_error.problem if chunk.json_error else problem)
                 continue
             if built.value is not None:
-                result.documents.append(Document(built.value, number, built.repeated))
+                result.documents.append(DecodedDocument(built.value, number, built.repeated))
             if built.dropped is not None:
                 result.problems.append(Problem("lost", _why_dropped(raw), built.dropped + chunk.line - 1))
     except Refusal as refusal:

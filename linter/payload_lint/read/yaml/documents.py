@@ -35,7 +35,7 @@ class Refusal(Exception):
         self.problem = Problem(kind, message, line, column)
 
 
-class Document(NamedTuple):
+class DecodedDocument(NamedTuple):
     """One decoded value, the number of the chunk that it came from, and the keys that it repeats."""
 
     value: Any
@@ -46,5 +46,5 @@ class Document(NamedTuple):
 class Decoded(NamedTuple):
     """A file's documents, empty ones left out."""
 
-    documents: list[Document]
+    documents: list[DecodedDocument]
     problems: list[Problem]

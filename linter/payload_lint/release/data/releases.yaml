@@ -49,7 +49,7 @@ unused_profiles:
 - {names: [single-node-developer], why: Widely annotated; only an experimental installer setting selects it.}
 - {names: [single-node-production-edge], until: "4.9", why: A leftover.}
 - {names: [hypershift], since: "4.16", why: 'Widely annotated, but HyperShift selects ibm-cloud-managed.'}
-parked_values:
+exclusion_values:
 - {names: ["false", false-except-for-the-config-operator], why: Profile values that keep a manifest out on purpose.}
 exclude_identifiers:
 - {names: [internal-openshift-hosted], why: The only identifier that a CVO was ever started with.}

@@ -15,9 +15,9 @@ from payload_lint.version import __version__
 
 
 def render(result: Result) -> str:
-    subject = result.subject
-    what = subject.component if subject.component_known else "component" if subject.component else "payload"
-    title = f"OpenShift {subject.payload.release} {what}"
+    target = result.target
+    what = target.component if target.component_known else "component" if target.component else "payload"
+    title = f"OpenShift {target.payload.release} {what}"
     style, script = (Markup(Path(__file__).with_name(name).read_text("utf-8")) for name in ("page.css", "page.js"))
     policy = f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
     head = tag(
@@ -42,7 +42,7 @@ def render(result: Result) -> str:
             tag("h1", title),
             _verdict(result),
             tag("p", scope(result), class_="quiet"),
-            (tag("p", f"Notice: {notice}", class_="quiet") for notice in subject.notices),
+            (tag("p", f"Notice: {notice}", class_="quiet") for notice in target.notices),
             tag("nav", (tag("a", name, href=f"#{key}") for key, (name, _) in sections.items()), aria_label="Sections"),
         ),
         tag("main", (tag("section", tag("h2", name), content, id=key) for key, (name, content) in sections.items())),
@@ -52,8 +52,8 @@ def render(result: Result) -> str:
 
 
 def _verdict(result: Result) -> Markup:
-    counts = Counter(placed.severity for placed in result.findings)
-    blocking = sum(findings.blocks(placed, result) for placed in result.findings)
+    counts = Counter(diagnostic.severity for diagnostic in result.findings)
+    blocking = sum(findings.blocks(diagnostic, result) for diagnostic in result.findings)
     if result.crashes:
         words = f"Incomplete: {counted(len(result.crashes), 'rule')} crashed ({', '.join(result.crashes)})."
     elif blocking:

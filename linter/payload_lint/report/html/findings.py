@@ -3,28 +3,32 @@
 from collections import Counter
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.locations import Place, Placed
+from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.report.common import location, notes
+from payload_lint.report.common import location_words, notes
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.text import pieces
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted
 
-Numbered = tuple[int, Placed]
+Numbered = tuple[int, Diagnostic]
 
 
-def blocks(placed: Placed, result: Result) -> bool:
+def blocks(diagnostic: Diagnostic, result: Result) -> bool:
     """Whether a finding stops the CVO on some cluster. One on a manifest that no cluster gets does not."""
-    at = placed.finding.at
+    at = diagnostic.finding.at
     unapplied = (
         isinstance(at, Field)
         and isinstance(at.source, Manifest)
-        and not result.subject.payload.space.witness([at.source.inclusion.actual])
+        and not result.target.payload.solver.find_cluster([at.source.inclusion.actual])
     )
-    return placed.severity == "error" and placed.rule.blocks and (not unapplied or placed.rule.family == "syntax")
+    return (
+        diagnostic.severity == "error"
+        and diagnostic.rule.blocks
+        and (not unapplied or diagnostic.rule.family == "syntax")
+    )
 
 
 def anchor(number: int) -> str:
@@ -45,8 +49,8 @@ def section(result: Result) -> Content:
     ]
 
 
-def _component(placed: Placed) -> str:
-    return placed.place.file.component or "other files"
+def _component(diagnostic: Diagnostic) -> str:
+    return diagnostic.location.file.component or "other files"
 
 
 def _filters(result: Result, components: list[str]) -> Markup:
@@ -61,7 +65,7 @@ def _filters(result: Result, components: list[str]) -> Markup:
         "form",
         tag("label", "Search ", tag("input", type="search", id="search", placeholder="object, file or text")),
         choice("Component", "component", components),
-        choice("Rule", "rule", sorted({placed.rule.name for placed in result.findings})),
+        choice("Rule", "rule", sorted({diagnostic.rule.name for diagnostic in result.findings})),
         tag("span", boxes, role="group", aria_label="Levels"),
         tag("button", "Expand all", type="button", id="expand"),
         tag("output", id="shown", aria_live="polite"),
@@ -71,41 +75,41 @@ def _filters(result: Result, components: list[str]) -> Markup:
 
 
 def _group(name: str, members: list[Numbered], result: Result) -> Markup:
-    counts = Counter(placed.severity for _, placed in members)
+    counts = Counter(diagnostic.severity for _, diagnostic in members)
     tally = (
         tag("span", counted(counts[level], level), class_=f"count {level}") for level in SEVERITIES if counts[level]
     )
-    cards = (_card(number, placed, result) for number, placed in members)
+    cards = (_card(number, diagnostic, result) for number, diagnostic in members)
     return tag("div", tag("h3", name, " ", tally), cards, class_="component", data_component=name)
 
 
-def _card(number: int, placed: Placed, result: Result) -> Markup:
-    blocking = blocks(placed, result)
+def _card(number: int, diagnostic: Diagnostic, result: Result) -> Markup:
+    blocking = blocks(diagnostic, result)
     heading = tag(
         "summary",
         tag(
             "span",
-            "blocks" if blocking else placed.severity,
-            class_="badge solid error" if blocking else f"badge {placed.severity}",
+            "blocks" if blocking else diagnostic.severity,
+            class_="badge solid error" if blocking else f"badge {diagnostic.severity}",
         ),
-        tag("span", placed.finding.message, class_="message"),
-        tag("code", placed.rule.name, title=placed.rule.summary),
+        tag("span", diagnostic.finding.message, class_="message"),
+        tag("code", diagnostic.rule.name, title=diagnostic.rule.summary),
     )
-    rows = [(tag("dt", term), tag("dd", text)) for term, text in notes(placed, result) if term != "component"]
+    rows = [(tag("dt", term), tag("dd", text)) for term, text in notes(diagnostic, result) if term != "component"]
     return tag(
         "details",
         heading,
-        tag("div", [_source(place) for place in (placed.place, *placed.related)], tag("dl", rows)),
+        tag("div", [_source(place) for place in (diagnostic.location, *diagnostic.related)], tag("dl", rows)),
         id=anchor(number),
-        class_=f"finding {placed.severity}",
-        data_level=placed.severity,
-        data_rule=placed.rule.name,
+        class_=f"finding {diagnostic.severity}",
+        data_level=diagnostic.severity,
+        data_rule=diagnostic.rule.name,
         open=blocking,
     )
 
 
-def _source(place: Place) -> Markup:
-    caption = tag("figcaption", tag("code", location(place)), place.label and tag("span", place.label))
+def _source(place: Location) -> Markup:
+    caption = tag("figcaption", tag("code", location_words(place)), place.label and tag("span", place.label))
     if not place.region or not place.region.source.strip():
         return tag("figure", caption)
     before, marked, after = pieces(place.region)

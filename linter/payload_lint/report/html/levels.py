@@ -18,9 +18,9 @@ _LEGEND = (
 
 def section(result: Result) -> Content:
     blocking = (item for item in enumerate(result.findings) if blocks(item[1], result))
-    by_file = grouped(blocking, lambda item: item[1].place.file)
+    by_file = grouped(blocking, lambda item: item[1].location.file)
     rows = []
-    for stage in TaskGraph(result.subject.payload.checked, "update").stages:
+    for stage in TaskGraph(result.target.payload.checked, "update").stages:
         marked = [_findings(node, by_file) for node in stage]
         boxes = tag("ul", (tag("li", _box(node, found)) for node, found in zip(stage, marked, strict=True)))
         rows.append(

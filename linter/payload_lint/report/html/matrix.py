@@ -14,7 +14,7 @@ _LEGEND = (
 
 
 def section(result: Result) -> Content:
-    payload = result.subject.payload
+    payload = result.target.payload
     profiles, capabilities = payload.release.profiles, payload.release.capabilities
     faults = _faults(result)
     rows = []
@@ -41,14 +41,14 @@ def section(result: Result) -> Content:
 def _faults(result: Result) -> dict[tuple[str, str], tuple[int, str]]:
     """By component and column, the number and level of the worst finding whose witness lacks a related manifest."""
     faults: dict[tuple[str, str], tuple[int, str]] = {}
-    for number, placed in sorted(enumerate(result.findings), key=lambda item: item[1].severity != "error"):
-        witness = placed.finding.witness
-        sources = (related.at.source for related in placed.finding.related if isinstance(related.at, Field))
+    for number, diagnostic in sorted(enumerate(result.findings), key=lambda item: item[1].severity != "error"):
+        witness = diagnostic.finding.witness
+        sources = (related.at.source for related in diagnostic.finding.related if isinstance(related.at, Field))
         for condition in (source.condition for source in sources if isinstance(source, Manifest)):
             if witness:
                 in_profile = condition.profile_part.holds(witness)
                 for column in condition.capabilities - witness.capabilities if in_profile else [witness.profile]:
-                    faults.setdefault((placed.place.file.component, column), (number, placed.severity))
+                    faults.setdefault((diagnostic.location.file.component, column), (number, diagnostic.severity))
     return faults
 
 

@@ -1,0 +1,149 @@
+"""Released names that are not part of the stable API, or that have been renamed. They keep working for ever.
+
+Importing this module adds the old attribute and argument names to the classes that had them. Nothing else in the
+project uses an old name, and tests/test_compat.py checks them all against the list of what was released.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from operator import attrgetter
+from typing import Any
+
+from payload_lint.engine.finding import Finding, Severity
+from payload_lint.engine.rule import Rule, rule
+from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.manifest.field import Document, Position, first_document
+from payload_lint.model.manifest.images import (
+    VERSION_PLACEHOLDER,
+    ImageReferences,
+    folded,
+    replaces_image,
+    replaces_version,
+)
+from payload_lint.model.manifest.loading import unreadable_annotations
+from payload_lint.model.manifest.manifest import (
+    BINDINGS,
+    CRD,
+    ROLES,
+    WEBHOOKS,
+    WORKLOADS,
+    Manifest,
+    identify,
+    run_level,
+)
+from payload_lint.model.manifest.overrides import Override, deciding, unmanaged_by
+from payload_lint.model.needs.needs import accounts_of, config_references, provided_by, role_of
+from payload_lint.model.needs.providers import Providers, defines
+from payload_lint.model.needs.unmet import UnmetCondition, UnmetNeed, unmet_conditions
+from payload_lint.model.order.deadlocks import Deadlock, Step
+from payload_lint.model.payload import Payload
+from payload_lint.model.schema.keywords import describe, fields_of, quantity, re2_error
+from payload_lint.model.schema.kinds import defined_kind, served_versions
+from payload_lint.model.schema.validator import schema_at
+from payload_lint.model.schema.violations import SchemaViolation
+from payload_lint.model.workloads.operators import operators_of
+from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import counted, did_you_mean, listed, near_miss, quoted, shortened
+
+
+def _also_taking(function: Callable[..., Any], **new_names: str) -> Any:
+    """The function, which now also accepts each old keyword in place of the new one."""
+
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return function(*arguments, **{new_names.get(name, name): value for name, value in keywords.items()})
+
+    vars(call)["new_names"] = new_names
+    return call
+
+
+def _alias(owner: type, **new_names: str) -> None:
+    """Let each old attribute name stand for the new one."""
+    for old, new in new_names.items():
+        setattr(owner, old, property(attrgetter(new)))
+
+
+def _alias_fields(record: Any, **new_names: str) -> None:
+    """Do the same for the fields of a named tuple, which are keywords too."""
+    _alias(record, **new_names)
+    record.__new__ = _also_taking(record.__new__, **new_names)
+    record._replace = _also_taking(record._replace, **new_names)
+
+
+def _attach(owner: type, **members: Any) -> None:
+    for name, member in members.items():
+        setattr(owner, name, member)
+
+
+_alias_fields(Finding, subject="fingerprint")
+_alias_fields(Rule, level="severity")
+_alias_fields(UnmetNeed, someday="future_hosted")
+_alias(UnmetCondition, someday="future_hosted")
+_alias(Manifest, parked="excluded_on_purpose", dormant="excluded_by_mistake")
+_alias(Providers, providers="of", offered="conditions")
+_alias(Payload, space="solver", supply="providers", world="with_index", together="find_cluster", flaws="violations")
+_attach(
+    Payload,
+    __init__=_also_taking(Payload.__init__, space="solver"),
+    gaps=property(attrgetter("unmet_needs")),
+)
+_attach(
+    Solver,
+    witness=_also_taking(Solver.find_cluster, someday="future_hosted"),
+    least_capabilities=_also_taking(Solver.least_capabilities, someday="future_hosted"),
+)
+
+# What `payload_lint` offers beside, or in place of, the names in api.py.
+NAMES: dict[str, Any] = {
+    "Flaw": SchemaViolation,
+    "Gap": UnmetNeed,
+    "Source": Document,
+    "Spot": Position,
+    "rule": _also_taking(rule, level="severity"),
+    "shortfalls": _also_taking(unmet_conditions, space="solver"),
+    "BINDINGS": BINDINGS,
+    "CRD": CRD,
+    "IMAGE_REFERENCES": IMAGE_REFERENCES,
+    "RELEASE_METADATA": RELEASE_METADATA,
+    "ROLES": ROLES,
+    "VERSION_PLACEHOLDER": VERSION_PLACEHOLDER,
+    "WEBHOOKS": WEBHOOKS,
+    "WORKLOADS": WORKLOADS,
+    "Deadlock": Deadlock,
+    "ImageReferences": ImageReferences,
+    "Override": Override,
+    "Rule": Rule,
+    "Severity": Severity,
+    "SourceFile": SourceFile,
+    "Step": Step,
+    "accounts_of": accounts_of,
+    "config_references": config_references,
+    "counted": counted,
+    "deciding": deciding,
+    "defined_kind": defined_kind,
+    "defines": defines,
+    "describe": describe,
+    "did_you_mean": did_you_mean,
+    "fields_of": fields_of,
+    "first_document": first_document,
+    "folded": folded,
+    "grouped": grouped,
+    "identify": identify,
+    "listed": listed,
+    "near_miss": near_miss,
+    "operators_of": operators_of,
+    "provided_by": provided_by,
+    "quantity": quantity,
+    "quoted": quoted,
+    "re2_error": re2_error,
+    "replaces_image": replaces_image,
+    "replaces_version": replaces_version,
+    "role_of": role_of,
+    "run_level": run_level,
+    "schema_at": schema_at,
+    "served_versions": served_versions,
+    "shortened": shortened,
+    "unmanaged_by": unmanaged_by,
+    "unreadable_annotations": unreadable_annotations,
+}
