@@ -10,8 +10,7 @@ from payload_lint.model.manifest.loading import load_manifests
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
-from payload_lint.read.yaml.documents import Refusal
-from payload_lint.read.yaml.positions import Layout
+from payload_lint.read.yaml.documents import Dialect, Refusal
 from payload_lint.read.yaml.template import render
 from payload_lint.release.facts import Release
 
@@ -23,16 +22,14 @@ def parser(request, monkeypatch):
 
 
 def source(data):
-    file = SourceFile("a.yaml", data)
-    file.decoded = file.decode(data)
-    return file
+    return SourceFile("a.yaml", data, decoded=decode(data))
 
 
 def test_agrees_with_the_go_decoder(parser, shared):
     directory = shared / "acceptance/yaml"
     for name, verdict in json.loads((directory / "expected.json").read_text()).items():
         file = source((directory / name).read_bytes())
-        manifests, rejected = load_manifests([file], Release("5.0"))
+        manifests, rejected = load_manifests([file], Release("5.0"), {file: 0})
         refused = bool(rejected) or any(problem.kind == "refused" for problem in file.decoded.problems)
         assert refused == bool(verdict["error"]), name
         if not refused:
@@ -85,7 +82,7 @@ def test_content_after_the_first_document_is_lost(parser, data):
 def test_a_separator_with_a_comment_does_not_split_in_the_oldest_release():
     data = b"a: 1\n--- # next\nb: 2\n"
     assert len(decode(data).documents) == 2
-    assert [problem.kind for problem in decode(data, comments_separate=False).problems] == ["lost"]
+    assert [problem.kind for problem in decode(data, Dialect(comments_separate=False)).problems] == ["lost"]
 
 
 def test_repeated_keys_are_noted_but_overriding_a_merge_is_not(parser):
@@ -127,7 +124,7 @@ def test_the_deepest_allowed_document_is_linted():
     ["\ufeff# é\r\nx: 1\r\n---\r\nà: [é, {key: v}]\r\n", '{"x": "\\ud83d\\ude00"}\n\n\n{"à":["\\/", {"key": 1}]}'],
 )
 def test_positions_count_characters(parser, text):
-    region = Layout(source(text.encode())).find(1, ("à", 1, "key"))
+    region = source(text.encode()).layout().find(1, ("à", 1, "key"))
     assert region.line == 4
     assert region.source[region.column - 1 : region.end_column - 1] in ("key: v", '"key": 1')
 

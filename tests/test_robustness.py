@@ -36,10 +36,10 @@ from helpers import (
     write_payload,
 )
 from mutations import ODD_VALUES, mutate, paths, replaced
-from payload_lint.read.files.source import SourceFile
+from payload_lint.read.files.source import SourceFile, decode_all
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
-from payload_lint.read.yaml.positions import Layout
+from payload_lint.read.yaml.documents import Dialect
 from test_reader import EXCESSES
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "4")))
@@ -241,13 +241,12 @@ def test_fuzzing_the_reader(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(events, "CParser", None)
     for _ in range(150 if seed % 2 else 1000):
-        file = SourceFile("a.yaml", scrambled(rng.choice([*TEXTS, *[json.dumps(RICH[2]).encode()] * 20]), rng))
-        file.from_cvo = rng.random() < 0.2
-        file.decoded = file.decode(file.data)
+        data = scrambled(rng.choice([*TEXTS, *[json.dumps(RICH[2]).encode()] * 20]), rng)
+        (file,) = decode_all([SourceFile("a.yaml", data, from_cvo=rng.random() < 0.2)], Dialect())
         for document in file.decoded.documents:
             assert json.loads(json.dumps(document.value, allow_nan=False)) == document.value
-            assert Layout(file).find(document.chunk, ("metadata", "name")).line >= 1
-            Layout(file).comments(document.chunk)
+            assert file.layout().find(document.chunk, ("metadata", "name")).line >= 1
+            file.layout().comments(document.chunk)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

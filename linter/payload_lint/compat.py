@@ -12,6 +12,7 @@ from typing import Any
 from payload_lint.engine.finding import Finding, Severity
 from payload_lint.engine.rule import Rule, rule
 from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.guesses import is_operator_namespace, may_be_unread, unexplained_needs
 from payload_lint.model.manifest.field import Document, Position, first_document
 from payload_lint.model.manifest.images import (
     VERSION_PLACEHOLDER,
@@ -20,7 +21,6 @@ from payload_lint.model.manifest.images import (
     replaces_image,
     replaces_version,
 )
-from payload_lint.model.manifest.loading import unreadable_annotations
 from payload_lint.model.manifest.manifest import (
     BINDINGS,
     CRD,
@@ -30,6 +30,7 @@ from payload_lint.model.manifest.manifest import (
     Manifest,
     identify,
     run_level,
+    unreadable_annotations,
 )
 from payload_lint.model.manifest.overrides import Override, deciding, unmanaged_by
 from payload_lint.model.needs.needs import accounts_of, config_references, provided_by, role_of
@@ -42,6 +43,7 @@ from payload_lint.model.schema.kinds import defined_kind, served_versions
 from payload_lint.model.schema.validator import schema_at
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.workloads.operators import operators_of
+from payload_lint.model.workloads.waits import deadlocks
 from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, did_you_mean, listed, near_miss, quoted, shortened
@@ -86,7 +88,10 @@ _alias(Payload, space="solver", supply="providers", world="with_index", together
 _attach(
     Payload,
     __init__=_also_taking(Payload.__init__, space="solver"),
-    gaps=property(attrgetter("unmet_needs")),
+    gaps=property(unexplained_needs),
+    deadlocks=deadlocks,
+    may_be_unread=may_be_unread,
+    only_operators_in=is_operator_namespace,
 )
 _attach(
     Solver,

@@ -6,6 +6,7 @@ import os
 from payload_lint.config.file import FORMAT_VERSION
 from payload_lint.errors import LintError
 from payload_lint.read.files.dockerfile import OPERATOR_LABEL, shipped_paths
+from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.inputs import PathSpec
 from payload_lint.read.files.source import EXTENSIONS
 from payload_lint.read.files.tree import Disk
@@ -34,7 +35,9 @@ def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str,
         raise LintError(f"{missing[0]}: no such file or directory")
     if not specs:
         names = (
-            [dockerfile] if dockerfile else [p for glob in _DOCKERFILES for p in disk.glob("", glob) if disk.is_file(p)]
+            [dockerfile]
+            if dockerfile
+            else [p for glob in _DOCKERFILES for p in expand_glob(disk, "", glob) if disk.is_file(p)]
         )
         texts = {name: disk.read(name).data.decode("utf-8-sig", errors="replace") for name in names}
         # OpenShift builds the file with the operator label; of several, one that is named for OCP or RHEL.
@@ -49,7 +52,9 @@ def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str,
                 ]
                 break
     if not specs:
-        specs = [PathSpec("", path) for path in _USUAL if any(f.endswith(EXTENSIONS) for f in disk.glob(path, "*"))][:1]
+        specs = [
+            PathSpec("", path) for path in _USUAL if any(f.endswith(EXTENSIONS) for f in expand_glob(disk, path, "*"))
+        ][:1]
         origin = "the usual place"
         if not specs:
             raise LintError(

@@ -7,7 +7,7 @@ from payload_lint.errors import LintError
 from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, NONE, Cluster, Names
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field, first_document
-from payload_lint.read.files.settings import read_settings
+from payload_lint.read.files.source import SourceFile
 from payload_lint.util.wording import did_you_mean, listed
 
 _SIGNS = {"baseDomain", "platform", "capabilities", "featureSet", "featureGates", "controlPlane", "pullSecret"}
@@ -43,9 +43,9 @@ def from_flags(flags: ClusterFlags, solver: Solver) -> Cluster:
     return Cluster(profile, feature_set, gates, capabilities)
 
 
-def from_install_config(path: str, solver: Solver) -> Cluster:
+def from_install_config(file: SourceFile, solver: Solver) -> Cluster:
     """The standalone cluster that an install-config.yaml describes."""
-    root, release = first_document(read_settings(path)).at(), solver.release
+    path, root, release = file.path, first_document(file).at(), solver.release
     if "kind" in root or _SIGNS.isdisjoint(root.mapping):
         raise LintError(f"{path}: not an install config: it has none of {listed(sorted(_SIGNS), 'or', most=9)}")
     section = _typed(root["capabilities"], dict)

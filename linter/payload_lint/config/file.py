@@ -4,16 +4,13 @@ import os
 from typing import Any
 
 from payload_lint.config.options import Options
-from payload_lint.engine.finding import Severity
-from payload_lint.engine.registry import expand, in_order
-from payload_lint.engine.rule import Rule
 from payload_lint.model.manifest.field import first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.inputs import PathSpec
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.files.tree import join
+from payload_lint.read.files.tree import DISK, Tree, join
 
 FILE_NAME = ".payload-lint.yaml"
 FORMAT_VERSION = 1
@@ -24,10 +21,10 @@ _FILES = ("payload", "index", "overrides", "install-config", "baseline")
 class Config:
     """The settings in force. `options` is the command line with the file's settings filled in."""
 
-    def __init__(self, options: Options) -> None:
-        path = options.config or _discover(options.paths)
+    def __init__(self, options: Options, tree: Tree = DISK) -> None:
+        path = options.config or _discover(options.paths, tree)
         self.base = os.path.dirname(path) if path else ""
-        file = read_settings(path) if path else SourceFile(FILE_NAME)
+        file = read_settings(path, tree) if path else SourceFile(FILE_NAME)
         first = first_document(file)
         value = {} if first.body is None else first.body
         if path:
@@ -37,7 +34,7 @@ class Config:
 
         stored = {key: value.get(key) for key in ("release", "component", "previous", "fail-on")}
         stored |= {key: join(self.base, value[key]) for key in _FILES if key in value}
-        if "previous" in value and os.path.isdir(directory := join(self.base, value["previous"])):
+        if "previous" in value and tree.is_directory(directory := join(self.base, value["previous"])):
             stored["previous"] = directory
         unset: dict[str, Any] = {
             _OPTION_NAMES.get(key, key.replace("-", "_")): setting for key, setting in stored.items()
@@ -57,34 +54,23 @@ class Config:
         return {key.replace("-", "_"): names for key, names in self._content.get("declare", {}).items()}
 
     @property
-    def levels(self) -> dict[str, Severity | None]:
-        """The level that the file gives each rule; None turns it off. A rule's own entry beats its family's."""
-        entries = [
-            (expand([name], f"{self.source.file.path}: rules"), level)
-            for name, level in self._content.get("rules", {}).items()
-        ]
-        broad_first = sorted(entries, key=lambda entry: -len(entry[0]))
-        return {rule: None if level in ("off", False) else level for rules, level in broad_first for rule in rules}
+    def levels(self) -> dict[str, str]:
+        """The level that the file gives each rule or family. YAML reads an unquoted `off` as false."""
+        return {name: level or "off" for name, level in self._content.get("rules", {}).items()}
 
     @property
-    def rules(self) -> list[Rule]:
-        """The rules to run. --select replaces the file's choice, and --ignore takes from either."""
-        if self.options.select is not None:
-            names = expand(self.options.select, "--select")
-        else:
-            names = expand(self._content.get("select", ["default"]), f"{self.source.file.path}: select")
-            levels = self.levels
-            names = {name for name in names | levels.keys() if levels.get(name, True)}
-        return in_order(names - expand(self.options.ignore, "--ignore"))
+    def select(self) -> list[str]:
+        """The rules and families that the file chooses."""
+        return list(self._content.get("select", ["default"]))
 
 
-def _discover(paths: tuple[str, ...]) -> str | None:
+def _discover(paths: tuple[str, ...], tree: Tree) -> str | None:
     """The nearest config file from here up to the top of the repository; failing that, from the first path."""
     for start in (".", *paths[:1]):
         directory = os.path.abspath(start)
         top = repository_root(directory) or directory
         while True:
-            if os.path.lexists(path := os.path.join(directory, FILE_NAME)):
+            if tree.exists(path := os.path.join(directory, FILE_NAME)):
                 return path if os.path.isabs(start) else os.path.relpath(path)
             if directory == top:
                 break

@@ -7,13 +7,14 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.settings import read_settings
+from payload_lint.read.files.tree import Tree
 
 FORMAT_VERSION = 1
 Baseline = Counter[tuple[str, Identity | None, str]]
 
 
-def read_baseline(path: str) -> Baseline:
-    content = first_document(read_settings(path)).body
+def read_baseline(path: str, tree: Tree) -> Baseline:
+    content = first_document(read_settings(path, tree)).body
     validate(path, content, "baseline", FORMAT_VERSION)
     baseline: Baseline = Counter()
     for entry in content["findings"]:

@@ -11,7 +11,7 @@ from payload_lint.engine.rule import rule
 from payload_lint.errors import LintError
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.payload import Payload
-from payload_lint.read.files.inputs import matches_path
+from payload_lint.read.files.globs import matches_path
 from payload_lint.read.files.source import SourceFile
 
 Expand = Callable[[Iterable[str], str], set[str]]

@@ -51,7 +51,7 @@ class Locator:
 
     def layout(self, file: SourceFile) -> Layout:
         if file not in self._layouts:
-            self._layouts[file] = Layout(file)
+            self._layouts[file] = file.layout()
         return self._layouts[file]
 
     def diagnose(self, rule: Rule, finding: Finding, level: Severity | None = None) -> Diagnostic:

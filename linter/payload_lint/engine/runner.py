@@ -13,10 +13,11 @@ from payload_lint.engine.ignores import apply_ignores, configured_ignores, inlin
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.registry import all_rules, expand
 from payload_lint.engine.rule import Rule
+from payload_lint.engine.selection import configured_levels, selected_rules
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target
 from payload_lint.model.payload import Payload
-from payload_lint.read.files.source import Overlay
+from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
 from payload_lint.util.wording import counted, did_you_mean, listed
@@ -43,12 +44,12 @@ class Result(NamedTuple):
         return 2 if self.crashes else int(any(map(self.fails, self.findings)))
 
 
-def lint(config: Config, overlay: Overlay | None = None, progress: Progress | None = None) -> Result:
-    """Lint what the settings name, as it will be once `overlay` is written."""
-    options, selected, levels = config.options, config.rules, config.levels
+def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> Result:
+    """Lint what the settings name, reading it from `tree`."""
+    options, selected, levels = config.options, selected_rules(config), configured_levels(config)
     ignores = list(configured_ignores(config.source["ignore"], config.base, expand))
-    baseline = read_baseline(options.baseline) if options.baseline is not None else Counter()
-    target = load_target(config, overlay, progress)
+    baseline = read_baseline(options.baseline, tree) if options.baseline is not None else Counter()
+    target = load_target(config, tree, progress)
     payload, locator = target.payload, Locator()
     skipped = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
     result = Result(
@@ -132,7 +133,11 @@ def _in_focus(findings: list[Diagnostic], result: Result, locator: Locator, comp
             before = {(p.key, p.severity) for p in _run_rules(target.unchanged(), rerun, locator)}
             findings = [p for p in findings if p.location.file not in rest or (p.key, p.severity) not in before]
     if (named := target.given.named) is not None:
-        findings = [p for p in findings if any(place.file in named for place in (p.location, *p.related))]
+        findings = [
+            p
+            for p in findings
+            if any(place.file.path in named and not place.file.ref for place in (p.location, *p.related))
+        ]
     if component is not None:
         owners = {file.component for file in target.payload.files if file.loaded}
         if component not in owners:

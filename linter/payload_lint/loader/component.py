@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from payload_lint.model.index.indexing import identity_of, indexed_manifests
+from payload_lint.model.index.entries import Selection, identity_of, select_entries
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.read.files.source import SourceFile
@@ -47,14 +47,14 @@ def is_whole(linted: set[Identity], known: set[Identity]) -> bool:
     )
 
 
-def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> list[Manifest]:
+def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> Selection:
     """The index entries that the linted files neither replace nor, being the whole component, have dropped."""
 
     def stays(file: dict[str, Any], entry: dict[str, Any]) -> bool:
         identity = identity_of(entry)
         return identity not in linted and not (whole and file["component"] == component and identity.kind != CRD)
 
-    return list(indexed_manifests(index, stays))
+    return select_entries(index, stays)
 
 
 def replaced_files(

@@ -13,10 +13,10 @@ _FILLERS = {"cluster", "operator"}
 NodeName = tuple[str, str]
 
 
-def assign_owners(
+def infer_owners(
     files: Sequence[SourceFile], manifests: Sequence[Manifest], images: ImageReferences | None, known: Mapping[str, str]
-) -> None:
-    """Set each file's component to the name of its image, or failing that to the component in its file name.
+) -> dict[SourceFile, str]:
+    """Each file's component: the name of its image, or failing that the component in its file name.
 
     A node's own evidence comes first: oc's prefix, or the image that its Deployment runs. Other nodes go to an owner
     of like name, preferably the one whose namespace they use. `known`, the release index's owners by file name,
@@ -34,6 +34,7 @@ def assign_owners(
     candidates = [(node[1], owner) for node, owner in owners.items()] + [(owner, owner) for owner in owners.values()]
     candidates += [(name, name) for name in sorted(names, key=lambda name: ("operator" not in name, name))]
     namesakes = grouped(candidates, lambda candidate: _stem(candidate[0]))
+    components: dict[SourceFile, str] = {}
     for node, members in nodes.items():
         # An underscore may have cut the name short, as in 0000_10_openshift_service-ca_.
         stems = [_stem(name) for name in (node[1], *members[0].name.split("_")[3:-1][:1])]
@@ -41,7 +42,8 @@ def assign_owners(
         by_namespace = _commonest(hosts.get(manifest.namespace) for manifest in contents.get(node, []))
         guess = (by_namespace if by_namespace in by_name or not by_name else by_name[0]) or node[1]
         for file in members:
-            file.component = CVO if file.from_cvo else owners.get(node) or known.get(file.name, guess)
+            components[file] = CVO if file.from_cvo else owners.get(node) or known.get(file.name, guess)
+    return components
 
 
 def _evident_owner(node: NodeName, manifests: list[Manifest], tags: dict[str, str], names: set[str]) -> str | None:

@@ -1,100 +1,103 @@
-"""Builds the Payload that rules see from the files that were read."""
+"""Builds the Payload that rules see from the files that were read.
+
+Whose files they are, and so what they are named and in what order they load, depends on what is in them. So they are
+decoded and outlined first, and loaded into manifests only when all of that is settled.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property
+from typing import NamedTuple
 
-from payload_lint.loader import component as surroundings
-from payload_lint.loader.ownership import CVO, assign_owners
-from payload_lint.model.conditions.solver import Gates, Solver
-from payload_lint.model.index.indexing import indexed_gates, indexed_manifests
+from payload_lint.loader.component import (
+    holdings,
+    index_holdings,
+    infer_component,
+    is_whole,
+    replaced_files,
+    rest_of_index,
+)
+from payload_lint.loader.ownership import CVO, infer_owners
+from payload_lint.model.conditions.solver import Gates
+from payload_lint.model.index.entries import Selection, identity_of, indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.model.manifest.gate_table import read_gate_table
 from payload_lint.model.manifest.images import ImageReferences
-from payload_lint.model.manifest.loading import Loaded, load_manifests
+from payload_lint.model.manifest.loading import Loaded, load_manifests, load_order, outline
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.payload import Payload
-from payload_lint.read.files.inputs import Input, ship_names
-from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, Dialect, SourceFile, decode_all
+from payload_lint.read.files.inputs import as_shipped
+from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile, decode_all
+from payload_lint.read.yaml.documents import Dialect
 from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 from payload_lint.util.parallel import Progress
 
 
+class Contents(NamedTuple):
+    """All of a Payload that comes from files. `around` holds the entries of the release index that join them."""
+
+    files: list[SourceFile]
+    loaded: Loaded
+    around: list[Manifest]
+    gates: Gates
+    complete: bool
+    dropped: frozenset[Identity] = frozenset()
+
+
 class PayloadBuilder:
-    """Assembles payloads of one release."""
+    """Loads payloads and components of one release."""
 
     def __init__(self, release: Release, index: Index | None, progress: Progress | None = None) -> None:
         self.release = release
         self.index = index
         self._progress = progress
 
-    def whole(self, given: Input) -> Payload:
-        """A payload or an image root."""
-        return self._complete(given.files, self._load_whole(given))
-
-    def component(self, given: Input, name: str | None, inside: Input | None = None) -> Payload:
-        """A component, amid the release index or `inside` a payload."""
-        files = given.files
-        if name == CVO or 2 * sum(f"_{CVO}_" in file.name for file in files) > sum(file.loaded for file in files):
-            name = name or CVO
-            for file in files:
-                file.from_cvo = True
-        self._decode(files)
-        rest = self._load_whole(inside) if inside else None
-        known = (
-            surroundings.holdings((m.file.component, m.identity) for m in rest.manifests) if rest else self._holdings
-        )
-        own = load_manifests(files, self.release)
-        linted = {manifest.identity for manifest in own.manifests}
-        name = name or surroundings.infer_component(linted, known)
-        listed_as = name if name in known else surroundings.infer_component(linted, known)  # an image may be renamed
-        whole = surroundings.is_whole(linted, known.get(listed_as, set()))
-        ship_names(files, name)
-
-        if inside and rest:
-            gone = surroundings.replaced_files(inside.files, rest.manifests, files, linted, whole)
-            manifests = own.manifests + [manifest for manifest in rest.manifests if manifest.file not in gone]
-            rejected = own.rejected + [rejected for rejected in rest.rejected if rejected.at.source.file not in gone]
-            return self._complete([*files, *(f for f in inside.files if f not in gone)], Loaded(manifests, rejected))
-        around = surroundings.rest_of_index(self.index, linted, listed_as, whole) if self.index else []
-        gates = read_gate_table(own.manifests, self.release)
-        if not gates.complete and self.index:
-            gates = indexed_gates(self.index)
-        payload = Payload(self._space(gates), files, own, around, complete=False)
-        payload.dropped = frozenset(known[listed_as] - linted if whole else ())
-        return payload
-
-    @cached_property
-    def _holdings(self) -> surroundings.Holdings:
-        return surroundings.index_holdings(self.index)
-
-    def _complete(self, files: Sequence[SourceFile], loaded: Loaded) -> Payload:
-        """An extracted payload lacks the CVO's own manifests, so the index stands in for them."""
-        around: list[Manifest] = []
-        if self.index and not any(file.from_cvo for file in files):
-            present: set[Identity] = {manifest.identity for manifest in loaded.manifests}
-            listed = indexed_manifests(self.index, lambda file, _: file["cvo"])
-            around = [manifest for manifest in listed if manifest.identity not in present]
-        return Payload(
-            self._space(read_gate_table(loaded.manifests, self.release)), files, loaded, around, complete=True
-        )
-
-    def _space(self, gates: Gates) -> Solver:
-        if declared := frozenset(self.release.names("feature_gates")) - gates.known:
-            gates = gates._replace(declared=declared)
-        return Solver(self.release, gates)
-
-    def _load_whole(self, given: Input) -> Loaded:
-        self._decode(given.files)
-        loaded = load_manifests(given.files, self.release)
-        references = (ImageReferences(first_document(f)) for f in given.files if f.name == IMAGE_REFERENCES)
+    def owned(self, files: Sequence[SourceFile]) -> list[SourceFile]:
+        """The files of a payload or an image root, decoded, each with the component that shipped it."""
+        files = self._decoded(files)
+        references = (ImageReferences(first_document(file)) for file in files if file.name == IMAGE_REFERENCES)
         known = {file["name"]: file["component"] for file in self.index.files} if self.index else {}
-        assign_owners(given.files, loaded.manifests, next(references, None), known)
-        return loaded
+        owners = infer_owners(files, outline(files), next(references, None), known)
+        return [file.replace(component=owners.get(file, "")) for file in files]
 
-    def _decode(self, files: Sequence[SourceFile]) -> None:
+    def whole(self, files: list[SourceFile]) -> Contents:
+        """A payload, from its `owned` files. An extract lacks the CVO's own manifests, so the index stands in."""
+        selection: Selection = {}
+        if self.index and not any(file.from_cvo for file in files):
+            present = {manifest.identity for manifest in outline(files)}
+            selection = select_entries(
+                self.index, lambda file, entry: file["cvo"] and identity_of(entry) not in present
+            )
+        return self._load(files, selection, complete=True)
+
+    def component(self, files: list[SourceFile], name: str | None, host: list[SourceFile] | None = None) -> Contents:
+        """A component, amid the release index or among the `owned` files of a host payload."""
+        if name == CVO or 2 * sum(f"_{CVO}_" in file.name for file in files) > sum(file.loaded for file in files):
+            name, files = name or CVO, [file.replace(from_cvo=True) for file in files]
+        files, others = self._decoded(files), outline(host or [])
+        known = holdings((m.file.component, m.identity) for m in others) if host else index_holdings(self.index)
+        linted = {manifest.identity for manifest in outline(files)}
+        name = name or infer_component(linted, known)
+        listed_as = name if name in known else infer_component(linted, known)  # an image may have been renamed
+        whole = is_whole(linted, known.get(listed_as, set()))
+        files = as_shipped(files, name)
+
+        if host:
+            gone = replaced_files(host, others, files, linted, whole)
+            return self.whole([*files, *(file for file in host if file not in gone)])
+        selection = rest_of_index(self.index, linted, listed_as, whole) if self.index else {}
+        contents = self._load(files, selection, complete=False)
+        return contents._replace(dropped=frozenset(known[listed_as] - linted if whole else ()))
+
+    def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))
-        for file in files:
-            file.dialect = dialect
-        wanted = (f for f in files if f.loaded or f.name in (IMAGE_REFERENCES, RELEASE_METADATA))
-        decode_all([file for file in wanted if not file.decoded.documents], self._progress)
+        return decode_all(files, dialect, self._progress)
+
+    def _load(self, files: list[SourceFile], selection: Selection, complete: bool) -> Contents:
+        sizes = {file: len(file.decoded.documents) for file in files}
+        starts = load_order(sizes | {file: len(entries) for file, entries in selection.items()})
+        loaded = load_manifests(files, self.release, starts)
+        around = list(indexed_manifests(self.index, selection, starts)) if self.index else []
+        gates = read_gate_table(loaded.manifests, self.release)
+        if not complete and not gates.complete and self.index:
+            gates = indexed_gates(self.index)
+        declared = frozenset(self.release.names("feature_gates")) - gates.known
+        return Contents(files, loaded, around, gates._replace(declared=declared), complete)

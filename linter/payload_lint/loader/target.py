@@ -8,18 +8,18 @@ from payload_lint.config.cluster import from_install_config
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
 from payload_lint.loader.component import UNKNOWN_COMPONENT
-from payload_lint.loader.payload_builder import PayloadBuilder
+from payload_lint.loader.payload_builder import Contents, PayloadBuilder
 from payload_lint.loader.previous import existed_before, load_previous
 from payload_lint.loader.release_choice import pick_release
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.index.indexing import indexed_gates
+from payload_lint.model.index.entries import indexed_gates
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.overrides import read_overrides
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import Input, read_input
 from payload_lint.read.files.settings import read_settings
-from payload_lint.read.files.source import RELEASE_METADATA, Overlay
-from payload_lint.read.files.tree import Disk
+from payload_lint.read.files.source import RELEASE_METADATA, SourceFile
+from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.release.index import Index, read_index, shipped_index
 from payload_lint.util.parallel import Progress
 
@@ -44,53 +44,62 @@ class LintTarget(NamedTuple):
         return self.component not in (None, UNKNOWN_COMPONENT)
 
 
-def load_target(config: Config, overlay: Overlay | None = None, progress: Progress | None = None) -> LintTarget:
-    """Read everything that the settings name. Raises LintError for input that cannot be linted."""
-    options, disk = config.options, Disk(overlay)
+def load_target(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> LintTarget:
+    """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted."""
+    options = config.options
     notices: list[str] = []
     if options.component is not None and not _COMPONENT_NAME.fullmatch(options.component):
         raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
-    given = read_input(disk, options.paths, config.paths, config.base)
-    inside = _host_payload(options.payload, given, disk) if options.payload is not None else None
-    index = read_index(options.index_file) if options.index_file is not None else None
+    given = read_input(tree, options.paths, config.paths, config.base)
+    inside = _host_payload(options.payload, given, tree) if options.payload is not None else None
+    index = read_index(options.index_file, tree) if options.index_file is not None else None
 
     release = pick_release(inside or given, config, index, notices)
     builder = PayloadBuilder(release, index or shipped_index(release.name), progress)
+    host = builder.owned(inside.files) if inside else None
     if given.form == "component":
-        payload = builder.component(given, options.component, inside)
+        contents = builder.component(given.files, options.component, host)
     else:
-        payload = builder.whole(given)
-    if not payload.manifests and not payload.broken_files:
-        raise LintError(f"{given.root}: no manifests found: its files are empty")
+        contents = builder.whole(builder.owned(given.files))
+    given = given._replace(files=contents.files[: len(given.files)])
 
     overrides = previous = None
     if options.overrides is not None:
-        overrides = read_overrides(first_document(read_settings(options.overrides, overlay)))
+        overrides = read_overrides(first_document(read_settings(options.overrides, tree)))
     if options.previous is not None:
-        previous = load_previous(options.previous, given, config, release, notices)
+        previous = load_previous(options.previous, tree, given, config, release, notices)
+    cluster = read_settings(options.install_config, tree) if options.install_config is not None else None
 
-    def equipped(target: Payload) -> Payload:
-        target.solver = _narrowed(target.solver, options.install_config, builder.index)
-        target.overrides, target.previous = overrides, previous
-        target.existed_before = existed_before(release, previous)
-        return target
+    def build(contents: Contents) -> Payload:
+        solver = Solver(release, contents.gates)
+        return Payload(
+            _narrowed(solver, cluster, builder.index) if cluster else solver,
+            contents.files,
+            contents.loaded,
+            contents.around,
+            contents.complete,
+            overrides=overrides,
+            previous=previous,
+            existed_before=existed_before(release, previous),
+            dropped=contents.dropped,
+        )
 
-    unchanged = (lambda: equipped(builder.whole(inside))) if inside else None
-    return LintTarget(equipped(payload), given, builder.index, notices, unchanged)
+    payload = build(contents)
+    if not payload.manifests and not payload.broken_files:
+        raise LintError(f"{given.root}: no manifests found: its files are empty")
+    return LintTarget(payload, given, builder.index, notices, (lambda: build(builder.whole(host))) if host else None)
 
 
-def _host_payload(path: str, given: Input, disk: Disk) -> Input:
+def _host_payload(path: str, given: Input, tree: Tree) -> Input:
     if given.form != "component":
         raise LintError(f"--payload goes with a component's directory, and {given.root} is a payload itself")
-    host = read_input(disk, [path], (), "")
-    if host.form == "component" or not disk.is_directory(path):
+    host = read_input(tree, [path], (), "")
+    if host.form == "component" or not tree.is_directory(path):
         raise LintError(f"--payload: {path} is neither an extracted payload (no {RELEASE_METADATA}) nor an image root")
     return host
 
 
-def _narrowed(solver: Solver, install_config: str | None, index: Index | None) -> Solver:
-    """An extract made with --included has no gate table, so the index's then says which gates the cluster has."""
-    if install_config is None:
-        return solver
+def _narrowed(solver: Solver, install_config: SourceFile, index: Index | None) -> Solver:
+    """A solver for one cluster. An extract made with --included has no gate table, so the index's is used."""
     informed = solver if solver.gates.known or not index else Solver(solver.release, indexed_gates(index))
     return Solver(solver.release, informed.gates, from_install_config(install_config, informed))

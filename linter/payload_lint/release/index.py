@@ -6,7 +6,7 @@ import zlib
 from typing import Any, NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.read.files.source import read_bytes
+from payload_lint.read.files.tree import Tree
 from payload_lint.read.yaml.chunks import split
 from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Refusal
 from payload_lint.read.yaml.json_values import build_json
@@ -33,15 +33,18 @@ def shipped_index(release: str) -> Index | None:
     path = os.path.join(INDEXES, f"{release}.json.gz")
     if not os.path.exists(path):
         return None
-    return _from_json(json.loads(zlib.decompress(read_bytes(path), wbits=_GZIP)))
+    with open(path, "rb") as stream:
+        return _from_json(json.loads(zlib.decompress(stream.read(), wbits=_GZIP)))
 
 
-def read_index(path: str) -> Index:
+def read_index(path: str, tree: Tree) -> Index:
     """Read and check an index that a user supplied, plain or gzipped."""
     from payload_lint.read.files.formats import validate
 
+    if (file := tree.read(path)).problem:
+        raise LintError(f"{path}: {file.problem.message}")
     try:
-        data = _unzipped(read_bytes(path)).removeprefix(b"\xef\xbb\xbf")
+        data = _unzipped(file.data).removeprefix(b"\xef\xbb\xbf")
         if [chunk.json for chunk in split(data, True)] != [True]:
             raise Refusal("not a release index: expected the JSON that `payload-lint index` writes")
         content = build_json(data).value

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Field, Finding, Fix, Payload, Quote, Remove, SetValue, keys, rule
-from payload_lint.model.manifest.loading import unreadable_annotations
+from payload_lint.model.manifest.manifest import unreadable_annotations
 from payload_lint.model.schema.keywords import describe
 from payload_lint_rules.inclusion.effects import NOWHERE
 

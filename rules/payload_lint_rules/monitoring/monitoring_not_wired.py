@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Finding, Fix, Payload, Related, SetValue, keys, rule
+from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.needs.binding_checks import PROMETHEUS
@@ -62,10 +63,10 @@ def _unreadable_targets(payload: Payload) -> Iterator[Finding]:
         for name in monitor["spec"]["namespaceSelector"]["matchNames"].texts or [monitor.namespace]:
             unknown = any(m.indexed and m.is_a("RoleBinding") for m in payload.in_namespace.get(name, []))
             if (
-                payload.only_operators_in(name)
+                is_operator_namespace(payload, name)
                 and granted.isdisjoint(("", name))
                 and not unknown
-                and not payload.may_be_unread(identify("RoleBinding", name, name))
+                and not may_be_unread(payload, identify("RoleBinding", name, name))
             ):
                 yield Finding(
                     monitor.title,

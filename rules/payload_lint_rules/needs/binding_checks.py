@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Finding, Identity, Manifest, Payload, Related
+from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS, identify
 from payload_lint.model.needs.needs import accounts_of
 from payload_lint.model.needs.unmet import unmet_conditions
@@ -15,13 +16,13 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
     for binding in payload.of_kind(*BINDINGS):
         for at, account in accounts_of(binding):
             namespace = identify("Namespace", "", account.namespace)
-            if payload.providers.of(account) or payload.may_be_unread(account):
+            if payload.providers.of(account) or may_be_unread(payload, account):
                 continue
             if payload.providers.of(namespace):
                 missing, key, suspect = account, "name", _is_suspect(account, binding, payload)
             else:  # if it is the binding's own namespace, missing-dependency says so
                 missing, key = namespace, "namespace"
-                suspect = account.namespace != binding.namespace and not payload.may_be_unread(namespace)
+                suspect = account.namespace != binding.namespace and not may_be_unread(payload, namespace)
             if suspect:
                 hint = payload.providers.hint(missing)
                 yield Finding(
@@ -39,7 +40,7 @@ def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
     elsewhere = account.name == PROMETHEUS.name or any(
         m.is_a("ServiceAccount") and m.name == account.name for m in shipped
     )
-    return elsewhere or bool(payload.providers.hint(account)) or payload.only_operators_in(account.namespace)
+    return elsewhere or bool(payload.providers.hint(account)) or is_operator_namespace(payload, account.namespace)
 
 
 def narrow_bindings(payload: Payload) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint.model.guesses import unexplained_needs
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings
@@ -44,8 +45,10 @@ def dangling_reference(payload: Payload) -> Iterator[Finding]:
 
 
 def _missing_objects(payload: Payload) -> Iterator[Finding]:
-    refused = {unmet.need.manifest for unmet in payload.unmet_needs if unmet.need.hard and unmet.cause != "absent"}
-    unmet_needs = [unmet for unmet in payload.unmet_needs if not unmet.need.hard and not unmet.future_hosted]
+    refused = {
+        unmet.need.manifest for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause != "absent"
+    }
+    unmet_needs = [unmet for unmet in unexplained_needs(payload) if not unmet.need.hard and not unmet.future_hosted]
     for (manifest, target), (unmet, *_) in grouped(
         unmet_needs, lambda unmet: (unmet.need.manifest, unmet.need.target)
     ).items():

@@ -1,6 +1,7 @@
 """What the rules about a missing Namespace or kind share."""
 
 from payload_lint import Finding, Manifest, Payload, Related
+from payload_lint.model.guesses import unexplained_needs
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import listed
@@ -8,7 +9,7 @@ from payload_lint.util.wording import listed
 
 def by_manifest(payload: Payload, cause: str) -> list[tuple[Manifest, list[UnmetNeed]]]:
     unmet_needs = sorted(
-        (unmet for unmet in payload.unmet_needs if unmet.need.hard and unmet.cause == cause),
+        (unmet for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause == cause),
         key=lambda unmet: unmet.future_hosted,
     )
     return list(grouped(unmet_needs, lambda unmet: unmet.need.manifest).items())

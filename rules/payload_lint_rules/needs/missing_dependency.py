@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Finding, Payload, Related, rule
+from payload_lint.model.guesses import unexplained_needs
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
 from payload_lint_rules.needs.hard_needs import refusal_effect
@@ -27,7 +28,7 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
      metadata: {name: lamp-operator, namespace: openshift-lamp}
     ```
     """
-    absent = [unmet for unmet in payload.unmet_needs if unmet.need.hard and unmet.cause == "absent"]
+    absent = [unmet for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause == "absent"]
     for (_, target), unmet_needs in grouped(
         absent, lambda unmet: (unmet.need.manifest.file.component, unmet.need.target)
     ).items():

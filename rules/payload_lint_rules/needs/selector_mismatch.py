@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from payload_lint import Field, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import WORKLOADS, identify
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.util.wording import did_you_mean, near_miss
@@ -62,7 +63,7 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
             chosen = [service for service in services if selects(spec["selector"], service.labels)]
             ports = [endpoint["port"] for endpoint in spec["endpoints"]]
             names = {port["name"].text for service in chosen for port in service["spec"]["ports"]}
-            if chosen and (spec["selector"] or all(map(payload.only_operators_in, namespaces))):
+            if chosen and (spec["selector"] or all(is_operator_namespace(payload, name) for name in namespaces)):
                 yield from _wrong_ports(monitor, ports, names, chosen)
             elif not chosen:
                 yield from _unmatched(monitor, spec["selector"]["matchLabels"], services, payload)
@@ -84,8 +85,8 @@ def _labels(manifest: Manifest) -> Field:
 
 def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Iterator[Finding]:
     kind = "Deployment" if chooser.kind == "Service" else "Service"
-    all_known = not any(c.indexed for c in candidates) and not payload.may_be_unread(
-        identify(kind, chooser.namespace, chooser.namespace)
+    all_known = not any(c.indexed for c in candidates) and not may_be_unread(
+        payload, identify(kind, chooser.namespace, chooser.namespace)
     )
     if meant := _named_partner(chooser, candidates, payload) or (
         next((c for c in candidates if _resembles(wanted, c, payload)), None) if all_known else None
@@ -117,7 +118,7 @@ def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
         {v for v in field.mapping.values() if isinstance(v, str)} for field in (wanted, _labels(candidate))
     )
     nearly = any(near_miss(value, labels) for value in values) or (bool(values) and values <= labels)
-    return nearly or (payload.only_operators_in(candidate.namespace) and not _has_service(candidate, payload))
+    return nearly or (is_operator_namespace(payload, candidate.namespace) and not _has_service(candidate, payload))
 
 
 def _has_service(pod: Manifest, payload: Payload) -> bool:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from payload_lint import Finding, Manifest, Payload, Related, rule
 from payload_lint.engine.finding import Severity
+from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import identify
 
 GLOBAL_CATALOGS = "openshift-marketplace"
@@ -56,8 +57,8 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         return
     catalog = identify("CatalogSource", namespace.text, name.text)
     offered = payload.providers.conditions(catalog)
-    if (witness := payload.solver.find_cluster([subscription.condition], offered)) and not payload.may_be_unread(
-        catalog
+    if (witness := payload.solver.find_cluster([subscription.condition], offered)) and not may_be_unread(
+        payload, catalog
     ):
         message = (
             f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"
@@ -75,7 +76,7 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
 def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     at = subscription.metadata["namespace"]
     some_group = identify("OperatorGroup", at.text, at.text)  # whatever its name, its file names the namespace
-    if (witness := payload.find_cluster(subscription, without=groups)) and not payload.may_be_unread(some_group):
+    if (witness := payload.find_cluster(subscription, without=groups)) and not may_be_unread(payload, some_group):
         message = f"the namespace of {subscription} has no OperatorGroup"
         yield Finding(
             at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT, remedy="ship one"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from payload_lint import Finding, Payload, Related, rule
 from payload_lint.model.order.deadlocks import Deadlock
+from payload_lint.model.workloads.waits import deadlocks
 from payload_lint.util.grouping import grouped
 
 NEVER_ENDS = {"install": "the install never finishes", "update": "an update from the previous release never finishes"}
@@ -31,7 +32,7 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
     ```
     """
     certain = certain_deadlocks(payload)
-    on_enabling = payload.deadlocks("update", already_there=lambda step: not step.provider.condition.capabilities)
+    on_enabling = deadlocks(payload, "update", already_there=lambda step: not step.provider.condition.capabilities)
     hard = (d for d in (*certain, *filter(_can_update, on_enabling)) if all(step.need.hard for step in d.steps))
     for deadlock, *_ in grouped(hard, lambda d: (d.steps[0].waiter, d.steps[0].need.target)).values():
         first, proven = deadlock.steps[0], deadlock in certain
@@ -58,7 +59,7 @@ def _involved(deadlock: Deadlock, payload: Payload) -> Iterator[Related]:
 
 
 def certain_deadlocks(payload: Payload) -> list[Deadlock]:
-    return payload.deadlocks("install") + list(filter(_can_update, payload.deadlocks("update")))
+    return deadlocks(payload, "install") + list(filter(_can_update, deadlocks(payload, "update")))
 
 
 def _can_update(deadlock: Deadlock) -> bool:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from payload_lint import Finding, Fix, Identity, Payload, Related, SetValue, rule
+from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.overrides import Override, deciding
+from payload_lint.model.schema.kinds import names_kind
 from payload_lint.util.wording import near_miss, quoted
 
 
@@ -51,7 +53,7 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
                 remedy="keep one of the two",
                 fingerprint=wanted.qualified,
             )
-        elif override.unmanaged and not match and not payload.may_be_unread(wanted):
+        elif override.unmanaged and not match and not may_be_unread(payload, wanted):
             message = f"the override for {wanted} matches no manifest"
             yield _with_repair(override, _meant(wanted, payload), message, idle, payload)
 
@@ -81,6 +83,6 @@ def _meant(wanted: Identity, payload: Payload) -> Identity | None:
         return (other.name != wanted.name, other.namespace != wanted.namespace, other.group != group)
 
     kind = wanted.kind.lower()
-    alike = [i for i in payload.variants if kind in (i.kind.lower(), i.kind.lower() + "s") or near_miss(kind, [i.kind])]
+    alike = [i for i in payload.variants if names_kind(kind, i.kind) or near_miss(kind, [i.kind])]
     ranked = sorted((i for i in alike if i.name == wanted.name or near_miss(wanted.name, [i.name])), key=distance)
     return ranked[0] if ranked and (len(ranked) == 1 or distance(ranked[0]) < distance(ranked[1])) else None

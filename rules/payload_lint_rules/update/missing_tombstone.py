@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from payload_lint import AddDocument, Finding, Fix, Manifest, Payload, keys, rule
+from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, identify, run_level
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.needs.providers import defines
@@ -78,7 +79,7 @@ def _taken_care_of(old: Manifest, payload: Payload) -> bool:
     providers = payload.providers
     covered = providers.tombstones(identify("Namespace", "", old.namespace)) or providers.tombstones(old.identity.api)
     clusters_own = any(provider.manifest is None for provider in providers.of(old.identity))
-    return bool(covered) or clusters_own or payload.may_be_unread(old.identity)
+    return bool(covered) or clusters_own or may_be_unread(payload, old.identity)
 
 
 def _tombstone(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> Fix | None:

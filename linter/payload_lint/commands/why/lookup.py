@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from payload_lint.errors import LintError
-from payload_lint.model.conditions.condition import NEVER, Cluster, Condition
+from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Identity
-from payload_lint.model.manifest.inclusion import read_inclusion
-from payload_lint.model.manifest.loading import unreadable_annotations
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.manifest import Manifest, unreadable_annotations
 from payload_lint.model.manifest.overrides import unmanaged_by
 from payload_lint.model.payload import Payload
-from payload_lint.model.schema.kinds import plural_of
+from payload_lint.model.schema.kinds import names_kind
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import near_miss, quoted
@@ -33,9 +31,7 @@ def find_object(payload: Payload, query: str) -> list[Manifest]:
     objects = grouped(
         [*payload.manifests, *(m for m in payload.with_index if m.indexed)], lambda manifest: manifest.identity
     )
-    of_kind = [
-        i for i in objects if word in (i.kind.lower(), plural_of(i.kind)) and (not dot or (i.group or "core") == group)
-    ]
+    of_kind = [i for i in objects if names_kind(word, i.kind) and (not dot or (i.group or "core") == group)]
     found = [i for i in of_kind if i.name == name and parts[1:-1] in ([], [i.namespace])]
     if len(found) == 1:
         return objects[found[0]]
@@ -68,25 +64,19 @@ def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterato
     profile, meant = keys.INCLUDE + cluster.profile, manifest.inclusion.assumed
     if manifest.annotations.get(profile) != "true" and not (manifest.indexed and meant.profile_part.holds(cluster)):
         yield manifest.annotation(profile), f'it lacks {profile}: "true"'
-    for key, reason in [*_refused_values(manifest, payload.release), *_unmet_terms(meant, cluster, payload.release)]:
+    for key, reason in [*_refused_values(manifest), *_unmet_terms(meant, cluster, payload.release)]:
         yield manifest.annotation(key), reason
     if override := unmanaged_by(payload.overrides or [], manifest.identity):
         yield override.at, "an override marks it unmanaged"
 
 
-def _refused_values(manifest: Manifest, release: Release) -> Iterator[tuple[str, str]]:
+def _refused_values(manifest: Manifest) -> Iterator[tuple[str, str]]:
     """The annotations that keep a manifest off every cluster."""
-    present = [
-        key
-        for key in (keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE, keys.MAJOR_VERSION)
-        if key in manifest.annotations
-    ]
-    for key in present:
-        alone = {keys.INCLUDE + release.profiles[0]: "true", key: manifest.annotations[key]}
-        if read_inclusion(alone, True, manifest.may_name_major_version, release).actual == NEVER:
-            yield key, f'{key}: "{alone[key]}" holds on no cluster of this release'
-    if release.has("gate-expressions") and keys.FEATURE_SET in present and keys.FEATURE_GATE in present:
-        yield keys.FEATURE_GATE, "it has both a feature set and a feature gate, which the CVO refuses"
+    for key, fault in manifest.inclusion.faults.items():
+        if fault == "beside-feature-set":
+            yield key, "it has both a feature set and a feature gate, which the CVO refuses"
+        else:
+            yield key, f'{key}: "{manifest.annotations[key]}" holds on no cluster of this release'
 
 
 def _unmet_terms(condition: Condition, cluster: Cluster, release: Release) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result, lint
 from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.files.tree import join
+from payload_lint.read.files.tree import DISK, Unsaved, join
 from payload_lint.read.yaml.decode import decode
 from payload_lint.util.grouping import grouped
 
@@ -20,7 +20,11 @@ _MOST_PASSES = 10
 
 
 class Fixed(NamedTuple):
-    """`before` and `after` hold the content of each changed file; a new file is None before. `result` is of after."""
+    """The outcome of fixing, before anything is written.
+
+    `before` and `after` hold the content of each changed file, and a new file is None before. `result` is what
+    linting the fixed files gives.
+    """
 
     before: dict[str, bytes | None]
     after: dict[str, bytes]
@@ -61,7 +65,7 @@ def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
         _add_files(additions, fixed)
         if len(fixed.applied) == done:
             break
-        fixed = fixed._replace(result=lint(config, fixed.after))
+        fixed = fixed._replace(result=lint(config, Unsaved(DISK, fixed.after)))
     return fixed
 
 

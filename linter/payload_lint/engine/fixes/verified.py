@@ -23,7 +23,7 @@ def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move
     at = Document(file, chunk, expected.get(str(chunk))).at(*edit.at.path)
     if at.value != edit.at.value or (not isinstance(edit, SetValue) and not _exists(at)):
         raise Outdated("another fix changed the same key")
-    layout = Layout(file, data)
+    layout = file.layout(data)
     editor = Editor(layout, chunk)
 
     if isinstance(edit, Remove):
@@ -42,7 +42,7 @@ def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move
         before.problems
     ):
         raise Unfixable("the edited file would not parse to the intended document")
-    if _comments(Layout(file, result), chunk) != _comments(layout, chunk):
+    if _comments(file.layout(result), chunk) != _comments(layout, chunk):
         raise Unfixable("the edit would lose a comment")
     return result
 
@@ -56,14 +56,14 @@ def _moved(file: SourceFile, editor: Editor, at: Field, to: KeyPath) -> str:
         return editor.rename(at.path, str(to[-1]))
     lines = editor.lines_of(at.path)
     pasted = editor.paste(to, at.value, lines)
-    editor = Editor(Layout(file, pasted.encode(errors="surrogateescape")), at.source.chunk)
+    editor = Editor(file.layout(pasted.encode(errors="surrogateescape")), at.source.chunk)
     gone = _take(at)
     return editor.cut(gone) if lines else editor.remove(gone)
 
 
 def _exists(at: Field) -> bool:
     step = at.path[-1] if at.path else None
-    return step in at.parent if isinstance(step, str) else at.value is not None
+    return step in at.parent.mapping if isinstance(step, str) else at.value is not None
 
 
 def _put(at: Field, value: Any) -> None:

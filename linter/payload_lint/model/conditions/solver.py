@@ -44,7 +44,7 @@ class Solver:
     ) -> Cluster | None:
         """The smallest cluster on which all of `including` hold and none of `excluding`, if there is one.
 
-        With `future_hosted`, hosted clusters may turn off any capability, not only those that HyperShift lets them today.
+        With `future_hosted`, hosted clusters may turn off any capability, and not only those that they can today.
         """
         question = (frozenset(including), frozenset(excluding), future_hosted)
         if question not in self._answers:

@@ -1,18 +1,13 @@
-"""Between a payload and its release index: what is kept of each manifest, and how it comes back."""
+"""Builds the release index of a payload: the few facts about each manifest that other components depend on."""
 
-from collections.abc import Callable, Iterator
 from typing import Any
 
 from payload_lint.model.conditions.condition import Condition
-from payload_lint.model.conditions.solver import Gates
-from payload_lint.model.index.compact_schemas import Shapes, expand
+from payload_lint.model.index.compact_schemas import Shapes
 from payload_lint.model.manifest import annotations as keys
-from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.inclusion import Inclusion
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.model.schema.kinds import served_versions
-from payload_lint.read.files.source import SourceFile
 from payload_lint.release.index import Index
 from payload_lint.util.grouping import grouped
 
@@ -66,50 +61,3 @@ def _facts(manifest: Manifest) -> dict[str, Any]:
                 parent = parent.setdefault(step, {})
             parent[path[-1]] = value
     return facts
-
-
-def indexed_gates(index: Index) -> Gates:
-    """The index's gate table. It is never complete: a gate may be newer than the index."""
-    table = {(row["profile"], row["feature_set"]): frozenset(row["enabled"]) for row in index.gates["table"]}
-    return Gates(table, frozenset(index.gates["known"]))
-
-
-def identity_of(entry: dict[str, Any]) -> Identity:
-    api_version, kind, namespace, name = entry["id"]
-    return Identity(api_version.rpartition("/")[0], kind, namespace, name)
-
-
-def indexed_manifests(index: Index, wanted: Callable[[dict[str, Any], dict[str, Any]], bool]) -> Iterator[Manifest]:
-    """Stand-ins for the manifests that are `wanted`, given the entries of their file and of themselves."""
-    conditions = [Condition(**{key: frozenset(names) for key, names in c.items()}) for c in index.conditions]
-    inclusions = [Inclusion(condition, condition, condition) for condition in conditions]
-    for listed in index.files:
-        file = SourceFile(listed["name"])
-        file.component, file.from_cvo = listed["component"], listed["cvo"]
-        for entry in listed["objects"]:
-            if not wanted(listed, entry):
-                continue
-            api_version, kind, namespace, name = entry["id"]
-            facts = entry.get("facts", {})
-            metadata = {**facts.get("metadata", {}), "namespace": namespace, "name": name}
-            body = {**facts, "apiVersion": api_version, "kind": kind, "metadata": metadata}
-            if "shapes" in entry:
-                body["spec"] = {**facts.get("spec", {}), "versions": [{"name": version} for version in entry["shapes"]]}
-            manifest = IndexedManifest(file, 0, body)
-            manifest.inclusion, manifest.shapes, manifest.all_shapes = (
-                inclusions[entry["when"]],
-                entry.get("shapes", {}),
-                index.shapes,
-            )
-            yield manifest
-
-
-class IndexedManifest(Manifest):
-    """An index entry. A CRD's schemas are expanded only when a custom resource is held against them."""
-
-    indexed = True
-    shapes: dict[str, int]
-    all_shapes: list[dict[str, Any]]
-
-    def schema(self, version: str) -> dict[str, Any] | None:
-        return expand(self.all_shapes, self.shapes[version]) if version in self.shapes else None

@@ -1,7 +1,7 @@
 """Safe access to decoded documents, which may hold anything at any key."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
@@ -29,15 +29,18 @@ class Identity(NamedTuple):
 
 
 class Document:
-    """A document and where it came from. Indexing it gives a Field."""
+    """A decoded document, and the file and chunk that it came from. Indexing it gives a Field.
+
+    `repeated` lists the keys that it has twice.
+    """
 
     identity: Identity | None = None
 
     def __init__(self, file: SourceFile, chunk: int, body: Any, repeated: tuple[KeyPath, ...] = ()) -> None:
-        self.file = file
-        self.chunk = chunk
-        self.body = body
-        self.repeated = repeated
+        self.file: Final = file
+        self.chunk: Final = chunk
+        self.body: Final = body
+        self.repeated: Final = repeated
 
     def __getitem__(self, key: str) -> "Field":
         return Field(self, (key,), self.body.get(key) if type(self.body) is dict else None)
@@ -60,19 +63,25 @@ class Field:
         self.path = path
         self.value = value
 
-    def __getitem__(self, key: str) -> "Field":
+    def __getitem__(self, step: str | int) -> "Field":
+        """The field at a key of a mapping, or at a position in a list. A negative position counts from the end."""
         value = self.value
-        return Field(self.source, (*self.path, key), value.get(key) if type(value) is dict else None)
+        if type(value) is dict:
+            return Field(self.source, (*self.path, step), value.get(step))
+        if type(value) is list and type(step) is int and -len(value) <= step < len(value):
+            return Field(self.source, (*self.path, step % len(value)), value[step])
+        return Field(self.source, (*self.path, step), None)
 
     def at(self, *path: str | int) -> "Field":
         """The field some steps further down."""
-        value = self.value
+        field = self
         for step in path:
-            if type(value) is dict:
-                value = value.get(step)
-            else:
-                value = value[step] if type(value) is list and type(step) is int and step < len(value) else None
-        return Field(self.source, self.path + path, value)
+            field = field[step]
+        return field
+
+    def __len__(self) -> int:
+        """How many items a list has, or how many keys a mapping has."""
+        return len(self.value) if type(self.value) in (list, dict) else 0
 
     def __iter__(self) -> Iterator["Field"]:
         """The items of a list."""
@@ -86,7 +95,8 @@ class Field:
             yield key, Field(self.source, (*self.path, key), value)
 
     def __contains__(self, key: str) -> bool:
-        return type(self.value) is dict and key in self.value
+        """Whether a mapping has the key, or a list has the item."""
+        return type(self.value) in (dict, list) and key in self.value
 
     def __bool__(self) -> bool:
         return bool(self.value)

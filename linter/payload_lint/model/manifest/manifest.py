@@ -2,19 +2,20 @@
 
 import re
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
-from payload_lint.model.conditions.condition import Condition
+from payload_lint.model.conditions.condition import NEVER, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Document, Field, Identity
-from payload_lint.model.manifest.inclusion import Inclusion
+from payload_lint.model.manifest.inclusion import NOWHERE, Inclusion, read_inclusion
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.facts import Release
 
 T = TypeVar("T")
 RBAC = "rbac.authorization.k8s.io"
 
-# The groups of the kinds that rules ask for by name alone.
+# The usual groups of well-known kinds. Another group may have a kind of the same name, which is a different thing.
 GROUPS = {
     kind: group
     for group, kinds in {
@@ -64,29 +65,37 @@ def _typed(mapping: dict[str, Any], key: str, wanted: type[T]) -> T:
 class Manifest(Document):
     """An object, its file, and the clusters that get it.
 
-    `annotations` has every value as a string, as it would be if quoted. A manifest is `excluded_on_purpose` if it is kept off
-    every cluster on purpose, and `excluded_by_mistake` if by mistake. One that is `indexed` comes from a release index, and its
-    body holds only a few facts. `order` is its position in the CVO's load order.
+    `annotations` has every value as a string, as it would be if quoted. `order` is the manifest's position in the
+    CVO's load order. One that is `indexed` comes from a release index, and its body holds only a few facts.
     """
 
     identity: Identity
-    inclusion: Inclusion
-    order = 0
-    excluded_on_purpose = False
     indexed = False
 
-    def __init__(self, file: SourceFile, chunk: int, body: dict[str, Any], repeated: tuple[KeyPath, ...] = ()) -> None:
+    def __init__(
+        self,
+        file: SourceFile,
+        chunk: int,
+        body: dict[str, Any],
+        repeated: tuple[KeyPath, ...] = (),
+        *,
+        release: Release | None = None,
+        order: int = 0,
+    ) -> None:
         super().__init__(file, chunk, body, repeated)
         metadata = _typed(body, "metadata", dict)
-        self.api_version = _typed(body, "apiVersion", str)
+        self._release = release
+        self.order: Final = order
+        self.api_version: Final = _typed(body, "apiVersion", str)
         self.group, _, self.version = self.api_version.rpartition("/")
-        self.kind = _typed(body, "kind", str)
-        self.namespace = _typed(metadata, "namespace", str)
-        self.name = _typed(metadata, "name", str)
+        self.kind: Final = _typed(body, "kind", str)
+        self.namespace: Final = _typed(metadata, "namespace", str)
+        self.name: Final = _typed(metadata, "name", str)
         self.identity = Identity(self.group, self.kind, self.namespace, self.name)
+        self._kind_and_group = f"{self.kind}.{self.group or 'core'}"
         self.annotations = {key: keys.as_written(value) for key, value in _typed(metadata, "annotations", dict).items()}
         # The CVO ignores the annotation on a ClusterOperator.
-        self.tombstone = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
+        self.tombstone: Final = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
 
     def __str__(self) -> str:
         return str(self.identity)
@@ -100,12 +109,25 @@ class Manifest(Document):
         return f"<{self.identity.qualified} in {self.file.name}>"
 
     def is_a(self, *kinds: str) -> bool:
-        """Whether this is one of the named well-known kinds, of the right group."""
-        return self.kind in kinds and GROUPS.get(self.kind) == self.group
+        """Whether this is of one of the kinds, each written `Kind` or `Kind.group`.
+
+        A bare name matches in any group, except that a well-known kind, such as Role, must be in its usual one.
+        """
+        if self.kind in kinds and GROUPS.get(self.kind, self.group) == self.group:
+            return True
+        return self._kind_and_group in kinds
 
     @cached_property
     def metadata(self) -> Field:
         return self["metadata"]
+
+    @cached_property
+    def inclusion(self) -> Inclusion:
+        """What its annotations mean to the CVO of its release."""
+        if not self._release:
+            return NOWHERE
+        readable = not unreadable_annotations(self, self._release)
+        return read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
 
     @property
     def condition(self) -> Condition:
@@ -113,7 +135,22 @@ class Manifest(Document):
         return self.inclusion.assumed
 
     @property
+    def excluded_on_purpose(self) -> bool:
+        """Whether it is meant for no cluster of this release, such as data that ships for another program to read."""
+        if self.condition == NEVER:
+            return True
+        if not (self.excluded_by_mistake and self._release):
+            return False
+        values = [self.annotations.get(keys.INCLUDE + profile) for profile in self._release.profiles]
+        return "true" not in values and (
+            any(value in self._release.names("exclusion_values") for value in values)
+            or (self.is_a("FeatureGate") and "status" in self.body)
+            or self.file.name.rpartition(".")[0].endswith("-hypershift")
+        )
+
+    @property
     def excluded_by_mistake(self) -> bool:
+        """Whether its annotations, as they are written, keep it off every cluster."""
         return self.inclusion.actual != self.inclusion.assumed
 
     @property
@@ -165,3 +202,12 @@ class Manifest(Document):
         """The schema that a CRD gives one version of its kind."""
         versions = (entry for entry in self["spec"]["versions"] if entry["name"].text == version)
         return next((entry["schema"]["openAPIV3Schema"].mapping for entry in versions), None)
+
+
+def unreadable_annotations(manifest: Manifest, release: Release) -> list[Field]:
+    """The values that make the CVO see no annotations at all on a manifest."""
+    block = manifest.metadata["annotations"]
+    if type(block.value) is not dict:
+        return [] if block.value is None else [block]
+    allowed = (str, type(None)) if release.has("null-annotation-is-empty") else (str,)
+    return [block[key] for key, value in block.value.items() if type(value) not in allowed]

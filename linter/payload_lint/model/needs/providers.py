@@ -9,7 +9,7 @@ from payload_lint.model.conditions.condition import ALWAYS, Condition
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.needs.needs import provided_by
-from payload_lint.model.schema.kinds import defined_kind
+from payload_lint.model.schema.kinds import defined_kind, names_kind
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
@@ -51,6 +51,7 @@ class Providers:
         return grouped(self._shipped, lambda identity: identity[:3])
 
     def of(self, target: Identity) -> list[Provider]:
+        """The manifests that provide an object or a kind, and the cluster itself if it has it anyway."""
         if target not in self._answers:
             shipped = self._shipped.get(target, [])
             self._answers[target] = shipped + [
@@ -85,8 +86,7 @@ def defines(crd: Manifest, api: Identity) -> bool:
     if (kind := defined_kind(crd)).kind:
         return kind == api
     plural, _, group = crd.name.partition(".")
-    word = api.kind.lower()
-    return group == api.group and plural in (word, word + "s", word + "es", word[:-1] + "ies")
+    return group == api.group and names_kind(plural, api.kind)
 
 
 def _describes(entry: dict[str, Any], target: Identity) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.needs.needs import Need
-from payload_lint.model.needs.providers import Provider
+from payload_lint.model.needs.providers import Provider, Providers
 
 Cause = Literal["absent", "profile", "feature-set", "capability"]
 
@@ -36,7 +36,7 @@ class UnmetNeed(NamedTuple):
 def unmet_conditions(
     solver: Solver, wanted: Condition, offered: Sequence[Condition], excused: Sequence[Condition] = ()
 ) -> Iterator[UnmetCondition]:
-    """One shortfall for each cause that leaves `wanted` without any of `offered`, on clusters not `excused`."""
+    """One entry for each cause that leaves a cluster with `wanted` and none of `offered`, unless it is `excused`."""
     if not solver.find_cluster([wanted], [*offered, *excused], future_hosted=True):
         return
     if not offered:
@@ -55,3 +55,14 @@ def unmet_conditions(
             if witness := solver.find_cluster([wanted, condition], [*offered, *excused], future_hosted):
                 yield UnmetCondition("capability", witness, position, future_hosted)
                 return
+
+
+def find_unmet(need: Need, providers: Providers, solver: Solver) -> Iterator[UnmetNeed]:
+    """The ways in which a need goes unmet, on clusters where no tombstone deletes its target."""
+    wanted, offered = need.manifest.condition, providers.conditions(need.target)
+    if not solver.find_cluster([wanted], offered, future_hosted=True):
+        return  # nearly all needs are met everywhere
+    sources = providers.of(need.target)
+    deleted = [tombstone.condition for tombstone in providers.tombstones(need.target)]
+    for cause, witness, nearest, future_hosted in unmet_conditions(solver, wanted, offered, deleted):
+        yield UnmetNeed(need, cause, witness, sources[nearest] if sources else None, future_hosted)

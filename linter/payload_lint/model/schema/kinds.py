@@ -39,6 +39,11 @@ def plural_of(kind: str) -> str:
     return word + ("es" if word.endswith(("s", "x", "ch")) else "s")
 
 
+def names_kind(word: str, kind: str) -> bool:
+    """Whether a word is a kind's name, singular or plural. CRDs choose their own plurals, so several forms count."""
+    return word.lower() in (kind.lower(), plural_of(kind), kind.lower() + "s", kind.lower() + "es")
+
+
 class Kinds:
     """Lookups over the built-in table, the release's facts and the CRDs at hand."""
 

@@ -1,16 +1,13 @@
 """Which Deployment stands behind a ClusterOperator, and so what the CVO waits for when it waits for that."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from payload_lint.model.manifest.manifest import Manifest, run_level
 from payload_lint.model.needs.needs import Need
-
-if TYPE_CHECKING:
-    from payload_lint.model.payload import Payload
+from payload_lint.model.payload import Payload
 
 
-def operators_of(payload: "Payload", status: Manifest) -> list[Manifest]:
+def operators_of(payload: Payload, status: Manifest) -> list[Manifest]:
     """The variants of the Deployment that reports a ClusterOperator. No field says which it is, so we infer it.
 
     The candidates ship in the same component. One that is applied before the ClusterOperator is preferred, so that
@@ -37,7 +34,7 @@ def operators_of(payload: "Payload", status: Manifest) -> list[Manifest]:
     return [deployment for deployment in candidates if best and deployment.identity == best.identity]
 
 
-def operator_needs(payload: "Payload", status: Manifest) -> Iterator[Need]:
+def operator_needs(payload: Payload, status: Manifest) -> Iterator[Need]:
     """What must be applied before a ClusterOperator can turn available."""
     for deployment in operators_of(payload, status):
         yield Need(deployment, deployment.title, deployment.identity)

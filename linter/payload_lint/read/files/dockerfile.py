@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.inputs import PathSpec
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES
 from payload_lint.read.files.tree import Tree
@@ -45,8 +46,8 @@ def _after_command(words: list[str], specs: list[PathSpec], tree: Tree) -> list[
     def holding(spec: PathSpec, glob: str) -> list[str]:
         return [
             p
-            for m in tree.glob("", spec.pattern)
-            for p in tree.glob(m if tree.is_directory(m) else posixpath.dirname(m), glob)
+            for m in expand_glob(tree, "", spec.pattern)
+            for p in expand_glob(tree, m if tree.is_directory(m) else posixpath.dirname(m), glob)
         ]
 
     if words[:1] == ["rm"]:
@@ -60,7 +61,7 @@ def _in_checkout(source: str, tree: Tree) -> str | None:
     """A source in a build stage is the checkout under some prefix, such as /go/src/github.com/org/repo."""
     steps = [step for step in source.split("/") if step not in ("", ".")]
     tails = ("/".join(steps[start:]) for start in range(len(steps) if source.startswith(("/", "$")) else 1))
-    found = next((tail for tail in tails if tail and not tail.startswith("*") and tree.glob("", tail)), None)
+    found = next((tail for tail in tails if tail and not tail.startswith("*") and expand_glob(tree, "", tail)), None)
     return found.removesuffix("/*") if found else None
 
 

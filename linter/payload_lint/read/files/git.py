@@ -2,11 +2,29 @@
 
 import os
 import posixpath
+from typing import TYPE_CHECKING, NamedTuple
 
 from payload_lint.errors import LintError
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.files.tree import Tree
-from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Problem
+from payload_lint.read.files.tree import Tree, unreadable
+from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG
+from payload_lint.util.grouping import grouped
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+
+class _Entry(NamedTuple):
+    """A row of `git ls-tree`."""
+
+    mode: str
+    kind: str
+    name: str
+    size: str
+
+
+_ABSENT = _Entry("", "", "", "")
+_LINK = "120000"
 
 
 def repository_root(start: str) -> str | None:
@@ -34,64 +52,89 @@ def current_branch(start: str) -> str | None:
 
 
 class GitTree(Tree):
-    """The files of a repository as of one ref, addressed by the paths that they have in the work tree."""
+    """The files of a repository as of one ref, addressed by the paths that they have in the work tree.
+
+    Use it in a `with` block: one git process serves all reads, and ends with the block.
+    """
 
     def __init__(self, start: str, ref: str) -> None:
         root = repository_root(start)
         if root is None:
             raise LintError(f'--previous: "{ref}" is not a directory, and {start} is not in a git repository')
         self._root, self._ref = root, ref
-        tree = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{tree}}")
-        if tree is None:
+        tree = self._output("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{tree}}")
+        if not tree:
             raise LintError(f'--previous: "{ref}" is neither a directory nor a git ref (a shallow clone may lack it)')
-        listing = self._git("ls-tree", "-r", "-t", "-l", "-z", "--full-tree", tree.decode().strip()) or b""
-        entries = (entry.partition(b"\t") for entry in listing.split(b"\0") if entry)
-        self._entries = {os.fsdecode(path): facts.decode().split() for facts, _, path in entries}
+        listing = self._output("ls-tree", "-r", "-t", "-l", "-z", "--full-tree", tree.decode().strip())
+        rows = (row.partition(b"\t") for row in listing.split(b"\0") if row)
+        self._entries = {os.fsdecode(path): _Entry(*facts.decode().split()) for facts, _, path in rows}
+        self._children = grouped(self._entries, lambda path: posixpath.dirname(path) or ".")
+
+    def __enter__(self) -> "GitTree":
+        self._batch = self._start("cat-file", "--batch")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._batch.communicate()
 
     def is_directory(self, path: str) -> bool:
-        key = self._key(path)
-        return key == "." or (key in self._entries and self._entries[key][1] == "tree")
+        return self._key(path) in self._children
 
     def is_file(self, path: str) -> bool:
-        key = self._key(path)
-        return key in self._entries and self._entries[key][1] == "blob"
+        return self._entries.get(self._key(path), _ABSENT).kind == "blob"
+
+    def is_link(self, path: str) -> bool:
+        return self._entries.get(self._key(path), _ABSENT).mode == _LINK
 
     def names(self, directory: str) -> list[str]:
-        key = self._key(directory)
-        return sorted(posixpath.basename(path) for path in self._entries if (posixpath.dirname(path) or ".") == key)
+        return sorted(map(posixpath.basename, self._children.get(self._key(directory), [])))
 
     def read(self, path: str) -> SourceFile:
-        file = self._follow(path)
-        file.ref = self._ref
-        return file
+        return self._follow(path).replace(ref=self._ref)
 
     def _follow(self, path: str) -> SourceFile:
         """Links are followed while they stay inside the repository."""
         key = self._key(path)
         for _ in range(8):
-            mode, _kind, blob, size = self._entries.get(key, ["", "", "", "0"])
-            if size.isdecimal() and int(size) > MAX_BYTES:
-                return SourceFile(path, problem=Problem("unread", TOO_BIG))
-            if not blob or (data := self._git("cat-file", "blob", blob)) is None:
+            entry = self._entries.get(key, _ABSENT)
+            if entry.size.isdecimal() and int(entry.size) > MAX_BYTES:
+                return unreadable(path, TOO_BIG)
+            if entry.kind != "blob" or (data := self._blob(entry.name)) is None:
                 break
-            if mode != "120000":
+            if entry.mode != _LINK:
                 return SourceFile(path, data)
             key = posixpath.normpath(posixpath.join(posixpath.dirname(key), os.fsdecode(data)))
-        return SourceFile(path, problem=Problem("unread", "cannot read the file from git"))
+        return unreadable(path, "cannot read the file from git")
+
+    def _blob(self, name: str) -> bytes | None:
+        """git answers with a line `NAME blob SIZE`, the content and a newline; or with `NAME missing`."""
+        requests, answers = self._batch.stdin, self._batch.stdout
+        assert requests and answers
+        if self._batch.poll() is not None:
+            return None
+        requests.write(f"{name}\n".encode())
+        requests.flush()
+        header = answers.readline().split()
+        return answers.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
 
     def _key(self, path: str) -> str:
         return os.path.relpath(path or ".", self._root).replace(os.sep, "/")
 
-    def _git(self, *arguments: str) -> bytes | None:
-        import subprocess
+    def _start(self, *arguments: str) -> "Popen[bytes]":
+        from subprocess import PIPE, Popen
 
         try:
-            done = subprocess.run(["git", "-C", self._root, *arguments], capture_output=True, check=False)
+            return Popen(["git", "-C", self._root, *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE)
         except OSError as error:
             raise LintError(f"--previous: cannot run git: {error.strerror}") from None
-        if done.returncode and b"fatal:" in done.stderr:
-            raise LintError(f"--previous: git: {done.stderr.decode(errors='replace').strip().splitlines()[0]}")
-        return None if done.returncode else done.stdout
+
+    def _output(self, *arguments: str) -> bytes:
+        """What a git command prints; nothing if it fails without a message."""
+        process = self._start(*arguments)
+        output, errors = process.communicate()
+        if process.returncode and b"fatal:" in errors:
+            raise LintError(f"--previous: git: {errors.decode(errors='replace').strip().splitlines()[0]}")
+        return b"" if process.returncode else output
 
 
 def _first_line(path: str) -> str:

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
 from payload_lint.errors import LintError
+from payload_lint.read.files.globs import expand_glob, matches_path
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 from payload_lint.read.files.tree import Tree, join
 
@@ -22,12 +22,12 @@ class PathSpec(NamedTuple):
 
 
 class Input(NamedTuple):
-    """Files, read but not decoded. `named` holds those that the user singled out, if any were."""
+    """The files to lint. `named` holds the paths of those that the user singled out, if any were."""
 
     form: Form
     root: str
     files: list[SourceFile]
-    named: frozenset[SourceFile] | None = None
+    named: frozenset[str] | None = None
 
 
 def read_input(
@@ -47,7 +47,7 @@ def read_input(
             arguments = [base or "."]
     present = [path for path in arguments if tree.is_directory(path) or tree.is_file(path)]
     if not lenient and (absent := [path for path in arguments if path not in present]):
-        cause = "not a regular file or a directory" if os.path.lexists(absent[0]) else "no such file or directory"
+        cause = "not a regular file or a directory" if tree.exists(absent[0]) else "no such file or directory"
         raise LintError(f"{absent[0]}: {cause}")
     directories = _distinct([path if tree.is_directory(path) else os.path.dirname(path) for path in present])
 
@@ -61,9 +61,8 @@ def read_input(
         homes = {os.path.dirname(path) for path in covered}
         if not homes.issuperset(map(os.path.abspath, directories)):
             listed = {path: os.path.basename(path) for directory in directories for path in tree.files(directory)}
-        result = Input(
-            "component", (directories or [base])[0] or ".", [_in_repo(tree, *pair) for pair in listed.items()]
-        )
+        files = [tree.read(path).replace(name=name, in_repo=True) for path, name in listed.items()]
+        result = Input("component", (directories or [base])[0] or ".", files)
 
     if not any(file.loaded for file in result.files):
         where = ", ".join(arguments) or "the config's paths"
@@ -71,18 +70,18 @@ def read_input(
     if not arguments or (result.form != "component" and tree.is_directory(present[0])):
         return result
     named = set(map(os.path.abspath, present))
-    paths = {file: os.path.abspath(file.path) for file in result.files}
+    paths = {file.path: os.path.abspath(file.path) for file in result.files}
     chosen = frozenset(file for file, path in paths.items() if path in named or os.path.dirname(path) in named)
     if not chosen:
         raise LintError(f"{arguments[0]}: the config's paths leave it out")
     return result if len(chosen) == len(result.files) else result._replace(named=chosen)
 
 
-def ship_names(files: Sequence[SourceFile], component: str) -> None:
-    """Give a component's files the names that `oc adm release new` gives them."""
+def as_shipped(files: Sequence[SourceFile], component: str) -> list[SourceFile]:
+    """A component's files, under the names that `oc adm release new` gives them."""
+    names: dict[SourceFile, str] = {}
     taken: set[str] = set()
     for file in sorted(files, key=lambda file: file.name):
-        file.component = component
         if file.name == IMAGE_REFERENCES or file.from_cvo:
             continue
         name = file.name if file.name.startswith("0000_") else f"0000_50_{component}_{file.name}"
@@ -91,7 +90,8 @@ def ship_names(files: Sequence[SourceFile], component: str) -> None:
             count += 1
             name = f"{stem}_{count}{extension}"
         taken.add(name)
-        file.name = name
+        names[file] = name
+    return [file.replace(component=component, name=names.get(file, file.name)) for file in files]
 
 
 def _form(tree: Tree, directory: str) -> Form:
@@ -105,10 +105,10 @@ def _whole(tree: Tree, root: str) -> Input:
     if _form(tree, root) == "payload":
         return Input("payload", root or ".", [tree.read(path) for path in tree.files(root)])
     own = [
-        tree.read(path) for path in tree.files(join(root, "manifests")) if os.path.basename(path) != IMAGE_REFERENCES
+        tree.read(path).replace(from_cvo=True)
+        for path in tree.files(join(root, "manifests"))
+        if os.path.basename(path) != IMAGE_REFERENCES
     ]
-    for file in own:
-        file.from_cvo = True
     return Input("image root", root, own + [tree.read(path) for path in tree.files(join(root, "release-manifests"))])
 
 
@@ -116,7 +116,7 @@ def _configured(tree: Tree, specs: Sequence[PathSpec], lenient: bool) -> dict[st
     """Each file's path, and its name in the image. As in a Dockerfile, a later file replaces an earlier."""
     by_name: dict[str, str] = {}
     for spec in specs:
-        matches = tree.glob(spec.base, spec.pattern)
+        matches = expand_glob(tree, spec.base, spec.pattern)
         if not matches and not lenient:
             raise LintError(f'the config\'s path "{spec.pattern}" matches nothing')
         paths = [path for match in matches for path in (tree.files(match) if tree.is_directory(match) else [match])]
@@ -128,17 +128,6 @@ def _configured(tree: Tree, specs: Sequence[PathSpec], lenient: bool) -> dict[st
         by_name = {name: path for name, path in by_name.items() if not (spec.rename and path in paths)}
         by_name |= {spec.rename or os.path.basename(path): path for path in paths}
     return {path: name for name, path in by_name.items()}
-
-
-def matches_path(path: str, base: str, glob: str) -> bool:
-    """Whether a glob matches a file's name, or its path from `base`."""
-    return fnmatchcase(os.path.basename(path), glob) or fnmatchcase(os.path.relpath(path, base or "."), glob)
-
-
-def _in_repo(tree: Tree, path: str, name: str) -> SourceFile:
-    file = tree.read(path)
-    file.name, file.in_repo = name, True
-    return file
 
 
 def _distinct(paths: list[str]) -> list[str]:

@@ -1,18 +1,19 @@
 """Reads the files that are not manifests: configuration, baselines, overrides and install configs."""
 
 from payload_lint.errors import LintError
-from payload_lint.read.files.source import Overlay, SourceFile, read_source
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.files.tree import Tree
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Problem
 
 
-def read_settings(path: str, overlay: Overlay | None = None) -> SourceFile:
+def read_settings(path: str, tree: Tree) -> SourceFile:
     """Read a file of at most one document, under the limits for manifests. Raises LintError otherwise."""
-    file = read_source(path, overlay or {})
+    file = tree.read(path)
     if file.data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         raise LintError(f"{path}: the file is UTF-16; save it as UTF-8")
-    if not file.decoded.problems:
-        file.decoded = decode(file.data)
+    if not file.problem:
+        file = file.replace(decoded=decode(file.data))
     documents, problems = file.decoded
     if problems:
         raise LintError(_describe(path, problems[0]))

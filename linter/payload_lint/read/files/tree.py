@@ -1,12 +1,14 @@
-"""Where files come from: the disk, or (in git.py) a commit."""
+"""Where files come from: the disk, a commit (in git.py), or either of these under text that is not yet saved."""
 
+import io
 import os
 import stat
 from abc import ABC, abstractmethod
-from fnmatch import fnmatchcase
+from collections.abc import Mapping
 
 from payload_lint.errors import LintError
-from payload_lint.read.files.source import Overlay, SourceFile, read_source
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Problem
 
 
 class Tree(ABC):
@@ -17,37 +19,29 @@ class Tree(ABC):
 
     @abstractmethod
     def is_file(self, path: str) -> bool:
-        """True for a regular file, and a broken link, whose reading gives the reason. False for FIFOs and devices."""
+        """True for a regular file, and for a broken link, since reading it gives the reason. False for a FIFO."""
+
+    @abstractmethod
+    def is_link(self, path: str) -> bool: ...
 
     @abstractmethod
     def names(self, directory: str) -> list[str]:
         """The sorted names in a directory."""
 
     @abstractmethod
-    def read(self, path: str) -> SourceFile: ...
+    def read(self, path: str) -> SourceFile:
+        """The file, not yet decoded. A failure to read it becomes its `problem`."""
+
+    def exists(self, path: str) -> bool:
+        return self.is_file(path) or self.is_directory(path)
 
     def files(self, directory: str) -> list[str]:
         """The paths of the files at the top of a directory."""
         return [path for name in self.names(directory) if self.is_file(path := join(directory, name))]
 
-    def glob(self, base: str, pattern: str) -> list[str]:
-        """The files and directories under `base` that a pattern names. A `*` does not cross a slash."""
-        found = ["/" if pattern.startswith("/") else base]
-        for step in pattern.split("/"):
-            if any(char in step for char in "*?["):
-                found = [
-                    join(d, n) for d in found if self.is_directory(d) for n in self.names(d) if fnmatchcase(n, step)
-                ]
-            elif step:
-                found = [join(directory, step) for directory in found]
-        return [os.path.normpath(path) for path in found if self.is_file(path) or self.is_directory(path)]
-
 
 class Disk(Tree):
-    """The file system, as it will be once `overlay` is written."""
-
-    def __init__(self, overlay: Overlay | None = None) -> None:
-        self.overlay = overlay or {}
+    """The file system."""
 
     def is_directory(self, path: str) -> bool:
         return os.path.isdir(path or ".")
@@ -58,19 +52,75 @@ class Disk(Tree):
         except PermissionError:
             return True
         except (OSError, ValueError):
-            return path in self.overlay or os.path.islink(path)
+            return os.path.islink(path)
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(path)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(path)
 
     def names(self, directory: str) -> list[str]:
         try:
-            names = set(os.listdir(directory or "."))
+            return sorted(os.listdir(directory or "."))
         except OSError as error:
             raise LintError(f"{directory}: cannot list the directory: {error.strerror}") from None
-        return sorted(
-            names.union(name for path in self.overlay if path == join(directory, name := os.path.basename(path)))
-        )
 
     def read(self, path: str) -> SourceFile:
-        return read_source(path, self.overlay)
+        try:
+            with open(path, "rb", buffering=0) as stream:
+                if (size := os.fstat(stream.fileno()).st_size) > MAX_BYTES:
+                    return unreadable(path, TOO_BIG)
+                data = stream.readall() if size else io.BufferedReader(stream).read(MAX_BYTES + 1)  # a pipe has no size
+        except OSError as error:
+            dangling = os.path.islink(path) and not os.path.exists(path)
+            cause = f'it links to "{os.readlink(path)}", which does not exist' if dangling else error.strerror
+            return unreadable(path, f"cannot read the file: {cause}")
+        return _bounded(path, data)
+
+
+class Unsaved(Tree):
+    """Another tree as it will be once some contents are saved. However a path is spelt, it finds its contents."""
+
+    def __init__(self, saved: Tree, contents: Mapping[str, bytes]) -> None:
+        self._saved = saved
+        self._contents = {os.path.realpath(path): data for path, data in contents.items()}
+        self._entries: dict[str, set[str]] = {}
+        for path in self._contents:
+            while (parent := os.path.dirname(path)) != path:
+                self._entries.setdefault(parent, set()).add(os.path.basename(path))
+                path = parent
+
+    def is_directory(self, path: str) -> bool:
+        return self._saved.is_directory(path) or os.path.realpath(path) in self._entries
+
+    def is_file(self, path: str) -> bool:
+        return self._saved.is_file(path) or os.path.realpath(path) in self._contents
+
+    def is_link(self, path: str) -> bool:
+        return self._saved.is_link(path)
+
+    def exists(self, path: str) -> bool:
+        return self._saved.exists(path) or super().exists(path)
+
+    def names(self, directory: str) -> list[str]:
+        saved = self._saved.names(directory) if self._saved.is_directory(directory) else []
+        return sorted({*saved, *self._entries.get(os.path.realpath(directory), ())})
+
+    def read(self, path: str) -> SourceFile:
+        data = self._contents.get(os.path.realpath(path))
+        return self._saved.read(path) if data is None else _bounded(path, data)
+
+
+DISK = Disk()
+
+
+def unreadable(path: str, reason: str) -> SourceFile:
+    return SourceFile(path, problem=Problem("unread", reason))
+
+
+def _bounded(path: str, data: bytes) -> SourceFile:
+    return SourceFile(path, data) if len(data) <= MAX_BYTES else unreadable(path, TOO_BIG)
 
 
 def join(directory: str, name: str) -> str:

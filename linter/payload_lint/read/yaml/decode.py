@@ -2,16 +2,20 @@
 
 from payload_lint.read.yaml.builder import Builder, Built
 from payload_lint.read.yaml.chunks import Chunk, split
-from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Problem, Refusal
+from payload_lint.read.yaml.documents import NEWEST, Decoded, DecodedDocument, Dialect, Problem, Refusal
 from payload_lint.read.yaml.events import as_text
 from payload_lint.read.yaml.json_values import build_json
 
 
-def decode(data: bytes, comments_separate: bool = True) -> Decoded:
+def decode(data: bytes, dialect: Dialect = NEWEST) -> Decoded:
     """Decode a file. Where the CVO stops at a bad document, we note it and go on to the next."""
     result, builder = Decoded([], []), Builder()
     try:
-        for number, chunk in enumerate(split(data, comments_separate)):
+        if dialect.template and b"{{" in data:
+            from payload_lint.read.yaml.template import render
+
+            data = render(data, dialect.template_has_images).output
+        for number, chunk in enumerate(split(data, dialect.comments_separate)):
             raw = data[chunk.start : chunk.end]
             try:
                 built = _build(raw, chunk, builder)

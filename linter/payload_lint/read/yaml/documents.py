@@ -13,6 +13,17 @@ TOO_MANY_ALIASES = f"aliases expand to more than {MAX_ALIAS_BYTES >> 20} MB"
 
 KeyPath = tuple[str | int, ...]
 
+
+class Dialect(NamedTuple):
+    """How a file is decoded. Releases differ in the first two, and only the CVO's own files are Go templates."""
+
+    comments_separate: bool = True
+    template_has_images: bool = True
+    template: bool = False
+
+
+NEWEST = Dialect()
+
 # refused: the CVO or oc rejects the file.   lost: it loads, but an object is dropped.
 # unread: we could not read it (a limit, an I/O error).   unknown: we cannot tell what the CVO makes of it.
 ProblemKind = Literal["refused", "lost", "unread", "unknown"]

@@ -8,9 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from ruamel.yaml import events
 
-from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.chunks import Chunk, split
-from payload_lint.read.yaml.documents import MAX_DEPTH, KeyPath, Refusal
+from payload_lint.read.yaml.documents import MAX_DEPTH, Decoded, Dialect, KeyPath, Refusal
 from payload_lint.read.yaml.events import UNPRINTABLE, NextEvent, parse
 from payload_lint.read.yaml.scalars import key_text, resolve
 
@@ -69,19 +68,20 @@ class Region(NamedTuple):
 class Layout:
     """The text of a file, with the positions of everything in it."""
 
-    def __init__(self, file: SourceFile, data: bytes | None = None) -> None:
-        self._file = file
-        self._data = file.data if data is None else data
+    def __init__(self, data: bytes, dialect: Dialect, decoded: Decoded) -> None:
+        self._data = data
+        self._dialect = dialect
+        self._decoded = decoded
         self.text = self._data.decode(errors="surrogateescape")
         self._trees: dict[tuple[int, str | None], Node | None] = {}
 
     @cached_property
     def _masked(self) -> bytes:
-        if self._file.from_cvo and b"{{" in self._data:
+        if self._dialect.template and b"{{" in self._data:
             from payload_lint.read.yaml.template import render
 
             try:
-                return render(self._data, self._file.dialect.template_has_images).layout
+                return render(self._data, self._dialect.template_has_images).layout
             except Refusal:
                 pass
         return self._data
@@ -90,14 +90,14 @@ class Layout:
     def chunks(self) -> list[Chunk]:
         chunks: list[Chunk] = []
         try:
-            chunks.extend(split(self._masked, self._file.dialect.comments_separate))
+            chunks.extend(split(self._masked, self._dialect.comments_separate))
         except Refusal:
             return chunks
         return chunks
 
     @cached_property
     def _repeating(self) -> set[int]:
-        return {document.chunk for document in self._file.decoded.documents if document.repeated}
+        return {document.chunk for document in self._decoded.documents if document.repeated}
 
     @cached_property
     def _line_starts(self) -> list[int]:

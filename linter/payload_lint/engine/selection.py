@@ -1,0 +1,26 @@
+"""Which rules run, and at what level, as the config file and the command line say."""
+
+from typing import cast
+
+from payload_lint.config.file import Config
+from payload_lint.engine.finding import Severity
+from payload_lint.engine.registry import expand, in_order
+from payload_lint.engine.rule import Rule
+
+
+def configured_levels(config: Config) -> dict[str, Severity | None]:
+    """The level that the file gives each rule; None turns it off. A rule's own entry beats its family's."""
+    entries = [(expand([name], f"{config.source.file.path}: rules"), level) for name, level in config.levels.items()]
+    broad_first = sorted(entries, key=lambda entry: -len(entry[0]))
+    return {rule: None if level == "off" else cast(Severity, level) for rules, level in broad_first for rule in rules}
+
+
+def selected_rules(config: Config) -> list[Rule]:
+    """The rules to run. --select replaces the file's choice, and --ignore takes from either."""
+    options = config.options
+    if options.select is not None:
+        names = expand(options.select, "--select")
+    else:
+        names, levels = expand(config.select, f"{config.source.file.path}: select"), configured_levels(config)
+        names = {name for name in names | levels.keys() if levels.get(name, True)}
+    return in_order(names - expand(options.ignore, "--ignore"))
