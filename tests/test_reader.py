@@ -140,9 +140,9 @@ def test_templates():
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
-        (b"{{ $labels.x }}", "refused"),
-        (b"{{ .Images }}", "refused"),
-        (b"{{ if .ReleaseImage }}", "refused"),
+        (b"{{ $labels.x }}", "bad-template"),
+        (b"{{ .Images }}", "bad-template"),
+        (b"{{ if .ReleaseImage }}", "bad-template"),
         (b"{{ range .X }}", "unknown"),
     ],
 )

@@ -1,24 +1,36 @@
-"""The names that `payload_lint` offers to rules and plug-ins."""
+"""The stable API: `lint()`, and what a rule is written with. docs/api.md describes it."""
 
-from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
-from payload_lint.engine.rule import rule
+import os
+from collections.abc import Iterable, Mapping
+
+from payload_lint.config.file import Config
+from payload_lint.config.options import FAIL_ON, Options, comma_separated
+from payload_lint.engine import runner
+from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue, evidence_from
+from payload_lint.engine.rule import Code, rule
+from payload_lint.errors import LintError
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.payload import Payload
+from payload_lint.read.files.tree import DISK, Unsaved
 from payload_lint.release.facts import Release
+from payload_lint.report.records import Report, as_report
+from payload_lint.util.wording import listed
 from payload_lint.version import __version__
 
 __all__ = [
     "AddDocument",
     "Cluster",
+    "Code",
     "Condition",
     "Field",
     "Finding",
     "Fix",
     "Identity",
+    "LintError",
     "Manifest",
     "Move",
     "Need",
@@ -28,8 +40,77 @@ __all__ = [
     "Related",
     "Release",
     "Remove",
+    "Report",
     "SetValue",
     "__version__",
+    "evidence_from",
     "keys",
+    "lint",
     "rule",
 ]
+
+Path = str | os.PathLike[str]
+
+
+def lint(
+    paths: Path | Iterable[Path] = (),
+    *,
+    release: str | None = None,
+    overlay: Mapping[os.PathLike[str], str | bytes] | Mapping[str, str | bytes] | None = None,
+    config: Path | None = None,
+    component: str | None = None,
+    payload: Path | None = None,
+    index: Path | None = None,
+    previous: Path | None = None,
+    overrides: Path | None = None,
+    install_config: Path | None = None,
+    baseline: Path | None = None,
+    only_component: str | None = None,
+    select: str | Iterable[str] | None = None,
+    ignore: str | Iterable[str] = (),
+    fail_on: str | None = None,
+) -> Report:
+    """Do what `payload-lint check` does with the flags of these names, and print and write nothing.
+
+    `overlay` maps paths to unsaved text, which is read in place of the file, or as a new one. Raises LintError
+    wherever the command would end with exit code 2: for bad input, and if a rule crashes.
+    """
+    if fail_on not in (None, *FAIL_ON):
+        raise LintError(f'fail_on: "{fail_on}" is not {listed(FAIL_ON, "or")}')
+    if not isinstance(release, str | None):
+        raise LintError(f'release: {release!r} is not a string; as a number, "4.20" cannot be told from "4.2"')
+    named: Iterable[Path] = [paths] if isinstance(paths, str | os.PathLike) else paths
+    options = Options(
+        paths=tuple(os.fspath(path) for path in named),
+        config=_text(config),
+        release=release,
+        component=component,
+        payload=_text(payload),
+        index_file=_text(index),
+        previous=_text(previous),
+        overrides=_text(overrides),
+        install_config=_text(install_config),
+        baseline=_text(baseline),
+        only_component=only_component,
+        select=None if select is None else _names(select),
+        ignore=_names(ignore),
+        fail_on=fail_on,
+    )
+    unsaved = {os.fspath(path): _bytes(text) for path, text in (overlay or {}).items()}
+    tree = Unsaved(DISK, unsaved) if unsaved else DISK
+    result = runner.lint(Config(options, tree), tree)
+    if result.crashes:
+        raise LintError("; ".join(f'the rule "{name}" crashed: {error}' for name, error in result.crashes.items()))
+    return as_report(result)
+
+
+def _text(path: Path | None) -> str | None:
+    return None if path is None else os.fspath(path)
+
+
+def _bytes(text: str | bytes) -> bytes:
+    return text.encode(errors="surrogatepass") if isinstance(text, str) else text
+
+
+def _names(names: str | Iterable[str]) -> tuple[str, ...]:
+    return comma_separated(names) if isinstance(names, str) else tuple(names)

@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
+from payload_lint.commands import COMMANDS
 from payload_lint.errors import LintError
 
-COMMANDS = ("check", "plan", "why", "explain", "init", "index")
 _COMPLETING = "_PAYLOAD_LINT_COMPLETE"
 
 

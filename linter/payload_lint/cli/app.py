@@ -9,10 +9,11 @@ import typer
 from typer.core import TyperGroup
 
 from payload_lint import report
-from payload_lint.cli import COMMANDS, flags
 from payload_lint.cli import check as checking
+from payload_lint.cli import flags
 from payload_lint.cli.flags import Text, items
 from payload_lint.cli.terminal import emit, notify, progress_line, say
+from payload_lint.commands import COMMANDS
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.config.options import Options
@@ -94,7 +95,10 @@ def check(
         Text, typer.Option(metavar="A,B", help="Rules, families, default or all.", autocompletion=flags.rule_names)
     ] = None,
     ignore: Annotated[
-        Text, typer.Option(metavar="A,B", help="Rules or families not to run.", autocompletion=flags.rule_names)
+        Text,
+        typer.Option(
+            metavar="A,B", help="Rules, families or RULE[CODE] to leave out.", autocompletion=flags.rule_names
+        ),
     ] = None,
     fail_on: Annotated[
         Literal["error", "warning", "note", "never"] | None,
@@ -134,8 +138,6 @@ def check(
         raise LintError("--unsafe-fixes goes with --fix or --diff")
     if diff and format != "text":
         raise LintError(f"--diff prints a patch; to have a report too, use --output {format}=FILE")
-    if items(select) == ():
-        raise LintError("--select: name at least one rule or family")
     options = Options(
         tuple(paths or ()), config, release, component, payload, index, previous, overrides, install_config, baseline,
         only_component, items(select), items(ignore) or (), fail_on,

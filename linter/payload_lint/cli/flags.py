@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from payload_lint.config.options import comma_separated
 from payload_lint.engine.registry import all_rules
 from payload_lint.release.facts import Release as Facts
 from payload_lint.release.facts import known_releases
@@ -26,7 +27,7 @@ def _feature_sets() -> list[str]:
 
 def items(value: str | None) -> tuple[str, ...] | None:
     """A comma-separated list."""
-    return None if value is None else tuple(item for item in map(str.strip, value.split(",")) if item)
+    return None if value is None else comma_separated(value)
 
 
 Text = str | None

@@ -1,1 +1,3 @@
-"""The commands other than `check`, each with its own rendering."""
+"""The commands, each with its own rendering. That of `check` is in report/."""
+
+COMMANDS = ("check", "plan", "why", "explain", "init", "index")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from payload_lint.engine.rule import Rule
+from payload_lint.report.common import BLOCKED
 from payload_lint.util.grouping import grouped
 
 _PREFACE = """\
@@ -18,6 +19,9 @@ _PREFACE = """\
 | error | On some real cluster the CVO refuses the payload, panics or hangs; or a manifest can never take effect. |
 | warning | The cluster differs silently from what was written, or the evidence is short of proof. |
 | note | A hint, or a platform convention. |
+
+A finding that is short of proof is a warning at most, whatever its level here: see [evidence](analysis.md#evidence).
+Each branch of a rule has a sub-code, which an [ignore](configuration.md#ignores) can name as `rule[code]`.
 
 In the examples, `-` lines are the fault and `+` lines the repair. Profiles are shown only where they matter.
 """
@@ -34,7 +38,12 @@ def table(rules: Iterable[Rule]) -> str:
 def page(rule: Rule) -> str:
     """For a terminal, the example's fences give way to a heading."""
     text = re.sub(r"```diff\n(.*?)```", r"Example (- is bad, + is good):\n\n\1", rule.documentation, flags=re.DOTALL)
-    return f"{rule.name} ({_facts(rule)})\n\n{text.rstrip()}\n"
+    width = max(map(len, rule.codes), default=0)
+    codes = "".join(
+        f"\n  {name:<{width}}  {level:<7}  {summary}" + (f" Blocks {blocks}." if blocks else "")
+        for name, level, blocks, summary in _codes(rule)
+    )
+    return f"{rule.name} ({_facts(rule)})\n\n{text.rstrip()}\n" + (f"\nSub-codes:\n{codes}\n" if codes else "")
 
 
 def reference(rules: Iterable[Rule]) -> str:
@@ -47,7 +56,17 @@ def reference(rules: Iterable[Rule]) -> str:
         lines += ["", f"## {family.capitalize()}"]
         for rule in members:
             lines += ["", f"### {rule.name}", "", f"*{_facts(rule)}*", "", rule.documentation]
+            lines += ["", "| Sub-code | Level | Blocks | Finds |", "|---|---|---|---|"]
+            lines += [f"| `{name}` | {level} | {blocks} | {summary} |" for name, level, blocks, summary in _codes(rule)]
     return "\n".join(lines) + "\n"
+
+
+def _codes(rule: Rule) -> list[tuple[str, str, str, str]]:
+    """Each sub-code, its level, what it blocks and what it finds."""
+    return [
+        (name, code.severity or rule.severity, BLOCKED.get(code.blocks, ""), code.summary)
+        for name, code in rule.codes.items()
+    ]
 
 
 def _facts(rule: Rule) -> str:

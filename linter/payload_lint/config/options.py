@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+FAIL_ON = ("error", "warning", "note", "never")
+
 
 class Options(NamedTuple):
     """The command line's settings. One that is None falls back to the config file."""
@@ -20,3 +22,7 @@ class Options(NamedTuple):
     select: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     fail_on: str | None = None
+
+
+def comma_separated(value: str) -> tuple[str, ...]:
+    return tuple(item for item in map(str.strip, value.split(",")) if item)

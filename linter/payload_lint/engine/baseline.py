@@ -2,15 +2,29 @@
 
 import json
 from collections import Counter
+from typing import NamedTuple
 
+from payload_lint.engine.finding import SEVERITIES, Severity
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.tree import Tree
 
-FORMAT_VERSION = 1
-Baseline = Counter[tuple[str, Identity | None, str]]
+FORMAT_VERSION = 2
+
+
+class Accepted(NamedTuple):
+    """An entry of a baseline. Format 1 has no `code` or `severity`, and accepts any."""
+
+    rule: str
+    object: Identity | None
+    detail: str
+    code: str | None = None
+    severity: Severity | None = None
+
+
+Baseline = Counter[Accepted]
 
 
 def read_baseline(path: str, tree: Tree) -> Baseline:
@@ -19,26 +33,36 @@ def read_baseline(path: str, tree: Tree) -> Baseline:
     baseline: Baseline = Counter()
     for entry in content["findings"]:
         identity = Identity(**entry["object"]) if entry["object"] else None
-        baseline[entry["rule"], identity, entry["detail"]] += entry["count"]
+        baseline[Accepted(entry["rule"], identity, entry["detail"], entry.get("code"), entry.get("severity"))] += entry[
+            "count"
+        ]
     return baseline
 
 
 def baseline_bytes(findings: list[Diagnostic]) -> bytes:
     """A baseline that holds these findings, one to a line so that it merges well."""
     entries = sorted(
-        json.dumps({"rule": rule, "object": identity and identity._asdict(), "detail": detail, "count": count})
-        for (rule, identity, detail), count in Counter(diagnostic.key for diagnostic in findings).items()
+        json.dumps(entry._asdict() | {"object": entry.object and entry.object._asdict(), "count": count})
+        for entry, count in Counter(Accepted(*d.key, d.finding.code, d.own_severity) for d in findings).items()
     )
     lines = ",".join(f"\n  {entry}" for entry in entries)
     return f'{{"version": {FORMAT_VERSION}, "findings": [{lines}\n]}}\n'.encode()
 
 
 def subtract(findings: list[Diagnostic], baseline: Baseline) -> tuple[list[Diagnostic], Baseline]:
-    """The findings that the baseline does not hold, and the part of it that nothing matched."""
+    """The findings that the baseline does not hold, and the part of it that nothing matched.
+
+    An entry accepts a finding at its level or below. Each finding takes the least entry that accepts it.
+    """
     left, new = baseline.copy(), []
     for diagnostic in findings:
-        if left[diagnostic.key] > 0:
-            left[diagnostic.key] -= 1
+        levels = SEVERITIES[SEVERITIES.index(diagnostic.own_severity) :: -1]
+        entries = [
+            *(Accepted(*diagnostic.key, diagnostic.finding.code, level) for level in levels),
+            Accepted(*diagnostic.key),
+        ]
+        if entry := next((entry for entry in entries if left[entry] > 0), None):
+            left[entry] -= 1
         else:
             new.append(diagnostic)
     return new, +left

@@ -5,10 +5,18 @@ from typing import Any, Literal, NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.manifest.field import Field, Position
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.yaml.documents import KeyPath
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+# What a finding rests on. Only "files" is proof. "index": the release index, which may be out of date. "guess": an
+# assumption about what the files do not show. "excluded": a manifest that a mistake keeps off every cluster.
+Evidence = Literal["files", "index", "guess", "excluded"]
+
+# What a fault keeps from finishing, on at least one cluster.
+Blocks = Literal["nothing", "installs", "updates", "both"]
 
 
 class SetValue(NamedTuple):
@@ -67,9 +75,12 @@ class Related(NamedTuple):
 class Finding(NamedTuple):
     """One fault.
 
-    `severity` replaces the rule's level. `witness` is a cluster on which it bites, `effect` is what happens there,
-    and `remedy` is what to do. `target` tells findings of one rule on one object apart in a baseline, where the key
-    path does not.
+    `code` names the branch of the rule, and `evidence` says what the finding rests on; the engine works out the level
+    from these two. `witness` is a cluster on which the fault shows, and `remedy` is what to do. `effect` is what
+    happens there, written with "will", which the engine turns into "would" where the evidence is short of proof.
+
+    `fingerprint` tells findings of one rule on one object apart in a baseline, where the key path does not.
+    `severity` and `blocks` replace those of the code, for the rare finding that differs from its like.
     """
 
     at: Field | Position
@@ -82,3 +93,13 @@ class Finding(NamedTuple):
     remedy: str = ""
     fix: Fix | None = None
     fingerprint: str = ""
+    code: str = ""
+    evidence: Evidence = "files"
+    blocks: Blocks | None = None
+
+
+def evidence_from(*manifests: Manifest) -> Evidence:
+    """What a finding rests on if it relies on these manifests: the weakest of them decides."""
+    if any(manifest.excluded_by_mistake for manifest in manifests):
+        return "excluded"
+    return "index" if any(manifest.indexed for manifest in manifests) else "files"

@@ -7,46 +7,40 @@ from typing import NamedTuple
 
 from payload_lint.engine.finding import Finding
 from payload_lint.engine.locations import Diagnostic, Locator, file_of
-from payload_lint.engine.rule import rule
+from payload_lint.engine.registry import expand, split_code
+from payload_lint.engine.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
 from payload_lint.model.manifest.field import Field, Identity, Position
-from payload_lint.model.payload import Payload
 from payload_lint.read.files.globs import matches_path
 from payload_lint.read.files.source import SourceFile
 
-Expand = Callable[[Iterable[str], str], set[str]]
-_COMMENT = re.compile(r"#\s*payload-lint:\s*ignore\b(?:\[([^\]]*)\])?")
-
-
-@rule("unused-ignore", "warning")
-def unused_ignore(payload: Payload) -> Iterator[Finding]:
-    """An ignore, in the config or in a comment, that silences nothing.
-
-    Once its finding is fixed, an ignore only waits to hide the next one. It is reported if the rules that it names
-    ran, on all files. A comment that names no known rule is reported too.
-
-    ```diff
-     # manifests/01_settings.yaml
-    -# payload-lint: ignore[duplicate-key]
-     apiVersion: v1
-     kind: ConfigMap
-     metadata: {name: settings, namespace: default}
-    ```
-    """
-    yield from ()  # the engine raises it, as only the engine knows what each ignore matched
+_COMMENT = re.compile(r"#\s*payload-lint:\s*ignore\b(?:\[((?:[^\[\]]|\[[^\]]*\])*)\])?")
 
 
 class Ignore(NamedTuple):
-    """`problem` says what is wrong with one that can never match."""
+    """One ignore of some `rules`, or of one `code` of a rule. `problem` says why one can never match."""
 
     at: Field | Position
     text: str
     rules: set[str]
     covers: Callable[[Diagnostic], bool]
+    code: str = ""
     problem: str = ""
 
+    def hides(self, diagnostic: Diagnostic) -> bool:
+        return (
+            diagnostic.rule.name in self.rules
+            and self.code in ("", diagnostic.finding.code)
+            and self.covers(diagnostic)
+        )
 
-def configured_ignores(entries: Field, base: str, expand: Expand) -> Iterator[Ignore]:
+
+def _ignore(at: Field | Position, text: str, covers: Callable[[Diagnostic], bool], where: str) -> Ignore:
+    name, code = split_code(text, where)
+    return Ignore(at, text, expand([name], where), covers, code)
+
+
+def configured_ignores(entries: Field, base: str) -> Iterator[Ignore]:
     """The entries of the config's `ignore`. Every field is a glob, and one that is absent matches anything."""
     for entry in entries:
 
@@ -57,11 +51,10 @@ def configured_ignores(entries: Field, base: str, expand: Expand) -> Iterator[Ig
                 "path" not in entry or matches_path(diagnostic.location.file.path, base, entry["path"].text)
             )
 
-        name = entry["rule"].text
-        yield Ignore(entry["rule"], name, expand([name], f"{entries.source.file.path}: {entry}"), covers)
+        yield _ignore(entry["rule"], entry["rule"].text, covers, f"{entries.source.file.path}: {entry}")
 
 
-def inline_ignores(files: Iterable[SourceFile], locator: Locator, expand: Expand) -> Iterator[Ignore]:
+def inline_ignores(files: Iterable[SourceFile], locator: Locator) -> Iterator[Ignore]:
     """A comment covers the object in whose document it stands; above a `---`, with no object, it covers the next."""
     for file in files:
         if b"payload-lint:" not in file.data:
@@ -79,10 +72,10 @@ def inline_ignores(files: Iterable[SourceFile], locator: Locator, expand: Expand
                     position = Position(file, *layout.region(offset, offset)[:2])
                     for name in map(str.strip, (match[1] or "").split(",")):
                         try:
-                            yield Ignore(position, name, expand([name], "this ignore"), covers)
+                            yield _ignore(position, name, covers, "this ignore")
                         except LintError as error:
                             problem = str(error) if name else "this ignore names no rule; write ignore[rule-name]"
-                            yield Ignore(position, name, set(), covers, problem)
+                            yield Ignore(position, name, set(), covers, problem=problem)
 
 
 def apply_ignores(
@@ -92,13 +85,12 @@ def apply_ignores(
     hidden: set[int] = set()
     unused = []
     for ignore in ignores:
-        covered = {
-            n
-            for n, diagnostic in enumerate(findings)
-            if diagnostic.rule.name in ignore.rules and ignore.covers(diagnostic)
-        }
+        covered = {n for n, diagnostic in enumerate(findings) if ignore.hides(diagnostic)}
         hidden |= covered
         if not covered and ignore.rules - {unused_ignore.name} <= ran:
             message = ignore.problem or f'the ignore of "{ignore.text}" matches no finding'
-            unused.append(Finding(ignore.at, message, remedy="correct or remove it", fingerprint=ignore.text))
+            code = "unknown-rule" if ignore.problem else "no-match"
+            unused.append(
+                Finding(ignore.at, message, code=code, remedy="correct or remove it", fingerprint=ignore.text)
+            )
     return [diagnostic for number, diagnostic in enumerate(findings) if number not in hidden], unused

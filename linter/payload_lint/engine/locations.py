@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.finding import Finding, Severity
 from payload_lint.engine.rule import Rule
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.read.files.source import SourceFile
@@ -20,13 +20,28 @@ class Location(NamedTuple):
 
 
 class Diagnostic(NamedTuple):
-    """A finding as it is reported."""
+    """A finding as it is reported: with its lines, and at the level that the config gives it."""
 
     rule: Rule
     severity: Severity
     finding: Finding
     location: Location
     related: tuple[Location, ...]
+
+    @property
+    def own_severity(self) -> Severity:
+        """The level before the config has had its say."""
+        return self.finding.severity or self.severity
+
+    @property
+    def blocking(self) -> bool:
+        """Whether it keeps an install or an update from finishing, on some cluster."""
+        return self.finding.blocks != "nothing"
+
+    @property
+    def qualified_code(self) -> str:
+        """`rule[code]`, as an ignore names it."""
+        return f"{self.rule.name}[{self.finding.code}]" if self.finding.code else self.rule.name
 
     @property
     def key(self) -> tuple[str, Identity | None, str]:
@@ -44,7 +59,7 @@ def file_of(at: Field | Position) -> SourceFile:
 
 
 class Locator:
-    """Places findings, parsing each document at most once."""
+    """Finds the lines of findings, parsing each document at most once."""
 
     def __init__(self) -> None:
         self._layouts: dict[SourceFile, Layout] = {}
@@ -54,12 +69,11 @@ class Locator:
             self._layouts[file] = file.layout()
         return self._layouts[file]
 
-    def diagnose(self, rule: Rule, finding: Finding, level: Severity | None = None) -> Diagnostic:
-        if finding.severity not in (None, *SEVERITIES) or not isinstance(finding.message, str):
-            raise ValueError(f"its severity is {finding.severity!r} and its message {finding.message!r}")
+    def diagnose(self, rule: Rule, finding: Finding) -> Diagnostic:
+        """Find the lines of a finding that has been weighed."""
         related = tuple(self.locate(other.at, other.label, other.earlier) for other in finding.related)
         return Diagnostic(
-            rule, level or finding.severity or rule.severity, finding, self.locate(finding.at, finding.label), related
+            rule, finding.severity or rule.severity, finding, self.locate(finding.at, finding.label), related
         )
 
     def locate(self, at: Field | Position, label: str = "", earlier: bool = False) -> Location:

@@ -1,16 +1,17 @@
 """Finds the installed rules, built-in and plug-in alike, and picks those to run."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.ignores import unused_ignore
 from payload_lint.engine.rule import Rule
+from payload_lint.engine.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
-from payload_lint.util.wording import did_you_mean
+from payload_lint.util.wording import did_you_mean, listed
 
 GROUP = "payload_lint.rules"
 _FAMILY_ORDER = "syntax inclusion needs order overrides deletion apply images update monitoring convention"
@@ -70,6 +71,19 @@ def expand(names: Iterable[str], where: str) -> set[str]:
             hint = did_you_mean(name, groups) or "; `payload-lint explain` lists them"
             raise LintError(f'{where}: "{name}" is not a rule or a family{hint}')
     return set().union(*(groups[name] for name in names))
+
+
+def split_code(name: str, where: str) -> tuple[str, str]:
+    """The two parts of `rule[code]`. Any other name comes back whole, with no code."""
+    if not (match := re.fullmatch(r"(.+)\[(.*)\]", name)):
+        return name, ""
+    expand([match[1]], where)
+    if (rule := all_rules().get(match[1])) is None:
+        raise LintError(f'{where}: "{match[1]}" is not a single rule, so it has no sub-codes')
+    if rule.codes and match[2] not in rule.codes:
+        hint = did_you_mean(match[2], rule.codes) or f"; it has {listed(rule.codes, most=30)}"
+        raise LintError(f'{where}: the rule "{rule.name}" has no sub-code "{match[2]}"{hint}')
+    return match[1], match[2]
 
 
 def in_order(names: Sequence[str] | set[str]) -> list[Rule]:

@@ -1,14 +1,26 @@
 """How a rule is declared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from textwrap import dedent
 from typing import Literal, NamedTuple
 
-from payload_lint.engine.finding import Finding, Severity
+from payload_lint.engine.finding import Blocks, Finding, Severity
 from payload_lint.model.payload import Payload
 
 Check = Callable[[Payload], Iterable[Finding]]
 Requirement = Literal["previous", "overrides"]
+
+
+class Code(NamedTuple):
+    """One branch of a rule: what it finds, its level if that is not the rule's, and what its errors block.
+
+    A fault in a manifest that no cluster gets has no effect yet, unless it holds `even_if_excluded`.
+    """
+
+    summary: str
+    severity: Severity | None = None
+    blocks: Blocks = "nothing"
+    even_if_excluded: bool = False
 
 
 class Rule(NamedTuple):
@@ -21,6 +33,10 @@ class Rule(NamedTuple):
     default: bool = True
     blocks: bool = True
     family: str = ""
+    codes: Mapping[str, Code] = {}
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def documentation(self) -> str:
@@ -32,13 +48,31 @@ class Rule(NamedTuple):
     def summary(self) -> str:
         return self.documentation.partition("\n")[0]
 
+    def branch(self, code: str) -> tuple[str, Code]:
+        """The branch that a finding's code names. In a rule with one branch, a finding need not name it."""
+        if not self.codes:
+            return code, Code(self.summary, blocks="both" if self.blocks else "nothing")
+        if not code and len(self.codes) == 1:
+            return next(iter(self.codes.items()))
+        if code not in self.codes:
+            raise ValueError(f"its code is {code!r}, which the rule does not declare")
+        return code, self.codes[code]
+
 
 def rule(
-    name: str, severity: Severity, requires: Requirement | None = None, default: bool = True, blocks: bool = True
+    name: str,
+    severity: Severity,
+    requires: Requirement | None = None,
+    default: bool = True,
+    blocks: bool = True,
+    *,
+    codes: Mapping[str, Code] | None = None,
 ) -> Callable[[Check], Rule]:
     """Declare a generator of findings as a rule. Its docstring is what `explain` prints.
 
-    A rule that `requires` an input is skipped without it. One that is not `default` runs only if selected. Its
-    errors are taken to stop the CVO, unless `blocks` is false.
+    A rule that `requires` an input is skipped without it. One that is not `default` runs only if selected. `codes`
+    declares its branches. With none, its errors are taken to block installs and updates, unless `blocks` is false.
     """
-    return lambda check: Rule(name, severity, check, requires, default, blocks)
+    if codes:
+        blocks = any(code.blocks != "nothing" for code in codes.values())
+    return lambda check: Rule(name, severity, check, requires, default, blocks, codes=codes or {})

@@ -1,4 +1,4 @@
-"""Runs the rules, and sifts their findings down to those that are reported."""
+"""Runs the rules, and filters their findings down to those that are reported."""
 
 import os
 from collections import Counter
@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from payload_lint.config.file import Config
 from payload_lint.engine.baseline import read_baseline, subtract
-from payload_lint.engine.finding import SEVERITIES, Finding
-from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores, unused_ignore
+from payload_lint.engine.evidence import reported_level, weigh
+from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.locations import Diagnostic, Locator
-from payload_lint.engine.registry import all_rules, expand
+from payload_lint.engine.registry import all_rules
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.selection import configured_levels, selected_rules
+from payload_lint.engine.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target
 from payload_lint.model.payload import Payload
@@ -47,7 +49,7 @@ class Result(NamedTuple):
 def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> Result:
     """Lint what the settings name, reading it from `tree`."""
     options, selected, levels = config.options, selected_rules(config), configured_levels(config)
-    ignores = list(configured_ignores(config.source["ignore"], config.base, expand))
+    ignores = list(configured_ignores(config.source["ignore"], config.base))
     baseline = read_baseline(options.baseline, tree) if options.baseline is not None else Counter()
     target = load_target(config, tree, progress)
     payload, locator = target.payload, Locator()
@@ -55,29 +57,44 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     result = Result(
         target, [], [rule for rule in selected if rule not in skipped], skipped, {}, options.fail_on or "error"
     )
-
-    findings = _run_rules(payload, result, locator, progress)
-    findings = _in_focus(findings, result, locator, options.only_component)
-    findings = [
-        diagnostic._replace(severity=levels.get(diagnostic.rule.name) or diagnostic.severity) for diagnostic in findings
-    ]
+    findings = _in_focus(_run_rules(payload, result, locator, progress), result, locator, options.only_component)
 
     override_files = {override.at.source.file for override in payload.overrides or []}
-    ignores += inline_ignores([*target.given.files, *override_files], locator, expand)
+    ignores += inline_ignores([*target.given.files, *override_files], locator)
     ran = {rule.name for rule in result.ran} - result.crashes.keys()
     kept, unused = apply_ignores(findings, ignores, ran)
     ignored = len(findings) - len(kept)
     saw_everything = target.given.named is None and options.only_component is None and not payload.solver.only
     if saw_everything and unused_ignore.name in ran:
-        kept += [locator.diagnose(all_rules()[unused_ignore.name], f, levels.get(unused_ignore.name)) for f in unused]
+        rule = all_rules()[unused_ignore.name]
+        kept += [locator.diagnose(rule, weigh(rule, finding, payload)) for finding in unused]
 
-    kept.sort(key=lambda p: (p.location.file.path, p.location.region or (), p.rule.name, p.finding.message))
+    kept.sort(key=lambda d: (d.location.file.path, d.location.region or (), d.rule.name, d.finding.message))
     new, stale = subtract(kept, baseline)
-    if saw_everything and (gone := sum(count for key, count in stale.items() if key[0] in ran)):
+    if saw_everything and (gone := sum(count for entry, count in stale.items() if entry.rule in ran)):
         target.notices.append(
             f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
         )
-    return result._replace(findings=new, ignored=ignored, baselined=len(kept) - len(new))
+    shown = [diagnostic for diagnostic in new if diagnostic.qualified_code not in options.ignore]
+    return result._replace(
+        findings=_at_configured_levels(shown, levels, target.notices),
+        ignored=ignored + len(new) - len(shown),
+        baselined=len(kept) - len(new),
+    )
+
+
+def _at_configured_levels(
+    findings: list[Diagnostic], levels: dict[str, Severity | None], notices: list[str]
+) -> list[Diagnostic]:
+    findings = [
+        d._replace(severity=reported_level(d.severity, d.finding.evidence, levels.get(d.rule.name))) for d in findings
+    ]
+    unraised = Counter(d.rule.name for d in findings if levels.get(d.rule.name) not in (None, d.severity))
+    for name, count in unraised.items():
+        notices.append(
+            f'the config does not raise {counted(count, "finding")} of "{name}", since the evidence is short of proof'
+        )
+    return findings
 
 
 def _run_rules(
@@ -86,19 +103,19 @@ def _run_rules(
     """A family is one job, as its rules share most of their work. The largest starts first."""
     families = sorted(grouped(result.ran, lambda rule: rule.family).values(), key=len, reverse=True)
     jobs = [partial(_run_family, family, payload) for family in families]
-    worlds = [payload, *([payload.previous.payload] if payload.previous else [])]
+    payloads = [payload, *([payload.previous.payload] if payload.previous else [])]
     sources = [
-        *(m for world in worlds for m in (*world.manifests, *world.with_index)),
+        *(m for one in payloads for m in (*one.manifests, *one.with_index)),
         *(o.at.source for o in payload.overrides or []),
     ]
-    shared = [*sources, *(source.file for source in sources), *(file for world in worlds for file in world.files)]
+    shared = [*sources, *(source.file for source in sources), *(file for one in payloads for file in one.files)]
     size = sum(len(file.data) for file in payload.files)
     outcomes = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
 
     found: dict[object, Diagnostic] = {}
     for rule, (findings, crash) in zip(chain(*families), chain(*outcomes), strict=True):
         try:
-            for diagnostic in (locator.diagnose(rule, finding) for finding in findings):
+            for diagnostic in (locator.diagnose(rule, weigh(rule, finding, payload)) for finding in findings):
                 found.setdefault((rule.name, diagnostic.location, diagnostic.finding.message), diagnostic)
         except Exception as error:
             crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
@@ -126,7 +143,7 @@ def _in_focus(findings: list[Diagnostic], result: Result, locator: Locator, comp
     """Keep what involves the files, or the component, that the user asked about."""
     target = result.target
     if target.unchanged:
-        # Of the rest of the payload, only what this change breaks is news.
+        # Of the rest of the payload, only what this change breaks is reported.
         rest = set(target.payload.files) - set(target.given.files)
         if outside := [diagnostic for diagnostic in findings if diagnostic.location.file in rest]:
             rerun = result._replace(ran=[rule for rule in result.ran if any(p.rule is rule for p in outside)])

@@ -4,8 +4,9 @@ from typing import cast
 
 from payload_lint.config.file import Config
 from payload_lint.engine.finding import Severity
-from payload_lint.engine.registry import expand, in_order
+from payload_lint.engine.registry import expand, in_order, split_code
 from payload_lint.engine.rule import Rule
+from payload_lint.errors import LintError
 
 
 def configured_levels(config: Config) -> dict[str, Severity | None]:
@@ -18,9 +19,12 @@ def configured_levels(config: Config) -> dict[str, Severity | None]:
 def selected_rules(config: Config) -> list[Rule]:
     """The rules to run. --select replaces the file's choice, and --ignore takes from either."""
     options = config.options
+    if options.select == ():
+        raise LintError("--select: name at least one rule or family")
     if options.select is not None:
         names = expand(options.select, "--select")
     else:
         names, levels = expand(config.select, f"{config.source.file.path}: select"), configured_levels(config)
         names = {name for name in names | levels.keys() if levels.get(name, True)}
-    return in_order(names - expand(options.ignore, "--ignore"))
+    whole = [name for name in options.ignore if not split_code(name, "--ignore")[1]]
+    return in_order(names - expand(whole, "--ignore"))

@@ -1,1 +1,1 @@
-"""Manifests, conditions, needs and the CVO's task graph. Nothing here reads or writes a file of the user's."""
+"""Manifests, conditions, needs and the CVO's task graph. Nothing here reads or writes the user's files."""

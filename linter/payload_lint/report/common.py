@@ -15,6 +15,7 @@ from payload_lint.util.wording import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
 _UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+BLOCKED = {"installs": "installs", "updates": "updates", "both": "installs and updates"}
 
 
 def printable(text: str) -> str:
@@ -77,12 +78,14 @@ def notes(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]]:
         ("component", diagnostic.location.file.component if target.payload.complete else ""),
         ("breaks on", cluster_words(finding.witness, target.payload.release) if finding.witness else ""),
         ("effect", finding.effect),
+        ("blocks", BLOCKED.get(finding.blocks or "", "")),
         ("fix", finding.remedy),
     ]
     if kind := fix_kind(diagnostic, result):
         risk = finding.fix.risk if finding.fix else ""
         rows[-1] = ("fix", f"{finding.remedy}   (--fix{' --unsafe-fixes' if kind == 'unsafe' else ''})".strip())
         rows.append(("unsafe because", risk))
+    rows.append(("code", diagnostic.qualified_code if len(diagnostic.rule.codes) > 1 else ""))
     return [(heading, text) for heading, text in rows if text]
 
 
@@ -126,13 +129,15 @@ def scope(result: Result) -> str:
         counted(objects, "object"),
     ]
     lacking = Counter(rule.requires for rule in result.skipped)
-    skipped = listed(f"--{flag} ({counted(count, 'rule')})" for flag, count in lacking.items())
+    skipped = listed(
+        f"{counted(count, 'rule')} that {'needs' if count == 1 else 'need'} --{flag}" for flag, count in lacking.items()
+    )
     hidden = listed(
         f"{count} {how}" for count, how in ((result.ignored, "ignored"), (result.baselined, "in the baseline")) if count
     )
     sentences = [
         hidden and f"Not shown: {hidden}.",
         f"Examined: {', '.join(facts)}.",
-        skipped and f"Skipped for want of {skipped}.",
+        skipped and f"Not run: {skipped}.",
     ]
     return " ".join(filter(None, sentences))

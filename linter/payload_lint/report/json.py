@@ -13,6 +13,10 @@ FORMAT_VERSION = 1
 
 
 def render(result: Result) -> str:
+    return json.dumps(content(result), indent=2) + "\n"
+
+
+def content(result: Result) -> dict[str, Any]:
     target, (files, objects) = result.target, examined(result)
     summary = {
         "mode": target.given.form,
@@ -29,14 +33,17 @@ def render(result: Result) -> str:
         "notices": target.notices,
     }
     findings = [_finding(diagnostic, result) for diagnostic in result.findings]
-    return json.dumps({"version": FORMAT_VERSION, "findings": findings, "summary": summary}, indent=2) + "\n"
+    return {"version": FORMAT_VERSION, "findings": findings, "summary": summary}
 
 
 def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
     finding = diagnostic.finding
     return {
         "rule": diagnostic.rule.name,
+        "code": finding.code or None,
         "severity": diagnostic.severity,
+        "evidence": finding.evidence,
+        "blocks": finding.blocks,
         "message": finding.message,
         **_place(diagnostic.location),
         "related": [

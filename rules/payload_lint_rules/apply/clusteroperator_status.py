@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, rule
+from payload_lint import Code, Finding, Manifest, Payload, rule
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
 
+CODES = {
+    "no-versions": Code("`status.versions` is empty.", blocks="both"),
+    "fixed-version": Code("A version is not one that oc fills in.", blocks="updates"),
+    "no-related-objects": Code("`relatedObjects` is empty.", "note"),
+    "no-namespace": Code("It names no namespace.", "note"),
+    "bad-related-object": Code("An entry is not a plural resource in a bare group.", "note"),
+}
 
-@rule("clusteroperator-status", "error")
+
+@rule("clusteroperator-status", "error", codes=CODES)
 def clusteroperator_status(payload: Payload) -> Iterator[Finding]:
     """A ClusterOperator with no versions to wait for, or with one that oc will not fill in.
 
@@ -31,14 +39,19 @@ def clusteroperator_status(payload: Payload) -> Iterator[Finding]:
         if not versions:
             remedy = f"add {{name: operator, version: {VERSION_PLACEHOLDER}}}"
             yield Finding(
-                versions, f"{status} has no status.versions", effect="the CVO fails on it for ever", remedy=remedy
+                versions,
+                f"{status} has no status.versions",
+                code="no-versions",
+                effect="the CVO will fail on it for ever",
+                remedy=remedy,
             )
         for version in (entry["version"] for entry in versions if status.file.in_repo):
             if VERSION_PLACEHOLDER not in version.text and not (images and images.covers(version.text)):
                 yield Finding(
                     version,
                     f'{status} is awaited at the fixed version "{version.text}"',
-                    effect="installs pass, and updates wait for ever unless the operator reports exactly that",
+                    code="fixed-version",
+                    effect="updates will wait for ever, unless the operator reports exactly that",
                     remedy=f"write {VERSION_PLACEHOLDER}",
                 )
         yield from _related_objects(status, payload)
@@ -49,13 +62,16 @@ def _related_objects(status: Manifest, payload: Payload) -> Iterator[Finding]:
     effect = "must-gather misses it while the operator has not started"
     if not related:
         yield Finding(
-            related, f"{status} has no relatedObjects", severity="note", effect=effect.replace("it", "everything", 1)
+            related,
+            f"{status} has no relatedObjects",
+            code="no-related-objects",
+            effect=effect.replace("it", "everything", 1),
         )
     elif not any(entry["resource"].text == "namespaces" for entry in related):
-        yield Finding(related, f"the relatedObjects of {status} name no namespace", severity="note", effect=effect)
+        yield Finding(related, f"the relatedObjects of {status} name no namespace", code="no-namespace", effect=effect)
     for entry in related:
         group, resource = entry["group"].text, entry["resource"].text
         singular = payload.kinds.plurals.get((group, resource), resource) != resource
         if "/" in group or group in ("v1", "core") or resource != resource.lower() or singular:
             message = f'{status} lists "{resource}" in "{group}", which is not a plural resource in a bare group'
-            yield Finding(entry, message, severity="note", effect=effect, fingerprint=resource)
+            yield Finding(entry, message, code="bad-related-object", effect=effect, fingerprint=resource)

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
 from payload_lint.util.wording import listed, near_miss, quoted
 
+CODES = {
+    "no-container": Code("A name is not that of a container.", blocks="both"),
+    "wrong-kind": Code("The object is not a Deployment or DaemonSet.", "warning"),
+}
 
-@rule("inject-proxy", "error")
+
+@rule("inject-proxy", "error", codes=CODES)
 def inject_proxy(payload: Payload) -> Iterator[Finding]:
     """An `inject-proxy` annotation that names no container.
 
@@ -29,6 +34,8 @@ def inject_proxy(payload: Payload) -> Iterator[Finding]:
          spec:
            containers: [{name: operator, image: example.com/lamp}]
     ```
+
+    Fix safety: unsafe. The container is a guess.
     """
     for manifest in (manifest for manifest in payload.live if manifest.annotations.get(keys.INJECT_PROXY)):
         at, names = (
@@ -36,7 +43,7 @@ def inject_proxy(payload: Payload) -> Iterator[Finding]:
             [container["name"].text for container in manifest.containers],
         )
         if not manifest.is_a("Deployment", "DaemonSet"):
-            yield Finding(at, f"the CVO injects no proxy settings into a {manifest.kind}", severity="warning")
+            yield Finding(at, f"the CVO injects no proxy settings into a {manifest.kind}", code="wrong-kind")
         elif at.text and (wrong := set(at.text.split(",")) - set(names)):
             meant = [
                 n if n in names else near_miss(n, names) or (names[0] if len(names) == 1 else "")
@@ -46,8 +53,9 @@ def inject_proxy(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 at,
                 f"{manifest} has no container named {quoted(wrong, 'or')}",
+                code="no-container",
                 label=f"it has {listed(names) or 'none'}",
-                effect="on clusters with a proxy, the CVO fails on it for ever",
+                effect="on clusters with a proxy, the CVO will fail on it for ever",
                 remedy=f'write "{value}"' if all(meant) else "",
                 fix=Fix([SetValue(at, value)], "the container is a guess") if all(meant) else None,
             )

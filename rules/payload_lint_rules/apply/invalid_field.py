@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
 from payload_lint_rules.apply.server_checks import refusals
 from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
 
-REFUSED = "the API server refuses it, and the CVO retries for ever"
+REFUSED = "the API server will refuse it, and the CVO will retry for ever"
+CODES = {
+    "type": Code("A value has the wrong type.", blocks="both"),
+    "value": Code("A value breaks its schema.", blocks="both"),
+    "missing": Code("A required field is absent.", blocks="both"),
+    "server-check": Code("It fails a check of the API server that no schema expresses.", blocks="both"),
+}
 
 
-@rule("invalid-field", "error")
+@rule("invalid-field", "error", codes=CODES)
 def invalid_field(payload: Payload) -> Iterator[Finding]:
     """A value, name or RBAC rule that the API server refuses.
 
-    Built-in kinds are held against the release's Kubernetes version, and custom resources against their CRDs. CEL
+    Built-in kinds are checked against the release's Kubernetes version, and custom resources against their CRDs. CEL
     rules and admission webhooks are not run. It is a warning if the schema comes from the release index, which may be
     out of date.
 
@@ -27,6 +33,8 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
     +  apiGroups: [""]
        verbs: [get]
     ```
+
+    Fix safety: safe. It only quotes a value.
     """
     undecodable = {violation.manifest for violation in payload.violations if violation.kind == "type"}
     misspelt = {
@@ -38,9 +46,9 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
         if violation.kind in ("value", "missing") or (
             violation.kind == "type" and not payload.kinds.is_typed(violation.manifest)
         ):
-            finding = wrong_value(violation)._replace(effect=REFUSED, witness=violation.witness)
-            slip = (violation.manifest, violation.at.path) in misspelt
-            yield finding._replace(remedy="mend the misspelt or misplaced key") if slip else finding
+            finding = wrong_value(violation)._replace(code=violation.kind, effect=REFUSED, witness=violation.witness)
+            is_misspelt = (violation.manifest, violation.at.path) in misspelt
+            yield finding._replace(remedy="correct the misspelt or misplaced key") if is_misspelt else finding
     for manifest in payload.live:
         for at, fault in () if manifest in undecodable else refusals(manifest, payload):
-            yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", effect=REFUSED)
+            yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", code="server-check", effect=REFUSED)

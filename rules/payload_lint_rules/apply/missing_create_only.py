@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
+
+CODES = {
+    "singleton": Code("The CVO reconciles its `spec`."),
+}
 
 
-@rule("missing-create-only", "warning")
+@rule("missing-create-only", "warning", codes=CODES)
 def missing_create_only(payload: Payload) -> Iterator[Finding]:
     """A configuration singleton, named `cluster`, that is not create-only.
 
@@ -20,6 +24,8 @@ def missing_create_only(payload: Payload) -> Iterator[Finding]:
     +  annotations: {release.openshift.io/create-only: "true"}
      spec: {managementState: Managed}
     ```
+
+    Fix safety: unsafe. Later changes to the manifest no longer reach existing clusters.
     """
     for manifest in payload.live:
         configuration = manifest.group.endswith(".openshift.io") and not payload.kinds.is_typed(manifest)
@@ -28,7 +34,7 @@ def missing_create_only(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 at,
                 f"{manifest} is not create-only",
-                effect="the CVO undoes an administrator's changes to its spec",
+                effect="the CVO will undo an administrator's changes to its spec",
                 remedy=f'add {keys.CREATE_ONLY}: "true"',
                 fix=Fix([SetValue(at, "true")], "later changes to the manifest will no longer reach existing clusters"),
             )

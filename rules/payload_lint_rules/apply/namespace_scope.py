@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, Remove, SetValue, rule
+from payload_lint import Code, Finding, Fix, Payload, Remove, SetValue, rule
+
+CODES = {
+    "missing": Code("A namespaced object has no namespace.", blocks="both"),
+    "stray": Code("A cluster-scoped object has one.", "warning"),
+}
 
 
-@rule("namespace-scope", "error")
+@rule("namespace-scope", "error", codes=CODES)
 def namespace_scope(payload: Payload) -> Iterator[Finding]:
     """A namespaced object with no namespace, or a cluster-scoped one with a namespace.
 
@@ -20,6 +25,9 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
        name: lamp-reader
     -  namespace: default
     ```
+
+    Fix safety: removing a stray namespace is safe. Adding one is unsafe, since it is a guess from the component's one
+    Namespace.
     """
     for manifest in payload.checked:
         at, kind = manifest.metadata["namespace"], payload.kinds.of(manifest)
@@ -30,11 +38,17 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
                 if len(own) == 1 and at.value in (None, "")
                 else None
             )
-            effect = "the CVO fails on it for ever" + (" once it is included" if manifest.excluded_by_mistake else "")
-            yield Finding(at, f"{manifest} has no namespace", effect=effect, remedy="add metadata.namespace", fix=fix)
+            yield Finding(
+                at,
+                f"{manifest} has no namespace",
+                code="missing",
+                effect="the CVO will fail on it for ever",
+                remedy="add metadata.namespace",
+                fix=fix,
+            )
         elif kind and not kind.namespaced and manifest.namespace:
             message = f"{manifest} is cluster-scoped, but has a namespace"
             # The CVO never compares a ClusterOperator with its manifest, so there the namespace causes no rewrites,
             # and removing it would only make the overrides that repeat it stop matching.
             fix = None if manifest.is_a("ClusterOperator") else Fix([Remove(at)])
-            yield Finding(at, message, severity="warning", effect="the server drops it", remedy="remove it", fix=fix)
+            yield Finding(at, message, code="stray", effect="the server drops it", remedy="remove it", fix=fix)

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Manifest, Payload, keys, rule
+from payload_lint import Code, Field, Finding, Manifest, Payload, keys, rule
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS
 from payload_lint_rules.apply.generic_path import NOT_COMPARED
 
-FOR_EVER = "the CVO rewrites the object on every pass, for ever"
+FOR_EVER = "the CVO will rewrite the object on every pass, for ever"
+CODES = {
+    "other-controller": Code("Another controller fills in a field that the CVO wipes."),
+    "not-stored": Code("The server does not store a value as it is written."),
+}
 
 
-@rule("reconcile-fight", "warning")
+@rule("reconcile-fight", "warning", codes=CODES)
 def reconcile_fight(payload: Payload) -> Iterator[Finding]:
     """An object that never matches its manifest, so that the CVO rewrites it on every pass.
 
@@ -28,11 +32,23 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
     for manifest in (manifest for manifest in payload.live if not manifest.create_only):
         for at, rival in _contested(manifest, payload):
             message = f"the CVO and {rival} undo each other's changes to {manifest}"
-            yield Finding(at, message, effect=FOR_EVER, remedy="leave the field out, or make the object create-only")
+            yield Finding(
+                at,
+                message,
+                code="other-controller",
+                effect=FOR_EVER,
+                remedy="leave the field out, or make the object create-only",
+            )
         if manifest.group in payload.kinds.built_in_groups and not payload.kinds.is_typed(manifest):
             for at in _unstored(manifest):
                 message = f"{manifest} sets {at}, which the server does not store as written"
-                yield Finding(at, message, effect=FOR_EVER, remedy="write it as data" if at.value else "leave it out")
+                yield Finding(
+                    at,
+                    message,
+                    code="not-stored",
+                    effect=FOR_EVER,
+                    remedy="write it as data" if at.value else "leave it out",
+                )
 
 
 def _contested(manifest: Manifest, payload: Payload) -> Iterator[tuple[Field, str]]:

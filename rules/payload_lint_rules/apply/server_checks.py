@@ -24,7 +24,7 @@ DNS_NAMED = ("ConfigMap", "Secret", "ServiceAccount", "NetworkPolicy", "Priority
 def refusals(manifest: Manifest, payload: Payload) -> Refusals:
     yield from _name(manifest, payload)
     yield from _metadata(manifest.metadata)
-    if manifest.is_a(manifest.kind) and (check := CHECKS.get(manifest.kind)):
+    if (check := CHECKS.get(manifest.kind)) and manifest.is_a(manifest.kind):
         yield from check(manifest)
 
 

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Fix, Payload, SetValue, rule
+from payload_lint import Code, Field, Finding, Fix, Payload, SetValue, rule
 from payload_lint.model.manifest.manifest import ROLES
 from payload_lint.util.wording import near_miss, quoted
 
 VERBS = ("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection")
 VERSIONED = re.compile(r"(?:(.*)/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?|core")
 RISK = "the role will grant more"
+CODES = {
+    "group": Code("The API group does not exist."),
+    "resource": Code("The resource does not exist."),
+    "verb": Code("The verb does not exist."),
+    "wrong-group": Code("The resource is in another group."),
+}
 
 
-@rule("suspicious-rbac", "warning")
+@rule("suspicious-rbac", "warning", codes=CODES)
 def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
     """An RBAC rule that names something which does not exist.
 
@@ -30,6 +36,8 @@ def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
     +  resources: [deployments]
        verbs: [get]
     ```
+
+    Fix safety: unsafe. The role then grants more.
     """
     resources = _Resources(payload)
     for role in payload.of_kind(*ROLES):
@@ -37,14 +45,14 @@ def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
             groups = entry["apiGroups"].texts
             for group in entry["apiGroups"]:
                 if (match := VERSIONED.fullmatch(group.text)) and (match[1] or "") not in groups:
-                    yield _slip(group, "group", match[1] or "")
+                    yield _misspelt(group, "group", match[1] or "")
                 elif (meant := resources.group_meant_by(group.text)) and meant not in groups:
-                    yield _slip(group, "group", meant)
+                    yield _misspelt(group, "group", meant)
             for verb in () if {*VERBS, "*"}.issuperset(entry["verbs"].texts) else entry["verbs"]:
                 if verb.text not in VERBS and not entry["nonResourceURLs"] and (meant := near_miss(verb.text, VERBS)):
-                    yield _slip(verb, "verb", meant)
+                    yield _misspelt(verb, "verb", meant)
             if groups and all(group in resources.by_group for group in groups):
-                yield from resources.strays(entry, groups)
+                yield from resources.unknown_resources(entry, groups)
 
 
 class _Resources:
@@ -67,7 +75,7 @@ class _Resources:
             else near_miss(group, (g for g in self.by_group if g.endswith(".openshift.io")))
         )
 
-    def strays(self, entry: Field, groups: list[str]) -> Iterator[Finding]:
+    def unknown_resources(self, entry: Field, groups: list[str]) -> Iterator[Finding]:
         """A rule is the product of its groups and resources, so a resource need be in only one of the groups."""
         known = set().union(*(self.by_group[group] for group in groups))
         named = entry["resources"].texts
@@ -81,10 +89,16 @@ class _Resources:
             homes = [group for group in (self.by_group if closed else ("", "apps")) if name in self.by_group[group]]
             if meant := singular or (near_miss(name, known) if closed and not homes else None):
                 if meant + slash + subresource not in named:
-                    yield _slip(resource, "resource", meant + slash + subresource)
+                    yield _misspelt(resource, "resource", meant + slash + subresource)
             elif homes and not _granted(entry.parent, name, homes):
                 message = f'{entry.source} names "{name}" in the wrong group; it is in {quoted(homes, "or")}'
-                yield Finding(resource, message, effect="that part of the rule grants nothing", fingerprint=name)
+                yield Finding(
+                    resource,
+                    message,
+                    code="wrong-group",
+                    effect="that part of the rule grants nothing",
+                    fingerprint=name,
+                )
 
 
 def _granted(rules: Field, resource: str, homes: list[str]) -> bool:
@@ -92,10 +106,11 @@ def _granted(rules: Field, resource: str, homes: list[str]) -> bool:
     return any({resource, "*"} & {*r["resources"].texts} and {"*", *homes} & {*r["apiGroups"].texts} for r in rules)
 
 
-def _slip(at: Field, noun: str, meant: str) -> Finding:
+def _misspelt(at: Field, noun: str, meant: str) -> Finding:
     return Finding(
         at,
         f'{at.source} names the {noun} "{at.text}", which does not exist',
+        code=noun,
         effect="that part of the rule grants nothing",
         remedy=f'write "{meant}"',
         fix=Fix([SetValue(at, meant)], RISK),

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Move, Payload, Related, rule
+from payload_lint import Code, Finding, Fix, Move, Payload, Related, rule
 from payload_lint_rules.apply.violations import intended_path, short_path
 
+CODES = {
+    "dropped": Code("The schema has no such field."),
+}
 
-@rule("unknown-field", "warning")
+
+@rule("unknown-field", "warning", codes=CODES)
 def unknown_field(payload: Payload) -> Iterator[Finding]:
     """A field that its kind does not have.
 
@@ -20,6 +24,8 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
     -automountServiceaccountToken: false
     +automountServiceAccountToken: false
     ```
+
+    Fix safety: unsafe. The field takes effect once it is respelt or moved.
     """
     for violation in payload.violations:
         if violation.kind == "unknown":
@@ -29,7 +35,7 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
                 violation.at,
                 f"{violation.manifest} has the unknown field {short_path(violation.at)}",
                 related=[Related(violation.crd.title, "the schema")] if violation.crd else [],
-                effect="it is dropped silently",
+                effect="it will be dropped silently",
                 remedy="remove it" if target is None else f"write it as {short_path(target)}",
                 fix=Fix([Move(violation.at, meant)], "the field will take effect") if meant else None,
             )

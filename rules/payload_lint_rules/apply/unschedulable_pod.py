@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Condition, Field, Finding, Manifest, Payload, rule
+from payload_lint import Code, Condition, Field, Finding, Manifest, Payload, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 
+CODES = {
+    "taint": Code("It selects control-plane nodes, and does not tolerate their taint."),
+    "hosted": Code("It selects control-plane nodes on hosted clusters."),
+    "host-port-rollout": Code("Its rollout needs a host port that the old pod holds."),
+}
 
-@rule("unschedulable-pod", "warning")
+
+@rule("unschedulable-pod", "warning", codes=CODES)
 def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
     """A pod that no node will take, on some cluster.
 
@@ -37,7 +43,11 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
                 if not any(_tolerates(toleration, taint) for toleration in workload.pod["tolerations"]):
                     message = f"{workload} selects control-plane nodes, but does not tolerate their taint"
                     yield Finding(
-                        selector[role], message, effect="its pods stay pending", remedy=f"tolerate {taint}:NoSchedule"
+                        selector[role],
+                        message,
+                        code="taint",
+                        effect="its pods will stay pending",
+                        remedy=f"tolerate {taint}:NoSchedule",
                     )
             if workload.kind != "DaemonSet" and (witness := payload.solver.find_cluster([workload.condition, hosted])):
                 message = f"{workload} selects control-plane nodes, which hosted clusters do not have"
@@ -45,8 +55,9 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     selector[role],
                     message,
+                    code="hosted",
                     witness=witness,
-                    effect="its pods stay pending",
+                    effect="its pods will stay pending",
                     remedy=remedy,
                     fingerprint="hosted",
                 )
@@ -54,7 +65,8 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 port,
                 f"{workload} holds a host port, and its rollout keeps the old pod until the new one runs",
-                effect="on a single node the new pod stays pending, and the update hangs",
+                code="host-port-rollout",
+                effect="on a single node the new pod will stay pending, and the update will hang",
                 remedy="use the strategy Recreate, or maxUnavailable: 1",
             )
 

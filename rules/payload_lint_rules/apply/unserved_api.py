@@ -3,15 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.schema.kinds import served_versions
 from payload_lint.util.wording import did_you_mean, listed
 
 VERSION = re.compile(r"v[0-9]+((alpha|beta)[0-9]+)?")
-UNSERVED = "the CVO fails on it for ever: UpdatePayloadResourceTypeMissing"
+UNSERVED = "the CVO will fail on it for ever: UpdatePayloadResourceTypeMissing"
+CODES = {
+    "no-api-version": Code("It has no apiVersion.", blocks="both"),
+    "core-without-version": Code("A core kind has none, which happens to work.", "warning"),
+    "removed": Code("The release no longer serves the version.", blocks="both"),
+    "crd-version": Code("Its CRD does not serve the version.", blocks="both"),
+    "unknown": Code("No API serves the kind under that apiVersion.", blocks="both"),
+    "removed-next": Code("The next release removes the version.", "note"),
+}
 
 
-@rule("unserved-api", "error")
+@rule("unserved-api", "error", codes=CODES)
 def unserved_api(payload: Payload) -> Iterator[Finding]:
     """An apiVersion that is malformed, removed, or not served for the kind.
 
@@ -36,13 +44,17 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 at,
                 f"{manifest} has no apiVersion",
-                severity="warning" if kind else None,
+                code="core-without-version" if kind else "no-api-version",
                 effect="" if kind else UNSERVED,
                 remedy=remedy,
             )
         elif release.has_removed(manifest.api_version, manifest.kind):
             yield Finding(
-                at, f"release {release} no longer serves {manifest.kind} as {at.text}", effect=UNSERVED, remedy=remedy
+                at,
+                f"release {release} no longer serves {manifest.kind} as {at.text}",
+                code="removed",
+                effect=UNSERVED,
+                remedy=remedy,
             )
         elif kind and kind.crds:
             for crd in kind.crds:
@@ -52,7 +64,15 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
                     related = [
                         Related(crd["spec"]["versions"], f"serves {listed(sorted(served_versions(crd))) or 'none'}")
                     ]
-                    yield Finding(at, message, "", "warning" if crd.indexed else None, related, witness, UNSERVED)
+                    yield Finding(
+                        at,
+                        message,
+                        code="crd-version",
+                        evidence="index" if crd.indexed else "files",
+                        related=related,
+                        witness=witness,
+                        effect=UNSERVED,
+                    )
                     break
         elif not _may_be_served(manifest, payload):
             yield _unknown(manifest, homes, payload)._replace(remedy=remedy)
@@ -61,7 +81,7 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
             and release.next.has_removed(at.text, manifest.kind)
             and not release.has_removed(at.text, manifest.kind)
         ):
-            yield Finding(at, f"release {release.next} removes {at.text} of {manifest.kind}", severity="note")
+            yield Finding(at, f"release {release.next} removes {at.text} of {manifest.kind}", code="removed-next")
 
 
 def _unknown(manifest: Manifest, homes: list[str], payload: Payload) -> Finding:
@@ -72,7 +92,7 @@ def _unknown(manifest: Manifest, homes: list[str], payload: Payload) -> Finding:
         manifest.file.in_repo and not (payload.release.next or homes or hint) and VERSION.fullmatch(manifest.version)
     )
     message = f'no API serves {manifest.kind} as "{at.text}"{hint}'
-    return Finding(at, message, severity="warning" if may_be_new else None, effect=UNSERVED)
+    return Finding(at, message, code="unknown", evidence="guess" if may_be_new else "files", effect=UNSERVED)
 
 
 def _may_be_served(manifest: Manifest, payload: Payload) -> bool:

@@ -15,7 +15,7 @@ def wrong_value(violation: SchemaViolation) -> Finding:
     return Finding(
         at,
         f"in {violation.manifest}, {short_path(at) or 'the object'} {violation.message}",
-        severity="warning" if violation.crd and violation.crd.indexed and not violation.crd.file.from_cvo else None,
+        evidence="index" if violation.crd and violation.crd.indexed and not violation.crd.file.from_cvo else "files",
         related=[Related(violation.crd.title, "the schema")] if violation.crd else [],
         remedy="quote the value" if quotable else "",
         fix=Fix([Quote(at)]) if quotable else None,

@@ -3,10 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
+
+CODES = {
+    "name": Code("The name is not in CamelCase."),
+    "severity": Code("The severity is absent or unknown."),
+    "namespace": Code("It has no namespace label."),
+    "summary": Code("It has no summary."),
+    "description": Code("It has no description."),
+    "runbook": Code("Its runbook is absent, or is not an HTTP URL."),
+}
 
 
-@rule("alert-convention", "note", default=False)
+@rule("alert-convention", "note", default=False, codes=CODES)
 def alert_convention(payload: Payload) -> Iterator[Finding]:
     """An alert without the severity, texts or runbook that the console and support rely on.
 
@@ -35,16 +44,20 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
             name, texts, severity = alert["alert"].text, alert["annotations"], alert["labels"]["severity"].text
             runbook = texts["runbook_url"].text
             wants = {
-                "a CamelCase name": not re.fullmatch(r"[A-Z][A-Za-z0-9]*", name),
-                "a severity of critical, warning or info": severity not in ("critical", "warning", "info"),
-                "a namespace label": not alert["labels"]["namespace"] and _drops_namespace(alert["expr"].text),
-                "a summary": not texts["summary"],
-                "a description": not texts["description"],
-                "an HTTP runbook_url": (runbook or severity == "critical")
+                ("name", "a CamelCase name"): not re.fullmatch(r"[A-Z][A-Za-z0-9]*", name),
+                ("severity", "a severity of critical, warning or info"): severity
+                not in ("critical", "warning", "info"),
+                ("namespace", "a namespace label"): not alert["labels"]["namespace"]
+                and _drops_namespace(alert["expr"].text),
+                ("summary", "a summary"): not texts["summary"],
+                ("description", "a description"): not texts["description"],
+                ("runbook", "an HTTP runbook_url"): (runbook or severity == "critical")
                 and not runbook.startswith(("http://", "https://")),
             }
-            for lacking in (want for want, unmet in wants.items() if unmet):
-                yield Finding(alert["alert"], f'the alert "{name}" lacks {lacking}', fingerprint=f"{name}: {lacking}")
+            for code, lacking in (want for want, unmet in wants.items() if unmet):
+                yield Finding(
+                    alert["alert"], f'the alert "{name}" lacks {lacking}', code=code, fingerprint=f"{name}: {lacking}"
+                )
 
 
 def _drops_namespace(expression: str) -> bool:

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
+
+CODES = {
+    "named": Code("The port is a name, not a number."),
+}
 
 
-@rule("networkpolicy-named-port", "note", default=False)
+@rule("networkpolicy-named-port", "note", default=False, codes=CODES)
 def networkpolicy_named_port(payload: Payload) -> Iterator[Finding]:
     """A NetworkPolicy that gives a port by name.
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint.util.wording import listed
 
+CODES = {
+    "absent": Code("It has none of the platform classes."),
+}
 
-@rule("priority-class", "note", default=False)
+
+@rule("priority-class", "note", default=False, codes=CODES)
 def priority_class(payload: Payload) -> Iterator[Finding]:
     """A platform pod without a platform priority class.
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, keys, rule
+from payload_lint import Code, Finding, Payload, keys, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint_rules.convention.pods import pod_annotation
 
+CODES = {
+    "absent": Code("The pod lacks the annotation."),
+}
 
-@rule("required-scc", "note", default=False)
+
+@rule("required-scc", "note", default=False, codes=CODES)
 def required_scc(payload: Payload) -> Iterator[Finding]:
     """A pod that does not pin its security context constraint.
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
 from payload_lint_rules.convention.pods import budgeted
 
+CODES = {
+    "cpu": Code("It limits CPU."),
+    "memory": Code("It limits memory."),
+}
 
-@rule("resource-limits", "note", default=False)
+
+@rule("resource-limits", "note", default=False, codes=CODES)
 def resource_limits(payload: Payload) -> Iterator[Finding]:
     """A container with a CPU or memory limit.
 
@@ -30,5 +35,7 @@ def resource_limits(payload: Payload) -> Iterator[Finding]:
             for resource, limit in container["resources"]["limits"].items():
                 if resource in ("cpu", "memory"):
                     yield Finding(
-                        limit, f'the container "{container["name"].text}" of {workload} limits its {resource}'
+                        limit,
+                        f'the container "{container["name"].text}" of {workload} limits its {resource}',
+                        code=resource,
                     )

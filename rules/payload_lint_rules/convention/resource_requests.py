@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, keys, rule
+from payload_lint import Code, Finding, Payload, keys, rule
 from payload_lint.model.schema.keywords import quantity
 from payload_lint_rules.convention.pods import budgeted, pod_annotation
 
+CODES = {
+    "cpu": Code("It requests no CPU."),
+    "memory": Code("It requests no memory."),
+}
 
-@rule("resource-requests", "note", default=False)
+
+@rule("resource-requests", "note", default=False, codes=CODES)
 def resource_requests(payload: Payload) -> Iterator[Finding]:
     """A container that requests no memory or no CPU.
 
@@ -31,4 +36,6 @@ def resource_requests(payload: Payload) -> Iterator[Finding]:
         for container in workload.pod["containers"]:
             requests, name = container["resources"]["requests"], container["name"].text
             for resource in (resource for resource in wanted if not quantity(requests[resource].value)):
-                yield Finding(requests[resource], f'the container "{name}" of {workload} requests no {resource}')
+                yield Finding(
+                    requests[resource], f'the container "{name}" of {workload} requests no {resource}', code=resource
+                )

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, rule
+from payload_lint import Code, Finding, Fix, Payload, SetValue, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 
+CODES = {
+    "not-fallback": Code("The policy is not `FallbackToLogsOnError`."),
+}
 
-@rule("termination-message-policy", "note", default=False)
+
+@rule("termination-message-policy", "note", default=False, codes=CODES)
 def termination_message_policy(payload: Payload) -> Iterator[Finding]:
     """A container whose crash leaves no message in the pod's status.
 
@@ -23,6 +27,8 @@ def termination_message_policy(payload: Payload) -> Iterator[Finding]:
          image: example.com/lamp
     +    terminationMessagePolicy: FallbackToLogsOnError
     ```
+
+    Fix safety: safe. It changes only what a crashed container reports.
     """
     for workload in payload.of_kind(*WORKLOADS):
         for container in workload.containers:

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint_rules.convention.pods import pod_annotation
 
 PARTITION = '{"effect": "PreferredDuringScheduling"}'
+CODES = {
+    "pod": Code("The pod is not marked."),
+    "namespace": Code("Its namespace does not allow the mark."),
+}
 
 
-@rule("workload-partitioning", "note", default=False)
+@rule("workload-partitioning", "note", default=False, codes=CODES)
 def workload_partitioning(payload: Payload) -> Iterator[Finding]:
     """A pod that is not marked as a management workload, or a namespace that does not allow the mark.
 
@@ -26,15 +30,23 @@ def workload_partitioning(payload: Payload) -> Iterator[Finding]:
      spec:
        containers: [{name: operator, image: example.com/lamp}]
     ```
+
+    Fix safety: unsafe. The pods move to the reserved CPUs.
     """
     for workload in payload.of_kind(*WORKLOADS):
         if not (at := pod_annotation(workload, keys.WORKLOAD_PARTITION)):
             fix = Fix([SetValue(at, PARTITION)], "the pods will move to the reserved CPUs")
             yield Finding(
-                at, f"the pods of {workload} lack {keys.WORKLOAD_PARTITION}", remedy=f"set it to {PARTITION}", fix=fix
+                at,
+                f"the pods of {workload} lack {keys.WORKLOAD_PARTITION}",
+                code="pod",
+                remedy=f"set it to {PARTITION}",
+                fix=fix,
             )
     for namespace in payload.of_kind("Namespace"):
         at = namespace.annotation("workload.openshift.io/allowed")
         if not at and any(manifest.is_a(*WORKLOADS) for manifest in payload.in_namespace.get(namespace.name, [])):
             fix = Fix([SetValue(at, "management")], "its marked pods will move to the reserved CPUs")
-            yield Finding(at, f"{namespace} lacks {at.path[-1]}", remedy="set it to management", fix=fix)
+            yield Finding(
+                at, f"{namespace} lacks {at.path[-1]}", code="namespace", remedy="set it to management", fix=fix
+            )

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.field import Document
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.needs.providers import defines
 from payload_lint_rules.deletion.stranded_needs import STUCK, live_variants, stranded_by
 
+CODES = {
+    "custom-resources": Code("Its custom resources, or their tombstones, still ship.", blocks="both"),
+    "still-named": Code("A role or a webhook still names its resource.", "warning"),
+}
 
-@rule("crd-deleted-before-dependents", "error")
+
+@rule("crd-deleted-before-dependents", "error", codes=CODES)
 def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
     """A tombstone for a CRD whose custom resources, or their tombstones, still ship.
 
@@ -37,6 +42,7 @@ def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
         kinds = [target for target in payload.needed_by if not target.name and defines(crd, target)]
         if finding := stranded_by(crd, kinds, payload):
             yield finding._replace(
+                code="custom-resources",
                 effect=f'{STUCK}: no matches for kind "{kinds[0].kind}"',
                 remedy="drop the custom resources' manifests, or delete the CRD a release later",
             )
@@ -44,7 +50,7 @@ def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 crd.title,
                 f"{crd} is deleted while {mentions[0][0]} still names its resource",
-                severity="warning",
+                code="still-named",
                 related=[Related(source.at(*path), "names it") for source, path in mentions],
                 effect="an operator that still watches the kind can fail, and keep its finalizers",
                 remedy="make sure that the operator no longer uses the kind, and drop the rule",

@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from payload_lint import Finding, Payload, Related, keys, rule
+from payload_lint import Code, Finding, Payload, Related, evidence_from, keys, rule
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.deletion.stranded_needs import STUCK, stranded_by
 
+CODES = {
+    "created-too": Code("One cluster both creates and deletes the object.", blocks="updates"),
+    "namespace": Code("Live objects are in a deleted Namespace.", blocks="both"),
+    "clusteroperator": Code("A ClusterOperator has the annotation.", blocks="both"),
+    "same-name": Code("Two tombstones differ only in their group."),
+}
 
-@rule("delete-conflict", "error")
+
+@rule("delete-conflict", "error", codes=CODES)
 def delete_conflict(payload: Payload) -> Iterator[Finding]:
     """A tombstone that contradicts another manifest, or cannot work.
 
@@ -33,12 +40,18 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
     """
     for status in payload.of_kind("ClusterOperator"):
         if (at := status.annotation(keys.DELETE)).text == "true":
-            effect = "the CVO creates it and waits for it as usual"
-            yield Finding(at, f"{status} cannot be deleted by a tombstone", effect=effect, remedy="drop the manifest")
+            effect = "the CVO will create it and wait for it as usual"
+            yield Finding(
+                at,
+                f"{status} cannot be deleted by a tombstone",
+                code="clusteroperator",
+                effect=effect,
+                remedy="drop the manifest",
+            )
     for namespace in (tombstone for tombstone in payload.tombstones if tombstone.is_a("Namespace")):
         if finding := stranded_by(namespace, [namespace.identity], payload):
             effect = f'{STUCK}: namespaces "{namespace.name}" not found'
-            yield finding._replace(effect=effect, remedy="drop the manifests in it, or its tombstone")
+            yield finding._replace(code="namespace", effect=effect, remedy="drop the manifests in it, or its tombstone")
     yield from _created_too(payload)
     yield from _collisions(payload)
 
@@ -51,10 +64,11 @@ def _created_too(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     tombstone.title,
                     f"{tombstone} is both created and deleted",
-                    severity="warning" if tombstone.excluded_by_mistake or other.excluded_by_mistake else None,
+                    code="created-too",
+                    evidence=evidence_from(tombstone, other),
                     related=[Related(other.title, "it is created here")],
                     witness=witness,
-                    effect="it is deleted and recreated, which can leave Upgradeable=False for good",
+                    effect="it will be deleted and recreated, which can leave Upgradeable=False for good",
                     remedy="drop one of the two",
                 )
 
@@ -66,9 +80,10 @@ def _collisions(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     second.title,
                     f"the tombstone of {second} collides with another",
-                    severity="warning" if first.excluded_by_mistake or second.excluded_by_mistake else None,
+                    code="same-name",
+                    evidence=evidence_from(first, second),
                     related=[Related(first.title, "differs only in its group")],
                     witness=witness,
-                    effect="the CVO takes the deletion for done, and the object stays",
+                    effect="the CVO will take the deletion for done, and the object will stay",
                     remedy="ship them in different releases",
                 )

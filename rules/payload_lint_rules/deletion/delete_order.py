@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Identity, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Identity, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.manifest import BINDINGS, CRD
 from payload_lint.model.needs.needs import accounts_of, role_of
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.deletion.stranded_needs import live_variants, stranded_by
 
+CODES = {
+    "still-needed": Code("A live manifest still refers to the object."),
+    "grant-before-pod": Code("Outgoing pods lose their rights before they are replaced."),
+    "finalizer": Code("An operator goes in the same update as an object with a finalizer."),
+}
 
-@rule("delete-order", "warning")
+
+@rule("delete-order", "warning", codes=CODES)
 def delete_order(payload: Payload) -> Iterator[Finding]:
     """A tombstone for an account, a grant or an operator that something still relies on.
 
@@ -41,7 +47,9 @@ def delete_order(payload: Payload) -> Iterator[Finding]:
     for tombstone in payload.tombstones:
         if not tombstone.is_a("Namespace", CRD) and (finding := stranded_by(tombstone, [tombstone.identity], payload)):
             yield finding._replace(
-                effect="what refers to it stops working", remedy="drop the reference, or the tombstone"
+                code="still-needed",
+                effect="what refers to it will stop working",
+                remedy="drop the reference, or the tombstone",
             )
     yield from _grants_before_pods(payload)
     yield from _operators_with_operands(payload)
@@ -57,9 +65,10 @@ def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 early[0].title,
                 f"{early[0]} is deleted while the outgoing pods of {workload} still run with it",
+                code="grant-before-pod",
                 related=[Related(workload.title, "is reached only afterwards"), *others],
                 witness=payload.find_cluster(early[0], workload),
-                effect="the pods lose their rights, and cannot hand over or clean up",
+                effect="the pods will lose their rights, which they need to hand over and clean up",
                 remedy="move the tombstone to a file that sorts later, or to the next release",
             )
 
@@ -90,6 +99,7 @@ def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     operator.title,
                     f"{operator} is deleted in the same update as {operand}, which has a finalizer",
+                    code="finalizer",
                     related=[Related(operand.title, "may stay terminating")],
                     witness=witness,
                     effect="a deletion that never ends blocks the next minor update",

@@ -1,8 +1,8 @@
 """What a tombstone leaves without something that it needs."""
 
-from payload_lint import Cluster, Finding, Identity, Manifest, Need, Payload, Related
+from payload_lint import Cluster, Finding, Identity, Manifest, Need, Payload, Related, evidence_from
 
-STUCK = "installs never finish, and updated clusters fail to reconcile"
+STUCK = "installs will never finish, and updated clusters will fail to reconcile"
 
 
 def live_variants(identity: Identity, payload: Payload) -> list[Manifest]:
@@ -23,9 +23,9 @@ def stranded_by(tombstone: Manifest, targets: list[Identity], payload: Payload) 
     return Finding(
         tombstone.title,
         f"{tombstone} is deleted while {stranded[0][0].manifest.in_words} still needs it",
-        severity="warning"
-        if tombstone.excluded_by_mistake or all(need.manifest.excluded_by_mistake for need, _ in stranded)
-        else None,
+        evidence=evidence_from(
+            tombstone, min((need.manifest for need, _ in stranded), key=lambda m: m.excluded_by_mistake)
+        ),
         related=[Related(need.at, f"{need.manifest.in_words} needs it") for need, _ in stranded],
         witness=stranded[0][1],
     )

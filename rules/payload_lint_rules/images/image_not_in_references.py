@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Manifest, Payload, rule
-from payload_lint.engine.finding import Severity
+from payload_lint import Code, Field, Finding, Manifest, Payload, rule
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, ImageReferences, replaces_image, replaces_version
 from payload_lint.model.manifest.manifest import CRD, WORKLOADS
 from payload_lint.read.files.source import IMAGE_REFERENCES
@@ -17,15 +16,20 @@ PULL_SPEC = re.compile(
     rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
 )
 SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick first look
-SHORT_NAME = re.compile(
-    r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?"
-)  # with no registry; only a variable's name gives it away
+# An image with no registry is recognised only by the name of the variable that holds it.
+SHORT_NAME = re.compile(r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?")
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
 SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
-OUTSIDE = "the cluster pulls an image from outside the release, which a disconnected cluster cannot"
+OUTSIDE = "the cluster will pull an image from outside the release, which a disconnected cluster cannot"
+CODES = {
+    "container": Code("A container's image is not replaced."),
+    "setting": Code("An image in a variable, an argument or a ConfigMap is not replaced.", "warning"),
+    "version": Code("A version placeholder is not replaced."),
+    "version-setting": Code("The same, in a variable, an argument or a ConfigMap.", "warning"),
+}
 
 
-@rule("image-not-in-references", "error", blocks=False)
+@rule("image-not-in-references", "error", codes=CODES)
 def image_not_in_references(payload: Payload) -> Iterator[Finding]:
     """An image or a version placeholder that oc will not replace.
 
@@ -60,12 +64,12 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
         if references or not any(file.name == IMAGE_REFERENCES for file in payload.files):  # else it is unloadable
             for at, image, certain in _images(manifest):
                 if fault := _unreplaced(image, manifest, references):
-                    level: Severity | None = None if certain and references else "warning"
                     message = f'{manifest} uses the image "{shortened(image, 100)}", {fault}'
                     yield Finding(
                         at,
                         message,
-                        severity=level,
+                        code="container" if certain else "setting",
+                        evidence="files" if references else "guess",
                         effect=OUTSIDE,
                         remedy="list it in image-references, and spell it the same in both places",
                         fingerprint=image.partition("@")[0],
@@ -124,9 +128,9 @@ def _versions(manifest: Manifest, references: ImageReferences | None, payload: P
             yield Finding(
                 at,
                 f'in {manifest}, the version placeholder in "{shortened(at.text)}" is not replaced',
+                code="version-setting" if manifest.is_a("ConfigMap") or {"env", "args"} & {*at.path} else "version",
                 label=why if manifest.file.in_repo else "",
-                severity="warning" if manifest.is_a("ConfigMap") or {"env", "args"} & {*at.path} else None,
-                effect="clusters get the placeholder in place of a version",
+                effect="clusters will get the placeholder in place of a version",
             )
 
 

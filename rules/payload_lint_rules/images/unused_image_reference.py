@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
 from payload_lint.model.manifest.images import replaces_image
 
+CODES = {
+    "unused": Code("No file of the component has the pull spec."),
+}
 
-@rule("unused-image-reference", "note")
+
+@rule("unused-image-reference", "note", codes=CODES)
 def unused_image_reference(payload: Payload) -> Iterator[Finding]:
     """A tag in a component's `image-references` that none of its files mentions.
 

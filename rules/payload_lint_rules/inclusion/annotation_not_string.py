@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Fix, Payload, Quote, Remove, SetValue, keys, rule
+from payload_lint import Code, Field, Finding, Fix, Payload, Quote, Remove, SetValue, keys, rule
 from payload_lint.model.manifest.manifest import unreadable_annotations
 from payload_lint.model.schema.keywords import describe
-from payload_lint_rules.inclusion.effects import NOWHERE
+from payload_lint_rules.inclusion.effects import excluding
 
 SWITCHES = (keys.INCLUDE, keys.EXCLUDE, keys.DELETE, keys.CREATE_ONLY)
+CODES = {
+    "value": Code("One value is not a string.", even_if_excluded=True),
+    "not-a-mapping": Code("`annotations` is not a mapping.", even_if_excluded=True),
+}
 
 
-@rule("annotation-not-string", "error")
+@rule("annotation-not-string", "error", codes=CODES)
 def annotation_not_string(payload: Payload) -> Iterator[Finding]:
     """An annotation whose value is not a string.
 
@@ -29,19 +33,22 @@ def annotation_not_string(payload: Payload) -> Iterator[Finding]:
     -    release.openshift.io/create-only: true
     +    release.openshift.io/create-only: "true"
     ```
+
+    Fix safety: safe. It quotes the value, or removes a `delete` that is false.
     """
     for manifest in payload.checked:
         for at in unreadable_annotations(manifest, payload.release):
             whole = len(at.path) == 2
             cause = "they are not a mapping" if whole else "one is not a string"
-            yield Finding(
+            finding = Finding(
                 at,
                 f"the CVO sees no annotations on {manifest}, because {cause}",
                 label=f"reads as {describe(at.value)}",
-                effect=NOWHERE,
+                code="not-a-mapping" if whole else "value",
                 remedy="write them as key: value" if whole else "quote the value",
                 fix=None if whole else _quoting(at),
             )
+            yield excluding(manifest, finding, payload)
 
 
 def _quoting(at: Field) -> Fix | None:

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, rule
 from payload_lint.util.grouping import grouped
 
+CODES = {
+    "different": Code("The two differ, and undo each other."),
+    "same": Code("They differ at most in their metadata.", "warning"),
+}
 
-@rule("duplicate-object", "error", blocks=False)
+
+@rule("duplicate-object", "error", codes=CODES)
 def duplicate_object(payload: Payload) -> Iterator[Finding]:
     """Two manifests of one object that some cluster both includes.
 
@@ -43,10 +48,11 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 manifest.title,
                 f"{manifest} is defined twice for one cluster",
-                severity="warning" if same or manifest.excluded_by_mistake or other.excluded_by_mistake else None,
+                code="same" if same else "different",
+                evidence=evidence_from(manifest, other),
                 related=[Related(other.title, "the other definition")],
                 witness=witness,
-                effect="both are applied on every pass" + ("" if same else ", and each undoes the other"),
+                effect="both will be applied on every pass" + ("" if same else ", and each will undo the other"),
                 remedy="remove one, or give them disjoint profiles or feature sets",
             )
 

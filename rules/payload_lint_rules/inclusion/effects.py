@@ -1,3 +1,20 @@
-"""What happens to a manifest whose annotations are wrong."""
+"""What follows when a mistake keeps a manifest off every cluster."""
 
-NOWHERE = "the CVO applies it on no cluster"
+from payload_lint import Finding, Manifest, Payload, Related
+from payload_lint.model.needs.needs import provided_by
+from payload_lint_rules.needs.hard_needs import blocked_without
+
+
+def excluding(manifest: Manifest, finding: Finding, payload: Payload) -> Finding:
+    """The finding with its effect. No other rule reports what goes without the manifest, so this one says it."""
+    for target in provided_by(manifest):
+        actual = [m.inclusion.actual if m else condition for condition, m in payload.providers.of(target)]
+        for need in payload.needed_by.get(target, []):
+            if need.hard and (witness := payload.solver.find_cluster([need.manifest.inclusion.actual], actual)):
+                return finding._replace(
+                    related=[*finding.related, Related(need.at, f"{need.manifest} needs it")],
+                    witness=witness,
+                    effect=f"no cluster gets it, so the install will never finish: {need.manifest} needs it",
+                    blocks=blocked_without(target, payload),
+                )
+    return finding._replace(effect=f"the CVO {'deletes' if manifest.tombstone else 'applies'} it on no cluster")

@@ -1,16 +1,36 @@
 """The rule `invalid-annotation`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Fix, Manifest, Payload, Remove, SetValue, keys, rule
+from payload_lint import Code, Field, Finding, Fix, Manifest, Payload, Remove, SetValue, keys, rule
+from payload_lint.model.conditions.condition import TECH_PREVIEW
+from payload_lint.model.manifest.inclusion import Fault, ignored_selectors
 from payload_lint.model.manifest.manifest import CRD
 from payload_lint.util.wording import near_miss, quoted
-from payload_lint_rules.inclusion.effects import NOWHERE
+from payload_lint_rules.inclusion.effects import excluding
 
 GUESS = "the name is a guess, and clusters that never had the object will get it"
+IF_NOT_NEW = "the CVO will apply it on no cluster"
+DECLARE = "if it is new, list it under `declare` in .payload-lint.yaml"
+CODES = {
+    "unknown-name": Code("A capability or feature set does not exist.", even_if_excluded=True),
+    "misspelt-name": Code("It is misspelt, or the names are wrongly separated.", even_if_excluded=True),
+    "unknown-gate": Code("A gate that must be on does not exist.", even_if_excluded=True),
+    "unknown-gate-off": Code("A gate that must be off does not exist.", "warning"),
+    "not-tech-preview": Code("In 4.10 and 4.11, the gate is not `TechPreviewNoUpgrade`.", even_if_excluded=True),
+    "beside-feature-set": Code("A gate stands beside a feature set.", even_if_excluded=True),
+    "on-and-off": Code("A gate must be both on and off.", even_if_excluded=True),
+    "wrong-kind": Code("The kind may not name a major version.", even_if_excluded=True),
+    "bad-list": Code("The list of major versions cannot be read.", even_if_excluded=True),
+    "delete-value": Code('`delete` is not `"true"`.', blocks="both"),
+    "bootstrap-capability": Code("A CRD that is required at bootstrap has a capability.", blocks="installs"),
+    "ignored": Code("The release does not read the annotation.", "warning"),
+    "create-only-value": Code("`create-only` is neither true nor false.", "warning"),
+    "profile-value": Code('One of its profiles has a value other than `"true"`.', "warning"),
+}
 
 
-@rule("invalid-annotation", "error")
+@rule("invalid-annotation", "error", codes=CODES)
 def invalid_annotation(payload: Payload) -> Iterator[Finding]:
     """A well-known annotation with a value that the CVO does not accept.
 
@@ -33,104 +53,97 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
     -    capability.openshift.io/name: Console,Insights
     +    capability.openshift.io/name: Console+Insights
     ```
+
+    Fix safety: correcting letter case or a separator, and removing `delete: "false"`, are safe. A guessed name or value
+    is unsafe.
     """
-    release = payload.release
     for manifest in payload.checked:
+        ignored = set(_ignored(manifest, payload))
         for key, value in manifest.annotations.items():
             if key.startswith(keys.INCLUDE) and value == "true":
                 continue
             at = manifest.annotation(key)
             if not isinstance(at.value, str | None):
-                continue  # annotation-not-string
-            if _is_ignored(key, manifest, payload):
-                message = f"release {release} ignores {key} on {manifest}"
-                yield Finding(
-                    at, message, severity="warning", effect="the CVO acts as if the annotation were not there"
-                )
-            elif key == keys.CAPABILITY and value:
-                yield from _names(at, "capability", "+", release.capabilities, payload)
-            elif key == keys.FEATURE_SET and release.has("feature-set-annotation"):
-                yield from _names(at, "feature set", ",", release.known_feature_sets, payload)
-            elif key == keys.FEATURE_GATE:
-                yield from _gates(at, manifest, payload)
+                continue  # annotation-not-string reports it
+            if key in ignored:
+                message = f"release {payload.release} ignores {key} on {manifest}"
+                yield Finding(at, message, code="ignored", effect="the CVO acts as if the annotation were not there")
+            elif fault := manifest.inclusion.faults.get(key):
+                finding = _wrong_names(at, payload) if fault == "unknown-name" else _fault(at, fault, payload)
+                yield excluding(manifest, finding, payload) if finding.evidence == "files" else finding
             else:
                 yield from _switch(key, at, manifest, payload)
+            if key == keys.FEATURE_GATE and payload.release.has("gate-expressions"):
+                yield from _unknown_gates(at, manifest, payload)
 
 
-def _is_ignored(key: str, manifest: Manifest, payload: Payload) -> bool:
-    """A feature set and a gate side by side serve releases that read one or the other."""
-    release, both = payload.release, {keys.FEATURE_SET, keys.FEATURE_GATE} <= manifest.annotations.keys()
-    reads_set = release.has("feature-set-annotation")
-    reads_gate = release.has("gate-expressions") or release.has("gate-means-tech-preview")
-    return (
-        (key == keys.CAPABILITY and not release.has("capability-annotation"))
-        or (key == keys.FEATURE_SET and not reads_set and not (both and reads_gate))
-        or (key == keys.FEATURE_GATE and not reads_gate and not (both and reads_set))
-        or (key == keys.MAJOR_VERSION and not release.has("major-version-annotation"))
-        or (key == keys.INJECT_TLS and not (release.has("inject-tls-annotation") and manifest.is_a("ConfigMap")))
+def _ignored(manifest: Manifest, payload: Payload) -> Iterator[str]:
+    yield from ignored_selectors(manifest.annotations, payload.release)
+    if not (payload.release.has("inject-tls-annotation") and manifest.is_a("ConfigMap")):
+        yield keys.INJECT_TLS
+
+
+def _wrong_names(at: Field, payload: Payload) -> Finding:
+    release = payload.release
+    noun, separator, known = (
+        ("capability", "+", release.capabilities)
+        if at.path[-1] == keys.CAPABILITY
+        else ("feature set", ",", release.known_feature_sets)
+    )
+    written, meant, unknown = keys.read_names(at.text, separator, known)
+    if unknown and meant == written and _may_be_new(at, payload):
+        message = f"{at.source} names the unknown {noun} {quoted(unknown)}"
+        return Finding(at, message, code="unknown-name", evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE)
+    if (unknown and meant == written) or not meant:
+        message = f"{at.source} names the {noun} {quoted(unknown or [''])}, which release {release} does not have"
+        return Finding(at, message, code="unknown-name")
+    repaired = separator.join(meant)
+    return Finding(
+        at,
+        f"{at.source} names the {noun} {quoted(set(written) - set(known))}, which does not exist",
+        code="misspelt-name",
+        label=f'names are case-sensitive, and joined by "{separator}" with no blanks',
+        remedy=f'write "{repaired}"',
+        fix=Fix([SetValue(at, repaired)], "" if _letters(repaired) == _letters(at.text) else GUESS),
     )
 
 
-def _names(at: Field, noun: str, separator: str, known: Sequence[str], payload: Payload) -> Iterator[Finding]:
-    written, meant, unknown = keys.read_names(at.text, separator, known)
-    if set(written) <= set(known):
-        return
-    repaired = separator.join(meant)
-    if unknown and meant == written and _may_be_new(at, payload):
-        remedy = "if it is new, list it under `declare` in .payload-lint.yaml"
-        yield Finding(at, f"{at.source} names the unknown {noun} {quoted(unknown)}", severity="warning", remedy=remedy)
-    elif (unknown and meant == written) or not meant:
-        message = (
-            f"{at.source} names the {noun} {quoted(unknown or [''])}, which release {payload.release} does not have"
-        )
-        yield Finding(at, message, effect=NOWHERE)
-    else:
-        certain = _letters(repaired) == _letters(at.text)
-        yield Finding(
-            at,
-            f"{at.source} names the {noun} {quoted(set(written) - set(known))}, which does not exist",
-            label=f'names are case-sensitive, and joined by "{separator}" with no blanks',
-            effect=NOWHERE,
-            remedy=f'write "{repaired}"',
-            fix=Fix([SetValue(at, repaired)], "" if certain else GUESS),
-        )
-
-
-def _gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
-    release, gates = payload.release, payload.solver.gates
-    if release.has("gate-means-tech-preview") and at.text != "TechPreviewNoUpgrade":
-        yield Finding(
-            at, f'in release {release}, the feature gate of {manifest} must be "TechPreviewNoUpgrade"', effect=NOWHERE
-        )
-    if not release.has("gate-expressions"):
-        return
+def _fault(at: Field, fault: Fault, payload: Payload) -> Finding:
     on, off = keys.read_gates(at.text)
-    if keys.FEATURE_SET in manifest.annotations:
-        yield Finding(at, f"{manifest} has both a feature set and a feature gate", effect=NOWHERE, remedy="keep one")
-    elif on & off:
-        yield Finding(at, f"{manifest} wants the gate {quoted(on & off)} both on and off", effect=NOWHERE)
+    messages: dict[Fault, str] = {
+        "not-tech-preview": f'in release {payload.release}, the feature gate of {at.source} must be "{TECH_PREVIEW}"',
+        "beside-feature-set": f"{at.source} has both a feature set and a feature gate",
+        "on-and-off": f"{at.source} wants the gate {quoted(on & off)} both on and off",
+        "wrong-kind": f"{at.source} names a major version, which only CRDs and FeatureGates may",
+        "bad-list": f'"{at.text}" is not a consistent list of major versions',
+    }
+    return Finding(at, messages[fault], code=fault, remedy="keep one" if fault == "beside-feature-set" else "")
+
+
+def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
+    release, gates = payload.release, payload.solver.gates
+    on, off = keys.read_gates(at.text)
     for gate in sorted((on | off) - gates.known - gates.declared):
         malformed = not gate.isalnum() or gate in release.known_feature_sets
-        if gates.known or malformed:  # with no gate table, no gate is unknown
-            yield _unknown_gate(at, gate, gate in on, malformed, payload)
-
-
-def _unknown_gate(at: Field, gate: str, wanted_on: bool, malformed: bool, payload: Payload) -> Finding:
-    _, meant, unknown = keys.read_names(gate, ",", sorted(payload.solver.gates.known))
-    guessed = bool(meant) and not unknown
-    finding = Finding(
-        at,
-        f'{at.source} names the feature gate "{gate}", which release {payload.release} does not have',
-        severity=None if wanted_on and (guessed or malformed or not _may_be_new(at, payload)) else "warning",
-        effect=NOWHERE if wanted_on else "an unknown gate counts as off, so this part always holds",
-        fingerprint=gate,
-    )
-    if guessed:
-        repaired = at.text.replace(gate, ",".join(meant))
-        return finding._replace(remedy=f'write "{repaired}"', fix=Fix([SetValue(at, repaired)], GUESS))
-    if gate in payload.release.known_feature_sets:
-        return finding._replace(remedy=f"for a feature set, use {keys.FEATURE_SET}")
-    return finding
+        if not (gates.known or malformed):
+            continue  # with no gate table, no gate is unknown
+        _, meant, unknown = keys.read_names(gate, ",", sorted(gates.known))
+        guessed = bool(meant) and not unknown
+        message = f'{manifest} names the feature gate "{gate}", which release {release} does not have'
+        finding = Finding(at, message, code="unknown-gate", fingerprint=gate)
+        if guessed:
+            repaired = at.text.replace(gate, ",".join(meant))
+            finding = finding._replace(remedy=f'write "{repaired}"', fix=Fix([SetValue(at, repaired)], GUESS))
+        elif gate in release.known_feature_sets:
+            finding = finding._replace(remedy=f"for a feature set, use {keys.FEATURE_SET}")
+        if gate not in on:
+            yield finding._replace(
+                code="unknown-gate-off", effect="an unknown gate counts as off, so this always holds"
+            )
+        elif not guessed and not malformed and _may_be_new(at, payload):
+            yield finding._replace(evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE)
+        else:
+            yield excluding(manifest, finding, payload)
 
 
 def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
@@ -138,31 +151,27 @@ def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterat
     if key == keys.DELETE and value != "true" and not manifest.is_a("ClusterOperator"):
         meant = value.strip().lower()
         fix = Fix([Remove(at)]) if meant == "false" else Fix([SetValue(at, "true")], "updates will delete the object")
-        effect = "the CVO fails on it for ever: Invalid delete annotation"
-        remedy = 'write "true", or remove the annotation'
         yield Finding(
             at,
             f'{manifest} has the delete value "{value}"',
-            effect=effect,
-            remedy=remedy,
+            code="delete-value",
+            effect="the CVO will fail on it for ever: Invalid delete annotation",
+            remedy='write "true", or remove the annotation',
             fix=fix if meant in ("true", "false") else None,
         )
     elif key == keys.CREATE_ONLY and value.lower() not in ("true", "false"):
-        yield Finding(at, f'{manifest} is not create-only, as "{value}" is not "true"', severity="warning")
-    elif key == keys.MAJOR_VERSION and not manifest.may_name_major_version:
-        yield Finding(at, f"{manifest} names a major version, which only CRDs and FeatureGates may", effect=NOWHERE)
-    elif key == keys.MAJOR_VERSION and keys.allows_major(value, release.major) is None:
-        yield Finding(at, f'"{value}" is not a consistent list of major versions', effect=NOWHERE)
+        yield Finding(at, f'{manifest} is not create-only, as "{value}" is not "true"', code="create-only-value")
     elif key == keys.BOOTSTRAP_REQUIRED and value == "true" and manifest.annotations.get(keys.CAPABILITY):
         if release.has("bootstrap-required-annotation") and manifest.is_a(CRD):
             message = f"{manifest} is required at bootstrap, yet depends on a capability"
-            yield Finding(at, message, effect="the bootstrap renderer of openshift/api panics on it")
+            effect = "the bootstrap renderer of openshift/api will panic on it"
+            yield Finding(at, message, code="bootstrap-capability", effect=effect)
     elif key.startswith(keys.INCLUDE) and value not in ("true", *release.names("exclusion_values")):
         profiles = [keys.INCLUDE + profile for profile in release.profiles]
         if key in profiles and "true" in map(manifest.annotations.get, profiles):  # else it is missing-profile
             fix = Fix([SetValue(at, "true")], "clusters of that profile will get the object")
             message = f'{manifest} is left out of a profile, as "{value}" is not exactly "true"'
-            yield Finding(at, message, severity="warning", fix=fix if near_miss(value, ["true"]) else None)
+            yield Finding(at, message, code="profile-value", fix=fix if near_miss(value, ["true"]) else None)
 
 
 def _may_be_new(at: Field, payload: Payload) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal
 
-from payload_lint import Field, Finding, Fix, Manifest, Move, Payload, Release, keys, rule
+from payload_lint import Code, Field, Finding, Fix, Manifest, Move, Payload, Release, keys, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint.util.wording import near_miss
 
@@ -21,14 +21,20 @@ LABELS = (
     *(f"rbac.authorization.k8s.io/aggregate-to-{role}" for role in ("admin", "edit", "view", "cluster-reader")),
 )  # fmt: skip
 POD_ANNOTATIONS = (keys.REQUIRED_SCC, keys.WORKLOAD_PARTITION)
+CODES = {
+    "misspelt": Code("The key is nearly a known one."),
+    "misplaced": Code("It is a label where an annotation is read, or the like."),
+    "unknown-key": Code("The CVO knows no such `release.openshift.io` key."),
+    "unknown-exclude": Code("No cluster has the exclude identifier."),
+}
 
 
-@rule("misplaced-metadata", "warning")
+@rule("misplaced-metadata", "warning", codes=CODES)
 def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
     """A well-known key that is misspelt, or stands where nothing reads it.
 
     The CVO reads only the object's own annotations, by exact name. A label in place of an annotation, the reverse, a
-    key on the pod template, or a slip in a long name has no effect and draws no complaint.
+    key on the pod template, or a typo in a long name has no effect and draws no complaint.
 
     ```diff
      # manifests/01_trust.yaml
@@ -41,6 +47,8 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
     +  labels:
          config.openshift.io/inject-trusted-cabundle: "true"
     ```
+
+    Fix safety: unsafe. The key takes effect once it is moved or respelt.
     """
     homes = _homes(payload.release)
     meant_by = cache(lambda key: key if key in homes else _meant(key, homes))
@@ -52,10 +60,18 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                     if where == "annotation" and key.startswith(keys.EXCLUDE):
                         message = f"no cluster has the exclude identifier that {manifest} names"
                         yield Finding(
-                            block[key], message, remedy="to leave it out of a profile, do not include it there"
+                            block[key],
+                            message,
+                            code="unknown-exclude",
+                            remedy="to leave it out of a profile, do not include it there",
                         )
                     elif where == "annotation" and key.startswith("release.openshift.io/"):
-                        yield Finding(block[key], f'"{key}" on {manifest} means nothing to the CVO', remedy="remove it")
+                        yield Finding(
+                            block[key],
+                            f'"{key}" on {manifest} means nothing to the CVO',
+                            code="unknown-key",
+                            remedy="remove it",
+                        )
                     continue
                 home = blocks.get(homes[meant])
                 if home is None or meant in home:
@@ -67,6 +83,7 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     block[key],
                     f'"{key}" on {manifest} has no effect: it is {fault}',
+                    code="misspelt" if homes[meant] == where else "misplaced",
                     remedy=f'write "{meant}" in {home}',
                     fix=Fix([Move(block[key], target.path)], "the key will take effect"),
                 )

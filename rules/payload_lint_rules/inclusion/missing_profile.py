@@ -4,12 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from payload_lint import Finding, Fix, Manifest, Payload, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Manifest, Payload, SetValue, keys, rule
 from payload_lint.util.wording import listed, near_miss
-from payload_lint_rules.inclusion.effects import NOWHERE
+from payload_lint_rules.inclusion.effects import excluding
+
+CODES = {
+    "absent": Code("No real profile is named.", even_if_excluded=True),
+    "not-true": Code('A real profile has a value other than `"true"`.', even_if_excluded=True),
+    "credentials-request": Code("A CredentialsRequest has no annotations at all.", "warning", even_if_excluded=True),
+}
 
 
-@rule("missing-profile", "error")
+@rule("missing-profile", "error", codes=CODES)
 def missing_profile(payload: Payload) -> Iterator[Finding]:
     """A manifest that no real cluster profile includes.
 
@@ -32,6 +38,8 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
      spec:
        podSelector: {}
     ```
+
+    Fix safety: unsafe. Clusters that never had the object get it.
     """
     wanted = [keys.INCLUDE + profile for profile in payload.release.profiles]
     usual = cache(lambda: _usual_profiles(payload))
@@ -44,16 +52,17 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
             block[keys.INCLUDE + profile] for profile in _likely_profiles(manifest, usual(), payload)
         ]
         risk = "clusters that never had the object will get it, and a NetworkPolicy or a tombstone can do harm"
-        yield Finding(
+        extracted = manifest.is_a("CredentialsRequest") and not manifest.annotations
+        finding = Finding(
             misset[0] if misset else block,
             f"{manifest.in_words} is in no cluster profile",
+            code="credentials-request" if extracted else "not-true" if misset else "absent",
             label='must be exactly "true"' if misset else "",
-            severity="warning" if manifest.is_a("CredentialsRequest") and not manifest.annotations else None,
-            effect="the CVO deletes it on no cluster" if manifest.tombstone else NOWHERE,
             remedy="add " + listed(f'{at.path[-1]}: "true"' for at in additions),
             fix=None if _misplaced(manifest, wanted) else Fix([SetValue(at, "true") for at in additions], risk),
             fingerprint="profile",
         )
+        yield excluding(manifest, finding, payload)
 
 
 def _usual_profiles(payload: Payload) -> dict[object, tuple[str, ...]]:
@@ -79,7 +88,7 @@ def _likely_profiles(manifest: Manifest, usual: dict[object, tuple[str, ...]], p
 
 
 def _misplaced(manifest: Manifest, wanted: list[str]) -> bool:
-    """Whether a profile is there, misspelt or in the wrong place. Another rule's fix then mends it."""
+    """Whether a profile is there, misspelt or in the wrong place. Another rule's fix then corrects it."""
     blocks = [manifest.metadata, *(field for _, field in manifest.metadata.items())]
     return any(
         key in wanted or near_miss(key, wanted)

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, rule
+from payload_lint import Code, Finding, Payload, rule
 from payload_lint.model.schema.keywords import re2_error
 from payload_lint.util.wording import shortened
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
 MATCHER = re.compile(r"""([=!]~\s*)("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)""")
 MOST_TOKENS = 2000  # the parser recurses, and a far longer expression would overflow its stack
-REFUSED = "the monitoring stack refuses the whole PrometheusRule"
+REFUSED = "the monitoring stack will refuse the whole PrometheusRule"
+CODES = {
+    "expression": Code("The expression does not parse.", blocks="both"),
+    "duration": Code("`for` is not a duration.", blocks="both"),
+}
 
 
-@rule("invalid-promql", "error")
+@rule("invalid-promql", "error", codes=CODES)
 def invalid_promql(payload: Payload) -> Iterator[Finding]:
     """An alerting or recording rule that Prometheus cannot parse.
 
@@ -41,6 +45,7 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     entry["expr"],
                     f'the expression of "{name}" is not PromQL: {error}',
+                    code="expression",
                     effect=REFUSED,
                     fingerprint=name,
                 )
@@ -48,6 +53,7 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     entry["for"],
                     f'"{entry["for"].text}" is not a Prometheus duration',
+                    code="duration",
                     effect=REFUSED,
                     fingerprint=name,
                 )

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, Related, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Payload, Related, SetValue, keys, rule
 from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.needs.binding_checks import PROMETHEUS
 
+CODES = {
+    "namespace-label": Code("The namespace is not labelled for monitoring."),
+    "no-binding": Code("Prometheus may not list the targets."),
+}
 
-@rule("monitoring-not-wired", "warning")
+
+@rule("monitoring-not-wired", "warning", codes=CODES)
 def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     """A ServiceMonitor, PodMonitor or PrometheusRule in a namespace that Prometheus does not watch.
 
@@ -30,6 +35,8 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
      spec:
        groups: [{name: lamp, rules: [{alert: LampDark, expr: lamp_lit == 0}]}]
     ```
+
+    Fix safety: unsafe. The namespace's alerts start to fire.
     """
     monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
     yield from _unreadable_targets(payload)
@@ -47,8 +54,9 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     places.pop(namespace.indexed).at,
                     f"Prometheus ignores {unseen[0]}, as {namespace} is not labelled for it",
+                    code="namespace-label",
                     related=places,
-                    effect="nothing is scraped there, and no alert fires",
+                    effect="nothing will be scraped there, and no alert will fire",
                     remedy=f'label the namespace {keys.CLUSTER_MONITORING}: "true"',
                     fix=None
                     if namespace.indexed or misplaced
@@ -71,6 +79,8 @@ def _unreadable_targets(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     monitor.title,
                     f'no binding lets Prometheus discover the targets of {monitor} in "{name}"',
-                    effect="nothing is scraped there",
+                    code="no-binding",
+                    evidence="guess",
+                    effect="nothing will be scraped there",
                     remedy=f"bind a Role that reads services, endpoints and pods to {PROMETHEUS.qualified}",
                 )

@@ -28,14 +28,16 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     at[key],
                     f"a subject of {binding} needs {missing.qualified}, which nothing provides{hint}",
-                    effect="the binding grants nothing to that account",
+                    code="subject",
+                    evidence="guess",
+                    effect="the binding will grant nothing to that account",
                     remedy="correct the name, or ship the object",
                     fingerprint=account.name,
                 )
 
 
 def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
-    """Operators create their operands' accounts, so a missing one counts only if there is a sign of a slip."""
+    """Operators create their operands' accounts, so a missing one counts only if there is a sign of a mistake."""
     shipped = payload.in_component[binding.file.component]
     elsewhere = account.name == PROMETHEUS.name or any(
         m.is_a("ServiceAccount") and m.name == account.name for m in shipped
@@ -61,6 +63,7 @@ def narrow_bindings(payload: Payload) -> Iterator[Finding]:
                     yield Finding(
                         variants[short.nearest].metadata["annotations"],
                         f"{variants[short.nearest]} is left out of clusters that get {user}, which relies on it",
+                        code="narrow-binding",
                         related=[Related(user.title, "goes without these rights there")],
                         witness=short.witness,
                         remedy="give the binding and its role the same annotations",

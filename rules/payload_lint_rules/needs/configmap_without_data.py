@@ -2,45 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Manifest, Payload, Related, keys, rule
+from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint.model.needs.needs import config_references
 from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import did_you_mean
+from payload_lint_rules.needs.config_keys import injected_keys
+
+CODES = {
+    "empty": Code("It has no `data` or `binaryData`."),
+}
 
 
-def missing_keys(payload: Payload) -> Iterator[Finding]:
-    needs = (need for workload in payload.of_kind(*WORKLOADS) for need in payload.needs(workload) if need.key)
-    for workload, at, target, _, key in needs:
-        for holder in (variant for variant in payload.variants.get(target, []) if not variant.tombstone):
-            present = _known_keys(holder)
-            if present is not None and key not in present and (witness := payload.find_cluster(workload, holder)):
-                yield Finding(
-                    at,
-                    f'{workload} reads the key "{key}", which {holder} lacks{did_you_mean(key, present)}',
-                    related=[Related(holder["data"], "its keys")],
-                    witness=witness,
-                    effect="its pods do not start",
-                    remedy="correct the key, or add it",
-                    fingerprint=key,
-                )
-
-
-def _known_keys(holder: Manifest) -> set[str] | None:
-    """None if something else may add keys."""
-    written = {key for section in ("data", "binaryData", "stringData") for key in holder[section].mapping}
-    if injected := _injected_keys(holder):
-        return written | injected
-    filled_later = holder.create_only or holder["type"].text == "kubernetes.io/service-account-token"
-    return None if holder.indexed or filled_later else written
-
-
-def _injected_keys(holder: Manifest) -> set[str]:
-    trusted = {"ca-bundle.crt"} if keys.INJECT_TRUSTED_CA in holder.labels else set()
-    return trusted | {"service-ca.crt" for key in keys.INJECT_SERVICE_CA if key in holder.annotations}
-
-
-@rule("configmap-without-data", "note")
+@rule("configmap-without-data", "note", codes=CODES)
 def configmap_without_data(payload: Payload) -> Iterator[Finding]:
     """A ConfigMap with no data that a workload reads or a Role names.
 
@@ -64,7 +37,7 @@ def configmap_without_data(payload: Payload) -> Iterator[Finding]:
     """
     mentions = grouped(_mentions(payload), lambda mention: (mention[0].namespace, mention[1].text))
     for empty in payload.of_kind("ConfigMap"):
-        if empty["data"] or empty["binaryData"] or _injected_keys(empty):
+        if empty["data"] or empty["binaryData"] or injected_keys(empty):
             continue
         users = mentions.get((empty.namespace, empty.name), [])
         if related := [Related(at, f"{user} names it") for user, at in users if payload.find_cluster(user, empty)]:

@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.guesses import unexplained_needs
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings
-from payload_lint_rules.needs.configmap_without_data import missing_keys
+from payload_lint_rules.needs.config_keys import missing_keys
+
+CODES = {
+    "absent": Code("No manifest provides the object."),
+    "left-out": Code("Some clusters get the reference, and not the object."),
+    "key": Code("The ConfigMap or Secret lacks the key."),
+    "subject": Code("A binding's ServiceAccount, or its namespace, does not exist."),
+    "narrow-binding": Code("Some clusters get a workload or monitor, and not the binding that it relies on."),
+}
 
 
-@rule("dangling-reference", "warning")
+@rule("dangling-reference", "warning", codes=CODES)
 def dangling_reference(payload: Payload) -> Iterator[Finding]:
     """A reference to something that some cluster lacks.
 
@@ -57,9 +65,12 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
         )
         if unmet.nearest is None:
             message = f"{finding.message}, which no manifest provides{payload.providers.hint(target)}"
-            yield finding._replace(message=message, remedy="correct the name, or ship the object")
+            yield finding._replace(
+                code="absent", evidence="guess", message=message, remedy="correct the name, or ship the object"
+            )
         elif manifest not in refused:  # else the same wrong annotation is already reported
             yield finding._replace(
+                code="left-out",
                 message=f"{finding.message}, which some clusters that get it lack",
                 related=[Related(unmet.nearest.manifest.title, "is left out there")] if unmet.nearest.manifest else [],
                 witness=unmet.witness,
@@ -69,6 +80,5 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
 
 def _effect(manifest: Manifest) -> str:
     if manifest.is_a(*BINDINGS):
-        return "the binding grants nothing"
-    fault = "its pods do not start" if manifest.is_a(*WORKLOADS) else "it does not work"
-    return f"{fault} until something else creates that"
+        return "the binding will grant nothing"
+    return "its pods will not start" if manifest.is_a(*WORKLOADS) else "it will not work"

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, keys, rule
+from payload_lint import Code, Finding, Payload, keys, rule
 from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
 
+CODES = {
+    "namespace": Code("Its Namespace is left out under some feature set or gates.", blocks="both"),
+    "api": Code("Its CRD or API is left out under some feature set or gates.", blocks="both"),
+}
 
-@rule("feature-set-mismatch", "error")
+
+@rule("feature-set-mismatch", "error", codes=CODES)
 def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     """An object that is applied under a feature set or gates that its Namespace or CRD is not.
 
@@ -33,9 +38,6 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     """
     for manifest, unmet_needs in by_manifest(payload, "feature-set"):
         key = keys.FEATURE_GATE if manifest.condition.gates_on | manifest.condition.gates_off else keys.FEATURE_SET
-        finding = unmet_finding(manifest, unmet_needs, key, "ships in no variant for that cluster")
         stale = only_indexed(unmet_needs, manifest.file.component if payload.release.next else None)
-        yield finding._replace(
-            severity="warning" if stale else finding.severity,
-            remedy="ship what it needs for that feature set too, or gate the object in the same way",
-        )
+        finding = unmet_finding(manifest, unmet_needs, key, "ships in no variant for that cluster", stale)
+        yield finding._replace(remedy="ship what it needs for that feature set too, or gate the object in the same way")

@@ -1,6 +1,7 @@
 """What the rules about a missing Namespace or kind share."""
 
-from payload_lint import Finding, Manifest, Payload, Related
+from payload_lint import Finding, Identity, Manifest, Payload, Related, evidence_from
+from payload_lint.engine.finding import Blocks
 from payload_lint.model.guesses import unexplained_needs
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.util.grouping import grouped
@@ -8,6 +9,7 @@ from payload_lint.util.wording import listed
 
 
 def by_manifest(payload: Payload, cause: str) -> list[tuple[Manifest, list[UnmetNeed]]]:
+    """Each manifest with its hard needs that go unmet for one cause, those on today's clusters first."""
     unmet_needs = sorted(
         (unmet for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause == cause),
         key=lambda unmet: unmet.future_hosted,
@@ -21,25 +23,34 @@ def only_indexed(unmet_needs: list[UnmetNeed], component: str | None) -> bool:
     return all(m and m.indexed and component in (None, m.file.component) for m in providers)
 
 
-def unmet_finding(manifest: Manifest, unmet_needs: list[UnmetNeed], key: str, fault: str) -> Finding:
+def unmet_finding(
+    manifest: Manifest, unmet_needs: list[UnmetNeed], key: str, fault: str, stale: bool = False
+) -> Finding:
+    """A finding at the annotation `key`. It is `stale` if it rests on a part of the index that may have changed."""
     lacking = listed("its namespace" if unmet.need.target.name else "its API" for unmet in unmet_needs)
-    verb = "would be" if manifest.excluded_by_mistake else "is"
     providers = [unmet.nearest.manifest for unmet in unmet_needs if unmet.nearest and unmet.nearest.manifest]
     return Finding(
         manifest.annotation(key),
-        f"{manifest.in_words} {verb} applied on clusters that lack {lacking}",
-        severity="warning" if manifest.excluded_by_mistake else None,
+        f"{manifest.in_words} will be applied on clusters that lack {lacking}",
+        code=code_of(unmet_needs[0]),
+        evidence="index" if stale and not manifest.excluded_by_mistake else evidence_from(manifest),
         related=[Related(provider.annotation(key), f"{provider} {fault}") for provider in providers],
         witness=unmet_needs[0].witness,
         effect=refusal_effect(unmet_needs[0]),
     )
 
 
+def code_of(unmet: UnmetNeed) -> str:
+    return "namespace" if unmet.need.target.name else "api"
+
+
 def refusal_effect(unmet: UnmetNeed) -> str:
     target = unmet.need.target
     error = f'namespaces "{target.name}" not found' if target.name else f'no matches for kind "{target.kind}"'
-    if unmet.need.manifest.excluded_by_mistake:
-        return f"once its annotations are mended, the install never finishes: {error}"
-    return (
-        f"{'once hosted clusters can turn it off, ' if unmet.future_hosted else ''}the install never finishes: {error}"
-    )
+    when = "once hosted clusters can turn it off, " if unmet.future_hosted else ""
+    return f"{when}the install will never finish: {error}"
+
+
+def blocked_without(target: Identity, payload: Payload) -> Blocks:
+    """What it blocks if no cluster gets an object. Clusters that update keep it, if they already had it."""
+    return "installs" if payload.existed_before(target) else "both"

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
 from payload_lint.util.wording import quoted
 from payload_lint_rules.needs.hard_needs import by_manifest, unmet_finding
 
+CODES = {
+    "namespace": Code("Its Namespace needs the capability.", blocks="both"),
+    "api": Code("Its CRD or API needs the capability.", blocks="both"),
+    "future-hosted": Code("Only hosted clusters would be hit, and they cannot turn the capability off yet.", "warning"),
+}
 
-@rule("missing-capability", "error")
+
+@rule("missing-capability", "error", codes=CODES)
 def missing_capability(payload: Payload) -> Iterator[Finding]:
     """An object whose Namespace, CRD or API needs a capability that the object does not.
 
@@ -30,6 +36,9 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
        namespace: openshift-lamp
     +  annotations: {capability.openshift.io/name: Console}
     ```
+
+    Fix safety: unsafe. If the object has shipped without the capability, an update turns it on for clusters that opted
+    out.
     """
     for manifest, unmet_needs in by_manifest(payload, "capability"):
         missing = {
@@ -43,8 +52,8 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
         risk = "if the object has shipped without it, updating turns the capability on for clusters that opted out"
         finding = unmet_finding(manifest, unmet_needs, keys.CAPABILITY, "exists only with it")
         yield finding._replace(
+            code="future-hosted" if unmet_needs[0].future_hosted else finding.code,
             label=f"does not require the capability {quoted(missing)}",
-            severity="warning" if all(unmet.future_hosted for unmet in unmet_needs) else finding.severity,
             remedy=f"{'write' if at.text else 'add'} {keys.CAPABILITY}: {value}",
             fix=Fix([SetValue(at, value)], risk),
         )

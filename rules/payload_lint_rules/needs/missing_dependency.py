@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, rule
+from payload_lint import Code, Finding, Payload, Related, evidence_from, rule
 from payload_lint.model.guesses import unexplained_needs
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
-from payload_lint_rules.needs.hard_needs import refusal_effect
+from payload_lint_rules.needs.hard_needs import blocked_without, code_of, refusal_effect
+
+CODES = {
+    "namespace": Code("Nothing creates its Namespace.", blocks="both"),
+    "api": Code("Nothing serves its kind.", blocks="both"),
+}
 
 
-@rule("missing-dependency", "error")
+@rule("missing-dependency", "error", codes=CODES)
 def missing_dependency(payload: Payload) -> Iterator[Finding]:
     """An object whose Namespace or kind nothing provides.
 
@@ -44,7 +49,9 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
         yield Finding(
             first.need.at,
             f"{manifest} needs {target}, which {provider}{hint}",
-            severity=None if (payload.complete or dropped) and not manifest.excluded_by_mistake else "warning",
+            code=code_of(first),
+            evidence=evidence_from(manifest) if payload.complete or dropped else "index",
+            blocks=blocked_without(target, payload),
             related=[Related(unmet.need.at, f"{unmet.need.manifest} needs it too") for unmet in others],
             witness=first.witness,
             effect=refusal_effect(first),

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, keys, rule
+from payload_lint import Code, Finding, Payload, keys, rule
 from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
 
+CODES = {
+    "namespace": Code("Its Namespace is not in the profile.", blocks="both"),
+    "api": Code("Its CRD or API is not in the profile.", blocks="both"),
+}
 
-@rule("profile-mismatch", "error")
+
+@rule("profile-mismatch", "error", codes=CODES)
 def profile_mismatch(payload: Payload) -> Iterator[Finding]:
     """An object in a profile that its Namespace or CRD is not in.
 
@@ -34,10 +39,8 @@ def profile_mismatch(payload: Payload) -> Iterator[Finding]:
     ```
     """
     for manifest, unmet_needs in by_manifest(payload, "profile"):
+        stale = only_indexed(unmet_needs, manifest.file.component)
         finding = unmet_finding(
-            manifest, unmet_needs, keys.INCLUDE + unmet_needs[0].witness.profile, "is not in that profile"
+            manifest, unmet_needs, keys.INCLUDE + unmet_needs[0].witness.profile, "is not in that profile", stale
         )
-        yield finding._replace(
-            severity="warning" if only_indexed(unmet_needs, manifest.file.component) else finding.severity,
-            remedy=f"put both in the profile {unmet_needs[0].witness.profile}, or neither",
-        )
+        yield finding._replace(remedy=f"put both in the profile {unmet_needs[0].witness.profile}, or neither")

@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint import Field, Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import WORKLOADS, identify
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.util.wording import did_you_mean, near_miss
 
+CODES = {
+    "own-pods": Code("A workload's selector misses its own pod template.", "error", blocks="both"),
+    "no-match": Code("A Service or ServiceMonitor selects nothing that ships."),
+    "port": Code("It names a port that what it selects lacks."),
+}
 
-@rule("selector-mismatch", "warning")
+
+@rule("selector-mismatch", "warning", codes=CODES)
 def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     """A Service or ServiceMonitor that selects nothing, or names a port that does not exist.
 
@@ -44,7 +50,7 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
         if not selects(selector := workload["spec"]["selector"], _labels(workload).mapping):
             related = [Related(_labels(workload), "the pods' labels")]
             message = f"the selector of {workload} does not match its own pods"
-            yield Finding(selector, message, severity="error", related=related, effect="the API server refuses it")
+            yield Finding(selector, message, code="own-pods", related=related, effect="the API server will refuse it")
     for service in payload.of_kind("Service"):
         if selector := service["spec"]["selector"]:
             pods = [m for m in payload.in_namespace[service.namespace] if m.is_a(*WORKLOADS)]
@@ -94,8 +100,10 @@ def _unmatched(chooser: Manifest, wanted: Field, candidates: list[Manifest], pay
         yield Finding(
             wanted,
             f"{chooser} selects nothing that ships",
+            code="no-match",
+            evidence="guess",
             related=[Related(_labels(meant), f"the labels of {meant}")],
-            effect="it has no endpoints" if chooser.kind == "Service" else "nothing is scraped",
+            effect="it will have no endpoints" if chooser.kind == "Service" else "nothing will be scraped",
             remedy="make the selector and the labels agree",
         )
 
@@ -122,7 +130,7 @@ def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
 
 
 def _has_service(pod: Manifest, payload: Payload) -> bool:
-    """If so, a further Service that misses it is likely for a pod that the operator creates."""
+    """Whether some Service selects a workload. If so, another that misses it is likely for an operand's pods."""
     selectors = (m["spec"]["selector"].mapping for m in payload.in_namespace[pod.namespace] if m.is_a("Service"))
     return pod.is_a(*WORKLOADS) and any(
         wanted and wanted.items() <= _labels(pod).mapping.items() for wanted in selectors
@@ -134,5 +142,9 @@ def _wrong_ports(chooser: Manifest, ports: list[Field], names: set[str], chosen:
         if port.text and port.text not in names and not any(manifest.indexed for manifest in chosen):
             message = f'{chooser} names the port "{port.text}", which {chosen[0]} lacks{did_you_mean(port.text, names)}'
             yield Finding(
-                port, message, related=[Related(chosen[0].title, "is what it selects")], fingerprint=port.text
+                port,
+                message,
+                code="port",
+                related=[Related(chosen[0].title, "is what it selects")],
+                fingerprint=port.text,
             )

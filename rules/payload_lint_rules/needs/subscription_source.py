@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from payload_lint import Finding, Manifest, Payload, Related, rule
-from payload_lint.engine.finding import Severity
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import identify
 
 GLOBAL_CATALOGS = "openshift-marketplace"
 NO_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution"
-EFFECT = "the CVO reports success, and OLM never installs the operator"
+EFFECT = "the CVO will report success, and OLM will never install the operator"
+CODES = {
+    "invisible-catalog": Code("The catalog is in a namespace that OLM does not search."),
+    "missing-catalog": Code("Some cluster lacks the catalog."),
+    "no-operator-group": Code("The namespace has no OperatorGroup."),
+    "two-operator-groups": Code("It has more than one."),
+}
 
 
-@rule("subscription-source", "error", blocks=False)
+@rule("subscription-source", "error", codes=CODES)
 def subscription_source(payload: Payload) -> Iterator[Finding]:
     """A Subscription whose CatalogSource is absent or out of sight, or whose namespace lacks its one OperatorGroup.
 
@@ -51,6 +56,7 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         yield Finding(
             namespace,
             f'{subscription} cannot see catalogs in "{namespace.text}"',
+            code="invisible-catalog",
             effect=EFFECT,
             remedy="use a catalog in its own namespace" + ("" if local_only else f" or in {GLOBAL_CATALOGS}"),
         )
@@ -66,7 +72,8 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
         yield Finding(
             name,
             message,
-            severity=_level(bool(offered), payload),
+            code="missing-catalog",
+            evidence="files" if offered or payload.complete else "index",
             witness=witness,
             effect=EFFECT,
             remedy="ship the CatalogSource to every cluster that gets the Subscription",
@@ -79,7 +86,13 @@ def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Pay
     if (witness := payload.find_cluster(subscription, without=groups)) and not may_be_unread(payload, some_group):
         message = f"the namespace of {subscription} has no OperatorGroup"
         yield Finding(
-            at, message, severity=_level(bool(groups), payload), witness=witness, effect=EFFECT, remedy="ship one"
+            at,
+            message,
+            code="no-operator-group",
+            evidence="files" if groups or payload.complete else "index",
+            witness=witness,
+            effect=EFFECT,
+            remedy="ship one",
         )
     for pair in combinations(groups, 2):
         if pair[0].name != pair[1].name and (witness := payload.find_cluster(subscription, *pair)):
@@ -87,13 +100,10 @@ def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Pay
             yield Finding(
                 at,
                 f"the namespace of {subscription} has two OperatorGroups",
+                code="two-operator-groups",
                 related=related,
                 witness=witness,
                 effect=EFFECT,
                 remedy="keep one",
             )
             return
-
-
-def _level(known: bool, payload: Payload) -> Severity:
-    return "error" if known or payload.complete else "warning"

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.manifest import BINDINGS, ROLES
 from payload_lint.model.order.deadlocks import Step
 from payload_lint.model.workloads.operators import operators_of
 from payload_lint.util.grouping import grouped
-from payload_lint_rules.order.dependency_order import NEVER_ENDS, certain_deadlocks
+from payload_lint_rules.order.certain_deadlocks import NEVER_ENDS, blocked_by, certain_deadlocks, evidence_of
 
 SORT_LAST = "rename the ClusterOperator's file so that it sorts last"
+CODES = {
+    "install": Code("Something that the operator runs on comes later.", blocks="both"),
+    "update": Code("It is new, and at a later run level.", blocks="updates"),
+    "late-files": Code("CredentialsRequests or unnumbered files come later.", "warning"),
+}
 
 
-@rule("clusteroperator-order", "error")
+@rule("clusteroperator-order", "error", codes=CODES)
 def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
     """A ClusterOperator that the CVO waits for before it has applied what the operator runs on.
 
@@ -51,19 +56,21 @@ def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
             yield Finding(
                 status.title,
                 f"{status} is awaited before {late[0]}, without which its operator cannot work",
-                severity=None if proven and not status.excluded_by_mistake else "warning",
+                code=deadlock.mode,
+                evidence=evidence_of(deadlock) if proven else "guess",
+                blocks=blocked_by(deadlock, payload),
                 related=_unreached(late) + [Related(m.title, f"{m} is its operator") for m in operators],
                 witness=deadlock.witness,
                 effect=NEVER_ENDS[deadlock.mode],
                 remedy=SORT_LAST,
             )
-        elif late := _stragglers(status, payload):
+        elif late := _late_files(status, payload):
             yield Finding(
                 status.title,
                 f"{status} is awaited before {late[0]}" + (f" and {len(late) - 1} more" if late[1:] else ""),
-                severity="warning",
+                code="late-files",
                 related=_unreached(late),
-                effect="if the operator needs any of that, the install never finishes",
+                effect="if the operator needs any of that, the install will never finish",
                 remedy=SORT_LAST,
             )
 
@@ -77,14 +84,17 @@ def _unreached(manifests: list[Manifest]) -> list[Related]:
     return [Related(manifest.title, f"{manifest} is not reached until then") for manifest in manifests]
 
 
-def _stragglers(status: Manifest, payload: Payload) -> list[Manifest]:
-    """Unnumbered files count only if the ClusterOperator's is numbered, which shows that it was meant to be last."""
+def _late_files(status: Manifest, payload: Payload) -> list[Manifest]:
+    """What comes after a ClusterOperator in its node, and may be something that its operator needs.
+
+    Unnumbered files count only if the ClusterOperator's is numbered, which shows that it was meant to be last.
+    """
 
     def numbered(manifest: Manifest) -> bool:
         return manifest.file.name.split("_", 3)[-1][:1].isdigit()
 
     def basic(manifest: Manifest) -> bool:
-        """Of a kind that an operator runs on, rather than content for what it manages."""
+        """Whether it is of a kind that an operator runs on, and not content for what the operator manages."""
         return (
             manifest.group in payload.kinds.built_in_groups
             or payload.kinds.is_typed(manifest)

@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, rule
+from payload_lint import Code, Finding, Payload, Related, rule
 from payload_lint.model.order.deadlocks import Deadlock
 from payload_lint.model.workloads.waits import deadlocks
 from payload_lint.util.grouping import grouped
+from payload_lint_rules.order.certain_deadlocks import (
+    NEVER_ENDS,
+    blocked_by,
+    can_update,
+    certain_deadlocks,
+    evidence_of,
+)
 
-NEVER_ENDS = {"install": "the install never finishes", "update": "an update from the previous release never finishes"}
+CODES = {
+    "install": Code("It is later in the same node, or two components wait for each other.", blocks="both"),
+    "update": Code("It is new, and at a later run level.", blocks="updates"),
+    "capability": Code("It is at a later level, and matters only when a capability is turned on.", "warning"),
+}
 
 
-@rule("dependency-order", "error")
+@rule("dependency-order", "error", codes=CODES)
 def dependency_order(payload: Payload) -> Iterator[Finding]:
     """An object that the CVO cannot get past, because its Namespace or CRD comes only afterwards.
 
@@ -33,16 +44,18 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
     """
     certain = certain_deadlocks(payload)
     on_enabling = deadlocks(payload, "update", already_there=lambda step: not step.provider.condition.capabilities)
-    hard = (d for d in (*certain, *filter(_can_update, on_enabling)) if all(step.need.hard for step in d.steps))
+    hard = (d for d in (*certain, *filter(can_update, on_enabling)) if all(step.need.hard for step in d.steps))
     for deadlock, *_ in grouped(hard, lambda d: (d.steps[0].waiter, d.steps[0].need.target)).values():
         first, proven = deadlock.steps[0], deadlock in certain
         yield Finding(
             first.need.at,
-            f"{first.waiter} is applied before {first.provider}, which it needs",
-            severity=None if proven and not first.waiter.excluded_by_mistake else "warning",
+            f"{first.waiter} will be applied before {first.provider}, which it needs",
+            code=deadlock.mode if proven else "capability",
+            evidence=evidence_of(deadlock),
+            blocks=blocked_by(deadlock, payload),
             related=list(_involved(deadlock, payload)),
             witness=deadlock.witness,
-            effect=NEVER_ENDS[deadlock.mode] if proven else "turning the capability on later never finishes",
+            effect=NEVER_ENDS[deadlock.mode] if proven else "turning the capability on later will never finish",
             remedy=f"rename the files so that {first.provider} comes first",
         )
 
@@ -56,12 +69,3 @@ def _involved(deadlock: Deadlock, payload: Payload) -> Iterator[Related]:
         beside = need.manifest is not first.waiter and graph.node_of(need.manifest) == graph.node_of(first.waiter)
         if beside and graph.precedes(need.manifest, first.provider):
             yield Related(need.at, f"{need.manifest} comes too early as well")
-
-
-def certain_deadlocks(payload: Payload) -> list[Deadlock]:
-    return deadlocks(payload, "install") + list(filter(_can_update, deadlocks(payload, "update")))
-
-
-def _can_update(deadlock: Deadlock) -> bool:
-    """Clusters with a preview feature set take no minor updates."""
-    return not any(m.condition.is_feature_gated for step in deadlock.steps for m in (step.waiter, step.provider))

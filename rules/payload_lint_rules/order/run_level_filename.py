@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Position, rule
+from payload_lint import Code, Finding, Payload, Position, rule
 from payload_lint.model.manifest.manifest import run_level
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import near_miss
 
+CODES = {
+    "malformed": Code("The CVO cannot read a level and a component from it."),
+    "split-component": Code("A typo makes a component of its own."),
+}
 
-@rule("run-level-filename", "warning")
+
+@rule("run-level-filename", "warning", codes=CODES)
 def run_level_filename(payload: Payload) -> Iterator[Finding]:
     """A file name that starts with `0000_` and does not put the file where it was meant to go.
 
     The CVO reads `0000_<level>_<component>_`. A name that does not parse is a barrier on update, and on install each
-    of its objects is applied at once, in no order. A slip in the component makes a node of its own, which races with
+    of its objects is applied at once, in no order. A typo in the component makes a node of its own, which races with
     the rest.
 
     ```diff
@@ -30,10 +35,16 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
         if file.name.startswith("0000_"):
             effect = "its objects are applied in no order on install, and hold up their whole level on update"
             message = f'the CVO cannot read a run level and a component from "{file.name}"'
-            yield Finding(Position(file), message, effect=effect, remedy="name it 0000_<level>_<component>_<rest>")
+            yield Finding(
+                Position(file),
+                message,
+                code="malformed",
+                effect=effect,
+                remedy="name it 0000_<level>_<component>_<rest>",
+            )
     for (level, _), names in grouped(filter(None, nodes), lambda node: (node[0], node[1][:3])).items():
         for _, name in names:
-            # A component of some size is no slip, whatever it is called.
+            # A component of some size is not a typo, whatever it is called.
             size = len(nodes[level, name])
             larger = [other for _, other in names if size <= 2 and len(nodes[level, other]) > size]
             numbered = (other for other in larger if re.match("-[0-9]{2}", name.removeprefix(other)))
@@ -43,7 +54,13 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
                 message = f'this file\'s name makes a component "{name}", apart from "{meant}"'
                 remedy = f"start it with 0000_{level}_{meant}_"
                 for file in nodes[level, name]:
-                    yield Finding(Position(file), message, effect="the two are applied in parallel", remedy=remedy)
+                    yield Finding(
+                        Position(file),
+                        message,
+                        code="split-component",
+                        effect="the two are applied in parallel",
+                        remedy=remedy,
+                    )
 
 
 def _digits(name: str) -> list[str]:

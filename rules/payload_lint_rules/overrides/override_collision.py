@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Cluster, Finding, Manifest, Need, Payload, Related, rule
+from payload_lint import Cluster, Code, Finding, Manifest, Need, Payload, Related, rule
 from payload_lint.model.manifest.overrides import Override, unmanaged_by
 from payload_lint.model.needs.needs import provided_by
 
+CODES = {
+    "create-only": Code("A create-only object is never created.", blocks="installs"),
+    "hard-need": Code("A Namespace or CRD that other manifests need is left out.", blocks="installs"),
+    "soft-need": Code("An account, a role or a mount is left out.", "warning"),
+    "other-group": Code("An early 4.9 CVO also skips an object of another group.", blocks="installs"),
+    "look-alike": Code("The same on a later release, whose CVO tells the two apart.", "note"),
+}
 
-@rule("override-collision", "error", requires="overrides")
+
+@rule("override-collision", "error", requires="overrides", codes=CODES)
 def override_collision(payload: Payload) -> Iterator[Finding]:
     """An override that keeps a needed object from being created.
 
@@ -45,8 +53,8 @@ def override_collision(payload: Payload) -> Iterator[Finding]:
             early = payload.release.has("overrides-may-ignore-group")
             verb = "also catches" if early else "looks like one for"
             yield _about(live[0], override)._replace(
+                code="other-group" if early else "look-alike",
                 message=f'an override for "{override.identity.group}" {verb} {identity} of "{identity.group}"',
-                severity="error" if early else "note",
                 effect="early CVOs of this release do not compare groups, and skip both"
                 if early
                 else "only CVOs up to early 4.9 confuse the two",
@@ -56,9 +64,10 @@ def override_collision(payload: Payload) -> Iterator[Finding]:
 def _left_out(variants: list[Manifest], override: Override, payload: Payload) -> Iterator[Finding]:
     if create_only := next((manifest for manifest in variants if manifest.create_only), None):
         yield _about(create_only, override)._replace(
+            code="create-only",
             message=f"an override keeps the create-only {create_only} from ever being created",
             witness=payload.find_cluster(create_only),
-            effect="on install, whatever waits for the object waits for ever",
+            effect="on install, whatever waits for the object will wait for ever",
             remedy="drop the override: the CVO leaves a create-only object alone once it exists",
         )
         return
@@ -66,11 +75,11 @@ def _left_out(variants: list[Manifest], override: Override, payload: Payload) ->
         need, witness = min(users, key=lambda user: not user[0].hard)
         finding = _about(variants[0], override)
         yield finding._replace(
+            code="hard-need" if need.hard else "soft-need",
             message=f"an override leaves out {variants[0]}, which {need.manifest} needs",
-            severity=None if need.hard else "warning",
             related=[*finding.related, *(Related(n.at, f"{n.manifest} needs it") for n, _ in users)],
             witness=witness,
-            effect="the install never finishes" if need.hard else "on a new cluster, what needs it does not work",
+            effect="the install will never finish" if need.hard else "on a new cluster, what needs it will not work",
             remedy="override what needs it too, or drop the override",
         )
 

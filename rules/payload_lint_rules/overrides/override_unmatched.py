@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Fix, Identity, Payload, Related, SetValue, rule
+from payload_lint import Code, Finding, Fix, Identity, Payload, Related, SetValue, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.overrides import Override, deciding
 from payload_lint.model.schema.kinds import names_kind
 from payload_lint.util.wording import near_miss, quoted
 
+CODES = {
+    "no-match": Code("It matches no manifest."),
+    "incomplete": Code("It lacks a required field."),
+    "shadowed": Code("An earlier entry decides for the same object."),
+}
 
-@rule("override-unmatched", "warning", requires="overrides")
+
+@rule("override-unmatched", "warning", requires="overrides", codes=CODES)
 def override_unmatched(payload: Payload) -> Iterator[Finding]:
     """An override that matches nothing, or lacks a required field.
 
@@ -29,6 +35,8 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
        name: lamp-reader
        unmanaged: true
     ```
+
+    Fix safety: unsafe. Once the override matches, the CVO stops managing the object.
     """
     overrides = payload.overrides or []
     blocked = "all updates" if payload.release.has("overrides-block-patch-updates") else "minor updates"
@@ -41,13 +49,14 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
         if absent := [key for key in (*Identity._fields, "unmanaged") if at[key].value is None]:
             message = f"the override for {wanted} lacks {quoted(absent)}"
             yield _with_repair(
-                override, match or _meant(wanted, payload), message, "the API server refuses it", payload
+                override, match or _meant(wanted, payload), "incomplete", message, "the API server refuses it", payload
             )
         elif first is not override and (override.unmanaged or first is twin):
             refused = first is twin and payload.release.has("overrides-unique")
             yield Finding(
                 at,
                 f"the override for {wanted} comes after another for the same object",
+                code="shadowed",
                 related=[Related(first.at, "this one decides")],
                 effect="the API server refuses the list" if refused else idle,
                 remedy="keep one of the two",
@@ -55,14 +64,16 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
             )
         elif override.unmanaged and not match and not may_be_unread(payload, wanted):
             message = f"the override for {wanted} matches no manifest"
-            yield _with_repair(override, _meant(wanted, payload), message, idle, payload)
+            yield _with_repair(override, _meant(wanted, payload), "no-match", message, idle, payload)
 
 
-def _with_repair(override: Override, meant: Identity | None, message: str, effect: str, payload: Payload) -> Finding:
+def _with_repair(
+    override: Override, meant: Identity | None, code: str, message: str, effect: str, payload: Payload
+) -> Finding:
     """A finding that, if we can tell which object is meant, says how to match it."""
     at = override.at
     finding = Finding(
-        at, message, effect=effect, remedy="correct or remove it", fingerprint=override.identity.qualified
+        at, message, code=code, effect=effect, remedy="correct or remove it", fingerprint=override.identity.qualified
     )
     changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
     if not meant or not changes:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, rule
+from payload_lint import Code, Finding, Payload, Related, rule
 from payload_lint_rules.syntax.merged_documents import runs_together
 
+CODES = {
+    "repeated": Code("The last value replaces the first."),
+}
 
-@rule("duplicate-key", "warning")
+
+@rule("duplicate-key", "warning", codes=CODES)
 def duplicate_key(payload: Payload) -> Iterator[Finding]:
     """A key that appears twice in one mapping.
 

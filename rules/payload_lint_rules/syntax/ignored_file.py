@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Position, rule
+from payload_lint import Code, Finding, Payload, Position, rule
 from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA
 
 NOT_MANIFESTS = (".md", ".adoc", ".rst", ".patch", ".diff", ".sh", ".go", IMAGE_REFERENCES, RELEASE_METADATA)
+CODES = {
+    "extension": Code("The name does not end in `.yaml`, `.yml` or `.json`."),
+}
 
 
-@rule("ignored-file", "warning")
+@rule("ignored-file", "warning", codes=CODES)
 def ignored_file(payload: Payload) -> Iterator[Finding]:
     """A manifest in a file whose extension the CVO skips.
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Position, Related, rule
+from payload_lint import Code, Finding, Payload, Position, Related, rule
 from payload_lint_rules.syntax.merged_documents import runs_together
 
+CODES = {
+    "never-read": Code("The decoder stops before it."),
+    "overwritten": Code("The next object's keys replace its own."),
+}
 
-@rule("lost-document", "error", blocks=False)
+
+@rule("lost-document", "error", codes=CODES)
 def lost_document(payload: Payload) -> Iterator[Finding]:
     """An object that the decoder drops without a word.
 
@@ -29,8 +34,21 @@ def lost_document(payload: Payload) -> Iterator[Finding]:
     for file in payload.files:
         for kind, why, line, column in file.decoded.problems if file.loaded else ():
             if kind == "lost":
-                yield Finding(Position(file, line, column), f"this is never read: {why}", effect=effect, remedy=remedy)
+                yield Finding(
+                    Position(file, line, column),
+                    f"this is never read: {why}",
+                    code="never-read",
+                    effect=effect,
+                    remedy=remedy,
+                )
     for manifest in filter(runs_together, payload.manifests):
         message = f'{manifest} overwrites the object before it, as no "---" separates them'
         related = [Related(manifest["metadata"], "this object is lost", earlier=True)]
-        yield Finding(manifest.at(*manifest.repeated[0][:1]), message, related=related, effect=effect, remedy=remedy)
+        yield Finding(
+            manifest.at(*manifest.repeated[0][:1]),
+            message,
+            code="overwritten",
+            related=related,
+            effect=effect,
+            remedy=remedy,
+        )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Position, Related, rule
+from payload_lint import Code, Finding, Payload, Position, Related, rule
 from payload_lint.model.manifest.field import Document, first_document
 from payload_lint.model.manifest.images import ImageReferences, folded
 from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
@@ -12,9 +12,22 @@ REJECTED = "the CVO rejects the whole payload (UpdatePayloadIntegrity)"
 NOT_BUILT = "`oc adm release new` fails, so no release can be built with this image"
 SEMVER = re.compile(r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
 EMPTY_FIRST_DOCUMENT = re.compile(rb"(?:\s|#[^\n]*+)*+---(?:\s|#[^\n]*+)*+---")
+CODES = {
+    "syntax": Code("The decoder refuses the file.", blocks="both"),
+    "object": Code(
+        "A document has no kind or name, or repeats an object of its file.", blocks="both", even_if_excluded=True
+    ),
+    "first-document": Code("oc refuses the file's first document.", blocks="both"),
+    "image-references": Code("`image-references` is malformed.", blocks="both"),
+    "release-metadata": Code("`release-metadata` is malformed, or disagrees with `image-references`.", blocks="both"),
+    "missing-file": Code("The payload lacks one of those two files.", blocks="both"),
+    "skipped-template": Code("The CVO skips one of its own files, whose template is broken."),
+    "unreadable": Code("payload-lint cannot read the file, or it is beyond a limit."),
+    "unsupported-template": Code("payload-lint cannot evaluate the file's template.", "warning"),
+}
 
 
-@rule("unloadable", "error")
+@rule("unloadable", "error", codes=CODES)
 def unloadable(payload: Payload) -> Iterator[Finding]:
     """A file that the CVO or oc rejects.
 
@@ -43,35 +56,51 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
                 yield from _contents(file, payload)
     for at, reason, earlier in payload.rejected:
         related = [Related(earlier.title, "the first is here")] if earlier else []
-        yield Finding(at, reason, related=related, effect=REJECTED)
+        yield Finding(at, reason, code="object", related=related, effect=REJECTED)
     if shipped := [file for file in payload.files if not file.in_repo]:
         for name in sorted({IMAGE_REFERENCES, RELEASE_METADATA} - {file.name for file in shipped}):
-            yield Finding(Position(shipped[-1]), f"the payload has no {name} file", effect=REJECTED, fingerprint=name)
+            yield Finding(
+                Position(shipped[-1]),
+                f"the payload has no {name} file",
+                code="missing-file",
+                effect=REJECTED,
+                fingerprint=name,
+            )
 
 
 def _decoding(file: SourceFile, payload: Payload) -> Iterator[Finding]:
     skipped = file.from_cvo and payload.release.has("template-error-skips-file")
     for kind, message, line, column in file.decoded.problems:
         at = Position(file, line, column)
-        if kind == "refused":
-            effect = "the CVO skips the file" if skipped and message.startswith("Go template") else REJECTED
-            yield Finding(at, message, effect=NOT_BUILT if file.name == IMAGE_REFERENCES and file.in_repo else effect)
+        if kind == "bad-template" and skipped:
+            yield Finding(at, message, code="skipped-template", effect="the CVO skips the file")
+        elif kind in ("refused", "bad-template"):
+            effect = NOT_BUILT if file.name == IMAGE_REFERENCES and file.in_repo else REJECTED
+            yield Finding(at, message, code="syntax", effect=effect)
         elif kind != "lost":
-            effect = "the objects in this file were not checked"
-            yield Finding(at, message, severity="warning" if kind == "unknown" else None, effect=effect)
+            code = "unsupported-template" if kind == "unknown" else "unreadable"
+            yield Finding(at, message, code=code, effect="the objects in this file were not checked")
 
 
 def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
     first = first_document(file)
     if file.name == IMAGE_REFERENCES:
-        yield from _image_references(ImageReferences(first))
+        yield from (finding._replace(code="image-references") for finding in _image_references(ImageReferences(first)))
     elif file.name == RELEASE_METADATA:
-        yield from _release_metadata(first, payload)
+        yield from (finding._replace(code="release-metadata") for finding in _release_metadata(first, payload))
     elif file.in_repo and not file.from_cvo:
         if first.body is None or EMPTY_FIRST_DOCUMENT.match(file.data):
-            yield Finding(Position(file), "the file's first document is empty", effect=NOT_BUILT, remedy="remove it")
+            yield Finding(
+                Position(file),
+                "the file's first document is empty",
+                code="first-document",
+                effect=NOT_BUILT,
+                remedy="remove it",
+            )
         elif first["kind"].text and first["apiVersion"].value in (None, ""):
-            yield Finding(first["kind"], "the file's first document has no apiVersion", effect=NOT_BUILT)
+            yield Finding(
+                first["kind"], "the file's first document has no apiVersion", code="first-document", effect=NOT_BUILT
+            )
 
 
 def _image_references(references: ImageReferences) -> Iterator[Finding]:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Finding, Payload, Related, keys, rule
+from payload_lint import Code, Finding, Payload, Related, keys, rule
 from payload_lint.util.wording import quoted
 from payload_lint_rules.update.successions import successions
 
+CODES = {
+    "gained": Code("The object shipped without the capability."),
+}
 
-@rule("capability-force-enabled", "warning", requires="previous")
+
+@rule("capability-force-enabled", "warning", requires="previous", codes=CODES)
 def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
     """An existing object that gains a capability which clusters could already turn off.
 
@@ -43,7 +47,7 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
                 f"{new} gains the capability {quoted(gained - witness.capabilities)}",
                 related=[Related(old.metadata["annotations"], "shipped without it")],
                 witness=witness,
-                effect="updating turns the capability on, for good, on clusters that had opted out",
+                effect="updating will turn the capability on, for good, on clusters that had opted out",
                 remedy="give the object a new name, and the old name a tombstone without the capability",
             )
 

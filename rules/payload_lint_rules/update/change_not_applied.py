@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import Field, Finding, Manifest, Payload, Related, Release, rule
+from payload_lint import Code, Field, Finding, Manifest, Payload, Related, Release, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint.model.schema.keywords import describe
 from payload_lint_rules.apply.generic_path import NOT_COMPARED
 from payload_lint_rules.update.successions import successions
 
 Differences = Iterator[tuple[Field, Field, str]]  # the old field, the new one, and the change in words
+CODES = {
+    "not-merged": Code("The CVO's merge of a kind that it knows leaves the change out."),
+    "not-written": Code("For any other kind, the CVO sees no reason to write, or keeps a dropped key."),
+}
 
 
-@rule("change-not-applied", "warning", requires="previous")
+@rule("change-not-applied", "warning", requires="previous", codes=CODES)
 def change_not_applied(payload: Payload) -> Iterator[Finding]:
     """A change that the CVO never makes to an existing object.
 
@@ -45,8 +49,9 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     now,
                     f"{new} {change}, but not on clusters that update",
+                    code="not-merged" if payload.kinds.is_typed(new) else "not-written",
                     related=[Related(was, "in the previous release")],
-                    effect="updated clusters keep the old state, and fresh ones get the new",
+                    effect="updated clusters will keep the old state, and fresh ones will get the new",
                     remedy="set a harmless value in place of removing it, or replace the object under a new name",
                     fingerprint=change,
                 )
@@ -69,7 +74,7 @@ def _generic(old: Manifest, new: Manifest, payload: Payload) -> Differences:
 
 def _typed(old: Manifest, new: Manifest, release: Release) -> Differences:
     yield from _metadata(old.metadata, new.metadata, "", release)
-    yield from _frozen(old.at(), new.at(), new.kind, release)
+    yield from _unmerged(old.at(), new.at(), new.kind, release)
     if new.is_a("ConfigMap"):
         yield from _dropped_keys(old["data"], new["data"], "key")
     elif new.is_a("ImageStream"):
@@ -83,12 +88,12 @@ def _typed(old: Manifest, new: Manifest, release: Release) -> Differences:
         containers = {container["name"].text: container for container in old.containers}
         for now in new.containers:
             if was := containers.get(now["name"].text):
-                yield from _frozen(was, now, "container", release)
+                yield from _unmerged(was, now, "container", release)
                 yield from _security_context(was["securityContext"], now["securityContext"], release)
 
 
 def _pod(was: Field, now: Field, release: Release) -> Differences:
-    yield from _frozen(was, now, "pod", release)
+    yield from _unmerged(was, now, "pod", release)
     yield from _dropped_keys(was["nodeSelector"], now["nodeSelector"], "node selector")
     yield from _security_context(was["securityContext"], now["securityContext"], release)
     kept = [_toleration(toleration) for toleration in now["tolerations"]]
@@ -127,7 +132,7 @@ def _dropped_keys(was: Field, now: Field, noun: str) -> Differences:
     return ((field, now[key], f'drops the {noun} "{key}"') for key, field in was.items() if key not in now)
 
 
-def _frozen(was: Field, now: Field, where: str, release: Release) -> Differences:
+def _unmerged(was: Field, now: Field, where: str, release: Release) -> Differences:
     for name in release.names("never_updated", at=where):
         path = name.split(".")
         defaults = release.names("server_defaults", field=path[-1])

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Field, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.manifest.manifest import CRD
+from payload_lint import Code, Field, Finding, Manifest, Payload, Related, evidence_from, rule
+from payload_lint.model.manifest.manifest import CRD, GROUPS
 from payload_lint.util.wording import quoted
 from payload_lint_rules.update.successions import successions, surely_updates
 
+CODES = {
+    "changed": Code("An immutable field differs.", blocks="updates"),
+    "stored-version": Code("A CRD drops the version that its objects are stored in.", blocks="updates"),
+}
 
-@rule("immutable-field", "error", requires="previous")
+
+@rule("immutable-field", "error", requires="previous", codes=CODES)
 def immutable_field(payload: Payload) -> Iterator[Finding]:
     """A change to a field that cannot change.
 
@@ -31,23 +36,24 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
     ```
     """
     for old, new, witness in successions(payload, (m for m in payload.live if not m.create_only)):
-        for at, change in _changes(old, new, payload):
+        for at, code, change in _changes(old, new, payload):
             yield Finding(
                 at,
                 f"{new} {change}",
-                severity=None if surely_updates(witness, payload) and not new.excluded_by_mistake else "warning",
+                code=code,
+                evidence=evidence_from(new) if surely_updates(witness, payload) else "guess",
                 related=[Related(old.at(*at.path), "in the previous release")],
                 witness=witness,
-                effect="the API server refuses the change, and the update never finishes",
+                effect="the API server will refuse the change, and the update will never finish",
                 remedy="keep the version until its objects are migrated"
-                if "version" in change
+                if code == "stored-version"
                 else "give the object a new name, and the old name a tombstone",
             )
             break
 
 
-def _changes(old: Manifest, new: Manifest, payload: Payload) -> Iterator[tuple[Field, str]]:
-    if not new.is_a(new.kind):
+def _changes(old: Manifest, new: Manifest, payload: Payload) -> Iterator[tuple[Field, str, str]]:
+    if GROUPS.get(new.kind) != new.group:
         return
     fields = [
         (name, entry.get("default"))
@@ -64,11 +70,15 @@ def _changes(old: Manifest, new: Manifest, payload: Payload) -> Iterator[tuple[F
     for name, default in fields:
         path = name.split(".")
         if _bare(old.at(*path).value or default) != _bare(new.at(*path).value or default):
-            yield new.at(*path), f"changes {name}, which is immutable"
+            yield new.at(*path), "changed", f"changes {name}, which is immutable"
     if new.is_a(CRD):
         kept = {version["name"].text for version in new["spec"]["versions"]}
         if gone := {version["name"].text for version in old["spec"]["versions"] if version["storage"]} - kept:
-            yield new["spec"]["versions"], f"drops the version {quoted(gone)}, in which its objects are stored"
+            yield (
+                new["spec"]["versions"],
+                "stored-version",
+                f"drops the version {quoted(gone)}, in which its objects are stored",
+            )
 
 
 def _bare(value: object) -> object:

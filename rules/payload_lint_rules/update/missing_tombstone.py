@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import count
 
-from payload_lint import AddDocument, Finding, Fix, Manifest, Payload, keys, rule
+from payload_lint import AddDocument, Code, Finding, Fix, Manifest, Payload, keys, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, identify, run_level
 from payload_lint.model.needs.needs import provided_by
@@ -15,9 +15,13 @@ from payload_lint_rules.update.successions import deployed, surely_updates
 # What relies on something goes before it. Kinds that are not listed go first.
 DELETION_ORDER = (*WORKLOADS, "Service", "ConfigMap", "Secret", *BINDINGS, *ROLES, "ServiceAccount", CRD, "Namespace")
 SELECTORS = (keys.INCLUDE, keys.EXCLUDE, keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE)
+CODES = {
+    "dropped": Code("Clusters that update keep the object."),
+    "preview-only": Code("Only preview clusters had it, and this may not be a patch update.", "note"),
+}
 
 
-@rule("missing-tombstone", "warning", requires="previous")
+@rule("missing-tombstone", "warning", requires="previous", codes=CODES)
 def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     """An object that was dropped or renamed, with no tombstone.
 
@@ -42,6 +46,8 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     +  name: lamp-admin
     +  annotations: {release.openshift.io/delete: "true"}
     ```
+
+    Fix safety: unsafe. Updates then delete the object, which something outside the payload may still use.
     """
     if not payload.previous:
         return
@@ -64,7 +70,7 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
         yield Finding(
             variants[0].title,
             f"{identity.qualified} no longer ships, and has no tombstone",
-            severity=None if certain else "note",
+            code="dropped" if certain else "preview-only",
             effect="updated clusters keep it, unmanaged"
             if certain
             else "preview clusters keep it, if this is a patch update",

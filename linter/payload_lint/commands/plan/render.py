@@ -5,8 +5,9 @@ from collections import Counter
 from math import ceil
 
 from payload_lint.commands.plan.model import Plan
-from payload_lint.model.order.graph import Mode, Node, edges
+from payload_lint.model.order.graph import Node, edges
 from payload_lint.report.common import printable
+from payload_lint.report.stages import awaited, stage_title
 from payload_lint.util.wording import counted, listed
 
 FORMAT_VERSION = 1
@@ -80,22 +81,6 @@ def as_dot(plan: Plan) -> str:
         bottom = names[(len(names) - 1) // width * width :]
         last = bottom[(len(bottom) - 1) // 2]
     return "\n".join([*lines, "}\n"])
-
-
-def stage_title(stage: list[Node], mode: Mode) -> str:
-    first = stage[0].manifests[0]
-    if first.is_a("Job"):
-        return "Job (a barrier)"
-    if mode == "install":
-        return "All run levels at once"
-    if stage[0].level is None:
-        return "Malformed file name (a barrier)"
-    return f"Run level {stage[0].level}" + (" (the CVO's own)" if first.file.from_cvo else "")
-
-
-def awaited(node: Node) -> list[str]:
-    """The ClusterOperators that a node waits for."""
-    return [manifest.name for manifest in node.manifests if manifest.is_a("ClusterOperator")]
 
 
 def _name(node: Node, plan: Plan) -> str:

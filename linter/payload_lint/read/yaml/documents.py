@@ -24,9 +24,10 @@ class Dialect(NamedTuple):
 
 NEWEST = Dialect()
 
-# refused: the CVO or oc rejects the file.   lost: it loads, but an object is dropped.
-# unread: we could not read it (a limit, an I/O error).   unknown: we cannot tell what the CVO makes of it.
-ProblemKind = Literal["refused", "lost", "unread", "unknown"]
+# "refused": the CVO or oc rejects the file. "bad-template": its Go template has an error.
+# "lost": it loads, but an object is dropped. "unread": we could not read it, because of a limit or an I/O error.
+# "unknown": we cannot tell what the CVO makes of it.
+ProblemKind = Literal["refused", "bad-template", "lost", "unread", "unknown"]
 
 
 class Problem(NamedTuple):

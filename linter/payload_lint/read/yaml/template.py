@@ -42,6 +42,7 @@ def render(data: bytes, has_images: bool) -> Rendered:
             value = _run(action[2].strip(), branches, has_images)
         except Refusal as refusal:
             kind, message = refusal.problem[:2]
+            kind = "bad-template" if kind == "refused" else kind
             raise Refusal(f"Go template: {message}", data.count(b"\n", 0, max(start, done)) + 1, kind=kind) from None
         shown = bool(value) and all(branches)
         output += value if shown else b""

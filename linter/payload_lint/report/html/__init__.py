@@ -53,7 +53,7 @@ def render(result: Result) -> str:
 
 def _verdict(result: Result) -> Markup:
     counts = Counter(diagnostic.severity for diagnostic in result.findings)
-    blocking = sum(findings.blocks(diagnostic, result) for diagnostic in result.findings)
+    blocking = sum(diagnostic.blocking for diagnostic in result.findings)
     if result.crashes:
         words = f"Incomplete: {counted(len(result.crashes), 'rule')} crashed ({', '.join(result.crashes)})."
     elif blocking:

@@ -5,8 +5,6 @@ from collections import Counter
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
-from payload_lint.model.manifest.field import Field
-from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.report.common import location_words, notes
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.text import pieces
@@ -14,21 +12,6 @@ from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted
 
 Numbered = tuple[int, Diagnostic]
-
-
-def blocks(diagnostic: Diagnostic, result: Result) -> bool:
-    """Whether a finding stops the CVO on some cluster. One on a manifest that no cluster gets does not."""
-    at = diagnostic.finding.at
-    unapplied = (
-        isinstance(at, Field)
-        and isinstance(at.source, Manifest)
-        and not result.target.payload.solver.find_cluster([at.source.inclusion.actual])
-    )
-    return (
-        diagnostic.severity == "error"
-        and diagnostic.rule.blocks
-        and (not unapplied or diagnostic.rule.family == "syntax")
-    )
 
 
 def anchor(number: int) -> str:
@@ -40,7 +23,7 @@ def section(result: Result) -> Content:
         return tag("p", "No findings.")
 
     def urgency(item: Numbered) -> tuple[bool, int]:
-        return not blocks(item[1], result), SEVERITIES.index(item[1].severity)
+        return not item[1].blocking, SEVERITIES.index(item[1].severity)
 
     components = grouped(sorted(enumerate(result.findings), key=urgency), lambda item: _component(item[1]))
     return [
@@ -84,7 +67,7 @@ def _group(name: str, members: list[Numbered], result: Result) -> Markup:
 
 
 def _card(number: int, diagnostic: Diagnostic, result: Result) -> Markup:
-    blocking = blocks(diagnostic, result)
+    blocking = diagnostic.blocking
     heading = tag(
         "summary",
         tag(

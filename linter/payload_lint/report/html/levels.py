@@ -1,11 +1,11 @@
 """The update's run levels as a picture, with the blocking findings marked."""
 
-from payload_lint.commands.plan.render import awaited, stage_title
 from payload_lint.engine.runner import Result
 from payload_lint.model.order.graph import Node, TaskGraph
 from payload_lint.read.files.source import SourceFile
-from payload_lint.report.html.findings import Numbered, anchor, blocks
+from payload_lint.report.html.findings import Numbered, anchor
 from payload_lint.report.html.markup import Content, Markup, tag
+from payload_lint.report.stages import awaited, stage_title
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, listed
 
@@ -17,7 +17,7 @@ _LEGEND = (
 
 
 def section(result: Result) -> Content:
-    blocking = (item for item in enumerate(result.findings) if blocks(item[1], result))
+    blocking = (item for item in enumerate(result.findings) if item[1].blocking)
     by_file = grouped(blocking, lambda item: item[1].location.file)
     rows = []
     for stage in TaskGraph(result.target.payload.checked, "update").stages:
