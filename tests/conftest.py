@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT
+from payload_lint.read.yaml import events
 
 
 def pytest_addoption(parser):
@@ -33,3 +34,9 @@ def corpus(shared):
         [sys.executable, shared / "acceptance/check", "unpack"], capture_output=True, text=True, check=True
     )
     return Path(done.stdout.strip())
+
+
+@pytest.fixture(params=["C", "pure"])
+def parser(request, monkeypatch):
+    if request.param == "pure":
+        monkeypatch.setattr(events, "CParser", None)

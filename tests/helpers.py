@@ -66,6 +66,10 @@ def findings(*arguments):
     return json.loads(outcome.out)["findings"]
 
 
+def summary(*arguments):
+    return json.loads(cli(*arguments, "--format", "json").out)["summary"]
+
+
 def brief(*arguments):
     """Each finding as `severity rule name`."""
     return [f"{f['severity']} {f['rule']} {(f['object'] or {}).get('name', '-')}" for f in findings(*arguments)]
@@ -151,6 +155,33 @@ def write_payload(directory, files, release="4.20"):
     return write(
         directory, {"release-metadata": metadata, "image-references": image_references(f"{release}.0"), **files}
     )
+
+
+def coded(*arguments):
+    """Each finding as `severity rule[code] name`, sorted."""
+    return sorted(
+        f"{f['severity']} {f['rule']}[{f['code']}] {(f['object'] or {}).get('name', '-')}" for f in findings(*arguments)
+    )
+
+
+def in_payload(manifests, release="4.20", *flags):
+    """The findings of every default rule on a payload of these manifests, after a Namespace for them."""
+    shutil.rmtree("p", ignore_errors=True)
+    return coded(write_payload("p", [namespace(BOTH), *manifests], release), *flags)
+
+
+def in_update(before, after, previous="4.19"):
+    """The same for an update to 4.20."""
+    for directory in ("old", "new"):
+        shutil.rmtree(directory, ignore_errors=True)
+    old = write_payload("old", [namespace(), *before], previous)
+    return coded(write_payload("new", [namespace(), *after]), "--previous", old)
+
+
+def in_component(files, *flags):
+    """The same for a component of 4.20, to which nothing is added."""
+    shutil.rmtree("manifests", ignore_errors=True)
+    return coded(write("manifests", files), "--release", "4.20", *flags)
 
 
 def program(name):

@@ -45,3 +45,16 @@ def mutate(value, rng, allowed=lambda path: True):
     else:
         parent[step] = copy.deepcopy(rng.choice(ODD_VALUES))
     return result
+
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
+TOWER = "a0: &a0 x\n" + "".join(f"a{n}: &a{n} [[[[*a{n - 1}]]]]\n" for n in range(1, 99))
+EXCESSES = {
+    "flow": ("a: " + "[" * 100_000, "deeper than 200"),
+    "block": ("- " * 100_000 + "x", "deeper than 200"),
+    "json": ('{"a":' * 100_000, "deeper than 200"),
+    "shallow-json": ('{"a":' * 201 + "1" + "}" * 201, "deeper than 200"),
+    "aliases": (LAUGHS, "aliases expand"),
+    "alias-depth": (TOWER, "deeper than 200"),
+    "long-alias": (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]\n", "aliases expand"),
+}

@@ -1,4 +1,4 @@
-"""The reader sees what the CVO sees, with the C parser and with the pure one."""
+"""The decoder sees what the CVO sees, with the C parser and with the pure one."""
 
 import json
 import random
@@ -6,19 +6,13 @@ import random
 import pytest
 
 from helpers import findings, namespace, write_payload
+from mutations import EXCESSES
 from payload_lint.model.manifest.loading import load_manifests
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
-from payload_lint.read.yaml.documents import Dialect, Refusal
-from payload_lint.read.yaml.template import render
+from payload_lint.read.yaml.documents import Dialect
 from payload_lint.release.facts import Release
-
-
-@pytest.fixture(params=["C", "pure"])
-def parser(request, monkeypatch):
-    if request.param == "pure":
-        monkeypatch.setattr(events, "CParser", None)
 
 
 def source(data):
@@ -91,19 +85,6 @@ def test_repeated_keys_are_noted_but_overriding_a_merge_is_not(parser):
     assert decode(b'{"a": [{"b": 1, "b": 2}]}').documents[0].repeated == (("a", 0, "b"),)
 
 
-LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
-TOWER = "a0: &a0 x\n" + "".join(f"a{n}: &a{n} [[[[*a{n - 1}]]]]\n" for n in range(1, 99))
-EXCESSES = {
-    "flow": ("a: " + "[" * 100_000, "deeper than 200"),
-    "block": ("- " * 100_000 + "x", "deeper than 200"),
-    "json": ('{"a":' * 100_000, "deeper than 200"),
-    "shallow-json": ('{"a":' * 201 + "1" + "}" * 201, "deeper than 200"),
-    "aliases": (LAUGHS, "aliases expand"),
-    "alias-depth": (TOWER, "deeper than 200"),
-    "long-alias": (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]\n", "aliases expand"),
-}
-
-
 @pytest.mark.parametrize("name", EXCESSES)
 def test_limits(parser, name):
     text, words = EXCESSES[name]
@@ -117,39 +98,6 @@ def test_the_deepest_allowed_document_is_linted():
         nested = {"a": nested}
     found = findings(write_payload("p", [namespace(spec={"version": "0.0.1-snapshot", "a": nested})]))
     assert {finding["rule"] for finding in found} == {"unknown-field", "image-not-in-references"}
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["\ufeff# é\r\nx: 1\r\n---\r\nà: [é, {key: v}]\r\n", '{"x": "\\ud83d\\ude00"}\n\n\n{"à":["\\/", {"key": 1}]}'],
-)
-def test_positions_count_characters(parser, text):
-    region = source(text.encode()).layout().find(1, ("à", 1, "key"))
-    assert region.line == 4
-    assert region.source[region.column - 1 : region.end_column - 1] in ("key: v", '"key": 1')
-
-
-def test_templates():
-    text = b"a: {{ .ClusterProfile }} {{- /* }} */ -}} !\n"
-    text += b'{{ if eq .ClusterProfile "x" }}b{{ else }}c{{ end }}: {{ "{{ \\"d\\" }}" }}\n'
-    output, layout = render(text, has_images=False)
-    assert output == b'a: self-managed-high-availability!\nc: {{ "d" }}\n'
-    assert [len(line) for line in layout.splitlines()] == [len(line) for line in text.splitlines()]
-
-
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        (b"{{ $labels.x }}", "bad-template"),
-        (b"{{ .Images }}", "bad-template"),
-        (b"{{ if .ReleaseImage }}", "bad-template"),
-        (b"{{ range .X }}", "unknown"),
-    ],
-)
-def test_template_errors(text, kind):
-    with pytest.raises(Refusal) as caught:
-        render(text, has_images=False)
-    assert caught.value.problem.kind == kind
 
 
 def test_both_parsers_read_real_manifests_alike(corpus, monkeypatch):

@@ -35,12 +35,11 @@ from helpers import (
     write,
     write_payload,
 )
-from mutations import ODD_VALUES, mutate, paths, replaced
+from mutations import EXCESSES, ODD_VALUES, mutate, paths, replaced
 from payload_lint.read.files.source import SourceFile, decode_all
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect
-from test_reader import EXCESSES
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "4")))
 TEXTS = sorted({path.read_bytes() for path in ROOT.glob("testdata/*/bad/**/*.yaml")})

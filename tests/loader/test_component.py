@@ -1,4 +1,4 @@
-"""Linting one operator's repository: what is read, and what stands for the rest of the release."""
+"""Linting one operator's repository: what stands for the rest of the release."""
 
 import json
 import os
@@ -13,27 +13,19 @@ from helpers import (
     brief,
     cli,
     cluster_operator,
-    commit_all,
     crd,
     deployment,
     findings,
-    git,
     image_references,
     namespace,
     obj,
-    refusal,
+    summary,
     write,
     write_payload,
 )
+from samples import ACCOUNTS, CONSOLE, OPERATOR
 
-CONSOLE = {CAPABILITY: "Console"}
-ACCOUNTS = {f"1{n}.yaml": obj("ServiceAccount", f"account-{n}") for n in range(4)}
-OPERATOR = {"00.yaml": namespace(), **ACCOUNTS}
 SHIPPED = {f"0000_50_lamp_{name}": content for name, content in OPERATOR.items()}
-
-
-def summary(*arguments):
-    return json.loads(cli(*arguments, "--format", "json").out)["summary"]
 
 
 def test_the_index_knows_the_rest_of_the_release():
@@ -56,14 +48,6 @@ def test_stale_knowledge_breaks_no_build():
     assert "error invalid-annotation desk" in brief("--release", "4.20")
     write(".", {".payload-lint.yaml": "declare: {capabilities: [Lighting], feature-gates: [BrandNew]}"})
     assert brief("--select", "inclusion") == []
-
-
-def test_files_are_ordered_by_the_names_that_oc_gives_them():
-    write("a", {"20.yaml": namespace(), "30.yaml": obj("Secret", "late")})
-    write("b", {"10.yaml": obj("Secret", "early"), "30.yaml": obj("Secret", "twin")})
-    assert brief("a", "b") == ["error dependency-order early"]
-    plan = json.loads(cli("plan", "a", "b", "--component", "lamp", "--format", "json").out)
-    assert [m["file"] for m in plan["manifests"]] == [f"0000_50_lamp_{n}.yaml" for n in ("10", "20", "30", "30_2")]
 
 
 @pytest.mark.parametrize(
@@ -90,12 +74,6 @@ def test_oc_fills_in_versions(release, references, rules):
     assert [f["rule"] for f in findings("m", "--release", release, "--ignore", "unused-image-reference")] == rules
 
 
-def test_a_file_argument_has_its_siblings_as_context():
-    write("m", OPERATOR | {"00.yaml": namespace(CONSOLE)})
-    assert brief("m/11.yaml") == ["error missing-capability account-1"]
-    assert len(brief("m/00.yaml")) == 4
-
-
 def test_the_cvo_is_made_of_templates():
     text = json.dumps(deployment(namespace="openshift-cluster-version"), indent=1).replace(
         '"example.com/lamp"', '{{.ReleaseImage}}, "imagee": 1'
@@ -104,15 +82,6 @@ def test_the_cvo_is_made_of_templates():
     (finding,) = findings()
     line = (["# template", *text.splitlines()])[finding["line"] - 1]
     assert finding["rule"] == "unknown-field" and line[finding["column"] - 1 :].startswith('"imagee"')
-
-
-def test_the_release_follows_flag_config_and_branch():
-    write("manifests", OPERATOR)
-    assert summary()["release"] == "5.0"
-    commit_all(branch="release-4.16")
-    assert summary()["release"] == "4.16"
-    write(".", {".payload-lint.yaml": 'release: "4.18"'})
-    assert (summary()["release"], summary("--release", "4.20")["release"]) == ("4.18", "4.20")
 
 
 @pytest.mark.parametrize("name", ["index.json", "index.json.gz"])
@@ -158,56 +127,6 @@ def test_a_payload_shows_what_a_change_breaks_elsewhere():
     write("p", SHIPPED)
     assert brief("p", "--only-component", "other") == ["error namespace-scope old-fault"]
     assert brief("p", "--only-component", "lamp") == []
-
-
-def test_previous_from_git_leaves_the_work_tree_alone():
-    write("manifests", OPERATOR)
-    commit_all()
-    os.remove("manifests/13.yaml")
-    (finding,) = findings("--previous", "HEAD")
-    assert (finding["rule"], finding["path"], finding["ref"]) == ("missing-tombstone", "manifests/13.yaml", "HEAD")
-    assert git("status", "--porcelain") == "D manifests/13.yaml"
-    assert "neither a directory nor a git ref" in refusal("--previous", "--output=x")
-    write(".", {".payload-lint.yaml": "paths: ['man*/*.yaml']\nprevious: main"})
-    os.chdir("manifests")
-    assert brief() == ["warning missing-tombstone account-3"]
-
-
-def test_config_paths_exclude_and_rename():
-    write("manifests", {"10.yaml": namespace(), "20.yaml": obj("Lamp", "desk"), "draft.yaml": "a: ["})
-    write("vendor/api", {"lamps.crd.yaml": crd()})
-    config = "paths:\n- {path: manifests, exclude: ['draft*']}\n- {path: 'vendor/*/lamps*'%s}\n"
-    write(".", {".payload-lint.yaml": config % ""})
-    assert brief() == brief("manifests") == ["error dependency-order desk"]
-    assert "leave it out" in refusal("manifests/draft.yaml")
-    write(".", {".payload-lint.yaml": config % ", as: 00.yaml"})
-    assert brief() == []
-
-
-def test_init_reads_the_dockerfile():
-    write(
-        ".",
-        {
-            "manifests/00.yaml": namespace(),
-            "manifests/old.yaml": "a: [",
-            "vendor/api/lamps.yaml": crd(),
-            "extra/cr.yaml": obj("Lamp", "desk"),
-        },
-    )
-    dockerfile = """FROM builder AS build
-        COPY . /manifests
-        FROM base
-        COPY --from=build /go/src/example.com/lamp/manifests /manifests/
-        COPY vendor/api/*.yaml \\
-             missing/*.yaml /manifests/
-        ADD ["extra/cr.yaml", "/manifests/z.yaml"]
-        RUN true && rm -f /manifests/old.yaml
-        LABEL io.openshift.release.operator true
-    """
-    write(".", {"Dockerfile": "FROM base\nCOPY extra /manifests\n", "Dockerfile.ocp": dockerfile})
-    assert '"missing/*.yaml"' in cli("init").err
-    assert (brief(), summary()["files"]) == ([], 3)
-    assert "already exists" in refusal("init")
 
 
 def test_a_real_component_is_recognised(corpus):

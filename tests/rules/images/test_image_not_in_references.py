@@ -1,0 +1,25 @@
+"""The rule `image-not-in-references`."""
+
+from helpers import IMAGE, cluster_operator, deployment, in_payload, obj
+
+
+def test_an_image_in_one_line_of_json():
+    found = in_payload([obj("ConfigMap", "c", data={"a": '{"x": "quay.io/a/b:1", "y": 1}'})])
+    assert found == ["warning image-not-in-references[setting] c"]
+
+
+def test_an_image_in_the_environment():
+    found = in_payload(
+        [deployment(container={"env": [{"name": "A", "value": "quay.io/a/b:1"}, {"name": "B", "value": IMAGE}]})]
+    )
+    assert found == ["warning image-not-in-references[setting] lamp-operator"]
+
+
+def test_an_image_in_prose():
+    found = in_payload([obj("ConfigMap", "c", data={"a": "run quay.io/a/b:1 first", "b": "https://quay.io/a"})])
+    assert found == []
+
+
+def test_a_placeholder_left_over():
+    found = in_payload([cluster_operator()])
+    assert found == ["error image-not-in-references[version] lamp"]

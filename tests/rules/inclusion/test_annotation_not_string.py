@@ -1,0 +1,19 @@
+"""The rule `annotation-not-string`."""
+
+from helpers import INCLUDE, STANDALONE, in_payload
+from samples import account
+
+
+def test_null_hides_annotations():
+    found = in_payload(
+        [account() | {"metadata": {**account()["metadata"], "annotations": {INCLUDE + STANDALONE: "true", "a": None}}}],
+        "4.19",
+    )
+    assert found == ["error annotation-not-string[value] lamp"]
+
+
+def test_null_is_empty():
+    found = in_payload(
+        [account() | {"metadata": {**account()["metadata"], "annotations": {INCLUDE + STANDALONE: "true", "a": None}}}]
+    )
+    assert found == []

@@ -1,0 +1,30 @@
+"""The rule `invalid-promql`."""
+
+import pytest
+
+from helpers import brief, obj, write
+
+
+def alerts(expression):
+    rules = [{"alert": "A", "expr": expression}]
+    return obj(
+        "PrometheusRule", "alerts", namespace="openshift-monitoring", spec={"groups": [{"name": "g", "rules": rules}]}
+    )
+
+
+@pytest.mark.parametrize(
+    ("expression", "valid"),
+    [
+        ('up{job=~"a{b"}', True),
+        ('up{job=~"(a"}', False),
+        ("rate(up)", False),
+        ("(" * 50_000 + "1" + ")" * 50_000, True),
+        ("1+" * 1900 + "1", True),
+        ("(" * 1900 + "1" + ")" * 1900, True),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_promql(expression, valid):
+    assert brief(write("m", [alerts(expression)]), "--select", "invalid-promql") == (
+        [] if valid else ["error invalid-promql alerts"]
+    )

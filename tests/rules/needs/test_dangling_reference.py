@@ -1,0 +1,39 @@
+"""The rule `dangling-reference`."""
+
+from helpers import BOTH, binding, deployment, in_payload, obj
+from samples import AS_LAMP, PREVIEW, account, mounting
+
+
+def test_an_injected_key():
+    found = in_payload(
+        [
+            obj("ConfigMap", "ca", {"service.beta.openshift.io/inject-cabundle": "true"}),
+            mounting({"configMap": {"name": "ca", "items": [{"key": "service-ca.crt", "path": "a"}]}}),
+        ]
+    )
+    assert found == []
+
+
+def test_a_subjects_namespace():
+    found = in_payload([binding(account="prometheus-k8s", account_namespace="openshift-monitor")])
+    assert found == ["warning dangling-reference[subject] lamp"]
+
+
+def test_an_operands_account():
+    found = in_payload([binding(account="operand")])
+    assert found == []
+
+
+def test_bindings_narrower_than_a_workload():
+    found = in_payload([account(BOTH), binding(), deployment(BOTH, pod=AS_LAMP)])
+    assert found == ["warning dangling-reference[narrow-binding] lamp"]
+
+
+def test_an_extra_preview_grant():
+    found = in_payload([account(), binding(), binding(PREVIEW, name="more"), deployment(pod=AS_LAMP)])
+    assert found == []
+
+
+def test_a_subject_in_the_wrong_namespace():
+    found = in_payload([account(), binding(account_namespace="default")])
+    assert found == ["warning dangling-reference[subject] lamp"]
