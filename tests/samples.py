@@ -1,6 +1,19 @@
 """Annotations and manifests that several test files share."""
 
-from helpers import CAPABILITY, FEATURE_SET, INCLUDE, NS, STANDALONE, cluster_operator, deployment, namespace, obj
+import json
+
+from helpers import (
+    CAPABILITY,
+    FEATURE_SET,
+    INCLUDE,
+    NS,
+    STANDALONE,
+    cluster_operator,
+    deployment,
+    namespace,
+    obj,
+    write,
+)
 
 NO_PROFILE = {INCLUDE + STANDALONE: None}
 PREVIEW = {FEATURE_SET: "TechPreviewNoUpgrade"}
@@ -37,3 +50,14 @@ OPERATOR = {"00.yaml": namespace(), **ACCOUNTS}
 BROKEN = [namespace(CONSOLE), account()]
 UNGATED_SECRETS = {"00.yaml": namespace(CONSOLE), "10.yaml": [obj("Secret", "one"), obj("Secret", "two")]}
 ENTRY = {"group": "", "kind": "ConfigMap", "namespace": NS, "name": "settings", "unmanaged": True}
+
+
+def overriding(*entries):
+    """The flags for a file of overrides, each of which changes some fields of ENTRY; None takes a field out."""
+    listed = [{key: value for key, value in (ENTRY | entry).items() if value is not None} for entry in entries]
+    return "--overrides", write(".", {"overrides.json": json.dumps(listed)}) / "overrides.json"
+
+
+def rule_group(*rules, **more):
+    groups = [{"name": "lamp", "rules": list(rules)}]
+    return obj("PrometheusRule", "alerts", spec={"groups": groups}, **{"namespace": "openshift-monitoring"} | more)

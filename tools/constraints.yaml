@@ -1,6 +1,6 @@
 # What the API server checks on built-in kinds, beyond types. Kubernetes' OpenAPI definitions lack most of it, and
 # their `required` lists name fields that Go or the server fills in, so make_tables.py uses these instead.
-# An empty or zero value counts as absent. Every entry is held against a real server by tests/test_api_server.py
+# An empty or zero value counts as absent. Every entry is tested on a real server by tests/integration/test_api_server.py
 # where the corpus has an object that uses it.
 
 patterns:

@@ -2,7 +2,7 @@
 
 import json
 
-from helpers import brief, obj, write
+from helpers import NS, brief, in_component, obj, refusal, write
 from samples import UNGATED_SECRETS
 
 ONE, TWO = "error missing-capability one", "error missing-capability two"
@@ -16,3 +16,21 @@ def test_a_comment_covers_its_own_document():
     quoted = json.dumps(obj("Secret", "one", {"a": "# payload-lint: ignore[needs]"}))
     write("manifests", {"10.yaml": f"---\n{quoted}\n---\n{second} # payload-lint: ignore[needs, neds]\n"})
     assert brief() == [ONE, "warning unused-ignore -"]
+
+
+STRAY_AND_MISSING = [obj("ClusterRole", "stray", namespace=NS), obj("Secret", "bare", namespace="")]
+
+
+def test_an_ignore_can_name_a_sub_code():
+    left = ["error namespace-scope[missing] bare"]
+    assert in_component(STRAY_AND_MISSING, "--ignore", "namespace-scope[stray]") == left
+    comment = "# payload-lint: ignore[namespace-scope[stray], namespace-scope[missing]] known\n"
+    found = in_component([comment + json.dumps(STRAY_AND_MISSING[0]), STRAY_AND_MISSING[1]])
+    assert found == [*left, "warning unused-ignore[no-match] -"]
+    write(".", {".payload-lint.yaml": "ignore: [{rule: 'namespace-scope[stray]', reason: known}]"})
+    assert in_component(STRAY_AND_MISSING) == left
+
+
+def test_an_unknown_sub_code_is_refused():
+    write("manifests", STRAY_AND_MISSING)
+    assert 'no sub-code "stary"; did you mean "stray"?' in refusal("--ignore", "namespace-scope[stary]")

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-import payload_lint
 from helpers import NS, PROGRAM, ROOT, cli, commit_all, git, image_references, namespace, obj, write, write_payload
 from payload_lint.read.files.formats import published_schema, validate
 from payload_lint.read.yaml.decode import decode
@@ -102,5 +101,7 @@ def test_the_plug_in_example_installs_and_runs():
     assert found("--fix") == [] and "example.com/owner" in Path("manifests/00.yaml").read_text()
 
 
-def test_every_public_name_exists():
-    assert all(getattr(payload_lint, name) is not None for name in payload_lint.__all__)
+def test_the_api_example_runs(capsys):
+    shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
+    exec(blocks(ROOT / "docs/api.md", "python")[0], {})
+    assert capsys.readouterr().out.startswith("manifests/01_account.yaml 6 missing-capability ")

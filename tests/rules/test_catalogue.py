@@ -1,7 +1,9 @@
 """Every rule has documentation whose example works, and a bad and a good case under testdata/."""
 
+import inspect
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,3 +58,20 @@ def test_exact_output(case, request):
         (case / "expected.txt").write_text(output)
     assert output == (case / "expected.txt").read_text()
     assert outcome.code == ("error[" in output)
+
+
+@pytest.mark.parametrize("name", all_rules())
+def test_a_rule_has_its_own_files_and_every_sub_code_is_tested(name):
+    rule, stem = all_rules()[name], name.replace("-", "_")
+    assert rule.check.__module__.endswith(f".{stem}")
+    (tests,) = ROOT.glob(f"tests/**/test_{stem}.py")
+    expected = tests.read_text() + (TESTDATA / name / "bad/expected.txt").read_text()
+    assert rule.codes and [code for code in rule.codes if f"{name}[{code}]" not in expected] == []
+    assert all(code.severity in (None, "error") for code in rule.codes.values() if code.blocks != "nothing")
+
+
+@pytest.mark.parametrize("name", all_rules())
+def test_a_rule_that_offers_a_fix_says_whether_it_is_safe(name):
+    rule = all_rules()[name]
+    offers = "Fix(" in inspect.getsource(sys.modules[rule.check.__module__])
+    assert "Fix safety: " in rule.documentation or not offers

@@ -74,7 +74,10 @@ def from_install_config(file: SourceFile, solver: Solver) -> Cluster:
 
 
 def _own_gates(profile: str, feature_set: str, solver: Solver) -> Names:
-    """A custom feature set starts from the default one, and a profile with no row from the default profile's."""
+    """The gates that a feature set turns on.
+
+    A custom set starts from the default one. A profile that the table lacks has the gates of the default profile.
+    """
     table, row = solver.gates.table, DEFAULT if feature_set == CUSTOM else feature_set
     return table.get((profile, row), table.get((solver.release.profiles[0], row), NONE))
 

@@ -30,7 +30,7 @@ class Diagnostic(NamedTuple):
 
     @property
     def own_severity(self) -> Severity:
-        """The level before the config has had its say."""
+        """The level that the finding has when the config sets none."""
         return self.finding.severity or self.severity
 
     @property

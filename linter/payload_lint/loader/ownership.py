@@ -18,7 +18,7 @@ def infer_owners(
 ) -> dict[SourceFile, str]:
     """Each file's component: the name of its image, or failing that the component in its file name.
 
-    A node's own evidence comes first: oc's prefix, or the image that its Deployment runs. Other nodes go to an owner
+    The best evidence is oc's prefix, or the image that a Deployment among the files runs. Other files go to an owner
     of like name, preferably the one whose namespace they use. `known`, the release index's owners by file name,
     overrules such a guess.
     """
@@ -56,7 +56,7 @@ def _evident_owner(node: NodeName, manifests: list[Manifest], tags: dict[str, st
 
 
 def _node(file: SourceFile) -> NodeName:
-    """A malformed name stands alone, under what is left of it."""
+    """The run level and component of a file. One with a malformed name is a node of its own, with no level."""
     return run_level(file.name) or ("", file.name.lstrip("0123456789_-").partition(".")[0] or file.name)
 
 

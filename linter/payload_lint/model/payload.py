@@ -143,11 +143,11 @@ class Payload:
 
     @cached_property
     def violations(self) -> list[SchemaViolation]:
-        """Where the checked manifests depart from their schemas."""
+        """Where the checked manifests break their schemas."""
         return list(find_violations(self.checked, self.kinds, self.solver))
 
     def image_references(self, in_repo: bool) -> ImageReferences | None:
-        """The linted component's list, or the payload's."""
+        """The `image-references` file of the linted component if `in_repo`, and otherwise that of the payload."""
         return self._image_references.get(in_repo)
 
     @cached_property

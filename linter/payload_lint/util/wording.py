@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a slip for: another case, or a typo or two."""
+    """The known word that `word` was most likely meant to be: it differs in letter case, or by a typo or two."""
     folded = word.strip().lower()
     allowed = 0 if len(folded) < 4 else 1 if len(folded) < 8 else 2
     letters = set(folded)

@@ -1,4 +1,4 @@
-"""Objects that are applied on clusters that lack something they need."""
+"""Objects that are applied on clusters that lack something that they need."""
 
 from payload_lint_rules.needs.configmap_without_data import configmap_without_data
 from payload_lint_rules.needs.dangling_reference import dangling_reference

@@ -101,7 +101,7 @@ def _needs_left_unmet(variants: list[Manifest], payload: Payload) -> Iterator[tu
 
 
 def _about(manifest: Manifest, override: Override) -> Finding:
-    """A finding on the manifest; or on the override, if only the index knows the manifest."""
+    """A finding with no message yet. It points at the manifest, or at the override if only the index has that."""
     if manifest.indexed:
         return Finding(
             override.at, "", related=[Related(manifest.title, str(manifest))], fingerprint=manifest.identity.qualified

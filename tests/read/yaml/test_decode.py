@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from helpers import findings, namespace, write_payload
+from helpers import ROOT, findings, namespace, write_payload
 from mutations import EXCESSES
 from payload_lint.model.manifest.loading import load_manifests
 from payload_lint.read.files.source import SourceFile
@@ -19,15 +19,34 @@ def source(data):
     return SourceFile("a.yaml", data, decoded=decode(data))
 
 
-def test_agrees_with_the_go_decoder(parser, shared):
+def objects_in(data):
+    """The objects that the CVO of 5.0 loads from a file, or None if it refuses the file."""
+    file = source(data)
+    manifests, rejected = load_manifests([file], Release("5.0"), {file: 0})
+    refused = rejected or any(problem.kind == "refused" for problem in file.decoded.problems)
+    return None if refused else [manifest.body for manifest in manifests]
+
+
+def typed(value):
+    """As text, true differs from 1. Go has one kind of number."""
+    return json.dumps(json.loads(json.dumps(value), parse_int=float), sort_keys=True)
+
+
+# Each case's `objects` is what ParseManifests of openshift/library-go, as the CVO vendors it, made of its `text`.
+GO_CASES = json.loads((ROOT / "testdata/decoder/cases.json").read_text())
+
+
+@pytest.mark.parametrize("name", GO_CASES)
+def test_follows_the_rules_of_the_go_decoder(parser, name):
+    ours, theirs = objects_in(GO_CASES[name]["text"].encode()), GO_CASES[name]["objects"]
+    assert typed(ours) == typed(theirs)
+
+
+def test_agrees_with_the_go_decoder_on_the_corpus(parser, shared):
     directory = shared / "acceptance/yaml"
     for name, verdict in json.loads((directory / "expected.json").read_text()).items():
-        file = source((directory / name).read_bytes())
-        manifests, rejected = load_manifests([file], Release("5.0"), {file: 0})
-        refused = bool(rejected) or any(problem.kind == "refused" for problem in file.decoded.problems)
-        assert refused == bool(verdict["error"]), name
-        if not refused:
-            assert [manifest.body for manifest in manifests] == [found["raw"] for found in verdict["objects"]], name
+        expected = None if verdict["error"] else [found["raw"] for found in verdict["objects"]]
+        assert objects_in((directory / name).read_bytes()) == expected, name
 
 
 SCALARS = {

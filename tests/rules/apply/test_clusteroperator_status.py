@@ -1,6 +1,7 @@
 """The rule `clusteroperator-status`."""
 
-from helpers import in_payload, obj
+from helpers import NS, deployment, in_payload, obj
+from samples import STATUS
 
 
 def test_no_versions():
@@ -8,4 +9,22 @@ def test_no_versions():
     assert found == [
         "error clusteroperator-status[no-versions] lamp",
         "note clusteroperator-status[no-related-objects] lamp",
+    ]
+
+
+def relating(resource):
+    related = [{"group": "", "resource": resource, "name": NS}]
+    return in_payload([deployment(), STATUS | {"status": STATUS["status"] | {"relatedObjects": related}}])
+
+
+def test_no_namespace_among_the_related_objects():
+    found = relating("secrets")
+    assert found == ["note clusteroperator-status[no-namespace] lamp"]
+
+
+def test_a_resource_in_the_singular():
+    found = relating("namespace")
+    assert found == [
+        "note clusteroperator-status[bad-related-object] lamp",
+        "note clusteroperator-status[no-namespace] lamp",
     ]

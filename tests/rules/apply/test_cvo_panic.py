@@ -1,6 +1,7 @@
 """The rule `cvo-panic`."""
 
-from helpers import CREATE_ONLY, GONE, deployment, in_payload, obj
+from helpers import CREATE_ONLY, GONE, IMAGE, deployment, in_payload, obj
+from samples import mounting
 
 
 def test_a_tombstone_is_decoded():
@@ -17,3 +18,16 @@ def test_create_only_spares_the_merge():
         ]
     )
     assert found == []
+
+
+JOB = {"selector": {}, "template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "c", "image": IMAGE}]}}}
+
+
+def test_a_projected_volume_with_no_mode():
+    found = in_payload([mounting({"projected": {"sources": [{"downwardAPI": {}}]}})])
+    assert found == ["error cvo-panic[projected-volume] lamp-operator"]
+
+
+def test_a_job_with_a_selector():
+    found = in_payload([obj("Job", "j", spec=JOB)])
+    assert found == ["error cvo-panic[job-selector] j"]

@@ -26,3 +26,8 @@ def test_a_default_meets_required():
 def test_a_crds_own_pattern():
     found = in_payload([crd(fields={"properties": {"a": {"type": "string", "pattern": "(?!x)"}}})])
     assert found == ["error invalid-field[server-check] lamps.lamp.example.com"]
+
+
+def test_a_required_field():
+    found = in_payload([crd(fields={"required": ["a"], "properties": {"a": {"type": "string"}}}), lamp(spec={})])
+    assert found == ["error invalid-field[missing] desk"]

@@ -27,3 +27,8 @@ def test_a_version_that_is_not_yet_there():
 def test_a_core_kind_with_no_version():
     found = in_payload([{k: v for k, v in account().items() if k != "apiVersion"}])
     assert found == ["warning unserved-api[core-without-version] lamp"]
+
+
+def test_a_custom_kind_with_no_version():
+    found = in_payload([{k: v for k, v in lamp().items() if k != "apiVersion"}])
+    assert found == ["error unserved-api[no-api-version] desk"]

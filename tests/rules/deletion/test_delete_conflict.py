@@ -1,6 +1,6 @@
 """The rule `delete-conflict`."""
 
-from helpers import BOTH, GONE, cluster_operator, in_payload, obj
+from helpers import BOTH, GONE, cluster_operator, in_payload, namespace, obj
 from samples import NO_PROFILE, account
 
 
@@ -17,3 +17,8 @@ def test_colliding_tombstones():
 def test_deleted_in_one_profile_only():
     found = in_payload([account(), account(GONE | NO_PROFILE | BOTH)])
     assert found == []
+
+
+def test_a_live_object_in_a_deleted_namespace():
+    found = in_payload([account(namespace="old"), namespace(GONE, "old")])
+    assert found == ["error delete-conflict[namespace] old"]

@@ -23,3 +23,8 @@ def test_an_image_in_prose():
 def test_a_placeholder_left_over():
     found = in_payload([cluster_operator()])
     assert found == ["error image-not-in-references[version] lamp"]
+
+
+def test_a_placeholder_in_a_setting():
+    found = in_payload([obj("ConfigMap", "c", data={"a": "0.0.1-snapshot"})])
+    assert found == ["warning image-not-in-references[version-setting] c"]

@@ -1,6 +1,6 @@
 """The rule `annotation-not-string`."""
 
-from helpers import INCLUDE, STANDALONE, in_payload
+from helpers import INCLUDE, NS, STANDALONE, in_payload
 from samples import account
 
 
@@ -17,3 +17,8 @@ def test_null_is_empty():
         [account() | {"metadata": {**account()["metadata"], "annotations": {INCLUDE + STANDALONE: "true", "a": None}}}]
     )
     assert found == []
+
+
+def test_a_list_of_annotations():
+    found = in_payload([account() | {"metadata": {"name": "lamp", "namespace": NS, "annotations": ["a"]}}])
+    assert found == ["error annotation-not-string[not-a-mapping] lamp"]

@@ -17,3 +17,8 @@ def test_another_prefix():
 def test_a_key_that_the_cvo_does_not_know():
     found = in_payload([account({"release.openshift.io/keep": "true"})])
     assert found == ["warning misplaced-metadata[unknown-key] lamp"]
+
+
+def test_an_exclude_identifier_that_no_cluster_has():
+    found = in_payload([account({"exclude.release.openshift.io/cellar": "true"})])
+    assert found == ["warning misplaced-metadata[unknown-exclude] lamp"]

@@ -1,6 +1,6 @@
 """The rule `missing-profile`."""
 
-from helpers import BOTH, INCLUDE, STANDALONE, in_payload, namespace
+from helpers import BOTH, INCLUDE, STANDALONE, findings, in_payload, namespace, obj, write_payload
 from samples import NO_PROFILE, account
 
 
@@ -17,3 +17,16 @@ def test_a_profile_in_another_case():
 def test_an_excluded_provider_is_one_cause():
     found = in_payload([namespace(NO_PROFILE, "other"), account(BOTH, namespace="other")])
     assert found == ["error missing-profile[absent] other"]
+
+
+def test_a_credentials_request_with_no_annotations():
+    found = in_payload([obj("CredentialsRequest", "lamp", NO_PROFILE)], "4.20", "--select", "inclusion")
+    assert found == ["warning missing-profile[credentials-request] lamp"]
+
+
+def test_it_blocks_only_if_something_needs_the_object():
+    def blocks(*manifests):
+        return [finding["blocks"] for finding in findings(write_payload("p", list(manifests)))]
+
+    assert blocks(namespace(NO_PROFILE)) == ["nothing"]
+    assert blocks(namespace(NO_PROFILE), account()) == ["both"]

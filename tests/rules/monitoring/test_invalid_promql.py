@@ -2,7 +2,8 @@
 
 import pytest
 
-from helpers import brief, obj, write
+from helpers import brief, in_component, obj, write
+from samples import rule_group
 
 
 def alerts(expression):
@@ -28,3 +29,8 @@ def test_promql(expression, valid):
     assert brief(write("m", [alerts(expression)]), "--select", "invalid-promql") == (
         [] if valid else ["error invalid-promql alerts"]
     )
+
+
+def test_a_duration_in_words():
+    found = in_component([rule_group({"alert": "A", "expr": "up", "for": "5 minutes"})], "--select", "invalid-promql")
+    assert found == ["error invalid-promql[duration] alerts"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers import binding, brief, deployment, namespace, obj, write
+from helpers import binding, coded, deployment, namespace, obj, write
 
 
 @pytest.mark.parametrize("granted", [False, True])
@@ -16,4 +16,6 @@ def test_prometheus_needs_a_binding(granted):
         monitor,
         *grants,
     ]
-    assert brief(write("m", files), "--select", "monitoring") == ([] if granted else ["warning monitoring-not-wired m"])
+    assert coded(write("m", files), "--select", "monitoring") == (
+        [] if granted else ["warning monitoring-not-wired[no-binding] m"]
+    )

@@ -37,3 +37,18 @@ def test_an_extra_preview_grant():
 def test_a_subject_in_the_wrong_namespace():
     found = in_payload([account(), binding(account_namespace="default")])
     assert found == ["warning dangling-reference[subject] lamp"]
+
+
+def test_an_account_for_previews_only():
+    found = in_payload([account(PREVIEW), deployment(pod=AS_LAMP)])
+    assert found == ["warning dangling-reference[left-out] lamp-operator"]
+
+
+def test_a_key_that_is_not_there():
+    found = in_payload(
+        [
+            obj("ConfigMap", "c", data={"a": "b"}),
+            mounting({"configMap": {"name": "c", "items": [{"key": "z", "path": "z"}]}}),
+        ]
+    )
+    assert found == ["warning dangling-reference[key] lamp-operator"]

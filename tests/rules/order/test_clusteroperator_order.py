@@ -1,6 +1,6 @@
 """The rule `clusteroperator-order`."""
 
-from helpers import binding, deployment, in_payload
+from helpers import binding, coded, deployment, in_payload, namespace, write_payload
 from samples import AS_LAMP, STATUS, account
 
 
@@ -17,3 +17,18 @@ def test_an_account_after_the_status():
 def test_a_binding_after_the_status():
     found = in_payload([account(), deployment(pod=AS_LAMP), STATUS, binding()])
     assert found == ["error clusteroperator-order[install] lamp"]
+
+
+def test_an_unnumbered_file_after_the_status():
+    found = coded(
+        write_payload(
+            "p", {"0000_50_lamp_1.yaml": [namespace(), deployment(), STATUS], "0000_50_lamp_extra.yaml": account()}
+        )
+    )
+    assert found == ["warning clusteroperator-order[late-files] lamp"]
+
+
+def test_a_new_account_at_a_later_level():
+    files = {"0000_50_lamp_1.yaml": [namespace(), deployment(pod=AS_LAMP), STATUS], "0000_90_lamp_1.yaml": account()}
+    previous = write_payload("old", [namespace()], "4.19")
+    assert coded(write_payload("p", files), "--previous", previous) == ["error clusteroperator-order[update] lamp"]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from helpers import IMAGE, brief, crd, in_update, namespace, obj, write_payload
-from samples import CONSOLE, PREVIEW, account, lamp
+from helpers import IMAGE, brief, coded, crd, findings, in_update, namespace, obj, write_payload
+from samples import CONSOLE, NO_PROFILE, PREVIEW, account, lamp
 
 BOOTSTRAP = {"release.openshift.io/bootstrap-required": "true"}
 
@@ -42,3 +42,24 @@ def test_a_promoted_crd_is_new_to_clusters_that_update():
 
     previous = write_payload("old", files(PREVIEW), "4.19")
     assert brief(write_payload("p", files({})), "--previous", previous) == ["error dependency-order desk"]
+
+
+def later_crd(notes):
+    return write_payload("p", {"0000_10_a_1.yaml": [namespace(), lamp(notes)], "0000_30_b_crd.yaml": crd(notes)})
+
+
+def test_a_new_crd_at_a_later_level():
+    found = coded(later_crd({}))
+    assert found == ["error dependency-order[update] desk"]
+
+
+def test_a_later_crd_that_a_capability_brings():
+    found = coded(later_crd(CONSOLE), "--previous", "p")
+    assert found == ["warning dependency-order[capability] desk"]
+
+
+@pytest.mark.parametrize(("user", "provider"), [(NO_PROFILE, {}), ({}, NO_PROFILE)])
+def test_a_manifest_that_no_cluster_gets_is_in_no_deadlock_yet(user, provider):
+    (finding,) = findings(write_payload("p", [account(user), namespace(provider)]), "--select", "dependency-order")
+    assert (finding["severity"], finding["evidence"], finding["blocks"]) == ("warning", "excluded", "nothing")
+    assert finding["effect"] == "if the excluded manifest were applied, the install would never finish"

@@ -1,6 +1,6 @@
 """The rule `run-level-filename`."""
 
-from helpers import brief, write_payload
+from helpers import coded, write_payload
 from samples import account
 
 
@@ -9,4 +9,4 @@ def test_a_typo_that_splits_a_component():
         name: account(name=f"a{n}", namespace="default")
         for n, name in enumerate(["0000_50_lamp_1.yaml", "0000_50_lamp_2.yaml", "0000_50_lamp-03_a.yaml"])
     }
-    assert brief(write_payload("p", files)) == ["warning run-level-filename -"]
+    assert coded(write_payload("p", files)) == ["warning run-level-filename[split-component] -"]

@@ -1,8 +1,10 @@
 """The rule `unloadable`."""
 
+import os
+
 import pytest
 
-from helpers import findings, in_payload, namespace, write_payload
+from helpers import coded, findings, image_references, in_component, in_payload, namespace, write_payload
 from samples import account
 
 
@@ -23,3 +25,54 @@ def test_a_broken_file_is_one_cause():
 def test_release_files(name, content, words):
     (finding,) = findings(write_payload("p", {"0000_50_a_1.yaml": namespace(), name: content}))
     assert finding["rule"] == "unloadable" and words in finding["message"]
+
+
+ONLY = ("--select", "unloadable")
+OWN = "0000_00_cluster-version-operator_01.yaml"
+
+
+def test_one_object_twice():
+    found = in_payload([[account(), account()]])
+    assert found == ["error unloadable[object] lamp"]
+
+
+def test_an_empty_file_in_a_component():
+    found = in_component([namespace(), ""], *ONLY)
+    assert found == ["error unloadable[first-document] -"]
+
+
+def test_tags_that_are_not_a_list():
+    found = in_component(
+        {"00.yaml": namespace(), "image-references": image_references() | {"spec": {"tags": 1}}}, *ONLY
+    )
+    assert found == ["error unloadable[image-references] -"]
+
+
+def test_metadata_of_another_kind():
+    found = coded(write_payload("p", {"0000_50_a_1.yaml": namespace(), "release-metadata": {"kind": "a"}}))
+    assert found == ["error unloadable[release-metadata] -"]
+
+
+def test_a_file_that_is_nested_too_deeply():
+    found = in_payload(["a: " + "[" * 300])
+    assert found == ["error unloadable[unreadable] -"]
+
+
+def test_a_broken_template():
+    found = in_component({OWN: "a: {{ .Nothing }}"}, *ONLY)
+    assert found == ["error unloadable[syntax] -"]
+
+
+def test_a_broken_template_that_the_cvo_skips():
+    found = in_component({OWN: "a: {{ .Nothing }}"}, *ONLY, "--release", "4.22")
+    assert found == ["error unloadable[skipped-template] -"]
+
+
+def test_a_template_beyond_our_subset():
+    found = in_component({OWN: "a: {{ range .X }}"}, *ONLY)
+    assert found == ["warning unloadable[unsupported-template] -"]
+
+
+def test_a_payload_without_image_references():
+    os.remove(write_payload("p", [namespace()]) / "image-references")
+    assert coded("p") == ["error unloadable[missing-file] -"]

@@ -18,7 +18,7 @@ class Unfixable(Exception):
 
 
 class Editor:
-    """Each method returns the file's whole new text."""
+    """Edits one document. Each method returns the whole new text of the file."""
 
     def __init__(self, layout: Layout, chunk: int) -> None:
         self._text = layout.text
@@ -51,7 +51,7 @@ class Editor:
         return self._splice(key.start, key.end, self._scalar(name, key.style, plain=True))
 
     def remove(self, path: KeyPath) -> str:
-        """Comments on the lines that go stay behind."""
+        """Remove an entry of a mapping, and keep any comment that stood on its lines."""
         parent, key, value = self._keyed(path)
         position = parent.children.index(key)
         later = parent.children[position + 2 : position + 3]

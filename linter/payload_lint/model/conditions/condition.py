@@ -25,7 +25,7 @@ class Cluster(NamedTuple):
 
 
 class Condition(NamedTuple):
-    """A conjunction: one of the profiles, one of the feature sets (None is any), and all of the rest."""
+    """A cluster meets it with one of the profiles, one of the feature sets (None is any), and all of the rest."""
 
     profiles: Names | None = None
     feature_sets: Names | None = None

@@ -137,7 +137,7 @@ def first_document(file: SourceFile) -> Document:
 
 
 class Position(NamedTuple):
-    """A place in a file that is no key of a document."""
+    """A place in a file that is not a key of a document."""
 
     file: SourceFile
     line: int = 1

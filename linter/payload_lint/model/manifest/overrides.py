@@ -18,7 +18,7 @@ class Override(NamedTuple):
     unmanaged: bool
 
     def matches(self, target: Identity, any_group: bool = False) -> bool:
-        """The namespace counts only if the manifest has one."""
+        """Whether the entry names an object. Namespaces are compared only if the manifest has one."""
         group, kind, namespace, name = self.identity
         return (
             (kind, name) == (target.kind, target.name)
@@ -39,7 +39,7 @@ def unmanaged_by(overrides: Iterable[Override], target: Identity, any_group: boo
 
 
 def read_overrides(source: Document) -> list[Override]:
-    """Raises LintError if the document has none of the known forms."""
+    """The entries of a file of overrides. Raises LintError if the document has none of the known forms."""
     overrides = []
     for entry in _entries(source.at()):
         if not entry.mapping.keys() & {"name", "unmanaged"}:

@@ -1,4 +1,4 @@
-"""The one classifier of unmet needs: on which cluster a need goes unmet, and for what cause."""
+"""Finds the clusters on which a need goes unmet, and says why: the cause decides which rule reports it."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple

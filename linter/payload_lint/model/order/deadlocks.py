@@ -48,11 +48,11 @@ def possible_deadlocks(
     for waiter, need in waits:
         including = (waiter.condition, need.manifest.condition)
         if (key := (graph.node_of(waiter), need.hard, need.target, including)) in seen:
-            continue  # the node stops at the first
+            continue  # the node stops at the first manifest with this need
         seen.add(key)
         sources = providers.of(need.target)
         if len(sources) == 1 and (not sources[0].manifest or graph.precedes(sources[0].manifest, waiter)):
-            continue  # the usual case
+            continue  # as usual, the only provider comes first
         behind = [p for p in sources if p.manifest and graph.precedes(waiter, p.manifest)]
         for provider in sources:
             if provider.manifest and provider.manifest is not waiter and not graph.precedes(provider.manifest, waiter):
@@ -72,7 +72,10 @@ def possible_deadlocks(
 
 
 def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadlock]:
-    """Those that hold on their witness's own graph, and of those for variants of one provider, the first."""
+    """The deadlocks that remain in the graph of their witness, which has only that cluster's manifests.
+
+    Of several that differ only in the variant of a provider, the first is kept.
+    """
     graphs: dict[Cluster, TaskGraph] = {}
     reported = set()
     for deadlock in deadlocks:

@@ -199,7 +199,7 @@ def validator_class(go_types: bool) -> Any:
             yield ValidationError(f"{value!r} does not match {rule!r}")
 
     def refuse(*_: Any) -> None:
-        """CRDs may not use the keyword, and a `$ref` must never be fetched."""
+        """Skips a keyword that CRDs may not use. In particular, a `$ref` must never be fetched."""
 
     keywords = {"pattern": pattern} if go_types else {"pattern": pattern, "patternProperties": refuse, "$ref": refuse}
     return validators.extend(Draft4Validator, keywords)  # type: ignore[no-untyped-call]

@@ -1,7 +1,7 @@
 """Walks a value beside its schema, as the API server does.
 
 The walk itself finds unknown and missing fields, for which Kubernetes has rules of its own. For values it is a quick
-first pass: one that is not plainly valid goes to jsonschema, which has the last word and is only then imported.
+first pass: one that is not plainly valid goes to jsonschema, which decides, and is imported only then.
 """
 
 from typing import Any, Literal, NamedTuple
@@ -12,7 +12,8 @@ from payload_lint.release.kubernetes import Schema
 
 ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
 
-# unknown: no such field.   type: Go cannot decode it.   missing: a required field.   value: decoded, then refused.
+# "unknown": the schema has no such field. "type": Go cannot decode the value. "missing": a required field is absent.
+# "value": the value is decoded, and then refused.
 ViolationKind = Literal["unknown", "type", "missing", "value"]
 
 
@@ -35,7 +36,11 @@ class _Node:
 
 
 class Validator:
-    """With `go_types`, a null or a zero value counts as absent; else the schemas are CRDs', and may be malformed."""
+    """Validates values against schemas.
+
+    With `go_types`, the schemas are those of built-in kinds, where a null or a zero value counts as absent. Without
+    it they come from CRDs, and may be malformed.
+    """
 
     def __init__(self, go_types: bool) -> None:
         self._go_types = go_types

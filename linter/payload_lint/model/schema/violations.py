@@ -1,4 +1,4 @@
-"""Holds a manifest against the schema of its kind: a built-in table, or the CRDs that ship with it."""
+"""Checks a manifest against the schema of its kind: a built-in table, or the CRDs that ship with it."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from payload_lint.release.kubernetes import Schema
 
 
 class SchemaViolation(NamedTuple):
-    """A departure from `schema`, which describes the whole manifest and comes from `crd` if that is set."""
+    """A place where a manifest breaks `schema`, which describes all of it and comes from `crd` if that is set."""
 
     manifest: Manifest
     kind: ViolationKind
@@ -26,7 +26,10 @@ class SchemaViolation(NamedTuple):
 
 
 def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
-    """A tombstone is decoded but never sent, so only its types count; and only on the typed path."""
+    """The violations that have an effect.
+
+    A tombstone is never sent to the server. Only its types matter, and only if the CVO decodes it into a Go type.
+    """
     for violation in _all_violations(manifests, kinds, solver):
         manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
         if violation.kind == "type" and path[:2] == ("metadata", "annotations"):

@@ -1,0 +1,62 @@
+"""How evidence sets the level and the wording of a finding, and what it blocks."""
+
+import pytest
+
+import payload_lint
+from helpers import in_component, summary, write
+from payload_lint import Code, Finding, rule
+from payload_lint.engine import registry
+from samples import NO_PROFILE, account
+
+HANGS = 'the install will never finish: "where there is a will there" not found'
+
+
+@pytest.fixture
+def report(monkeypatch):
+    """Lints an account with a rule that yields one finding, made with the given keywords."""
+
+    def run(notes=None, **keywords):
+        codes = {"hang": Code("It hangs.", blocks="installs"), "hint": Code("A hint.", "note")}
+
+        @rule("mine", "error", codes=codes)
+        def mine(payload):
+            yield Finding(payload.live[0].title, "it will be applied", effect=HANGS, **{"code": "hang"} | keywords)
+
+        monkeypatch.setattr(registry, "all_rules", lambda: {"mine": mine})
+        (finding,) = payload_lint.lint(write("m", [account(notes)])).findings
+        return finding
+
+    return run
+
+
+def test_proof_keeps_the_level_and_the_wording(report):
+    finding = report()
+    assert (finding.severity, finding.blocks, finding.effect) == ("error", "installs", HANGS)
+
+
+@pytest.mark.parametrize("evidence", ["index", "guess", "excluded"])
+def test_anything_less_is_a_warning_that_says_would(report, evidence):
+    finding = report(evidence=evidence)
+    assert (finding.severity, finding.blocks, finding.message) == ("warning", "nothing", "it would be applied")
+    assert finding.effect.endswith(', the install would never finish: "where there is a will there" not found')
+    assert report(evidence=evidence, code="hint").severity == "note"
+
+
+def test_a_proven_fault_that_no_cluster_gets_is_an_error_that_blocks_nothing(report):
+    finding = report(NO_PROFILE)
+    assert (finding.severity, finding.blocks) == ("error", "nothing") and "would never" in finding.effect
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"code": "other"}, {"evidence": "hunch"}, {"blocks": True}, {"severity": "fatal"}]
+)
+def test_a_malformed_finding_is_the_rules_crash(report, keywords):
+    with pytest.raises(payload_lint.LintError, match="malformed finding"):
+        report(**keywords)
+
+
+@pytest.mark.parametrize(("level", "shown", "notices"), [("error", "warning", 1), ("note", "note", 0)])
+def test_the_config_lowers_a_guess_and_never_raises_it(level, shown, notices):
+    write(".", {".payload-lint.yaml": f"rules: {{missing-dependency: {level}}}"})
+    assert in_component([account()]) == [f"{shown} missing-dependency[namespace] lamp"]
+    assert len(summary()["notices"]) == notices

@@ -1,0 +1,31 @@
+"""The rule `alert-convention`."""
+
+from helpers import in_component
+from samples import rule_group
+
+TEXTS = {"summary": "It is dark.", "description": "The lamp gives no light."}
+ALERT = {"alert": "LampDark", "expr": "lamp_lit == 0", "labels": {"severity": "warning"}, "annotations": TEXTS}
+
+
+def check(**changes):
+    return in_component([rule_group(ALERT | changes)], "--select", "alert-convention")
+
+
+def test_a_name_with_an_underscore():
+    found = check(alert="lamp_dark")
+    assert found == ["note alert-convention[name] alerts"]
+
+
+def test_an_unknown_severity():
+    found = check(labels={"severity": "page"})
+    assert found == ["note alert-convention[severity] alerts"]
+
+
+def test_a_sum_that_drops_the_namespace():
+    found = check(expr="sum(lamp_lit) == 0")
+    assert found == ["note alert-convention[namespace] alerts"]
+
+
+def test_a_critical_alert_with_no_runbook():
+    found = check(labels={"severity": "critical"})
+    assert found == ["note alert-convention[runbook] alerts"]

@@ -1,0 +1,17 @@
+"""The rule `resource-limits`."""
+
+from helpers import deployment, in_component
+
+
+def check(*manifests):
+    return in_component(manifests, "--select", "resource-limits")
+
+
+def test_a_cpu_limit():
+    found = check(deployment(container={"resources": {"limits": {"cpu": 1}}}))
+    assert found == ["note resource-limits[cpu] lamp-operator"]
+
+
+def test_a_storage_limit():
+    found = check(deployment(container={"resources": {"limits": {"ephemeral-storage": "1Gi"}}}))
+    assert found == []
