@@ -12,7 +12,12 @@ from typing import NamedTuple
 
 import pytest
 
+from payload_lint import Manifest
 from payload_lint.cli import run
+from payload_lint.config.file import Config
+from payload_lint.config.options import Options
+from payload_lint.loader.target import load_target
+from payload_lint.read.files.source import SourceFile
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = [sys.executable, "-m", "payload_lint"]
@@ -182,6 +187,15 @@ def in_component(files, *flags):
     """The same for a component of 4.20, to which nothing is added."""
     shutil.rmtree("manifests", ignore_errors=True)
     return coded(write("manifests", files), "--release", "4.20", *flags)
+
+
+def load(path, **options):
+    """The Payload that rules would see."""
+    return load_target(Config(Options((str(path),), **options))).payload
+
+
+def manifest_of(body):
+    return Manifest(SourceFile("a.yaml"), 0, body)
 
 
 def program(name):

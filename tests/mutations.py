@@ -58,3 +58,71 @@ EXCESSES = {
     "alias-depth": (TOWER, "deeper than 200"),
     "long-alias": (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]\n", "aliases expand"),
 }
+
+
+def _in_context(**setting):
+    return lambda spec, rng: _context(rng.choice(spec["containers"])).update(copy.deepcopy(setting))
+
+
+def _in_pod_context(**setting):
+    return lambda spec, rng: _context(spec).update(copy.deepcopy(setting))
+
+
+def _in_pod(**setting):
+    return lambda spec, rng: spec.update(copy.deepcopy(setting))
+
+
+def _without(key):
+    return lambda spec, rng: _context(rng.choice([spec, *spec["containers"]])).pop(key, None)
+
+
+def _with_volume(**source):
+    return lambda spec, rng: spec.update(
+        volumes=[*spec.get("volumes", []), {"name": f"v{rng.randrange(10**9)}", **source}]
+    )
+
+
+def _context(holder):
+    holder["securityContext"] = holder.get("securityContext") or {}
+    return holder["securityContext"]
+
+
+_EITHER = [
+    *({"runAsUser": user} for user in (0, 1001, 70000)),
+    *({"runAsNonRoot": value} for value in (True, False)),
+    *(
+        {key: {"type": kind}}
+        for key in ("seccompProfile", "appArmorProfile")
+        for kind in ("Unconfined", "RuntimeDefault")
+    ),
+    *({"seLinuxOptions": options} for options in ({"type": "spc_t"}, {"type": "container_engine_t"}, {"user": "u"})),
+]
+SECURITY_EDITS = [
+    *(edit(**setting) for setting in _EITHER for edit in (_in_context, _in_pod_context)),
+    *(
+        _in_context(capabilities={"add": [name], "drop": ["ALL"]})
+        for name in ("CHOWN", "NET_ADMIN", "NET_BIND_SERVICE")
+    ),
+    _in_context(privileged=True, allowPrivilegeEscalation=True),
+    _in_context(allowPrivilegeEscalation=True),
+    _in_context(procMount="Unmasked"),
+    _in_pod_context(fsGroup=2000),
+    _in_pod_context(supplementalGroups=[5]),
+    *(_in_pod_context(sysctls=[{"name": name, "value": "1"}]) for name in ("net.ipv4.tcp_rmem", "net.core.somaxconn")),
+    *(_in_pod(**{key: True}) for key in ("hostNetwork", "hostPID", "hostIPC")),
+    _in_pod(hostUsers=False),
+    *map(_without, ("seccompProfile", "runAsNonRoot", "capabilities", "allowPrivilegeEscalation", "runAsUser")),
+    _with_volume(hostPath={"path": "/etc"}),
+    _with_volume(nfs={"server": "a", "path": "/"}),
+    _with_volume(),
+    lambda spec, rng: spec["containers"][0].update(ports=[{"containerPort": 81, "hostPort": 81}]),
+    lambda spec, rng: spec["containers"][0].update(livenessProbe={"tcpSocket": {"port": 81, "host": "localhost"}}),
+]
+
+
+def mutate_security(template, rng):
+    """A copy of a pod template with up to three changes to what admission looks at."""
+    result = copy.deepcopy(template)
+    for edit in rng.sample(SECURITY_EDITS, rng.randint(1, 3)):
+        edit(result["spec"], rng)
+    return result

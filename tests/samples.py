@@ -1,6 +1,7 @@
 """Annotations and manifests that several test files share."""
 
 import json
+import shutil
 
 from helpers import (
     CAPABILITY,
@@ -9,10 +10,12 @@ from helpers import (
     NS,
     STANDALONE,
     cluster_operator,
+    coded,
     deployment,
     namespace,
     obj,
     write,
+    write_payload,
 )
 
 NO_PROFILE = {INCLUDE + STANDALONE: None}
@@ -61,3 +64,62 @@ def overriding(*entries):
 def rule_group(*rules, **more):
     groups = [{"name": "lamp", "rules": list(rules)}]
     return obj("PrometheusRule", "alerts", spec={"groups": groups}, **{"namespace": "openshift-monitoring"} | more)
+
+
+WRITES_STATUS = {
+    "apiGroups": ["config.openshift.io"],
+    "resources": ["clusteroperators", "clusteroperators/status"],
+    "verbs": ["get", "update"],
+}
+
+
+def cluster_binding(notes=None, role="lamp", name="lamp", subject=None):
+    subjects = [subject or {"kind": "ServiceAccount", "name": "lamp", "namespace": NS}]
+    return obj("ClusterRoleBinding", name, notes, roleRef={"kind": "ClusterRole", "name": role}, subjects=subjects)
+
+
+def operator(notes=None, *, pod=None, container=None, scc=None, version="4.20.0", **more):
+    """The Deployment that reports STATUS."""
+    told = {"env": [{"name": "RELEASE_VERSION", "value": version}]}
+    manifest = deployment(notes, pod=AS_LAMP | (pod or {}), container=told | (container or {}), **more)
+    if scc:
+        manifest["spec"]["template"]["metadata"]["annotations"] = {"openshift.io/required-scc": scc}
+    return manifest
+
+
+def working(*extra, **parts):
+    """The manifests of an operator that comes up. A keyword replaces one part, or with None takes it out."""
+    usual = {
+        "namespace": namespace({"openshift.io/node-selector": ""}),
+        "account": account(),
+        "role": obj("ClusterRole", "lamp", rules=[WRITES_STATUS]),
+        "binding": cluster_binding(),
+        "extra": list(extra) or None,
+        "operator": operator(),
+        "status": STATUS,
+        "last": None,
+    }
+    return [part for part in (usual | parts).values() if part]
+
+
+def chained(*extra, flags=(), release="4.20", **parts):
+    """The findings on a payload with that operator."""
+    shutil.rmtree("p", ignore_errors=True)
+    return coded(write_payload("p", working(*extra, **parts), release), *flags)
+
+
+def policy(name, notes=None, types=("Egress",), selector=None, **rules):
+    return obj("NetworkPolicy", name, notes, spec={"podSelector": selector or {}, "policyTypes": list(types), **rules})
+
+
+def service(notes=None, name="metrics", target="web", **more):
+    spec = {"selector": {"app": "lamp"}, "ports": [{"name": "https", "port": 443, "targetPort": target}]}
+    return obj("Service", name, notes, labels={"app": "lamp"}, spec=spec | more)
+
+
+def monitor(**endpoint):
+    spec = {"selector": {"matchLabels": {"app": "lamp"}}, "endpoints": [{"port": "https", **endpoint}]}
+    return obj("ServiceMonitor", "lamp", spec=spec)
+
+
+WEB = {"ports": [{"name": "web", "containerPort": 8443}]}

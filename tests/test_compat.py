@@ -5,11 +5,8 @@ import inspect
 import pytest
 
 import payload_lint
-from helpers import ROOT, findings, write_payload
-from payload_lint.config.file import Config
-from payload_lint.config.options import Options
+from helpers import ROOT, findings, load, write_payload
 from payload_lint.engine import registry
-from payload_lint.loader.target import load_target
 from samples import BROKEN
 
 RELEASED = (ROOT / "testdata/api/08bbc7d.txt").read_text().splitlines()  # never edit this file
@@ -17,7 +14,7 @@ RELEASED = (ROOT / "testdata/api/08bbc7d.txt").read_text().splitlines()  # never
 
 @pytest.fixture(scope="module")
 def instances():
-    payload = load_target(Config(Options((str(ROOT / "testdata/example/manifests"),)))).payload
+    payload = load(ROOT / "testdata/example/manifests")
     manifest = payload.live[0]
     return {
         "Payload": payload,

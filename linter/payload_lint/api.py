@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from payload_lint.config.file import Config
 from payload_lint.config.options import FAIL_ON, Options, comma_separated
 from payload_lint.engine import runner
-from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue, evidence_from
+from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.engine.rule import Code, rule
 from payload_lint.errors import LintError
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need

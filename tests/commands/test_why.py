@@ -5,7 +5,7 @@ import json
 import pytest
 
 from helpers import CAPABILITY, FEATURE_GATE, FEATURE_SET, NS, cli, namespace, obj, refusal, write, write_payload
-from samples import BROKEN, ENTRY
+from samples import BROKEN, CONSOLE, ENTRY, PREVIEW, cluster_binding, operator, working
 
 
 def test_why():
@@ -40,3 +40,29 @@ def test_why():
 def test_why_names_the_annotation(notes, reason):
     output = cli("why", f"ns/{NS}", write_payload("p", [namespace(notes)], "5.0"), "--feature-set", "Default").out
     assert "left out" in output and reason in output
+
+
+def links(*flags):
+    lines = cli("why", "co/lamp", "p", *flags).out.splitlines()
+    return {
+        line[10:27].strip(): line[4:10].strip()
+        for line in lines
+        if line.startswith(("    ok ", "    FAILS", "    doubt"))
+    }
+
+
+def test_the_chain_shows_which_link_fails_on_which_cluster():
+    write_payload("p", working(binding=cluster_binding(CONSOLE), operator=operator(version="4.19.0")))
+    everywhere = links()
+    assert len(everywhere) == 10
+    assert {link: state for link, state in everywhere.items() if state != "ok"} == {
+        "Rights": "FAILS",
+        "Version": "doubt",
+    }
+    assert (links("--capabilities", "Console")["Rights"], links("--capabilities", "")["Rights"]) == ("ok", "FAILS")
+
+
+def test_the_chain_ends_where_there_is_no_operator():
+    write_payload("p", working(operator=operator(PREVIEW)))
+    assert links("--feature-set", "Default") == {"Reporter": "FAILS"}
+    assert set(links("--feature-set", "TechPreviewNoUpgrade").values()) == {"ok"}

@@ -71,7 +71,9 @@ def test_oc_checks_the_first_document(content):
 )
 def test_oc_fills_in_versions(release, references, rules):
     write("m", {"a.yaml": cluster_operator(), **({"image-references": image_references()} if references else {})})
-    assert [f["rule"] for f in findings("m", "--release", release, "--ignore", "unused-image-reference")] == rules
+    assert [
+        f["rule"] for f in findings("m", "--release", release, "--ignore", "unused-image-reference,operator")
+    ] == rules
 
 
 def test_the_cvo_is_made_of_templates():
@@ -79,7 +81,7 @@ def test_the_cvo_is_made_of_templates():
         '"example.com/lamp"', '{{.ReleaseImage}}, "imagee": 1'
     )
     write("install", {"0000_00_cluster-version-operator_03.yaml": "# template\n" + text})
-    (finding,) = findings()
+    (finding,) = findings("--ignore", "operator")
     line = (["# template", *text.splitlines()])[finding["line"] - 1]
     assert finding["rule"] == "unknown-field" and line[finding["column"] - 1 :].startswith('"imagee"')
 

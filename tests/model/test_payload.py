@@ -2,10 +2,7 @@
 
 import pytest
 
-from helpers import GONE, RBAC, obj, write
-from payload_lint.config.file import Config
-from payload_lint.config.options import Options
-from payload_lint.loader.target import load_target
+from helpers import GONE, RBAC, load, obj, write
 from samples import account, lamp
 
 KINDS = [
@@ -31,5 +28,5 @@ KINDS = [
     ],
 )
 def test_of_kind_takes_any_kind(kinds, names):
-    payload = load_target(Config(Options((str(write("m", KINDS)),)))).payload
+    payload = load(write("m", KINDS))
     assert [manifest.name for manifest in payload.of_kind(*kinds)] == names

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from helpers import cli
+from helpers import ROOT, cli, deployment, in_component
 from payload_lint.release.facts import known_releases
 from payload_lint.release.index import shipped_index
 
@@ -19,4 +19,12 @@ def test_an_index_ships_and_holds_only_facts(name):
 
 @pytest.mark.parametrize("name", ["4.9", "5.0"])
 def test_the_shipped_index_is_current(name, corpus):
-    assert json.loads(cli("index", corpus / "images" / name).out) == {"version": 1, **shipped_index(name)._asdict()}
+    assert json.loads(cli("index", corpus / "images" / name).out) == shipped_index(name)._asdict()
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"), [("v1", []), ("v2", ["warning pod-isolated[api-server] lamp-operator"])]
+)
+def test_stored_indexes_open_and_an_old_one_proves_nothing_that_it_lacks(version, expected):
+    index = ROOT / "testdata/formats" / version / "index.json"
+    assert in_component([deployment()], "--index", index, "--component", "shade", "--select", "operator") == expected

@@ -200,11 +200,13 @@ def why(
     """Say which clusters get an object, and why.
 
     It also lists what the object needs and what needs it. Given a cluster, by flags or --install-config, it names
-    the annotation or override that keeps the object out.
+    the annotation or override that keeps the object out. For a ClusterOperator, it follows the chain to a running
+    operator, and shows which link fails.
 
     \b
     Examples:
       payload-lint why Namespace/openshift-marketplace manifests/
+      payload-lint why co/machine-api manifests/
       payload-lint why deploy/console-operator manifests/ --install-config install-config.yaml
     """
     from payload_lint.commands.why.lookup import find_object

@@ -3,8 +3,9 @@
 import re
 from typing import get_args
 
-from payload_lint.engine.finding import SEVERITIES, Blocks, Evidence, Finding, Severity
+from payload_lint.engine.finding import SEVERITIES, Finding, Severity
 from payload_lint.engine.rule import Rule
+from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload

@@ -4,19 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field, Position
-from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.yaml.documents import KeyPath
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
-
-# What a finding rests on. Only "files" is proof. "index": the release index, which may be out of date. "guess": an
-# assumption about what the files do not show. "excluded": a manifest that a mistake keeps off every cluster.
-Evidence = Literal["files", "index", "guess", "excluded"]
-
-# What a fault keeps from finishing, on at least one cluster.
-Blocks = Literal["nothing", "installs", "updates", "both"]
 
 
 class SetValue(NamedTuple):
@@ -96,10 +89,3 @@ class Finding(NamedTuple):
     code: str = ""
     evidence: Evidence = "files"
     blocks: Blocks | None = None
-
-
-def evidence_from(*manifests: Manifest) -> Evidence:
-    """What a finding rests on if it relies on these manifests: the weakest of them decides."""
-    if any(manifest.excluded_by_mistake for manifest in manifests):
-        return "excluded"
-    return "index" if any(manifest.indexed for manifest in manifests) else "files"

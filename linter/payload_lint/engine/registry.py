@@ -14,7 +14,7 @@ from payload_lint.errors import LintError
 from payload_lint.util.wording import did_you_mean, listed
 
 GROUP = "payload_lint.rules"
-_FAMILY_ORDER = "syntax inclusion needs order overrides deletion apply images update monitoring convention"
+_FAMILY_ORDER = "syntax inclusion needs order operator overrides deletion apply images update monitoring convention"
 
 
 @cache

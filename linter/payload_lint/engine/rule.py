@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from textwrap import dedent
 from typing import Literal, NamedTuple
 
-from payload_lint.engine.finding import Blocks, Finding, Severity
+from payload_lint.engine.finding import Finding, Severity
+from payload_lint.model.manifest.evidence import Blocks
 from payload_lint.model.payload import Payload
 
 Check = Callable[[Payload], Iterable[Finding]]

@@ -35,16 +35,18 @@ def infer_component(linted: set[Identity], release: Holdings) -> str:
 
 
 def is_whole(linted: set[Identity], known: set[Identity]) -> bool:
-    """Whether the linted files are the component's main directory, so that what they lack was removed.
+    """Whether the linted files hold most of a component's objects, so that what they lack was removed.
 
-    They are if they hold most of its objects, or its ClusterOperator. CRDs do not count, as Dockerfiles
-    often add them from vendor/.
+    CRDs do not count, as Dockerfiles often add them from vendor/.
     """
     own = {identity for identity in known if identity.kind != CRD}
-    shared = own & linted
-    return len(shared) > 2 and (
-        2 * len(shared) > len(own) or any(identity.kind == "ClusterOperator" for identity in shared)
-    )
+    return len(own & linted) > max(2, len(own) / 2)
+
+
+def is_main_directory(linted: set[Identity], known: set[Identity]) -> bool:
+    """Whether the linted files likely stand for the component: they are most of it, or have its ClusterOperator."""
+    shared = {identity for identity in known & linted if identity.kind != CRD}
+    return is_whole(linted, known) or (len(shared) > 2 and any(i.kind == "ClusterOperator" for i in shared))
 
 
 def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> Selection:

@@ -11,24 +11,34 @@ from payload_lint.loader.component import (
     holdings,
     index_holdings,
     infer_component,
+    is_main_directory,
     is_whole,
     replaced_files,
     rest_of_index,
 )
 from payload_lint.loader.ownership import CVO, infer_owners
 from payload_lint.model.conditions.solver import Gates
-from payload_lint.model.index.entries import Selection, identity_of, indexed_gates, indexed_manifests, select_entries
+from payload_lint.model.index.entries import (
+    Entry,
+    Selection,
+    identity_of,
+    indexed_gates,
+    indexed_manifests,
+    select_entries,
+)
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.model.manifest.gate_table import read_gate_table
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded, load_manifests, load_order, outline
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.manifest import SCC, Manifest
 from payload_lint.read.files.inputs import as_shipped
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile, decode_all
 from payload_lint.read.yaml.documents import Dialect
 from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 from payload_lint.util.parallel import Progress
+
+SCC_ROLES = "system:openshift:scc:"
 
 
 class Contents(NamedTuple):
@@ -39,6 +49,7 @@ class Contents(NamedTuple):
     around: list[Manifest]
     gates: Gates
     complete: bool
+    whole: bool = False
     dropped: frozenset[Identity] = frozenset()
 
 
@@ -59,14 +70,20 @@ class PayloadBuilder:
         return [file.replace(component=owners.get(file, "")) for file in files]
 
     def whole(self, files: list[SourceFile]) -> Contents:
-        """A payload, from its `owned` files. An extract lacks the CVO's own manifests, so the index stands in."""
-        selection: Selection = {}
-        if self.index and not any(file.from_cvo for file in files):
-            present = {manifest.identity for manifest in outline(files)}
-            selection = select_entries(
-                self.index, lambda file, entry: file["cvo"] and identity_of(entry) not in present
-            )
-        return self._load(files, selection, complete=True)
+        """A payload, from its `owned` files.
+
+        The index stands in for what a cluster has and the files lack altogether: the CVO's own manifests, which no
+        extract holds, and the SCCs with the roles for using them, which a cut-down payload may not.
+        """
+        present = {manifest.identity for manifest in outline(files)}
+        has_cvo, has_sccs = any(file.from_cvo for file in files), any(i.kind == SCC for i in present)
+
+        def stands_in(file: Entry, entry: Entry) -> bool:
+            _, kind, _, name = entry["id"]
+            is_scc = kind == SCC or name.startswith(SCC_ROLES)
+            return (not has_cvo if file["cvo"] else is_scc and not has_sccs) and identity_of(entry) not in present
+
+        return self._load(files, select_entries(self.index, stands_in) if self.index else {}, complete=True)
 
     def component(self, files: list[SourceFile], name: str | None, host: list[SourceFile] | None = None) -> Contents:
         """A component, amid the release index or among the `owned` files of a host payload."""
@@ -77,15 +94,16 @@ class PayloadBuilder:
         linted = {manifest.identity for manifest in outline(files)}
         name = name or infer_component(linted, known)
         listed_as = name if name in known else infer_component(linted, known)  # an image may have been renamed
-        whole = is_whole(linted, known.get(listed_as, set()))
+        main = is_main_directory(linted, known.get(listed_as, set()))
         files = as_shipped(files, name)
 
         if host:
-            gone = replaced_files(host, others, files, linted, whole)
+            gone = replaced_files(host, others, files, linted, main)
             return self.whole([*files, *(file for file in host if file not in gone)])
-        selection = rest_of_index(self.index, linted, listed_as, whole) if self.index else {}
+        selection = rest_of_index(self.index, linted, listed_as, main) if self.index else {}
         contents = self._load(files, selection, complete=False)
-        return contents._replace(dropped=frozenset(known[listed_as] - linted if whole else ()))
+        whole = is_whole(linted, known.get(listed_as, set()))
+        return contents._replace(whole=whole, dropped=frozenset(known[listed_as] - linted if whole else ()))
 
     def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))

@@ -23,6 +23,8 @@ from payload_lint.release.facts import Release, nearest_release
 from payload_lint.release.index import shipped_index
 from payload_lint.util.wording import counted
 
+_TRACKED_KINDS = (CRD, "Namespace", "NetworkPolicy")  # whether these are new decides whether their order matters
+
 
 def load_previous(
     where: str, tree: Tree, given: Input, config: Config, release: Release, notices: list[str]
@@ -58,7 +60,7 @@ def load_previous(
 def existed_before(release: Release, previous: Previous | None) -> Callable[[Identity], bool]:
     """A test of whether clusters that update already have an object or a kind.
 
-    --previous decides. For namespaces and kinds that lie outside it, the index of the release before does.
+    --previous decides. For namespaces, kinds and NetworkPolicies outside it, the index of the release before does.
     What only a preview feature set had is new to the clusters that can update.
     """
     by_default = Condition(feature_sets=frozenset([DEFAULT]))
@@ -69,7 +71,7 @@ def existed_before(release: Release, previous: Previous | None) -> Callable[[Ide
         if not earlier or not (index := shipped_index(earlier.name)):
             return None
         solver = Solver(earlier, indexed_gates(index))
-        selection = select_entries(index, lambda _, entry: identity_of(entry).kind in (CRD, "Namespace"))
+        selection = select_entries(index, lambda _, entry: identity_of(entry).kind in _TRACKED_KINDS)
         manifests = indexed_manifests(index, selection, {})
         return {
             target for m in manifests if solver.find_cluster([m.condition, by_default]) for target in provided_by(m)
@@ -78,7 +80,7 @@ def existed_before(release: Release, previous: Previous | None) -> Callable[[Ide
     def existed(target: Identity) -> bool:
         if previous and ((providers := previous.payload.providers.of(target)) or previous.payload.complete):
             return any(previous.payload.solver.find_cluster([provider.condition, by_default]) for provider in providers)
-        if target.name and target.kind != "Namespace":
+        if target.name and target.kind not in _TRACKED_KINDS:
             return previous is None
         return (known := indexed()) is None or target in known
 

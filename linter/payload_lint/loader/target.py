@@ -81,6 +81,7 @@ def load_target(config: Config, tree: Tree = DISK, progress: Progress | None = N
             overrides=overrides,
             previous=previous,
             existed_before=existed_before(release, previous),
+            whole=contents.whole,
             dropped=contents.dropped,
         )
 

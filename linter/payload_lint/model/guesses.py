@@ -3,7 +3,7 @@
 import re
 
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.manifest import CRD
+from payload_lint.model.manifest.manifest import CRD, identify
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.model.payload import Payload, once_per_payload
 
@@ -40,3 +40,8 @@ def may_be_unread(payload: Payload, target: Identity) -> bool:
 def unexplained_needs(payload: Payload) -> list[UnmetNeed]:
     """The unmet needs, less those that a broken file may explain. That file is reported, and is the one cause."""
     return [unmet for unmet in payload.unmet_needs if not may_be_unread(payload, unmet.need.target)]
+
+
+def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
+    """Whether any object of some well-known kinds may lie in a file that could not be loaded."""
+    return any(may_be_unread(payload, identify(kind, "", kind)) for kind in kinds)

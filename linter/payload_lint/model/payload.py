@@ -39,7 +39,8 @@ class Payload:
     are in load order. A payload is `complete` if nothing that ships can be missing from it.
 
     `existed_before` says whether clusters that update already have an object or kind; where that is not known, they
-    do. `dropped` is what the index credits to the linted component, and its files no longer hold.
+    do. A component is `whole` if the index shows that its files are all there; `dropped` is then what the index
+    credits to it, and its files no longer hold.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class Payload:
         overrides: list[Override] | None = None,
         previous: Previous | None = None,
         existed_before: Callable[[Identity], bool] = lambda target: True,
+        whole: bool = False,
         dropped: frozenset[Identity] = frozenset(),
     ) -> None:
         self.release: Final = solver.release
@@ -62,6 +64,7 @@ class Payload:
         self.overrides: Final = overrides
         self.previous: Final = previous
         self.existed_before: Final = existed_before
+        self.whole: Final = whole or complete
         self.dropped: Final = dropped
         self.rejected: Final = loaded.rejected
         self.manifests: Final = _in_load_order(loaded.manifests)
@@ -92,6 +95,14 @@ class Payload:
     def in_namespace(self) -> dict[str, list[Manifest]]:
         """The live manifests and index entries of each namespace."""
         return grouped((m for m in self.with_index if not m.tombstone), lambda manifest: manifest.namespace)
+
+    def live_variants(self, identity: Identity) -> list[Manifest]:
+        """The manifests and index entries of an object that are not tombstones."""
+        return [manifest for manifest in self.variants.get(identity, []) if not manifest.tombstone]
+
+    def among(self, namespace: str, *kinds: str) -> list[Manifest]:
+        """The live manifests and index entries of some kinds in a namespace."""
+        return [manifest for manifest in self.in_namespace.get(namespace, []) if manifest.is_a(*kinds)]
 
     @cached_property
     def in_component(self) -> dict[str, list[Manifest]]:

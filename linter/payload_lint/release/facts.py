@@ -28,6 +28,8 @@ Behaviour = Literal[
     "overrides-block-patch-updates",
     "overrides-may-ignore-group",
     "overrides-unique",
+    "pod-security-admission",
+    "required-scc-annotation",
     "security-context-removal-merged",
     "template-error-skips-file",
     "template-has-images",

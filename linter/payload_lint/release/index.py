@@ -12,7 +12,7 @@ from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Refusal
 from payload_lint.read.yaml.json_values import build_json
 from payload_lint.release.facts import DATA, minor_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INDEXES = os.path.join(DATA, "indexes")
 _GZIP = 31  # zlib's `wbits` for a gzip wrapper, which it writes with no timestamp
 
@@ -26,6 +26,7 @@ class Index(NamedTuple):
     conditions: list[dict[str, Any]]
     shapes: list[dict[str, Any]]
     files: list[dict[str, Any]]
+    version: int = FORMAT_VERSION
 
 
 def shipped_index(release: str) -> Index | None:
@@ -59,7 +60,7 @@ def read_index(path: str, tree: Tree) -> Index:
 
 def index_bytes(index: Index, zipped: bool) -> bytes:
     """The file's content."""
-    data = json.dumps({"version": FORMAT_VERSION, **index._asdict()}, separators=(",", ":")).encode() + b"\n"
+    data = json.dumps({"version": index.version, **index._asdict()}, separators=(",", ":")).encode() + b"\n"
     return zlib.compress(data, 9, wbits=_GZIP) if zipped else data
 
 

@@ -7,6 +7,7 @@ from payload_lint_rules.convention.required_scc import required_scc
 from payload_lint_rules.convention.resource_limits import resource_limits
 from payload_lint_rules.convention.resource_requests import resource_requests
 from payload_lint_rules.convention.termination_message_policy import termination_message_policy
+from payload_lint_rules.convention.unevictable_pod import unevictable_pod
 from payload_lint_rules.convention.workload_partitioning import workload_partitioning
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "resource_limits",
     "resource_requests",
     "termination_message_policy",
+    "unevictable_pod",
     "workload_partitioning",
 ]

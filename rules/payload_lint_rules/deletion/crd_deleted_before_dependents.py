@@ -7,7 +7,7 @@ from payload_lint.model.manifest.field import Document
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.needs.providers import defines
-from payload_lint_rules.deletion.stranded_needs import STUCK, live_variants, stranded_by
+from payload_lint_rules.deletion.stranded_needs import STUCK, stranded_by
 
 CODES = {
     "custom-resources": Code("Its custom resources, or their tombstones, still ship.", blocks="both"),
@@ -62,7 +62,7 @@ def _mentions(crd: Manifest, payload: Payload) -> Iterator[tuple[Document, tuple
     plural, _, group = crd.name.partition(".")
     workloads = [m for m in payload.in_component.get(crd.file.component, []) if m.is_a(*WORKLOADS)]
     for user in payload.of_kind(*WEBHOOKS) + workloads:
-        if payload.find_cluster(crd, user, without=live_variants(crd.identity, payload)):
+        if payload.find_cluster(crd, user, without=payload.live_variants(crd.identity)):
             for entry in _rules_of(user, payload):
                 if group in entry["apiGroups"].texts and plural in entry["resources"].texts:
                     yield entry.source, entry["resources"].path
@@ -72,5 +72,5 @@ def _rules_of(user: Manifest, payload: Payload) -> Iterator[Field]:
     for webhook in user["webhooks"]:
         yield from webhook["rules"]
     for role in filter(None, map(role_of, payload.bindings.get(user.service_account, []))):
-        for variant in live_variants(role, payload):
+        for variant in payload.live_variants(role):
             yield from variant["rules"]

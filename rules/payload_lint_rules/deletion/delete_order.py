@@ -5,23 +5,29 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Identity, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.manifest import BINDINGS, CRD
 from payload_lint.model.needs.needs import accounts_of, role_of
+from payload_lint.model.workloads.chain import breaks
+from payload_lint.model.workloads.operators import statuses
 from payload_lint.util.grouping import grouped
-from payload_lint_rules.deletion.stranded_needs import live_variants, stranded_by
+from payload_lint_rules.deletion.stranded_needs import stranded_by
+from payload_lint_rules.operator.outcome import findings_for
 
 CODES = {
     "still-needed": Code("A live manifest still refers to the object."),
     "grant-before-pod": Code("Outgoing pods lose their rights before they are replaced."),
+    "old-operator": Code("A renamed operator is deleted only after its ClusterOperator."),
+    "after-replacement": Code("A Deployment is deleted only after a replacement that needs its port or lease."),
     "finalizer": Code("An operator goes in the same update as an object with a finalizer."),
 }
 
 
 @rule("delete-order", "warning", codes=CODES)
 def delete_order(payload: Payload) -> Iterator[Finding]:
-    """A tombstone for an account, a grant or an operator that something still relies on.
+    """A tombstone that comes too early for what relies on its object, or too late for what replaces it.
 
     The CVO sends each deletion and moves on. A pod that loses its rights before it is replaced cannot hand over its
     lease, and objects whose operator is gone keep their finalizers for ever. Delete operands in one release and the
-    operator in the next. `--previous` shows which account the outgoing pods use.
+    operator in the next. A renamed operator must go before its ClusterOperator, or the old one still runs while the CVO
+    waits for the new. `--previous` shows what the outgoing pods use.
 
     ```diff
      # manifests/02_operator.yaml
@@ -44,13 +50,16 @@ def delete_order(payload: Payload) -> Iterator[Finding]:
        annotations: {release.openshift.io/delete: "true"}
     ```
     """
-    for tombstone in payload.tombstones:
-        if not tombstone.is_a("Namespace", CRD) and (finding := stranded_by(tombstone, [tombstone.identity], payload)):
+    for tombstone in payload.tombstones:  # dangling-reference reports what an operator still needs
+        if not tombstone.is_a("Namespace", CRD) and (
+            finding := stranded_by(tombstone, [tombstone.identity], payload, except_for=statuses(payload))
+        ):
             yield finding._replace(
                 code="still-needed",
                 effect="what refers to it will stop working",
                 remedy="drop the reference, or the tombstone",
             )
+    yield from findings_for(breaks(payload, "old-operator"), payload)
     yield from _grants_before_pods(payload)
     yield from _operators_with_operands(payload)
 
@@ -76,7 +85,7 @@ def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
 def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:
     """The accounts that a workload's old pods use and its new ones do not, with their bindings and roles."""
     before = payload.previous.payload if payload.previous else payload
-    outgoing = live_variants(workload.identity, before) if payload.previous else [workload]
+    outgoing = before.live_variants(workload.identity) if payload.previous else [workload]
     accounts = {old.service_account for old in outgoing if old.pod and payload.find_cluster(old, workload)}
     if not workload.tombstone:
         accounts.discard(workload.service_account)
@@ -91,7 +100,7 @@ def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:
 def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
     operators = grouped((t for t in payload.tombstones if t.is_a("Deployment")), lambda t: t.file.component)
     for operand in (tombstone for tombstone in payload.tombstones if not tombstone.is_a("Namespace", CRD)):
-        deployed = live_variants(operand.identity, payload.previous.payload) if payload.previous else []
+        deployed = payload.previous.payload.live_variants(operand.identity) if payload.previous else []
         if not any(manifest.metadata["finalizers"] for manifest in (operand, *deployed)):
             continue
         for operator in operators.get(operand.file.component, []):

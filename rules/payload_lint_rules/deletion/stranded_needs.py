@@ -1,22 +1,22 @@
 """What a tombstone leaves without something that it needs."""
 
+from collections.abc import Container
+
 from payload_lint import Cluster, Finding, Identity, Manifest, Need, Payload, Related, evidence_from
 
 STUCK = "installs will never finish, and updated clusters will fail to reconcile"
 
 
-def live_variants(identity: Identity, payload: Payload) -> list[Manifest]:
-    return [manifest for manifest in payload.variants.get(identity, []) if not manifest.tombstone]
-
-
-def stranded_by(tombstone: Manifest, targets: list[Identity], payload: Payload) -> Finding | None:
+def stranded_by(
+    tombstone: Manifest, targets: list[Identity], payload: Payload, except_for: Container[Manifest] = ()
+) -> Finding | None:
     """A finding, for the caller to complete, if a cluster that gets the tombstone has an unmet need for a target."""
     stranded: list[tuple[Need, Cluster]] = []
     for target in targets:
         offered = payload.providers.conditions(target)
         for need in payload.needed_by.get(target, []):
             witness = payload.solver.find_cluster([tombstone.condition, need.manifest.condition], offered)
-            if witness and not need.key:
+            if witness and not need.key and need.manifest not in except_for:
                 stranded.append((need, witness))
     if not stranded:
         return None

@@ -2,7 +2,9 @@
 
 from payload_lint import Finding, Manifest, Payload, Related
 from payload_lint.model.needs.needs import provided_by
+from payload_lint.model.workloads.chain import awaited, breaks
 from payload_lint_rules.needs.hard_needs import blocked_without
+from payload_lint_rules.operator.outcome import NEVER_ENDS
 
 
 def excluding(manifest: Manifest, finding: Finding, payload: Payload) -> Finding:
@@ -17,4 +19,13 @@ def excluding(manifest: Manifest, finding: Finding, payload: Payload) -> Finding
                     effect=f"no cluster gets it, so the install will never finish: {need.manifest} needs it",
                     blocks=blocked_without(target, payload),
                 )
+    for found in breaks(payload, "reporter", "references", "rights", "admission", "egress"):
+        is_cure = found.evidence == "files" and any(manifest in cure for cure in found.cures)
+        if is_cure and found.stops != "nothing" and (stopped := awaited(found, payload, as_meant=False)):
+            return finding._replace(
+                related=[*finding.related, Related(stopped[0].title, f"the CVO waits for {stopped[0]}")],
+                witness=stopped[1],
+                effect=f"no cluster gets it, and {stopped[0]} depends on it, so {NEVER_ENDS[found.stops]}",
+                blocks=found.stops,
+            )
     return finding._replace(effect=f"the CVO {'deletes' if manifest.tombstone else 'applies'} it on no cluster")

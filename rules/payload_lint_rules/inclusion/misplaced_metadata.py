@@ -13,7 +13,7 @@ Home = Literal["annotation", "label", "pod annotation"]
 ANNOTATIONS = (
     keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE, keys.MAJOR_VERSION, keys.DELETE, keys.CREATE_ONLY,
     keys.BOOTSTRAP_REQUIRED, keys.VERIFICATION, keys.INJECT_PROXY, keys.INJECT_TLS, *keys.INJECT_SERVICE_CA,
-    *keys.SERVING_CERT, "openshift.io/node-selector", "workload.openshift.io/allowed",
+    *keys.SERVING_CERT, keys.NODE_SELECTOR, "workload.openshift.io/allowed",
 )  # fmt: skip
 LABELS = (
     keys.INJECT_TRUSTED_CA, keys.CLUSTER_MONITORING, keys.RUN_LEVEL,

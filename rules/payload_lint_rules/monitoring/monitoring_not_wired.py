@@ -3,23 +3,28 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Fix, Payload, Related, SetValue, keys, rule
-from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import identify
+from payload_lint.model.workloads.chain import breaks
 from payload_lint.util.grouping import grouped
-from payload_lint_rules.needs.binding_checks import PROMETHEUS
+from payload_lint_rules.operator.outcome import findings_for
 
 CODES = {
     "namespace-label": Code("The namespace is not labelled for monitoring."),
-    "no-binding": Code("Prometheus may not list the targets."),
+    "no-binding": Code("Prometheus may not list and watch the targets."),
+    "server-name": Code("`serverName` is not a name in the serving certificate."),
+    "no-certificate": Code("The Service asks for no serving certificate."),
+    "scheme": Code("An endpoint has TLS settings, and is scraped over plain HTTP."),
+    "shared-certificate": Code("Two Services ask for their certificates in one Secret."),
 }
 
 
 @rule("monitoring-not-wired", "warning", codes=CODES)
 def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
-    """A ServiceMonitor, PodMonitor or PrometheusRule in a namespace that Prometheus does not watch.
+    """A ServiceMonitor, PodMonitor or PrometheusRule that Prometheus does not read, or cannot act on.
 
     The platform's Prometheus reads them only from namespaces labelled `openshift.io/cluster-monitoring: "true"`,
-    and finds a monitor's targets only where a binding lets its account list them.
+    and finds a monitor's targets only where a binding lets its account list them. It then checks the target's serving
+    certificate, which names the one Service that asked for it.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -39,7 +44,7 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. The namespace's alerts start to fire.
     """
     monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
-    yield from _unreadable_targets(payload)
+    yield from findings_for(breaks(payload, "scraping"), payload)
     for name, members in grouped(monitors, lambda monitor: monitor.namespace).items():
         variants = [m for _, m in payload.providers.of(identify("Namespace", "", name)) if m]
         labelled = [m for m in variants if keys.as_written(m.labels.get(keys.CLUSTER_MONITORING)) == "true"]
@@ -61,26 +66,4 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
                     fix=None
                     if namespace.indexed or misplaced
                     else Fix([SetValue(label, "true")], "its alerts will start to fire"),
-                )
-
-
-def _unreadable_targets(payload: Payload) -> Iterator[Finding]:
-    """Only in an operator's own namespace can we be sure that nothing else grants Prometheus its rights."""
-    granted = {binding.namespace for binding in payload.bindings.get(PROMETHEUS, [])}
-    for monitor in payload.of_kind("ServiceMonitor", "PodMonitor"):
-        for name in monitor["spec"]["namespaceSelector"]["matchNames"].texts or [monitor.namespace]:
-            unknown = any(m.indexed and m.is_a("RoleBinding") for m in payload.in_namespace.get(name, []))
-            if (
-                is_operator_namespace(payload, name)
-                and granted.isdisjoint(("", name))
-                and not unknown
-                and not may_be_unread(payload, identify("RoleBinding", name, name))
-            ):
-                yield Finding(
-                    monitor.title,
-                    f'no binding lets Prometheus discover the targets of {monitor} in "{name}"',
-                    code="no-binding",
-                    evidence="guess",
-                    effect="nothing will be scraped there",
-                    remedy=f"bind a Role that reads services, endpoints and pods to {PROMETHEUS.qualified}",
                 )

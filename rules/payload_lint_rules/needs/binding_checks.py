@@ -7,9 +7,9 @@ from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS, identify
 from payload_lint.model.needs.needs import accounts_of
 from payload_lint.model.needs.unmet import unmet_conditions
+from payload_lint.model.workloads.chain import breaks
+from payload_lint.model.workloads.services import prometheus_account
 from payload_lint.util.grouping import grouped
-
-PROMETHEUS = identify("ServiceAccount", "openshift-monitoring", "prometheus-k8s")
 
 
 def missing_subjects(payload: Payload) -> Iterator[Finding]:
@@ -39,14 +39,17 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
 def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
     """Operators create their operands' accounts, so a missing one counts only if there is a sign of a mistake."""
     shipped = payload.in_component[binding.file.component]
-    elsewhere = account.name == PROMETHEUS.name or any(
+    elsewhere = account.name == prometheus_account(payload.release).name or any(
         m.is_a("ServiceAccount") and m.name == account.name for m in shipped
     )
     return elsewhere or bool(payload.providers.hint(account)) or is_operator_namespace(payload, account.namespace)
 
 
 def narrow_bindings(payload: Payload) -> Iterator[Finding]:
-    for user, bindings in _users(payload):
+    # What a binding's absence does to an operator or to a monitor's targets is reported as such.
+    reported = [found for found in breaks(payload, "rights", "scraping") if found.cures and found.witness(payload)]
+    explained = {manifest for found in reported for cure in found.cures for manifest in cure}
+    for user, bindings in users_of_bindings(payload):
         own = [binding for binding in bindings if binding.file.component == user.file.component]
         # Some binding must always be there. An extra one for a capability is normal, and so is one for a preview
         # feature, unless the workload is a preview itself.
@@ -59,7 +62,7 @@ def narrow_bindings(payload: Payload) -> Iterator[Finding]:
             for short in unmet_conditions(
                 payload.solver, user.condition, [binding.inclusion.offered for binding in variants]
             ):
-                if short.cause in causes and not short.future_hosted:
+                if short.cause in causes and not short.future_hosted and variants[short.nearest] not in explained:
                     yield Finding(
                         variants[short.nearest].metadata["annotations"],
                         f"{variants[short.nearest]} is left out of clusters that get {user}, which relies on it",
@@ -70,10 +73,10 @@ def narrow_bindings(payload: Payload) -> Iterator[Finding]:
                     )
 
 
-def _users(payload: Payload) -> Iterator[tuple[Manifest, list[Manifest]]]:
+def users_of_bindings(payload: Payload) -> Iterator[tuple[Manifest, list[Manifest]]]:
     """Each workload with the bindings of its account, and each monitor with those of Prometheus beside it."""
     for workload in payload.of_kind(*WORKLOADS):
         yield workload, payload.bindings.get(workload.service_account, [])
-    scraping = grouped(payload.bindings.get(PROMETHEUS, []), lambda binding: binding.namespace)
+    scraping = grouped(payload.bindings.get(prometheus_account(payload.release), []), lambda binding: binding.namespace)
     for monitor in payload.of_kind("ServiceMonitor"):
         yield monitor, scraping.get(monitor.namespace, [])

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.model.needs.config_keys import injected_keys
 from payload_lint.model.needs.needs import config_references
 from payload_lint.util.grouping import grouped
-from payload_lint_rules.needs.config_keys import injected_keys
 
 CODES = {
     "empty": Code("It has no `data` or `binaryData`."),

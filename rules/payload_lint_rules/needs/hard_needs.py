@@ -1,8 +1,8 @@
 """What the rules about a missing Namespace or kind share."""
 
 from payload_lint import Finding, Identity, Manifest, Payload, Related, evidence_from
-from payload_lint.engine.finding import Blocks
 from payload_lint.model.guesses import unexplained_needs
+from payload_lint.model.manifest.evidence import Blocks
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import listed

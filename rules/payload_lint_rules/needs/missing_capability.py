@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
+from payload_lint import Code, Finding, Fix, Manifest, Payload, keys, rule
+from payload_lint.model.workloads.operators import statuses
 from payload_lint.util.wording import quoted
+from payload_lint_rules.needs.gating import RISK, with_capabilities
 from payload_lint_rules.needs.hard_needs import by_manifest, unmet_finding
 
 CODES = {
@@ -37,8 +39,8 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
     +  annotations: {capability.openshift.io/name: Console}
     ```
 
-    Fix safety: unsafe. If the object has shipped without the capability, an update turns it on for clusters that opted
-    out.
+    Fix safety: unsafe. If the object has shipped without the capability, an update turns it on for clusters that
+    opted out. An operator is gated together with its ClusterOperator.
     """
     for manifest, unmet_needs in by_manifest(payload, "capability"):
         missing = {
@@ -47,13 +49,22 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
             if unmet.nearest
             for c in unmet.nearest.condition.capabilities - unmet.witness.capabilities
         }
-        at = manifest.annotation(keys.CAPABILITY)
-        value = "+".join([*filter(None, at.text.split("+")), *sorted(missing)])
-        risk = "if the object has shipped without it, updating turns the capability on for clusters that opted out"
+        edit = with_capabilities(manifest, missing)
         finding = unmet_finding(manifest, unmet_needs, keys.CAPABILITY, "exists only with it")
         yield finding._replace(
             code="future-hosted" if unmet_needs[0].future_hosted else finding.code,
             label=f"does not require the capability {quoted(missing)}",
-            remedy=f"{'write' if at.text else 'add'} {keys.CAPABILITY}: {value}",
-            fix=Fix([SetValue(at, value)], risk),
+            remedy=f"{'write' if edit.at.text else 'add'} {keys.CAPABILITY}: {edit.value}",
+            fix=_fix(manifest, missing, payload),
         )
+
+
+def _fix(manifest: Manifest, missing: set[str], payload: Payload) -> Fix | None:
+    """A ClusterOperator that outlived its operator would hang the install, so it is gated too, or neither is."""
+    edits = [with_capabilities(manifest, missing)]
+    for status in statuses(payload).get(manifest, []):
+        if lacking := missing - status.condition.capabilities:
+            if status.indexed:
+                return None
+            edits.append(with_capabilities(status, lacking))
+    return Fix(edits, RISK)

@@ -1,7 +1,7 @@
 """What the two rules about deadlocks share."""
 
 from payload_lint import Payload
-from payload_lint.engine.finding import Blocks, Evidence
+from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.order.deadlocks import Deadlock
 from payload_lint.model.workloads.waits import deadlocks
 

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, takewhile
 
 from payload_lint import AddDocument, Code, Finding, Fix, Manifest, Payload, keys, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, identify, run_level
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.needs.providers import defines
+from payload_lint.model.workloads.operators import operators_of, statuses
 from payload_lint.util.grouping import grouped
 from payload_lint_rules.update.successions import deployed, surely_updates
 
@@ -48,6 +49,7 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     ```
 
     Fix safety: unsafe. Updates then delete the object, which something outside the payload may still use.
+    An old operator's tombstone goes before its replacement and its ClusterOperator; all others go last.
     """
     if not payload.previous:
         return
@@ -114,11 +116,37 @@ def _tombstone(variants: list[Manifest], orphans: list[Manifest], payload: Paylo
     }
     anchor = ([manifest for manifest in own if manifest.is_a(*WORKLOADS)] or own)[-1]
     rank = DELETION_ORDER.index(old.kind) if old.is_a(*DELETION_ORDER) else -1
-    edit = AddDocument(anchor.title, _file_name(anchor, payload), body, (rank, -old.order))
+    name: str | None = _late_name(anchor, payload)
+    if successors := _successors(old, payload):
+        anchor = min(successors, key=lambda manifest: manifest.order)
+        name = _early_name(anchor, payload)
+    if not name:
+        return None
+    edit = AddDocument(anchor.title, name, body, (rank, -old.order))
     return Fix([edit], "updates will delete the object, and something outside the payload may still use it")
 
 
-def _file_name(anchor: Manifest, payload: Payload) -> str:
+def _successors(old: Manifest, payload: Payload) -> list[Manifest]:
+    """If a Deployment was an operator: its ClusterOperators, and the Deployments that report them now."""
+    reported = statuses(payload.previous.payload).get(old, []) if payload.previous else []
+    now = [status for was in reported for status in payload.live_variants(was.identity) if status.file.in_repo]
+    return [m for status in now for m in (status, *operators_of(payload, status)) if m.file.in_repo]
+
+
+def _early_name(anchor: Manifest, payload: Payload) -> str | None:
+    """A name that sorts before a manifest's file and in its node, as close to it as its number allows."""
+    own = os.path.basename(anchor.file.path)
+    node = run_level(own)
+    prefix = f"0000_{node[0]}_{node[1]}_" if node else ""
+    number = "".join(takewhile(str.isdigit, own.removeprefix(prefix)))
+    taken = {os.path.basename(file.path) for file in payload.files}
+    names = (
+        f"{prefix}{start}-{extra}old-operator.yaml" for start in (number or "0", "0") for extra in ("", "0-", "00-")
+    )
+    return next((name for name in names if name < own and name not in taken), None)
+
+
+def _late_name(anchor: Manifest, payload: Payload) -> str:
     """A name that sorts last in the node of the component's last workload, so that outgoing pods keep their rights."""
     node = run_level(os.path.basename(anchor.file.path))
     stem = (f"0000_{node[0]}_{node[1]}_" if node else "") + "zz_tombstones"

@@ -1,11 +1,11 @@
 """The rule `clusteroperator-status`."""
 
-from helpers import NS, deployment, in_payload, obj
-from samples import STATUS
+from helpers import NS, obj
+from samples import STATUS, chained
 
 
 def test_no_versions():
-    found = in_payload([obj("ClusterOperator", "lamp")])
+    found = chained(status=obj("ClusterOperator", "lamp"))
     assert found == [
         "error clusteroperator-status[no-versions] lamp",
         "note clusteroperator-status[no-related-objects] lamp",
@@ -14,7 +14,7 @@ def test_no_versions():
 
 def relating(resource):
     related = [{"group": "", "resource": resource, "name": NS}]
-    return in_payload([deployment(), STATUS | {"status": STATUS["status"] | {"relatedObjects": related}}])
+    return chained(status=STATUS | {"status": STATUS["status"] | {"relatedObjects": related}})
 
 
 def test_no_namespace_among_the_related_objects():

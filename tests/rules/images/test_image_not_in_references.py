@@ -21,7 +21,7 @@ def test_an_image_in_prose():
 
 
 def test_a_placeholder_left_over():
-    found = in_payload([cluster_operator()])
+    found = in_payload([cluster_operator()], "4.20", "--select", "images")
     assert found == ["error image-not-in-references[version] lamp"]
 
 

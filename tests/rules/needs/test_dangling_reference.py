@@ -1,7 +1,7 @@
 """The rule `dangling-reference`."""
 
-from helpers import BOTH, binding, deployment, in_payload, obj
-from samples import AS_LAMP, PREVIEW, account, mounting
+from helpers import BOTH, GONE, binding, deployment, in_payload, obj
+from samples import AS_LAMP, PREVIEW, account, chained, mounting, operator
 
 
 def test_an_injected_key():
@@ -52,3 +52,34 @@ def test_a_key_that_is_not_there():
         ]
     )
     assert found == ["warning dangling-reference[key] lamp-operator"]
+
+
+MOUNTED = {
+    "pod": {"volumes": [{"name": "v", "configMap": {"name": "c"}}]},
+    "container": {"volumeMounts": [{"name": "v", "mountPath": "/c"}]},
+}
+
+
+def test_an_operator_whose_account_is_for_previews_only():
+    found = chained(account=account(PREVIEW))
+    assert found == ["error dangling-reference[left-out] lamp-operator"]
+
+
+def test_an_operator_whose_account_ships_nowhere():
+    found = chained(account=None)
+    assert found == ["warning dangling-reference[absent] lamp-operator"]
+
+
+def test_an_operator_whose_mount_is_deleted():
+    found = chained(obj("ConfigMap", "c", GONE), operator=operator(**MOUNTED))
+    assert found == ["error dangling-reference[deleted] lamp-operator"]
+
+
+def test_a_volume_that_no_container_mounts():
+    found = chained(obj("ConfigMap", "c", PREVIEW, data={"a": "b"}), operator=operator(pod=MOUNTED["pod"]))
+    assert found == ["warning dangling-reference[left-out] lamp-operator"]
+
+
+def test_a_system_class_that_does_not_exist():
+    found = chained(operator=operator(pod={"priorityClassName": "system-cluster-crucial"}))
+    assert found == ["error dangling-reference[absent] lamp-operator"]

@@ -14,7 +14,7 @@ def test_a_default_written_out():
 
 def test_a_field_that_is_never_updated():
     found = in_update([deployment()], [deployment(pod={"hostPID": True})])
-    assert found == ["warning change-not-applied[not-merged] lamp-operator"]
+    assert "warning change-not-applied[not-merged] lamp-operator" in found
 
 
 def test_metadata_alone():

@@ -1,7 +1,9 @@
 """The rule `missing-tombstone`."""
 
-from helpers import GONE, NS, in_component, in_update, namespace, obj, write
-from samples import PREVIEW, account
+import json
+
+from helpers import GONE, NS, cli, cluster_operator, in_component, in_update, namespace, obj, write
+from samples import PREVIEW, account, operator, working
 
 
 def test_previews_take_patch_updates():
@@ -22,3 +24,16 @@ def test_a_stray_namespace_is_no_rename():
 def test_a_preview_object_when_the_previous_release_is_not_known():
     found = in_component([namespace()], "--previous", write("old", [namespace(), account(PREVIEW)]))
     assert found == ["note missing-tombstone[preview-only] lamp"]
+
+
+def test_an_old_operator_goes_before_its_replacement():
+    own = {"operator": operator(version="0.0.1-snapshot"), "status": cluster_operator()}
+    write("old", working(**own))
+    write("manifests", working(**own | {"operator": operator(name="light-operator", version="0.0.1-snapshot")}))
+    cli("--previous", "old", "--fix", "--unsafe-fixes")
+    plan = json.loads(cli("plan", "--format", "json").out)["manifests"]
+    assert [(m["name"], m["delete"]) for m in plan[-3:]] == [
+        ("lamp-operator", True),
+        ("light-operator", False),
+        ("lamp", False),
+    ]

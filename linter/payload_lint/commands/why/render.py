@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from payload_lint.commands.why.chain import chain
 from payload_lint.commands.why.lookup import address, obstacles
 from payload_lint.engine.locations import Locator
 from payload_lint.model.conditions.condition import Cluster, Condition
@@ -23,6 +24,7 @@ def render(payload: Payload, variants: list[Manifest], cluster: Cluster | None) 
     for manifest in variants:
         lines += ["", f"{location_words(locator.locate(manifest.title))}  from {manifest.file.component}"]
         lines += [f"  {line}" for line in _variant(payload, manifest, cluster, locator)]
+        lines += [f"  {line}" for line in chain(payload, manifest, cluster, locator)]
     lines += ["", *_users(payload, variants)]
     return "".join(printable(line) + "\n" for line in lines)
 

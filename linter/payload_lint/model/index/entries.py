@@ -33,6 +33,10 @@ class IndexedManifest(Manifest):
         self._shapes: dict[str, int] = entry.get("shapes", {})
         self._index = index
 
+    @property
+    def has_content(self) -> bool:
+        return self._index.version >= 2
+
     def schema(self, version: str) -> dict[str, Any] | None:
         return expand(self._index.shapes, self._shapes[version]) if version in self._shapes else None
 

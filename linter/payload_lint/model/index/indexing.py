@@ -4,19 +4,12 @@ from typing import Any
 
 from payload_lint.model.conditions.condition import Condition
 from payload_lint.model.index.compact_schemas import Shapes
-from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.index.facts import facts_of
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.model.schema.kinds import served_versions
 from payload_lint.release.index import Index
 from payload_lint.util.grouping import grouped
-
-_KEPT_ANNOTATIONS = (keys.DELETE, keys.CREATE_ONLY, keys.BOOTSTRAP_REQUIRED, *keys.SERVING_CERT)
-_KEPT_FIELDS: dict[str, list[tuple[str, ...]]] = {
-    CRD: [("spec", "group"), ("spec", "scope"), ("spec", "names", "kind"), ("spec", "names", "plural")],
-    "CredentialsRequest": [("spec", "secretRef", "namespace"), ("spec", "secretRef", "name")],
-    "Namespace": [("metadata", "labels", keys.CLUSTER_MONITORING)],
-}
 
 
 def build_index(payload: Payload, date: str) -> Index:
@@ -27,7 +20,7 @@ def build_index(payload: Payload, date: str) -> Index:
     def entry(manifest: Manifest) -> dict[str, Any]:
         result: dict[str, Any] = {"id": [manifest.api_version, *manifest.identity[1:]]}
         result["when"] = conditions.setdefault(manifest.condition, len(conditions))
-        if facts := _facts(manifest):
+        if facts := facts_of(manifest):
             result["facts"] = facts
         if manifest.is_a(CRD) and not manifest.tombstone:
             schemas = {version: manifest.schema(version) for version in sorted(served_versions(manifest))}
@@ -49,15 +42,3 @@ def build_date(payload: Payload) -> str | None:
     """The day on which a payload was built, if its image-references says."""
     references = payload.image_references(in_repo=False)
     return references.source["metadata"]["creationTimestamp"].text[:10] if references else None
-
-
-def _facts(manifest: Manifest) -> dict[str, Any]:
-    facts: dict[str, Any] = {}
-    paths: list[tuple[str, ...]] = [("metadata", "annotations", key) for key in _KEPT_ANNOTATIONS]
-    for path in paths + _KEPT_FIELDS.get(manifest.kind, []):
-        if value := manifest.at(*path).text:
-            parent = facts
-            for step in path[:-1]:
-                parent = parent.setdefault(step, {})
-            parent[path[-1]] = value
-    return facts

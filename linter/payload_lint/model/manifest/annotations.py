@@ -21,6 +21,10 @@ INJECT_PROXY = "config.openshift.io/inject-proxy"
 INJECT_TLS = "config.openshift.io/inject-tls"
 INJECT_SERVICE_CA = ("service.beta.openshift.io/inject-cabundle", "service.alpha.openshift.io/inject-cabundle")
 SERVING_CERT = tuple(f"service.{stage}.openshift.io/serving-cert-secret-name" for stage in ("beta", "alpha"))
+NODE_SELECTOR = "openshift.io/node-selector"
+DEFAULT_TOLERATIONS = "scheduler.alpha.kubernetes.io/defaultTolerations"
+SCC_UID_RANGE = "openshift.io/sa.scc.uid-range"
+SCC_GROUP_RANGE = "openshift.io/sa.scc.supplemental-groups"
 
 # Annotations of a pod.
 REQUIRED_SCC = "openshift.io/required-scc"
@@ -30,6 +34,10 @@ WORKLOAD_PARTITION = "target.workload.openshift.io/management"
 INJECT_TRUSTED_CA = "config.openshift.io/inject-trusted-cabundle"
 CLUSTER_MONITORING = "openshift.io/cluster-monitoring"
 RUN_LEVEL = "openshift.io/run-level"
+POD_SECURITY = "pod-security.kubernetes.io/enforce"
+POD_SECURITY_VERSION = "pod-security.kubernetes.io/enforce-version"
+POD_SECURITY_SYNC = "security.openshift.io/scc.podSecurityLabelSync"
+NAMESPACE_NAME = "kubernetes.io/metadata.name"
 
 
 class NameList(NamedTuple):

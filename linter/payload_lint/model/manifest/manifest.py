@@ -34,10 +34,12 @@ GROUPS = {
         "policy": "PodDisruptionBudget",
         RBAC: "ClusterRole ClusterRoleBinding Role RoleBinding",
         "scheduling.k8s.io": "PriorityClass",
+        "security.openshift.io": "SecurityContextConstraints",
     }.items()
     for kind in kinds.split()
 }
 CRD = "CustomResourceDefinition"
+SCC = "SecurityContextConstraints"
 ROLES = ("Role", "ClusterRole")
 BINDINGS = ("RoleBinding", "ClusterRoleBinding")
 WEBHOOKS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
@@ -188,6 +190,11 @@ class Manifest(Document):
         return self.template["spec"]
 
     @cached_property
+    def pod_labels(self) -> Field:
+        """The labels of a workload's pods."""
+        return self.template["metadata"]["labels"]
+
+    @cached_property
     def containers(self) -> list[Field]:
         """A workload's containers, init containers included."""
         return [*self.pod["initContainers"], *self.pod["containers"]]
@@ -197,6 +204,11 @@ class Manifest(Document):
         """The account that a workload runs as."""
         name = self.pod["serviceAccountName"].text or self.pod["serviceAccount"].text or "default"
         return identify("ServiceAccount", self.namespace, name)
+
+    @property
+    def has_content(self) -> bool:
+        """False for an entry of an index that is too old to hold what policies, roles and pods say."""
+        return True
 
     def schema(self, version: str) -> dict[str, Any] | None:
         """The schema that a CRD gives one version of its kind."""

@@ -41,6 +41,8 @@ behaviours:
 - {names: [injected-ca-bundle-kept], since: "4.13", why: The merge of CRDs and validating webhooks spares the injected field.}
 - {names: [aggregated-rules-kept], since: "4.15", why: The merge skips the rules of an aggregated ClusterRole.}
 - {names: [security-context-removal-merged], since: "4.11", why: 'Before, a dropped securityContext field stays on the workload.'}
+- {names: [pod-security-admission], since: "4.10", why: The plug-in is on from Kubernetes 1.23.}
+- {names: [required-scc-annotation], since: "4.14", why: SCC admission starts to read openshift.io/required-scc.}
 
 profiles:
 - {names: [self-managed-high-availability], why: Every standalone cluster; the CVO's default.}
@@ -308,7 +310,63 @@ virtual_resources:  # RBAC names them, and no kind stands behind them
 - {group: certificates.k8s.io, names: [signers], why: Approving and signing certificates.}
 - {group: policy, names: [podsecuritypolicies], why: Old roles still name it; that is harmless.}
 
+# ---- Whether an operator comes up ----
+
+hosted_cluster_operators:  # on a hosted cluster, something other than the payload's Deployment reports these
+- names: [kube-apiserver, kube-controller-manager, kube-scheduler, openshift-apiserver, openshift-controller-manager,
+          operator-lifecycle-manager-packageserver]
+  why: HyperShift's config operator writes their status.
+- names: [csi-snapshot-controller, dns, image-registry, ingress, network, node-tuning, storage]
+  why: HyperShift removes their Deployments from the payload, and runs the operators in its control plane.
+- names: [marketplace, operator-lifecycle-manager, operator-lifecycle-manager-catalog]
+  why: HyperShift removes these ClusterOperators from the payload.
+- {names: [kube-storage-version-migrator], since: "4.22", why: HyperShift deletes its Deployment and migrates storage itself.}
+version_variables:
+- {names: [RELEASE_VERSION, OPERATOR_IMAGE_VERSION], why: The variables from which operators read their own version.}
+
+built_in_roles:  # the most that a role grants which no manifest defines; a field that is left out stands for everything
+- {names: [view, cluster-reader], verbs: [get, list, watch], why: They are read-only.}
+- {names: ["system:auth-delegator"], resources: [tokenreviews, subjectaccessreviews], why: It lets a server check its callers.}
+- {names: [extension-apiserver-authentication-reader], resources: [configmaps], why: It reads one ConfigMap.}
+- {names: [monitoring-alertmanager-edit], apiGroups: [monitoring.coreos.com], why: It manages silences.}
+- {names: ["system:openshift:scc:*"], resources: [securitycontextconstraints], why: Each lets its subjects use one SCC.}
+
+scc_exempt_namespaces:
+- {names: [default, kube-system, kube-public, openshift, openshift-node, openshift-infra], why: SCC admission skips them by name.}
+scc_exempt_run_levels:
+- {names: ["0", "1"], why: SCC admission skips a namespace whose openshift.io/run-level label has one of these values.}
+restricted_by_default_gates:
+- names: [OpenShiftPodSecurityAdmission]
+  since: "4.12"
+  why: With it on, a namespace with no enforce label is restricted. The label is synced only outside openshift-*.
+
+api_server:  # where a pod's traffic to the API server ends up, after the Service's address is translated
+- port: 6443
+  names: [openshift-kube-apiserver, default, openshift-host-network]
+  why: The API server listens on the host network, which policies name by one of these namespaces.
+prometheus:
+- names: [prometheus-k8s]
+  namespace: openshift-monitoring
+  labels: {app.kubernetes.io/name: prometheus, app.kubernetes.io/component: prometheus, app.kubernetes.io/instance: k8s}
+  why: The account and the pod labels of the platform's Prometheus.
+prometheus_granted_namespaces:
+- names: [default, kube-system, openshift-monitoring, openshift-user-workload-monitoring]
+  why: The monitoring operator gives Prometheus its Role there.
+
 # ---- Scheduling and monitoring ----
+
+node_labels:  # what the nodes of every standalone cluster have between them; with no `values`, the value varies
+- names: [node-role.kubernetes.io/master, node-role.kubernetes.io/control-plane, node-role.kubernetes.io/worker]
+  values: [""]
+  why: The kubelet sets its node's roles, with empty values.
+- {names: [kubernetes.io/os, beta.kubernetes.io/os], values: [linux], why: Windows nodes are only ever added later.}
+- {names: [kubernetes.io/arch, beta.kubernetes.io/arch], values: [amd64, arm64, ppc64le, s390x], why: The architectures.}
+- {names: [kubernetes.io/hostname, node.openshift.io/os_id], why: The kubelet sets them.}
+young_node_labels:  # what the nodes of a long-lived cluster may lack, and the label to use in its place
+- names: [node-role.kubernetes.io/control-plane]
+  instead: node-role.kubernetes.io/master
+  until: "4.20"
+  why: Only nodes born on 4.12 or later had it, until late patches of 4.19 and before began to add it to older ones.
 
 control_plane_roles:
 - {names: [node-role.kubernetes.io/master, node-role.kubernetes.io/control-plane], why: Labels of control-plane nodes.}
@@ -318,3 +376,7 @@ platform_priority_classes:
 - {names: ["system-*", openshift-user-critical], why: What OpenShift's tests accept on a platform pod.}
 resource_convention_exempt:
 - {names: [openshift-marketplace], why: OpenShift's tests of requests and limits skip this namespace.}
+dead_node_taints:
+- {names: [node.kubernetes.io/not-ready, node.kubernetes.io/unreachable], why: They evict pods from a node that halts.}
+eviction_convention_exempt:
+- {names: [openshift-network-operator, openshift-dns-operator], why: OpenShift's test of tolerations skips these operators.}

@@ -1,0 +1,138 @@
+"""Which bindings and roles allow a ServiceAccount to do something, as the API server's RBAC authorizer decides it."""
+
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from payload_lint.model.manifest.field import Field, Identity
+from payload_lint.model.manifest.manifest import BINDINGS, ROLES, Manifest
+from payload_lint.model.needs.needs import role_of
+from payload_lint.model.payload import Payload, once_per_payload
+from payload_lint.model.workloads.selectors import selects
+from payload_lint.release.facts import Release
+from payload_lint.util.grouping import grouped
+
+EVERYONE = ("system:authenticated", "system:serviceaccounts")
+
+# A binding, then its role and any roles that the rule is aggregated through. A cluster needs all of them.
+Grant = tuple[Manifest, ...]
+
+
+class Request(NamedTuple):
+    """What an account wants to do. `resource` may have a subresource, and `namespace` is empty for cluster scope."""
+
+    verb: str
+    group: str
+    resource: str
+    name: str = ""
+    namespace: str = ""
+
+
+def user_name(account: Identity) -> str:
+    return f"system:serviceaccount:{account.namespace}:{account.name}"
+
+
+def group_names(account: Identity) -> tuple[str, ...]:
+    return (f"system:serviceaccounts:{account.namespace}", *EVERYONE)
+
+
+def rule_allows(rule: Field, request: Request) -> bool:
+    """Whether one rule of a role covers a request."""
+    _, slash, subresource = request.resource.partition("/")
+    resources = ("*", request.resource, f"*/{subresource}") if slash else ("*", request.resource)
+    return (
+        any(name in resources for name in rule["resources"].texts)
+        and any(verb in ("*", request.verb) for verb in rule["verbs"].texts)
+        and any(group in ("*", request.group) for group in rule["apiGroups"].texts)
+        and (not rule["resourceNames"] or request.name in rule["resourceNames"].texts)
+    )
+
+
+class Rbac:
+    """The roles and bindings of all clusters. A role that no manifest defines or deletes may grant anything."""
+
+    def __init__(self, manifests: Iterable[Manifest], release: Release) -> None:
+        self._release = release
+        relevant = [manifest for manifest in manifests if manifest.is_a(*ROLES, *BINDINGS)]
+        self._roles = grouped((m for m in relevant if m.kind in ROLES), _stored_identity)
+        self._cluster_roles = [m for m in relevant if m.kind == "ClusterRole" and not m.tombstone]
+        self._bindings: dict[tuple[str, str], list[Manifest]] = {}
+        self._answers: dict[tuple[Manifest, Request], list[Grant]] = {}
+        for binding in (m for m in relevant if m.kind in BINDINGS and not m.tombstone):
+            for subject in dict.fromkeys(_subject(entry, binding) for entry in binding["subjects"]):
+                self._bindings.setdefault(subject, []).append(binding)
+
+    def bindings_of(self, account: Identity) -> list[Manifest]:
+        """The bindings that name an account itself, and not a group that it is in."""
+        return self._bindings.get(("User", user_name(account)), [])
+
+    def grants(self, account: Identity, *requests: Request) -> list[Grant]:
+        """Every way in which an account may be allowed one of some requests."""
+        subjects = [("User", user_name(account)), *(("Group", name) for name in group_names(account))]
+        found = (
+            grant
+            for subject in subjects
+            for binding in self._bindings.get(subject, [])
+            for request in requests
+            if binding.kind == "ClusterRoleBinding" or (request.namespace and binding.namespace == request.namespace)
+            for grant in self._through(binding, request, to_everyone=subject[1] in EVERYONE)
+        )
+        return list(dict.fromkeys(found))
+
+    def _through(self, binding: Manifest, request: Request, to_everyone: bool) -> Iterator[Grant]:
+        if (role := role_of(binding)) is None:
+            return
+        if role in self._roles:
+            for variant in self._roles[role]:
+                yield from ((binding, *roles) for roles in self._from_role(variant, request))
+        elif self._may_allow(role.name, request, to_everyone):
+            yield (binding,)
+
+    def _from_role(self, role: Manifest, request: Request) -> list[Grant]:
+        if role.tombstone:
+            return []
+        if (role, request) not in self._answers:
+            self._answers[role, request] = [
+                path
+                for path in self._sources(role)
+                if not path[-1].has_content or any(rule_allows(rule, request) for rule in path[-1]["rules"])
+            ]
+        return self._answers[role, request]
+
+    def _sources(self, role: Manifest) -> Iterator[Grant]:
+        """The path to each role whose rules this one has. Aggregation replaces a role's own, and may be nested."""
+        queue: list[Grant] = [(role,)]
+        seen = {role}
+        for path in queue:
+            selectors = path[-1]["aggregationRule"]["clusterRoleSelectors"]
+            if not selectors:
+                yield path
+            for other in self._cluster_roles if selectors else ():
+                if other not in seen and any(selects(selector, other.labels) for selector in selectors):
+                    seen.add(other)
+                    queue.append((*path, other))
+
+    def _may_allow(self, role: str, request: Request, to_everyone: bool) -> bool:
+        """For a role that no manifest defines. What every account is given is taken to be harmless."""
+        asked = {"verbs": request.verb, "apiGroups": request.group, "resources": request.resource}
+        for entry in self._release.entries("built_in_roles"):
+            if any(fnmatchcase(role, name) for name in entry["names"]):
+                return all(value in entry.get(field, [value]) for field, value in asked.items())
+        return not to_everyone
+
+
+@once_per_payload
+def rbac_of(payload: Payload) -> Rbac:
+    return Rbac(payload.with_index, payload.release)
+
+
+def _stored_identity(role: Manifest) -> Identity:
+    return role.identity._replace(namespace="") if role.kind == "ClusterRole" else role.identity
+
+
+def _subject(entry: Field, binding: Manifest) -> tuple[str, str]:
+    """A subject as a user or a group. An account with no namespace is in that of its RoleBinding."""
+    if entry["kind"].text != "ServiceAccount":
+        return entry["kind"].text, entry["name"].text
+    namespace = entry["namespace"].text or (binding.namespace if binding.kind == "RoleBinding" else "")
+    return "User", user_name(Identity("", "ServiceAccount", namespace, entry["name"].text))

@@ -1,0 +1,24 @@
+"""Kubernetes label selectors."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from payload_lint.model.manifest.field import Field
+
+
+def selects(selector: Field, labels: Mapping[str, Any], partial: bool = False) -> bool:
+    """Whether a selector matches. If the labels are `partial`, a term about any other key is taken to hold."""
+    return all(
+        key in labels and labels[key] == value
+        for key, value in selector["matchLabels"].mapping.items()
+        if key in labels or not partial
+    ) and all(
+        term_holds(term, labels) for term in selector["matchExpressions"] if term["key"].text in labels or not partial
+    )
+
+
+def term_holds(term: Field, labels: Mapping[str, Any]) -> bool:
+    """Whether one entry of `matchExpressions` holds."""
+    key, operator = term["key"].text, term["operator"].text
+    found = key in labels and (operator in ("Exists", "DoesNotExist") or labels[key] in term["values"].texts)
+    return found == (operator in ("In", "Exists"))

@@ -1,0 +1,97 @@
+"""From monitors and webhooks to Services, and from Services to the ports of pods."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.field import Field, Identity
+from payload_lint.model.manifest.manifest import WORKLOADS, Manifest, identify
+from payload_lint.model.needs.needs import config_references
+from payload_lint.model.payload import Payload
+from payload_lint.model.workloads.network_policy import Port
+from payload_lint.model.workloads.pods import probe_ports, settings_of
+from payload_lint.model.workloads.selectors import selects
+from payload_lint.release.facts import Release
+
+
+def prometheus_account(release: Release) -> Identity:
+    (entry,) = release.entries("prometheus")
+    return identify("ServiceAccount", entry["namespace"], entry["names"][0])
+
+
+def pods_behind(payload: Payload, service: Manifest) -> list[Manifest]:
+    """The workloads, of any cluster, that a Service selects."""
+    wanted = service["spec"]["selector"].mapping
+    workloads = payload.among(service.namespace, *WORKLOADS) if wanted else []
+    return [workload for workload in workloads if wanted.items() <= workload.pod_labels.mapping.items()]
+
+
+def watched_namespaces(monitor: Manifest) -> list[str]:
+    """Where a monitor looks for targets; none if it looks everywhere."""
+    selector = monitor["spec"]["namespaceSelector"]
+    return [] if selector["any"] else selector["matchNames"].texts or [monitor.namespace]
+
+
+def services_behind(payload: Payload, monitor: Manifest) -> list[Manifest]:
+    """The Services, of any cluster, that a ServiceMonitor selects."""
+    services = (service for name in watched_namespaces(monitor) for service in payload.among(name, "Service"))
+    return [service for service in services if selects(monitor["spec"]["selector"], service.labels)]
+
+
+def scrapes(endpoint: Field, service_port: Field) -> bool:
+    """Whether an endpoint of a ServiceMonitor takes in a port of a Service. One that names no port takes in all."""
+    if endpoint["port"]:
+        return endpoint["port"].text == service_port["name"].text
+    return endpoint["targetPort"].value in (None, service_port["targetPort"].value, service_port["port"].value)
+
+
+def declared_ports(workload: Manifest) -> list[Field]:
+    return [port for container in workload.containers for port in container["ports"]]
+
+
+def target_of(service_port: Field, workload: Manifest) -> Port | None:
+    """The port of a pod that a Service's port leads to, if the pod has it."""
+    wanted, protocol = (
+        service_port["targetPort"].value or service_port["port"].value,
+        service_port["protocol"].text or "TCP",
+    )
+    for port in declared_ports(workload):
+        if wanted in (port["name"].value, port["containerPort"].value) and type(port["containerPort"].value) is int:
+            return Port(port["containerPort"].value, port["name"].text, protocol)
+    return Port(wanted, "", protocol) if type(wanted) is int else None
+
+
+def certificates_of(service: Manifest) -> Iterator[Field]:
+    """The annotations in which a Service asks for a serving certificate, each naming its Secret."""
+    return (at for key in keys.SERVING_CERT if (at := service.annotation(key)).text)
+
+
+def mounted_secrets(workload: Manifest) -> set[str]:
+    """The names of the Secrets that a workload reads, optional ones included."""
+    return {at["secretName"].text or at["name"].text for kind, at in config_references(workload) if kind == "Secret"}
+
+
+def may_listen_on(workload: Manifest, at: Field, payload: Payload) -> bool:
+    """Whether anything but the field itself suggests that a pod listens on the port which the field names.
+
+    A pod need not declare its ports, so its settings, probes, ConfigMaps and Services count too.
+    """
+    services = [s for s in payload.among(workload.namespace, "Service") if workload in pods_behind(payload, s)]
+    numbers = [port["containerPort"] for port in declared_ports(workload)]
+    numbers += [port["targetPort"] or port["port"] for service in services for port in service["spec"]["ports"]]
+    # A pod's probes are often copies of each other, so one does not vouch for another.
+    numbers += [port for c in workload.containers for _, port in probe_ports(c) if at.source is not workload]
+    if any(number.value == at.value and (number.source, number.path) != (at.source, at.path) for number in numbers):
+        return True
+    texts = [field.text for container in workload.containers for field in settings_of(container)]
+    texts += config_texts(workload, payload)
+    return any(re.search(rf"(?<![0-9]){at.value}(?![0-9])", text) for text in texts)
+
+
+def config_texts(workload: Manifest, payload: Payload) -> list[str]:
+    """The values of the ConfigMaps that a workload reads."""
+    names = {at["name"].text for kind, at in config_references(workload) if kind == "ConfigMap"}
+    holders = (
+        m for name in sorted(names) for m in payload.live_variants(identify("ConfigMap", workload.namespace, name))
+    )
+    return [at.text for holder in holders for at in holder["data"].strings()]

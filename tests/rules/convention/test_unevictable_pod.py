@@ -1,0 +1,24 @@
+"""The rule `unevictable-pod`."""
+
+from helpers import deployment, in_component
+
+UNREACHABLE = {"key": "node.kubernetes.io/unreachable", "operator": "Exists", "effect": "NoExecute"}
+
+
+def check(toleration):
+    return in_component([deployment(pod={"tolerations": [toleration]})], "--select", "unevictable-pod")
+
+
+def test_no_time_limit():
+    found = check(UNREACHABLE)
+    assert found == ["note unevictable-pod[no-time-limit] lamp-operator"]
+
+
+def test_a_time_limit():
+    found = check(UNREACHABLE | {"tolerationSeconds": 120})
+    assert found == []
+
+
+def test_every_taint_that_only_keeps_pods_away():
+    found = check({"operator": "Exists", "effect": "NoSchedule"})
+    assert found == []

@@ -1,0 +1,48 @@
+"""The rule `operator-version`."""
+
+from helpers import CREATE_ONLY, obj
+from samples import chained, operator
+
+SETTINGS = {"volumes": [{"name": "v", "configMap": {"name": "settings"}}]}
+
+
+def told(**variables):
+    return operator(container={"env": [{"name": name, "value": value} for name, value in variables.items()]})
+
+
+def test_nothing_tells_it():
+    found = chained(operator=told())
+    assert found == ["warning operator-version[not-told] lamp-operator"]
+
+
+def test_a_longer_version_is_another():
+    found = chained(operator=told(VERSION="4.20.01"))
+    assert found == ["warning operator-version[not-told] lamp-operator"]
+
+
+def test_an_argument_tells_it():
+    found = chained(operator=operator(container={"env": [], "args": ["--version=4.20.0"]}))
+    assert found == []
+
+
+def test_a_configmap_tells_it():
+    found = chained(
+        obj("ConfigMap", "settings", data={"a": "version: 4.20.0"}),
+        operator=operator(pod=SETTINGS, container={"env": []}),
+    )
+    assert found == []
+
+
+def test_only_its_operand_is_told():
+    found = chained(operator=told(RELEASE_VERSION="4.19.0", OPERAND="4.20.0"))
+    assert found == ["warning operator-version[other-version] lamp-operator"]
+
+
+def test_a_typo_in_the_variable():
+    found = chained(operator=told(RELEASE_VERISON="4.20.0"))
+    assert found == ["warning operator-version[misspelt-variable] lamp-operator"]
+
+
+def test_a_deployment_that_is_never_updated():
+    found = chained(operator=operator({CREATE_ONLY: "true"}))
+    assert found == ["error operator-version[create-only] lamp-operator"]
