@@ -1,79 +1,17 @@
 """invalid-field and unknown-field against a real API server, on loopback. `pytest -s` shows the figures."""
 
-import http.client
 import json
 import random
 import re
-import socket
-import ssl
-import subprocess
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
-import pytest
-
-from helpers import findings, program, write_payload
+from helpers import findings, load, write_payload
 from mutations import mutate, parent_of
-from payload_lint.config.file import Config
-from payload_lint.config.options import Options
-from payload_lint.loader.target import load_target
 from payload_lint.model.manifest.field import Field
 
 MUTATIONS = 3000
 RELEASE = "4.21"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-@pytest.fixture
-def request_to(corpus, tmp_path):
-    etcd, apiserver, openssl = program("etcd"), program("kube-apiserver"), program("openssl")
-    client, peer, port = f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}", free_port()
-    subprocess.run([openssl, "genrsa", "-out", "key.pem", "2048"], check=True, capture_output=True)
-    (tmp_path / "tokens.csv").write_text("test-token,test,1,system:masters\n")
-    commands = [
-        [etcd, "--data-dir=etcd", f"--listen-client-urls={client}", f"--advertise-client-urls={client}",
-         f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}"],
-        [apiserver, f"--etcd-servers={client}", "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
-         f"--secure-port={port}", "--endpoint-reconciler-type=none", "--cert-dir=certs", "--token-auth-file=tokens.csv",
-         "--service-cluster-ip-range=10.0.0.0/24", "--service-account-issuer=https://issuer.invalid",
-         "--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem", "--allow-privileged=true",
-         "--disable-admission-plugins=ValidatingAdmissionWebhook,MutatingAdmissionWebhook",
-         "--enable-aggregator-routing=true"],
-    ]  # fmt: skip
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # it has just made its own certificate
-
-    def send(path, body=None):
-        connection = http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=60)
-        headers = {"Authorization": "Bearer test-token", "Content-Type": "application/json"}
-        try:
-            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode()
-        finally:
-            connection.close()
-
-    with ExitStack() as cleanup:
-        log = cleanup.enter_context(open("servers.log", "wb"))
-        for command in commands:
-            cleanup.callback(cleanup.enter_context(subprocess.Popen(command, stdout=log, stderr=log)).kill)
-        for _ in range(300):
-            try:
-                if send("/readyz")[0] == 200:
-                    break
-            except OSError:
-                pass
-            time.sleep(0.3)
-        else:
-            pytest.fail(f"the API server did not start: {(tmp_path / 'servers.log').read_text()[-2000:]}")
-        yield send
 
 
 def mutable(path):
@@ -82,7 +20,7 @@ def mutable(path):
 
 
 def test_agrees_with_a_strict_dry_run(request_to, corpus):
-    payload = load_target(Config(Options((str(corpus / "payloads" / RELEASE),)))).payload
+    payload = load(corpus / "payloads" / RELEASE)
     originals = [
         m
         for m in payload.live
@@ -117,7 +55,7 @@ def test_agrees_with_a_strict_dry_run(request_to, corpus):
     for finding in findings(directory, "--select", rules):
         if finding["severity"] == "error" or finding["rule"] == "unknown-field":
             ours.setdefault(int(finding["path"].removeprefix("p/").removesuffix(".json")), []).append(finding)
-    linted = load_target(Config(Options(("p",)))).payload
+    linted = load("p")
     unknown = {}
     for violation in (violation for violation in linted.violations if violation.kind == "unknown"):
         unknown.setdefault(int(violation.manifest.file.name.removesuffix(".json")), []).append(violation.at)
