@@ -6,12 +6,14 @@ import shutil
 from helpers import (
     CAPABILITY,
     FEATURE_SET,
+    IMAGE,
     INCLUDE,
     NS,
     STANDALONE,
     cluster_operator,
     coded,
     deployment,
+    in_payload,
     namespace,
     obj,
     write,
@@ -51,7 +53,10 @@ def mounting(source):
 ACCOUNTS = {f"1{n}.yaml": obj("ServiceAccount", f"account-{n}") for n in range(4)}
 OPERATOR = {"00.yaml": namespace(), **ACCOUNTS}
 BROKEN = [namespace(CONSOLE), account()]
-UNGATED_SECRETS = {"00.yaml": namespace(CONSOLE), "10.yaml": [obj("Secret", "one"), obj("Secret", "two")]}
+UNGATED_SECRETS = {
+    "00.yaml": namespace(CONSOLE),
+    "10.yaml": [obj("Secret", name, type="Opaque") for name in ("one", "two")],
+}
 ENTRY = {"group": "", "kind": "ConfigMap", "namespace": NS, "name": "settings", "unmanaged": True}
 
 
@@ -123,3 +128,23 @@ def monitor(**endpoint):
 
 
 WEB = {"ports": [{"name": "web", "containerPort": 8443}]}
+
+
+def by_rule(rule, *manifests, release="4.20"):
+    """The findings of one rule, opt-in branches included, on a payload of these manifests."""
+    return in_payload(manifests, release, "--select", rule)
+
+
+def alerting(expr, **more):
+    return rule_group({"alert": "Dark", "expr": expr, **more})
+
+
+def credentials(kind="AWSProviderSpec", accounts=("lamp",), **provider):
+    spec = {"secretRef": {"name": "cloud", "namespace": NS}, "providerSpec": {"kind": kind, **provider}}
+    return obj("CredentialsRequest", "lamp", spec=spec | ({"serviceAccountNames": list(accounts)} if accounts else {}))
+
+
+def job(notes=None, kind="Job", image=IMAGE, **spec):
+    template = {"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "dust", "image": image}]}}}
+    body = template if kind == "Job" else {"schedule": "0 * * * *", "jobTemplate": {"spec": template}}
+    return obj(kind, "dust", notes, spec=body | spec)

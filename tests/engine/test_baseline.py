@@ -24,7 +24,7 @@ def test_a_baseline_survives_renames_moves_and_extraction():
     assert cli("--write-baseline", "baseline.json").code == 0
     moved = {
         "0000_50_lamp_00.yaml": UNGATED_SECRETS["00.yaml"],
-        "0000_50_lamp_x.yaml": [obj("Secret", "new"), *UNGATED_SECRETS["10.yaml"][::-1]],
+        "0000_50_lamp_x.yaml": [obj("Secret", "new", type="Opaque"), *UNGATED_SECRETS["10.yaml"][::-1]],
     }
     assert brief(write_payload("p", moved, "5.0"), "--baseline", "baseline.json") == ["error missing-capability new"]
     write("manifests", {"10.yaml": UNGATED_SECRETS["10.yaml"][0]})

@@ -3,7 +3,7 @@
 import pytest
 
 import payload_lint
-from helpers import in_component, summary, write
+from helpers import in_component, in_payload, obj, summary, write
 from payload_lint import Code, Finding, rule
 from payload_lint.engine import registry
 from samples import NO_PROFILE, account
@@ -60,3 +60,11 @@ def test_the_config_lowers_a_guess_and_never_raises_it(level, shown, notices):
     write(".", {".payload-lint.yaml": f"rules: {{missing-dependency: {level}}}"})
     assert in_component([account()]) == [f"{shown} missing-dependency[namespace] lamp"]
     assert len(summary()["notices"]) == notices
+
+
+@pytest.mark.parametrize(("release", "level"), [("5.0", "error"), ("5.9", "warning")])
+def test_an_annotation_that_a_later_release_may_select_by_is_short_of_proof(release, level):
+    twins = [
+        obj("ConfigMap", "a", {"release.openshift.io/topology": name}, data={"a": name}) for name in ("one", "two")
+    ]
+    assert in_payload(twins, release, "--select", "duplicate-object") == [f"{level} duplicate-object[different] a"]

@@ -13,12 +13,12 @@ def test_a_comment_covers_its_own_document():
     first, second = (json.dumps(secret) for secret in UNGATED_SECRETS["10.yaml"])
     write("manifests", {"10.yaml": f"# payload-lint: ignore[missing-capability] known\n---\n{first}\n---\n{second}\n"})
     assert brief() == [TWO]
-    quoted = json.dumps(obj("Secret", "one", {"a": "# payload-lint: ignore[needs]"}))
+    quoted = json.dumps(obj("Secret", "one", {"a": "# payload-lint: ignore[needs]"}, type="Opaque"))
     write("manifests", {"10.yaml": f"---\n{quoted}\n---\n{second} # payload-lint: ignore[needs, neds]\n"})
     assert brief() == [ONE, "warning unused-ignore -"]
 
 
-STRAY_AND_MISSING = [obj("ClusterRole", "stray", namespace=NS), obj("Secret", "bare", namespace="")]
+STRAY_AND_MISSING = [obj("ClusterRole", "stray", namespace=NS), obj("Secret", "bare", namespace="", type="Opaque")]
 
 
 def test_an_ignore_can_name_a_sub_code():

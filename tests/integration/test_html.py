@@ -15,7 +15,7 @@ from helpers import CAPABILITY, cli, namespace, obj, program, write_payload
 MARKUP = '</summary><img src=x onerror="document.title=1"><script>document.title=2</script>'
 FILES = {
     "0000_10_lamp_1.yaml": namespace({CAPABILITY: "Console"}),
-    "0000_20_shade_1.yaml": obj("Secret", "guest"),
+    "0000_20_shade_1.yaml": obj("Secret", "guest", type="Opaque"),
     "0000_30_lamp_1.yaml": obj("ClusterRole", "stray", namespace="default", **{MARKUP: 1}),
     '0000_40_"><img src=x>.yaml': obj("ClusterRole", MARKUP),
 }

@@ -109,8 +109,8 @@ def test_part_of_a_component_keeps_the_rest():
 
 def test_a_payload_shows_what_a_change_breaks_elsewhere():
     others = {
-        "0000_50_other_1.yaml": obj("Secret", "guest"),
-        "0000_50_other_2.yaml": obj("Secret", "old-fault", namespace=""),
+        "0000_50_other_1.yaml": obj("Secret", "guest", type="Opaque"),
+        "0000_50_other_2.yaml": obj("Secret", "old-fault", namespace="", type="Opaque"),
     }
     write_payload("p", SHIPPED | others)
     write("manifests", {"01-renamed.yaml": namespace(), **ACCOUNTS})

@@ -1,11 +1,12 @@
 """The release data is complete, has its reasons, and agrees with the reference."""
 
 import json
+from pathlib import Path
 from typing import get_args
 
 import pytest
 
-from payload_lint.release.facts import Behaviour, Release, _sections, known_releases, nearest_release
+from payload_lint.release.facts import DATA, Behaviour, Release, _sections, known_releases, nearest_release
 
 FLAGS = {
     "comments-separate": "separatorMayCarryComment",
@@ -26,12 +27,12 @@ FLAGS = {
     "overrides-block-patch-updates": "overridesBlockPatchUpdates",
     "injected-ca-bundle-kept": "injectedCaBundleKept",
     "aggregated-rules-kept": "aggregatedClusterRoleRulesLeftAlone",
-    "security-context-removal-merged": "securityContextRemovalMerged",
 }
 
 
-def test_every_fact_has_a_reason_and_known_bounds():
-    for section, entries in _sections().items():
+@pytest.mark.parametrize("topic", sorted(path.stem for path in Path(DATA).glob("*.yaml")))
+def test_every_fact_has_a_reason_and_known_bounds(topic):
+    for section, entries in _sections(topic).items():
         for entry in entries if section != "releases" else ():
             assert entry["why"][-1] == ".", entry
             assert {entry[bound] for bound in ("since", "until") if bound in entry} <= set(known_releases())
@@ -39,7 +40,9 @@ def test_every_fact_has_a_reason_and_known_bounds():
 
 
 def test_code_and_data_name_the_same_behaviours():
-    assert {name for entry in _sections()["behaviours"] for name in entry["names"]} == set(get_args(Behaviour))
+    assert {name for entry in _sections("releases")["behaviours"] for name in entry["names"]} == set(
+        get_args(Behaviour)
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_forked_run_reports_what_a_serial_one_does(form):
     program = "from payload_lint.cli import run; run(sys.argv[2:])"
     arguments = ("manifests", "--previous", "previous", "--select", "all", "--format", form, *map(str, overriding({})))
     serial = run(program, 1, *arguments)
-    assert serial.count("missing-profile") > 1 and run(program, 3, *arguments) == serial
+    assert serial.count("missing-capability") > 1 and run(program, 3, *arguments) == serial
 
 
 def test_the_jobs_of_a_child_that_dies_are_run_again():

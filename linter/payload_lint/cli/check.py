@@ -9,6 +9,7 @@ from payload_lint.cli.terminal import emit, notify, progress_line, say, wants_co
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.engine.baseline import baseline_bytes
+from payload_lint.engine.folding import unfolded
 from payload_lint.engine.runner import Result, lint
 from payload_lint.errors import LintError
 from payload_lint.report import text
@@ -37,9 +38,10 @@ def check(options: Options, delivery: Delivery) -> int:
     if delivery.fix or delivery.diff:
         result = _fix(config, result, delivery)
     if delivery.write_baseline is not None and not result.crashes:
-        write_file(delivery.write_baseline, baseline_bytes(result.findings))
-        say(f"Wrote {counted(len(result.findings), 'finding')} to {delivery.write_baseline}.")
-        result = result._replace(findings=[], baselined=len(result.findings))
+        accepted = unfolded(result.findings)
+        write_file(delivery.write_baseline, baseline_bytes(accepted))
+        say(f"Wrote {counted(len(accepted), 'finding')} to {delivery.write_baseline}.")
+        result = result._replace(findings=[], baselined=len(accepted))
 
     notify(result.target.notices)
     for name, error in result.crashes.items():
@@ -72,7 +74,11 @@ def _fix(config: Config, result: Result, delivery: Delivery) -> Result:
     for diagnostic, reason in fixed.skipped:
         say(f"Not fixed: {location_words(diagnostic.location)} {diagnostic.rule.name}: {reason}")
     verb = "Would fix" if delivery.diff else "Fixed"
-    held = 0 if delivery.unsafe_fixes else sum(fix_kind(p, fixed.result) == "unsafe" for p in fixed.result.findings)
+    held = (
+        0
+        if delivery.unsafe_fixes
+        else sum(fix_kind(p, fixed.result) == "unsafe" for p in unfolded(fixed.result.findings))
+    )
     say(
         f"{verb} {counted(len(fixed.applied), 'finding')} in {counted(len(fixed.after), 'file')}."
         + (f" --unsafe-fixes would try {held} more." if held else "")

@@ -5,6 +5,7 @@ from typing import get_args
 
 from payload_lint.engine.finding import SEVERITIES, Finding, Severity
 from payload_lint.engine.rule import Rule
+from payload_lint.model.guesses import may_be_selected_anew
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
@@ -32,6 +33,8 @@ def weigh(rule: Rule, finding: Finding, payload: Payload) -> Finding:
     if not isinstance(finding.message, str):
         raise ValueError(f"its message is {finding.message!r}")
 
+    if finding.witness and finding.evidence == "files" and _involves_new_selector(finding, payload):
+        finding = finding._replace(evidence="guess")
     proviso = _PROVISOS.get(finding.evidence)
     if proviso:
         severity = lower_of(severity, "warning")
@@ -54,6 +57,11 @@ def reported_level(own: Severity, evidence: Evidence, configured: Severity | Non
 
 def lower_of(first: Severity, second: Severity) -> Severity:
     return max(first, second, key=SEVERITIES.index)
+
+
+def _involves_new_selector(finding: Finding, payload: Payload) -> bool:
+    sources = (at.source for at in (finding.at, *(other.at for other in finding.related)) if isinstance(at, Field))
+    return any(isinstance(source, Manifest) and may_be_selected_anew(source, payload.release) for source in sources)
 
 
 def _is_about_unapplied(finding: Finding, payload: Payload) -> bool:

@@ -73,7 +73,8 @@ class Finding(NamedTuple):
     happens there, written with "will", which the engine turns into "would" where the evidence is short of proof.
 
     `fingerprint` tells findings of one rule on one object apart in a baseline, where the key path does not.
-    `severity` and `blocks` replace those of the code, for the rare finding that differs from its like.
+    `severity` and `blocks` replace those of the code, for the rare finding that differs from its like. Warnings and
+    notes of one code that name the same `cause` are reported as one.
     """
 
     at: Field | Position
@@ -89,3 +90,4 @@ class Finding(NamedTuple):
     code: str = ""
     evidence: Evidence = "files"
     blocks: Blocks | None = None
+    cause: str = ""

@@ -20,13 +20,17 @@ class Location(NamedTuple):
 
 
 class Diagnostic(NamedTuple):
-    """A finding as it is reported: with its lines, and at the level that the config gives it."""
+    """A finding as it is reported: with its lines, and at the level that the config gives it.
+
+    One that stands for several findings with the same cause has them as its `members`.
+    """
 
     rule: Rule
     severity: Severity
     finding: Finding
     location: Location
     related: tuple[Location, ...]
+    members: tuple["Diagnostic", ...] = ()
 
     @property
     def own_severity(self) -> Severity:

@@ -15,13 +15,15 @@ Requirement = Literal["previous", "overrides"]
 class Code(NamedTuple):
     """One branch of a rule: what it finds, its level if that is not the rule's, and what its errors block.
 
-    A fault in a manifest that no cluster gets has no effect yet, unless it holds `even_if_excluded`.
+    A fault in a manifest that no cluster gets has no effect yet, unless it holds `even_if_excluded`. A branch that
+    is not `default` is reported only if its rule is selected by name, by family or as `all`.
     """
 
     summary: str
     severity: Severity | None = None
     blocks: Blocks = "nothing"
     even_if_excluded: bool = False
+    default: bool = True
 
 
 class Rule(NamedTuple):

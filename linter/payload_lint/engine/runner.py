@@ -10,11 +10,12 @@ from payload_lint.config.file import Config
 from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.evidence import reported_level, weigh
 from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.folding import folded
 from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.registry import all_rules
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.selection import configured_levels, selected_rules
+from payload_lint.engine.selection import chosen_in_full, configured_levels, selected_rules
 from payload_lint.engine.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target
@@ -75,11 +76,13 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
         target.notices.append(
             f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
         )
+    in_full = chosen_in_full(config)
+    new_count, new = len(new), [d for d in new if d.rule.name in in_full or d.rule.branch(d.finding.code)[1].default]
     shown = [diagnostic for diagnostic in new if diagnostic.qualified_code not in options.ignore]
     return result._replace(
-        findings=_at_configured_levels(shown, levels, target.notices),
+        findings=folded(_at_configured_levels(shown, levels, target.notices)),
         ignored=ignored + len(new) - len(shown),
-        baselined=len(kept) - len(new),
+        baselined=len(kept) - new_count,
     )
 
 

@@ -28,3 +28,9 @@ def selected_rules(config: Config) -> list[Rule]:
         names = {name for name in names | levels.keys() if levels.get(name, True)}
     whole = [name for name in options.ignore if not split_code(name, "--ignore")[1]]
     return in_order(names - expand(whole, "--ignore"))
+
+
+def chosen_in_full(config: Config) -> set[str]:
+    """The rules that are selected other than as `default`, and so report their opt-in branches too."""
+    names = config.options.select if config.options.select is not None else [*config.select, *config.levels]
+    return expand([name for name in names if name != "default"], "--select")

@@ -6,12 +6,11 @@ from typing import Any
 
 from payload_lint.model.index.entries import Selection, identity_of, select_entries
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.manifest import CRD, Manifest
+from payload_lint.model.manifest.manifest import CRD, UNKNOWN_COMPONENT, Manifest
 from payload_lint.read.files.source import SourceFile
 from payload_lint.release.index import Index
 from payload_lint.util.grouping import grouped
 
-UNKNOWN_COMPONENT = "component"
 Holdings = dict[str, set[Identity]]
 
 

@@ -1,11 +1,14 @@
 """Which component each file of a payload came from. oc records that only in the names that it prefixes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import translate
 
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.manifest import Manifest, run_level
 from payload_lint.read.files.source import SourceFile
+from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 
 CVO = "cluster-version-operator"
@@ -14,13 +17,17 @@ NodeName = tuple[str, str]
 
 
 def infer_owners(
-    files: Sequence[SourceFile], manifests: Sequence[Manifest], images: ImageReferences | None, known: Mapping[str, str]
+    files: Sequence[SourceFile],
+    manifests: Sequence[Manifest],
+    images: ImageReferences | None,
+    known: Mapping[str, str],
+    release: Release,
 ) -> dict[SourceFile, str]:
     """Each file's component: the name of its image, or failing that the component in its file name.
 
     The best evidence is oc's prefix, or the image that a Deployment among the files runs. Other files go to an owner
     of like name, preferably the one whose namespace they use. `known`, the release index's owners by file name,
-    overrules such a guess.
+    overrules such a guess, and the release's facts overrule everything.
     """
     tags = {tag.pull_spec: tag.name for tag in images.tags} if images else {}
     names = set(tags.values())
@@ -35,6 +42,10 @@ def infer_owners(
     candidates += [(name, name) for name in sorted(names, key=lambda name: ("operator" not in name, name))]
     namesakes = grouped(candidates, lambda candidate: _stem(candidate[0]))
     components: dict[SourceFile, str] = {}
+    facts = [
+        (re.compile("|".join(map(translate, entry["names"]))), entry["component"])
+        for entry in release.entries("ownership/shipped_by")
+    ]
     for node, members in nodes.items():
         # An underscore may have cut the name short, as in 0000_10_openshift_service-ca_.
         stems = [_stem(name) for name in (node[1], *members[0].name.split("_")[3:-1][:1])]
@@ -42,7 +53,8 @@ def infer_owners(
         by_namespace = _commonest(hosts.get(manifest.namespace) for manifest in contents.get(node, []))
         guess = (by_namespace if by_namespace in by_name or not by_name else by_name[0]) or node[1]
         for file in members:
-            components[file] = CVO if file.from_cvo else owners.get(node) or known.get(file.name, guess)
+            stated = next((owner for pattern, owner in facts if pattern.match(file.name)), None)
+            components[file] = CVO if file.from_cvo else stated or owners.get(node) or known.get(file.name, guess)
     return components
 
 

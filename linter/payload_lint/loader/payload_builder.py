@@ -66,7 +66,7 @@ class PayloadBuilder:
         files = self._decoded(files)
         references = (ImageReferences(first_document(file)) for file in files if file.name == IMAGE_REFERENCES)
         known = {file["name"]: file["component"] for file in self.index.files} if self.index else {}
-        owners = infer_owners(files, outline(files), next(references, None), known)
+        owners = infer_owners(files, outline(files), next(references, None), known, self.release)
         return [file.replace(component=owners.get(file, "")) for file in files]
 
     def whole(self, files: list[SourceFile]) -> Contents:

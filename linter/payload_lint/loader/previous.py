@@ -5,14 +5,13 @@ from functools import cache
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.loader.component import UNKNOWN_COMPONENT
 from payload_lint.loader.payload_builder import PayloadBuilder
 from payload_lint.loader.release_choice import in_branch, stated_version
 from payload_lint.model.conditions.condition import DEFAULT, Condition
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.index.entries import identity_of, indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.manifest import CRD
+from payload_lint.model.manifest.manifest import CRD, UNKNOWN_COMPONENT
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.payload import Payload, Previous
 from payload_lint.read.files.git import GitTree

@@ -29,7 +29,7 @@ def pick_release(given: Input, config: Config, index: Index | None, notices: lis
         notices.append(f"the payload is of release {stated}, but is linted as {name}, as was asked")
     if index and index.release != name:
         notices.append(f"{config.options.index_file} is an index of {index.release}, but the release is {name}")
-    return Release(name, config.declared, major=int(minor.split(".")[0]))
+    return Release(name, config.declared, int(minor.split(".")[0]), outdated=minor != name == known_releases()[-1])
 
 
 def stated_version(given: Input) -> str | None:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from payload_lint.config.cluster import from_install_config
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.loader.component import UNKNOWN_COMPONENT
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
 from payload_lint.loader.previous import existed_before, load_previous
 from payload_lint.loader.release_choice import pick_release
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.index.entries import indexed_gates
 from payload_lint.model.manifest.field import first_document
+from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.manifest.overrides import read_overrides
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import Input, read_input

@@ -2,10 +2,13 @@
 
 import re
 
+from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.manifest import CRD, identify
+from payload_lint.model.manifest.inclusion import ignored_selectors
+from payload_lint.model.manifest.manifest import CRD, Manifest, identify
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.model.payload import Payload, once_per_payload
+from payload_lint.release.facts import Release
 
 _PROVIDING_KINDS = {"Secret": ["Secret", "Service", "CredentialsRequest"]}
 
@@ -45,3 +48,24 @@ def unexplained_needs(payload: Payload) -> list[UnmetNeed]:
 def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
     """Whether any object of some well-known kinds may lie in a file that could not be loaded."""
     return any(may_be_unread(payload, identify(kind, "", kind)) for kind in kinds)
+
+
+def may_be_embedded(payload: Payload, target: Identity) -> bool:
+    """Whether a ConfigMap seems to hold the manifest of an object, for an operator to apply."""
+    signs = [rf"(?m)^kind: {re.escape(target.kind)}\s*$", rf"(?m)^ +name: \W?{re.escape(target.name)}\W?\s*$"]
+    texts = (value.text for holder in payload.of_kind("ConfigMap") for _, value in holder["data"].items())
+    documents = (part for text in texts if target.name in text for part in text.split("\n---"))
+    return any(all(re.search(sign, document) for sign in signs) for document in documents)
+
+
+def may_be_newer(payload: Payload, manifest: Manifest) -> bool:
+    """Whether a name that we do not know may have been added to OpenShift since our facts were written."""
+    return payload.release.outdated or (manifest.file.in_repo and payload.release.next is None)
+
+
+def may_be_selected_anew(manifest: Manifest, release: Release) -> bool:
+    """Whether a release newer than our facts may pick the manifest's clusters by an annotation that we do not read."""
+    if not release.outdated:
+        return False
+    unknown = (key for key in manifest.annotations if key.startswith(keys.CVO_PREFIX) and key not in keys.CVO_KEYS)
+    return any(unknown) or any(ignored_selectors(manifest.annotations, release))

@@ -19,6 +19,7 @@ from payload_lint.model.order.graph import Mode, TaskGraph
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.model.schema.violations import SchemaViolation, find_violations
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
+from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 
 T = TypeVar("T")
@@ -68,7 +69,7 @@ class Payload:
         self.dropped: Final = dropped
         self.rejected: Final = loaded.rejected
         self.manifests: Final = _in_load_order(loaded.manifests)
-        self.checked: Final = [manifest for manifest in self.manifests if not manifest.excluded_on_purpose]
+        self.checked: Final = _meant_for_clusters(self.manifests, self.release)
         self.with_index: Final = _in_load_order([*self.checked, *around])
         self.live: Final = [manifest for manifest in self.checked if not manifest.tombstone]
         self.tombstones: Final = [manifest for manifest in self.checked if manifest.tombstone]
@@ -178,6 +179,28 @@ def once_per_payload(analyse: Callable[[Payload], T]) -> Callable[[Payload], T]:
         return result
 
     return cached
+
+
+def _meant_for_clusters(manifests: list[Manifest], release: Release) -> list[Manifest]:
+    """Leaves out what is excluded on purpose, and a variant for an unused profile beside one for the real profile."""
+    kept = [manifest for manifest in manifests if not manifest.excluded_on_purpose]
+    suspects = {m.identity for m in kept if m.excluded_by_mistake}
+    twins = grouped((m for m in kept if m.identity in suspects), lambda manifest: manifest.identity)
+
+    def is_spare(manifest: Manifest) -> bool:
+        named, unused = manifest.inclusion.actual.profiles, release.names("unused_profiles")
+        if not named or not named.issubset(unused):
+            return False
+        real = {
+            p
+            for twin in twins[manifest.identity]
+            for p in twin.inclusion.actual.profiles or ()
+            if p in release.profiles
+        }
+        meant = {name in release.names("unused_profiles", hosted=True) for name in named}
+        return meant <= {release.is_hosted(profile) for profile in real}
+
+    return [manifest for manifest in kept if not (manifest.excluded_by_mistake and is_spare(manifest))]
 
 
 def _in_load_order(manifests: Iterable[Manifest]) -> list[Manifest]:

@@ -30,7 +30,6 @@ Behaviour = Literal[
     "overrides-unique",
     "pod-security-admission",
     "required-scc-annotation",
-    "security-context-removal-merged",
     "template-error-skips-file",
     "template-has-images",
     "unique-in-file",
@@ -39,15 +38,15 @@ Behaviour = Literal[
 
 
 @cache
-def _sections() -> dict[str, Any]:
-    with open(os.path.join(DATA, "releases.yaml"), "rb") as stream:
+def _sections(topic: str) -> dict[str, Any]:
+    with open(os.path.join(DATA, f"{topic}.yaml"), "rb") as stream:
         sections: dict[str, Any] = decode(stream.read()).documents[0].value
     return sections
 
 
 def known_releases() -> list[str]:
     """Every release that there are facts for, oldest first."""
-    return list(_sections()["releases"])
+    return list(_sections("releases")["releases"])
 
 
 def minor_of(version: str) -> str | None:
@@ -69,12 +68,18 @@ def _number(name: str) -> tuple[int, ...]:
 
 
 class Release:
-    """The facts of a known release. `declared` adds names that are newer than our data, by section."""
+    """The facts of a known release. `declared` adds names that are newer than our data, by section.
 
-    def __init__(self, name: str, declared: dict[str, list[str]] | None = None, major: int | None = None) -> None:
+    It is `outdated` if it stands in for a later release than we know.
+    """
+
+    def __init__(
+        self, name: str, declared: dict[str, list[str]] | None = None, major: int | None = None, outdated: bool = False
+    ) -> None:
         self.name = name
+        self.outdated = outdated
         self.major = major or _number(name)[0]
-        self.kubernetes: str = _sections()["releases"][name]
+        self.kubernetes: str = _sections("releases")["releases"][name]
         self._declared = declared or {}
         self._entries: dict[str, list[dict[str, Any]]] = {}
         self._names: dict[object, tuple[str, ...]] = {}
@@ -88,11 +93,12 @@ class Release:
         return behaviour in self._behaviours
 
     def entries(self, section: str) -> list[dict[str, Any]]:
-        """The entries of a section of releases.yaml that hold in this release."""
+        """The entries that hold in this release, of a section of releases.yaml or, as `topic/section`, of another."""
         if section not in self._entries:
+            topic, _, name = section.rpartition("/")
             self._entries[section] = [
                 entry
-                for entry in _sections()[section]
+                for entry in _sections(topic or "releases")[name]
                 if _number(entry.get("since", "0")) <= _number(self.name) <= _number(entry.get("until", "999"))
             ]
         return self._entries[section]

@@ -25,9 +25,13 @@ class Table:
         self._linked: dict[str, Schema] = {}
 
     def schema(self, definition: str) -> Schema:
-        """A definition with each `$ref` replaced by what it refers to. The result may be cyclic."""
+        """A definition with each `$ref` replaced by what it refers to. The result may be cyclic.
+
+        Its `title` is its name without the version, as in `core.Container`.
+        """
         if definition not in self._linked:
-            linked = self._linked[definition] = {}
+            group, _, name = definition.split(".")
+            linked = self._linked[definition] = {"title": f"{group}.{name}"}
             linked.update(self._link(self.definitions[definition]))
         return self._linked[definition]
 

@@ -51,4 +51,12 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
             # The CVO never compares a ClusterOperator with its manifest, so there the namespace causes no rewrites,
             # and removing it would only make the overrides that repeat it stop matching.
             fix = None if manifest.is_a("ClusterOperator") else Fix([Remove(at)])
-            yield Finding(at, message, code="stray", effect="the server drops it", remedy="remove it", fix=fix)
+            yield Finding(
+                at,
+                message,
+                code="stray",
+                effect="the server drops it",
+                remedy="remove it",
+                fix=fix,
+                cause=manifest.file.component,
+            )

@@ -1,15 +1,20 @@
 """The rule `reconcile-fight`."""
 
+import json
 from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, keys, rule
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS
-from payload_lint_rules.apply.generic_path import NOT_COMPARED
+from payload_lint.model.update.outcome import later_passes
+from payload_lint.model.update.rewrites import Mismatch, mismatches
+from payload_lint.util.wording import listed, shortened
 
 FOR_EVER = "the CVO will rewrite the object on every pass, for ever"
 CODES = {
     "other-controller": Code("Another controller fills in a field that the CVO wipes."),
     "not-stored": Code("The server does not store a value as it is written."),
+    "default": Code("The manifest leaves out a field that the server fills in."),
+    "overwritten": Code("Two ports have no name, and the merge overwrites the second with the first."),
 }
 
 
@@ -17,8 +22,9 @@ CODES = {
 def reconcile_fight(payload: Payload) -> Iterator[Finding]:
     """An object that never matches its manifest, so that the CVO rewrites it on every pass.
 
-    Either another controller fills in a field that the CVO then wipes (a CA bundle, aggregated rules), or the
-    manifest spells out an empty value that the server does not store.
+    Another controller may fill in a field that the CVO then wipes, such as a CA bundle. Or the manifest leaves out a
+    default, or spells out an empty value that the server does not store. Each write undoes what others have added to
+    the object's labels and annotations, and fills the audit log.
 
     ```diff
      # manifests/01_priority.yaml
@@ -26,6 +32,7 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
      kind: PriorityClass
      metadata: {name: lamp-critical}
      value: 1000
+     preemptionPolicy: PreemptLowerPriority
     -globalDefault: false
     ```
     """
@@ -39,16 +46,44 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
                 effect=FOR_EVER,
                 remedy="leave the field out, or make the object create-only",
             )
-        if manifest.group in payload.kinds.built_in_groups and not payload.kinds.is_typed(manifest):
-            for at in _unstored(manifest):
-                message = f"{manifest} sets {at}, which the server does not store as written"
-                yield Finding(
-                    at,
-                    message,
-                    code="not-stored",
-                    effect=FOR_EVER,
-                    remedy="write it as data" if at.value else "leave it out",
-                )
+    # A field that the server drops or refuses is reported as that.
+    faulty = {(v.manifest, v.at.path[:end]) for v in payload.violations for end in range(1, len(v.at.path) + 1)}
+    for later_pass in later_passes(payload):
+        manifest, crd = later_pass.new, later_pass.form.crd
+        found = [one for one in mismatches(later_pass) if (manifest, one.at.path) not in faulty]
+        if found and not later_pass.refused and not any(_contested(manifest, payload)):
+            for finding in _unsettled(manifest, found):
+                yield finding._replace(evidence="index") if crd and crd.indexed else finding
+
+
+def _unsettled(manifest: Manifest, found: list[Mismatch]) -> Iterator[Finding]:
+    cause = manifest.file.component
+    plain = {"data"} if "stringData" in manifest.body else set()
+    for how, at, _ in found:
+        if how == "unstored" and at.path[-1] not in plain:
+            message = f"{manifest} sets {at}, which the server does not store as written"
+            remedy = "write it as data" if at.value else "leave it out"
+            yield Finding(at, message, code="not-stored", effect=FOR_EVER, remedy=remedy, cause=f"{cause} {remedy}")
+        elif how == "overwritten":
+            yield Finding(
+                at,
+                f"{manifest} has several ports with no name in one container",
+                code="overwritten",
+                effect="the CVO pairs ports by name, and will overwrite this one with the first",
+                remedy="name the ports",
+            )
+    if omitted := [one for one in found if one.how == "omitted" and one.at.path[-1] not in plain]:
+        settings = dict.fromkeys(f"{one.at.path[-1]}: {shortened(json.dumps(one.value), 40)}" for one in omitted)
+        yield Finding(
+            omitted[0].at,
+            f"{manifest} leaves out {listed(dict.fromkeys(str(one.at.path[-1]) for one in omitted), most=4)}, "
+            "which the server fills in",
+            code="default",
+            effect=FOR_EVER,
+            remedy=f"write out {listed(settings, most=4)}",
+            fingerprint="default",
+            cause=cause,
+        )
 
 
 def _contested(manifest: Manifest, payload: Payload) -> Iterator[tuple[Field, str]]:
@@ -66,16 +101,3 @@ def _contested(manifest: Manifest, payload: Payload) -> Iterator[tuple[Field, st
             yield manifest.annotation(injected), "the service CA"
     elif manifest.is_a("ClusterRole") and manifest["aggregationRule"] and not release.has("aggregated-rules-kept"):
         yield manifest["aggregationRule"], "the aggregation controller"
-
-
-def _unstored(manifest: Manifest) -> Iterator[Field]:
-    """On the generic path the CVO compares the manifest with what it reads back, in which these are absent.
-
-    Deeper down a zero may be a pointer that Go keeps, so there only an empty list is certain.
-    """
-    for key, field in manifest.at().items():
-        if key not in NOT_COMPARED:
-            zero = field.value is False or field.value in ("", []) or (field.value == {} and key != "spec")
-            if zero or (key == "stringData" and manifest.is_a("Secret")):
-                yield field
-            yield from (child for _, child in field.items() if child.value == [])

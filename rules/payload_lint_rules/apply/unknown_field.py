@@ -38,4 +38,5 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
                 effect="it will be dropped silently",
                 remedy="remove it" if target is None else f"write it as {short_path(target)}",
                 fix=Fix([Move(violation.at, meant)], "the field will take effect") if meant else None,
+                cause=f"{violation.manifest.file.component} {violation.at.path[-1]} {meant and meant[-1]}",
             )

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.schema.kinds import served_versions
+from payload_lint.model.guesses import may_be_newer
+from payload_lint.model.schema.kinds import maturity, served_versions
 from payload_lint.util.wording import did_you_mean, listed
 
 VERSION = re.compile(r"v[0-9]+((alpha|beta)[0-9]+)?")
@@ -85,12 +86,13 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
 
 
 def _unknown(manifest: Manifest, homes: list[str], payload: Payload) -> Finding:
-    """On the newest release, a component's kind that resembles no other may just be newer than our tables."""
+    """A kind that resembles no other, or a later version of a known one, may just be newer than our tables."""
     at, siblings = manifest["apiVersion"], (api.kind for api in payload.kinds.known if api.group == manifest.group)
-    hint = "" if homes else did_you_mean(manifest.kind, siblings)
-    may_be_new = (
-        manifest.file.in_repo and not (payload.release.next or homes or hint) and VERSION.fullmatch(manifest.version)
+    hint, kind = "" if homes else did_you_mean(manifest.kind, siblings), payload.kinds.of(manifest)
+    plausible = VERSION.fullmatch(manifest.version) and (
+        maturity(manifest.version) > max(map(maturity, kind.versions), default=()) if kind else not (homes or hint)
     )
+    may_be_new = plausible and may_be_newer(payload, manifest)
     message = f'no API serves {manifest.kind} as "{at.text}"{hint}'
     return Finding(at, message, code="unknown", evidence="guess" if may_be_new else "files", effect=UNSERVED)
 

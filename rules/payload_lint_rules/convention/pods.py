@@ -1,6 +1,8 @@
 """What the conventions about pods share."""
 
-from payload_lint import Field, Manifest, Payload
+from fnmatch import fnmatchcase
+
+from payload_lint import Field, Manifest, Payload, Release
 from payload_lint.model.manifest.manifest import WORKLOADS
 
 
@@ -11,3 +13,13 @@ def budgeted(payload: Payload) -> list[Manifest]:
 
 def pod_annotation(workload: Manifest, key: str) -> Field:
     return workload.template["metadata"]["annotations"][key]
+
+
+def replicas_of(deployment: Manifest) -> int:
+    count = deployment["spec"]["replicas"].value
+    return count if type(count) is int else 1
+
+
+def is_proxy(container: Field, release: Release) -> bool:
+    names = (container["name"].text, container["image"].text)
+    return any(fnmatchcase(name, glob) for name in names for glob in release.names("conventions/proxy_containers"))

@@ -6,9 +6,11 @@ from payload_lint import Code, Finding, Payload, keys, rule
 from payload_lint.model.schema.keywords import quantity
 from payload_lint_rules.convention.pods import budgeted, pod_annotation
 
+LEAST_CPU = 0.005
 CODES = {
     "cpu": Code("It requests no CPU."),
     "memory": Code("It requests no memory."),
+    "tiny-cpu": Code("It requests less than 5m of CPU."),
 }
 
 
@@ -38,4 +40,8 @@ def resource_requests(payload: Payload) -> Iterator[Finding]:
             for resource in (resource for resource in wanted if not quantity(requests[resource].value)):
                 yield Finding(
                     requests[resource], f'the container "{name}" of {workload} requests no {resource}', code=resource
+                )
+            if 0 < (quantity(requests["cpu"].value) or 0) < LEAST_CPU:
+                yield Finding(
+                    requests["cpu"], f'the container "{name}" of {workload} requests under 5m', code="tiny-cpu"
                 )

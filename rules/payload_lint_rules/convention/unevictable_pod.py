@@ -7,8 +7,10 @@ from payload_lint.model.manifest.manifest import WORKLOADS
 from payload_lint.model.workloads.pods import tolerates
 from payload_lint.util.wording import listed
 
+CORDON = "node.kubernetes.io/unschedulable"
 CODES = {
     "no-time-limit": Code("It tolerates a dead node with no time limit."),
+    "cordon": Code("It tolerates a cordoned node, so draining never ends."),
 }
 
 
@@ -46,7 +48,12 @@ def unevictable_pod(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     toleration,
                     f"{workload} tolerates {listed(taints)} with no time limit",
+                    code="no-time-limit",
                     effect="its pods will not be moved off a node that halts",
                     remedy="name the taints that it needs, and give these a tolerationSeconds",
                     fingerprint=toleration["key"].text or "every taint",
                 )
+            elif tolerates(toleration, CORDON):
+                message = f"{workload} tolerates {CORDON}"
+                effect = "an evicted pod will come straight back to the node that is being drained"
+                yield Finding(toleration, message, code="cordon", effect=effect, remedy="remove the toleration")

@@ -45,7 +45,7 @@ def workload_partitioning(payload: Payload) -> Iterator[Finding]:
             )
     for namespace in payload.of_kind("Namespace"):
         at = namespace.annotation("workload.openshift.io/allowed")
-        if not at and any(manifest.is_a(*WORKLOADS) for manifest in payload.in_namespace.get(namespace.name, [])):
+        if not at and (namespace.name.startswith("openshift-") or payload.among(namespace.name, *WORKLOADS)):
             fix = Fix([SetValue(at, "management")], "its marked pods will move to the reserved CPUs")
             yield Finding(
                 at, f"{namespace} lacks {at.path[-1]}", code="namespace", remedy="set it to management", fix=fix

@@ -20,11 +20,13 @@ SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick firs
 SHORT_NAME = re.compile(r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?")
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
 SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
+EMPTY_SUFFIX = re.compile(r"(?<!\w)0\.0\.1-snapshot-(?![a-z0-9-])")
 OUTSIDE = "the cluster will pull an image from outside the release, which a disconnected cluster cannot"
 CODES = {
     "container": Code("A container's image is not replaced."),
     "setting": Code("An image in a variable, an argument or a ConfigMap is not replaced.", "warning"),
     "version": Code("A version placeholder is not replaced."),
+    "version-suffix": Code("A placeholder has a dash and no name after it, which fails the build of the release."),
     "version-setting": Code("The same, in a variable, an argument or a ConfigMap.", "warning"),
 }
 
@@ -73,6 +75,7 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
                         effect=OUTSIDE,
                         remedy="list it in image-references, and spell it the same in both places",
                         fingerprint=image.partition("@")[0],
+                        cause=manifest.file.component if not references else image,
                     )
         if not (manifest.file.from_cvo or manifest.is_a(CRD)) and VERSION_PLACEHOLDER.encode() in manifest.file.data:
             yield from _versions(manifest, references, payload)
@@ -115,7 +118,15 @@ def _unreplaced(image: str, manifest: Manifest, references: ImageReferences | No
 def _versions(manifest: Manifest, references: ImageReferences | None, payload: Payload) -> Iterator[Finding]:
     replaces = manifest.file.in_repo and (references is not None or payload.release.has("version-always-replaced"))
     for at in manifest.at().strings():
-        if (
+        if replaces and EMPTY_SUFFIX.search(at.text):
+            yield Finding(
+                at,
+                f'in {manifest}, the version placeholder in "{shortened(at.text)}" has no name after its dash',
+                code="version-suffix",
+                effect="oc will refuse to build the release",
+                remedy=f"write {VERSION_PLACEHOLDER}, or add the name of a component version in lower case",
+            )
+        elif (
             VERSION_PLACEHOLDER in at.text
             and len(at.text.split()) == 1
             and not (replaces and replaces_version(at.text))

@@ -10,12 +10,12 @@ CODES = {
 }
 
 
-@rule("unused-image-reference", "note", codes=CODES)
+@rule("unused-image-reference", "note", default=False, codes=CODES)
 def unused_image_reference(payload: Payload) -> Iterator[Finding]:
     """A tag in a component's `image-references` that none of its files mentions.
 
-    It keeps the image in every release and every mirror. That is sometimes the purpose; more often a manifest spells
-    the pull spec differently, or the image is no longer used.
+    It keeps the image in every release and every mirror. That is often the purpose, so the rule runs only if it is
+    selected. Use it to find an image that nothing needs any more.
 
     ```diff
      # manifests/image-references
@@ -38,4 +38,9 @@ def unused_image_reference(payload: Payload) -> Iterator[Finding]:
         text = "\n".join(file.data.decode(errors="replace") for file in payload.files if file.in_repo and file.loaded)
         for name, pull_spec, at in references.tags:
             if pull_spec and not replaces_image(pull_spec, text):
-                yield Finding(at, f'no manifest uses the image "{name}"', remedy="remove the tag", fingerprint=name)
+                yield Finding(
+                    at,
+                    f'no manifest uses the image "{name}"',
+                    remedy="nothing, if the tag is there to keep the image in the release",
+                    fingerprint=name,
+                )

@@ -54,6 +54,7 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
                 witness=witness,
                 effect="both will be applied on every pass" + ("" if same else ", and each will undo the other"),
                 remedy="remove one, or give them disjoint profiles or feature sets",
+                cause=f"{manifest.file.name} {other.file.name}",
             )
 
 

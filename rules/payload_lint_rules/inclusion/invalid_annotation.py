@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Fix, Manifest, Payload, Remove, SetValue, keys, rule
 from payload_lint.model.conditions.condition import TECH_PREVIEW
+from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.manifest.inclusion import Fault, ignored_selectors
 from payload_lint.model.manifest.manifest import CRD
 from payload_lint.util.wording import near_miss, quoted
@@ -38,8 +39,9 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
     on and off, or a gate beside a feature set keeps the manifest off every cluster. `delete` takes only `"true"`; any
     other value blocks the CVO.
 
-    It is a warning if the release ignores the annotation; and in a component on the newest release, if a name is
-    unknown but no near miss, since it may be newer than payload-lint. The config's `declare` makes such names known.
+    It is a warning if the release ignores the annotation; and if a name that is no near miss may be newer than
+    payload-lint: in a component on the newest release, or on a later one.
+    The config's `declare` makes such names known.
 
     ```diff
      # manifests/01_settings.yaml
@@ -67,9 +69,11 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
                 continue  # annotation-not-string reports it
             if key in ignored:
                 message = f"release {payload.release} ignores {key} on {manifest}"
-                yield Finding(at, message, code="ignored", effect="the CVO acts as if the annotation were not there")
+                yield Finding(
+                    at, message, code="ignored", effect="the CVO acts as if the annotation were not there", cause=key
+                )
             elif fault := manifest.inclusion.faults.get(key):
-                finding = _wrong_names(at, payload) if fault == "unknown-name" else _fault(at, fault, payload)
+                finding = _wrong_names(at, manifest, payload) if fault == "unknown-name" else _fault(at, fault, payload)
                 yield excluding(manifest, finding, payload) if finding.evidence == "files" else finding
             else:
                 yield from _switch(key, at, manifest, payload)
@@ -83,7 +87,7 @@ def _ignored(manifest: Manifest, payload: Payload) -> Iterator[str]:
         yield keys.INJECT_TLS
 
 
-def _wrong_names(at: Field, payload: Payload) -> Finding:
+def _wrong_names(at: Field, manifest: Manifest, payload: Payload) -> Finding:
     release = payload.release
     noun, separator, known = (
         ("capability", "+", release.capabilities)
@@ -91,9 +95,11 @@ def _wrong_names(at: Field, payload: Payload) -> Finding:
         else ("feature set", ",", release.known_feature_sets)
     )
     written, meant, unknown = keys.read_names(at.text, separator, known)
-    if unknown and meant == written and _may_be_new(at, payload):
+    if unknown and meant == written and may_be_newer(payload, manifest):
         message = f"{at.source} names the unknown {noun} {quoted(unknown)}"
-        return Finding(at, message, code="unknown-name", evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE)
+        return Finding(
+            at, message, code="unknown-name", evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE, cause=quoted(unknown)
+        )
     if (unknown and meant == written) or not meant:
         message = f"{at.source} names the {noun} {quoted(unknown or [''])}, which release {release} does not have"
         return Finding(at, message, code="unknown-name")
@@ -130,7 +136,7 @@ def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[
         _, meant, unknown = keys.read_names(gate, ",", sorted(gates.known))
         guessed = bool(meant) and not unknown
         message = f'{manifest} names the feature gate "{gate}", which release {release} does not have'
-        finding = Finding(at, message, code="unknown-gate", fingerprint=gate)
+        finding = Finding(at, message, code="unknown-gate", fingerprint=gate, cause=gate)
         if guessed:
             repaired = at.text.replace(gate, ",".join(meant))
             finding = finding._replace(remedy=f'write "{repaired}"', fix=Fix([SetValue(at, repaired)], GUESS))
@@ -140,7 +146,7 @@ def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[
             yield finding._replace(
                 code="unknown-gate-off", effect="an unknown gate counts as off, so this always holds"
             )
-        elif not guessed and not malformed and _may_be_new(at, payload):
+        elif not guessed and not malformed and may_be_newer(payload, manifest):
             yield finding._replace(evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE)
         else:
             yield excluding(manifest, finding, payload)
@@ -172,10 +178,6 @@ def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterat
             fix = Fix([SetValue(at, "true")], "clusters of that profile will get the object")
             message = f'{manifest} is left out of a profile, as "{value}" is not exactly "true"'
             yield Finding(at, message, code="profile-value", fix=fix if near_miss(value, ["true"]) else None)
-
-
-def _may_be_new(at: Field, payload: Payload) -> bool:
-    return at.source.file.in_repo and payload.release.next is None
 
 
 def _letters(text: str) -> str:

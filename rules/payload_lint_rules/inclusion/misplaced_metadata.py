@@ -70,6 +70,7 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                             block[key],
                             f'"{key}" on {manifest} means nothing to the CVO',
                             code="unknown-key",
+                            cause=key,
                             remedy="remove it",
                         )
                     continue
@@ -86,6 +87,7 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                     code="misspelt" if homes[meant] == where else "misplaced",
                     remedy=f'write "{meant}" in {home}',
                     fix=Fix([Move(block[key], target.path)], "the key will take effect"),
+                    cause=f"{manifest.file.component} {key}",
                 )
 
 

@@ -61,6 +61,7 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
             remedy="add " + listed(f'{at.path[-1]}: "true"' for at in additions),
             fix=None if _misplaced(manifest, wanted) else Fix([SetValue(at, "true") for at in additions], risk),
             fingerprint="profile",
+            cause=manifest.file.component,
         )
         yield excluding(manifest, finding, payload)
 

@@ -3,26 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.schema.keywords import re2_error
-from payload_lint.util.wording import shortened
+from payload_lint import Code, Field, Finding, Payload, Release, rule
+from payload_lint.model.guesses import may_be_newer
+from payload_lint.model.prometheus.expressions import parse
+from payload_lint.model.prometheus.templates import template_error
+from payload_lint.model.schema.checks.names import repeats
+from payload_lint_rules.monitoring.prometheus_rules import entries
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
-MATCHER = re.compile(r"""([=!]~\s*)("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)""")
-MOST_TOKENS = 2000  # the parser recurses, and a far longer expression would overflow its stack
+LABEL_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_]*")
+METRIC_NAME = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")
 REFUSED = "the monitoring stack will refuse the whole PrometheusRule"
 CODES = {
     "expression": Code("The expression does not parse.", blocks="both"),
-    "duration": Code("`for` is not a duration.", blocks="both"),
+    "duration": Code("`for` or a like field is not a duration.", blocks="both"),
+    "template": Code("A template in a label or an annotation does not parse.", blocks="both"),
+    "shape": Code("A rule has a field that its sort may not have, or lacks one.", blocks="both"),
+    "name": Code("A group's name is repeated, or that of a metric or a label is not valid.", blocks="both"),
 }
 
 
 @rule("invalid-promql", "error", codes=CODES)
 def invalid_promql(payload: Payload) -> Iterator[Finding]:
-    """An alerting or recording rule that Prometheus cannot parse.
+    """An alerting or recording rule that the release's Prometheus does not accept.
 
     The admission webhook refuses the PrometheusRule, which blocks the CVO. Where the webhook is not up yet, the rules
-    are never loaded.
+    are never loaded. Functions and syntax are those of the release; an unknown function is a warning if it may be
+    newer than payload-lint.
 
     ```diff
      # manifests/05_alerts.yaml
@@ -39,38 +46,64 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
     ```
     """
     for manifest in payload.of_kind("PrometheusRule"):
-        for entry in (entry for group in manifest["spec"]["groups"] for entry in group["rules"]):
-            name = entry["alert"].text or entry["record"].text
-            if entry["expr"].text and (error := _parse_error(entry["expr"].text)):
+        groups = manifest["spec"]["groups"]
+        for at, fault in repeats(group["name"] for group in groups):
+            yield Finding(at, f"in {manifest}, a group {fault}", code="name", effect=REFUSED, fingerprint=at.text)
+        for group in groups:
+            yield from _durations(group, ("interval",), group["name"].text)
+    for entry in entries(payload):
+        expression, name = entry.at["expr"], entry.name
+        if expression.text and (parsed := parse(expression.text, payload.release)).error:
+            yield Finding(
+                expression,
+                f'the expression of "{name}" is not PromQL: {parsed.error}',
+                code="expression",
+                evidence="guess" if parsed.may_be_new and may_be_newer(payload, entry.manifest) else "files",
+                effect=REFUSED,
+                fingerprint=name,
+            )
+        yield from _durations(entry.at, ("for", "keep_firing_for"), name)
+        for at, code, fault in (*_shape(entry.at), *_names(entry.at, payload.release)):
+            yield Finding(
+                at, f'the rule "{name}" {fault}', code=code, effect=REFUSED, fingerprint=f"{name}: {at.path[-1]}"
+            )
+        for text in entry.texts:
+            if "{{" in text.text and (error := template_error(text.text, payload.release)):
+                new = error.may_be_new and may_be_newer(payload, entry.manifest)
                 yield Finding(
-                    entry["expr"],
-                    f'the expression of "{name}" is not PromQL: {error}',
-                    code="expression",
+                    text,
+                    f'in the {text.path[-1]} of "{name}", {error.message}',
+                    code="template",
+                    evidence="guess" if new else "files",
                     effect=REFUSED,
-                    fingerprint=name,
-                )
-            if not DURATION.fullmatch(entry["for"].text):
-                yield Finding(
-                    entry["for"],
-                    f'"{entry["for"].text}" is not a Prometheus duration',
-                    code="duration",
-                    effect=REFUSED,
-                    fingerprint=name,
+                    fingerprint=f"{name}: {text.path[-1]}",
                 )
 
 
-def _parse_error(expression: str) -> str | None:
-    import promql_parser
+def _durations(holder: Field, fields: tuple[str, ...], name: str) -> Iterator[Finding]:
+    for at in (holder[field] for field in fields):
+        if not DURATION.fullmatch(at.text):
+            yield Finding(
+                at, f'"{at.text}" is not a Prometheus duration', code="duration", effect=REFUSED, fingerprint=name
+            )
 
-    if len(re.findall(r"[-+*/^%<>=(]|\b(?:or|and|unless|atan2)\b", expression)) > MOST_TOKENS:
-        return None
-    try:
-        # The parser would read regular expressions as Rust does, and Prometheus reads them as Go does.
-        promql_parser.parse(MATCHER.sub(r'\1".+"', expression))
-    except ValueError as error:
-        return shortened(str(error).partition("\n")[0], 120)
-    plain = (match[2][1:-1] for match in MATCHER.finditer(expression) if "\\" not in match[2])
-    return next(
-        filter(None, (re2_error(pattern) for pattern in plain if not re.fullmatch(r"(?:[\w|:/-]|\.[*+]?)*", pattern))),
-        None,
-    )
+
+def _shape(entry: Field) -> Iterator[tuple[Field, str, str]]:
+    if bool(entry["alert"]) == bool(entry["record"]):
+        yield entry["record"], "shape", "needs exactly one of alert and record"
+    elif entry["record"]:
+        for at in (entry[key] for key in ("annotations", "for", "keep_firing_for")):
+            if at.mapping or re.search("[1-9]", at.text):
+                yield at, "shape", f"is a recording rule, and may not have {at.path[-1]}"
+    if entry["expr"].value == "":
+        yield entry["expr"], "shape", "has an empty expression"
+
+
+def _names(entry: Field, release: Release) -> Iterator[tuple[Field, str, str]]:
+    free, record = "any-name" in release.names("prometheus/syntax"), entry["record"].text
+    if record and (re.search("[{}]", record) if free else not METRIC_NAME.fullmatch(record)):
+        yield entry["record"], "name", "does not have the name of a metric"
+    for section in ("labels", "annotations"):
+        for key, at in entry[section].items():
+            if (section, key) == ("labels", "__name__") or not (free or LABEL_NAME.fullmatch(key)):
+                yield at, "name", f'has "{key}" among its {section}, which is not a valid name'

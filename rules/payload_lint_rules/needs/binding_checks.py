@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Finding, Identity, Manifest, Payload, Related
-from payload_lint.model.guesses import is_operator_namespace, may_be_unread
+from payload_lint.model.guesses import is_operator_namespace, may_be_embedded, may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS, identify
 from payload_lint.model.needs.needs import accounts_of
 from payload_lint.model.needs.unmet import unmet_conditions
@@ -16,9 +16,9 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
     for binding in payload.of_kind(*BINDINGS):
         for at, account in accounts_of(binding):
             namespace = identify("Namespace", "", account.namespace)
-            if payload.providers.of(account) or may_be_unread(payload, account):
+            if payload.providers.of(account) or may_be_unread(payload, account) or may_be_embedded(payload, account):
                 continue
-            if payload.providers.of(namespace):
+            if payload.providers.of(namespace) or payload.providers.setting_for(namespace):
                 missing, key, suspect = account, "name", _is_suspect(account, binding, payload)
             else:  # if it is the binding's own namespace, missing-dependency says so
                 missing, key = namespace, "namespace"
@@ -33,6 +33,7 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
                     effect="the binding will grant nothing to that account",
                     remedy="correct the name, or ship the object",
                     fingerprint=account.name,
+                    cause=missing.qualified,
                 )
 
 

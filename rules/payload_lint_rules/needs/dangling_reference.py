@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.guesses import unexplained_needs
+from payload_lint.model.guesses import may_be_embedded, unexplained_needs
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
 from payload_lint.model.workloads.chain import breaks
 from payload_lint.model.workloads.operators import statuses
@@ -73,6 +73,9 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
         finding = Finding(
             unmet.need.at, f"{manifest} refers to {target}", effect=_effect(manifest), fingerprint=target.name
         )
+        finding = finding._replace(cause=target.qualified)
+        if unmet.nearest is None and may_be_embedded(payload, target):
+            continue
         if unmet.nearest is None:
             users = [user for user, bindings in users_of_bindings(payload) if manifest in bindings]
             finding = finding._replace(related=[Related(user.title, f"{user} relies on it") for user in users])

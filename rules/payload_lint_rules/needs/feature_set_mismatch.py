@@ -39,5 +39,5 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     for manifest, unmet_needs in by_manifest(payload, "feature-set"):
         key = keys.FEATURE_GATE if manifest.condition.gates_on | manifest.condition.gates_off else keys.FEATURE_SET
         stale = only_indexed(unmet_needs, manifest.file.component if payload.release.next else None)
-        finding = unmet_finding(manifest, unmet_needs, key, "ships in no variant for that cluster", stale)
+        finding = unmet_finding(manifest, unmet_needs, key, "ships in no variant for that cluster", payload, stale)
         yield finding._replace(remedy="ship what it needs for that feature set too, or gate the object in the same way")

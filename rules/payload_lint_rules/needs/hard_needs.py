@@ -2,7 +2,8 @@
 
 from payload_lint import Finding, Identity, Manifest, Payload, Related, evidence_from
 from payload_lint.model.guesses import unexplained_needs
-from payload_lint.model.manifest.evidence import Blocks
+from payload_lint.model.manifest.evidence import Blocks, Evidence
+from payload_lint.model.needs.providers import omitted_when_hosted
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import listed
@@ -24,7 +25,7 @@ def only_indexed(unmet_needs: list[UnmetNeed], component: str | None) -> bool:
 
 
 def unmet_finding(
-    manifest: Manifest, unmet_needs: list[UnmetNeed], key: str, fault: str, stale: bool = False
+    manifest: Manifest, unmet_needs: list[UnmetNeed], key: str, fault: str, payload: Payload, stale: bool = False
 ) -> Finding:
     """A finding at the annotation `key`. It is `stale` if it rests on a part of the index that may have changed."""
     lacking = listed("its namespace" if unmet.need.target.name else "its API" for unmet in unmet_needs)
@@ -33,11 +34,26 @@ def unmet_finding(
         manifest.annotation(key),
         f"{manifest.in_words} will be applied on clusters that lack {lacking}",
         code=code_of(unmet_needs[0]),
-        evidence="index" if stale and not manifest.excluded_by_mistake else evidence_from(manifest),
-        related=[Related(provider.annotation(key), f"{provider} {fault}") for provider in providers],
+        evidence=evidence_from(manifest) if manifest.excluded_by_mistake else _evidence(unmet_needs, stale),
+        related=[
+            Related(provider.annotation(key), f"{provider} {_why_not(provider, unmet_needs[0], fault, payload)}")
+            for provider in providers
+        ],
         witness=unmet_needs[0].witness,
         effect=refusal_effect(unmet_needs[0]),
+        cause=f"{manifest.file.component} {unmet_needs[0].need.target}",
     )
+
+
+def _evidence(unmet_needs: list[UnmetNeed], stale: bool) -> Evidence:
+    """Under which profiles and features an operator makes something is in its code, and changes without notice."""
+    made = all(unmet.cause != "capability" and unmet.nearest and not unmet.nearest.manifest for unmet in unmet_needs)
+    return "index" if stale else "guess" if made else "files"
+
+
+def _why_not(provider: Manifest, unmet: UnmetNeed, fault: str, payload: Payload) -> str:
+    omitted = payload.release.is_hosted(unmet.witness.profile) and omitted_when_hosted(provider, payload.release)
+    return "is in a file that HyperShift removes" if omitted else fault
 
 
 def code_of(unmet: UnmetNeed) -> str:

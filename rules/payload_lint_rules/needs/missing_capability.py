@@ -6,7 +6,7 @@ from payload_lint import Code, Finding, Fix, Manifest, Payload, keys, rule
 from payload_lint.model.workloads.operators import statuses
 from payload_lint.util.wording import quoted
 from payload_lint_rules.needs.gating import RISK, with_capabilities
-from payload_lint_rules.needs.hard_needs import by_manifest, unmet_finding
+from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
 
 CODES = {
     "namespace": Code("Its Namespace needs the capability.", blocks="both"),
@@ -21,7 +21,7 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
 
     With the capability off, the CVO still applies the object, the API server refuses it, and the install never
     finishes (Bugzilla 2070792). It is a warning if it would hit only hosted clusters, and they cannot yet turn the
-    capability off.
+    capability off; or if the only evidence is the release index's copy of the component's own CRD.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -50,7 +50,8 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
             for c in unmet.nearest.condition.capabilities - unmet.witness.capabilities
         }
         edit = with_capabilities(manifest, missing)
-        finding = unmet_finding(manifest, unmet_needs, keys.CAPABILITY, "exists only with it")
+        stale = only_indexed(unmet_needs, manifest.file.component) and not unmet_needs[0].need.target.name
+        finding = unmet_finding(manifest, unmet_needs, keys.CAPABILITY, "exists only with it", payload, stale)
         yield finding._replace(
             code="future-hosted" if unmet_needs[0].future_hosted else finding.code,
             label=f"does not require the capability {quoted(missing)}",

@@ -46,11 +46,14 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
         provider = (
             "this component no longer ships" if dropped else f"nothing {'' if payload.complete else 'known '}provides"
         )
+        if setting := payload.providers.setting_for(target):
+            provider, hint = f"exists only {setting}", ""
+        sure = (payload.complete or dropped) and not setting and not payload.release.outdated
         yield Finding(
             first.need.at,
             f"{manifest} needs {target}, which {provider}{hint}",
             code=code_of(first),
-            evidence=evidence_from(manifest) if payload.complete or dropped else "index",
+            evidence=evidence_from(manifest) if sure else "guess" if payload.complete or setting else "index",
             blocks=blocked_without(target, payload),
             related=[Related(unmet.need.at, f"{unmet.need.manifest} needs it too") for unmet in others],
             witness=first.witness,

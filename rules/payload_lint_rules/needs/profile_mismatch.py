@@ -41,6 +41,11 @@ def profile_mismatch(payload: Payload) -> Iterator[Finding]:
     for manifest, unmet_needs in by_manifest(payload, "profile"):
         stale = only_indexed(unmet_needs, manifest.file.component)
         finding = unmet_finding(
-            manifest, unmet_needs, keys.INCLUDE + unmet_needs[0].witness.profile, "is not in that profile", stale
+            manifest,
+            unmet_needs,
+            keys.INCLUDE + unmet_needs[0].witness.profile,
+            "is not in that profile",
+            payload,
+            stale,
         )
         yield finding._replace(remedy=f"put both in the profile {unmet_needs[0].witness.profile}, or neither")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Fix, Manifest, Payload, SetValue, rule
-from payload_lint.model.workloads.breaks import standalone
+from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.workloads.chain import breaks
 from payload_lint_rules.needs.gating import RISK, with_capabilities
 from payload_lint_rules.operator.outcome import findings_for

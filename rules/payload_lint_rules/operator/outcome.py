@@ -44,6 +44,7 @@ def _finding(found: Break, payload: Payload) -> Finding | None:
         effect=found.effect,
         remedy=found.remedy,
         fingerprint=found.fingerprint,
+        cause=f"{found.workload.file.component} {found.remedy}" if found.remedy else "",
     )
     if found.stops == "nothing" or not (stopped := awaited(found, payload)):
         return finding

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.workloads.breaks import hosted, standalone
+from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import listed
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import run_level
 from payload_lint.model.order.deadlocks import Deadlock
 from payload_lint.model.workloads.waits import deadlocks
 from payload_lint.util.grouping import grouped
@@ -18,6 +19,9 @@ CODES = {
     "install": Code("It is later in the same node, or two components wait for each other.", blocks="both"),
     "update": Code("It is new, and at a later run level.", blocks="updates"),
     "capability": Code("It is at a later level, and matters only when a capability is turned on.", "warning"),
+    "late-namespace": Code(
+        "A Namespace is at a later level than something in it, which costs retries.", "note", default=False
+    ),
 }
 
 
@@ -43,7 +47,9 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
     ```
     """
     certain = certain_deadlocks(payload)
-    on_enabling = deadlocks(payload, "update", already_there=lambda step: not step.provider.condition.capabilities)
+    on_enabling = list(
+        deadlocks(payload, "update", already_there=lambda step: not step.provider.condition.capabilities)
+    )
     hard = (d for d in (*certain, *filter(can_update, on_enabling)) if all(step.need.hard for step in d.steps))
     for deadlock, *_ in grouped(hard, lambda d: (d.steps[0].waiter, d.steps[0].need.target)).values():
         first, proven = deadlock.steps[0], deadlock in certain
@@ -58,6 +64,24 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
             effect=NEVER_ENDS[deadlock.mode] if proven else "turning the capability on later will never finish",
             remedy=f"rename the files so that {first.provider} comes first",
         )
+    yield from _late_namespaces(payload, {deadlock.steps[0].provider for deadlock in (*certain, *on_enabling)})
+
+
+def _late_namespaces(payload: Payload, reported: set[Manifest]) -> Iterator[Finding]:
+    """Clusters that update already have the Namespace, and an install gets there by retrying."""
+    for namespace in (m for m in payload.of_kind("Namespace") if m not in reported):
+        level = run_level(namespace.file.name)
+        levels = ((m, run_level(m.file.name)) for m in payload.in_namespace.get(namespace.name, []))
+        early = (m for m, own in levels if level and own and own[0] < level[0] and payload.find_cluster(m, namespace))
+        made = [m for m in payload.live_variants(namespace.identity) if m.order < namespace.order]
+        if not made and (first := next(early, None)):
+            yield Finding(
+                namespace.title,
+                f"{namespace} is at a later run level than {first}, which is in it",
+                code="late-namespace",
+                related=[Related(first.title, "it is applied first")],
+                remedy="move the Namespace to that level or an earlier one",
+            )
 
 
 def _involved(deadlock: Deadlock, payload: Payload) -> Iterator[Related]:

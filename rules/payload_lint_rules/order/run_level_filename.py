@@ -39,6 +39,7 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
                 Position(file),
                 message,
                 code="malformed",
+                cause=file.component,
                 effect=effect,
                 remedy="name it 0000_<level>_<component>_<rest>",
             )
@@ -58,6 +59,7 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
                         Position(file),
                         message,
                         code="split-component",
+                        cause=name,
                         effect="the two are applied in parallel",
                         remedy=remedy,
                     )

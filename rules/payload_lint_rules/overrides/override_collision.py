@@ -72,6 +72,11 @@ def override_collision(payload: Payload) -> Iterator[Finding]:
 
 
 def _left_out(variants: list[Manifest], override: Override, payload: Payload) -> Iterator[Finding]:
+    if (
+        any(provider.manifest is None for provider in payload.providers.of(variants[0].identity))
+        and variants[0].create_only
+    ):
+        return  # the installer creates it
     if create_only := next((manifest for manifest in variants if manifest.create_only), None):
         yield _about(create_only, override)._replace(
             code="create-only",

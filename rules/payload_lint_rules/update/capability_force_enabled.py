@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, Related, keys, rule
+from payload_lint import Code, Condition, Finding, Payload, Related, keys, rule
+from payload_lint.model.update.successions import solver_before, successions
 from payload_lint.util.wording import quoted
-from payload_lint_rules.update.successions import successions
 
 CODES = {
     "gained": Code("The object shipped without the capability."),
@@ -36,12 +36,9 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
     optional = _optional_before(payload)
     for old, new, cluster in successions(payload, payload.checked):
         gained = (new.condition.capabilities - old.condition.capabilities) & optional
-        including = [
-            old.condition,
-            new.condition.without_capabilities._replace(feature_sets=frozenset([cluster.feature_set])),
-        ]
-        without = [new.condition._replace(capabilities=gained)]
-        if gained and (witness := payload.solver.find_cluster(including, without)):
+        setting = Condition(new.condition.profiles, frozenset([cluster.feature_set]))
+        without = [Condition(capabilities=gained)]
+        if gained and (witness := solver_before(payload).find_cluster([old.condition, setting], without)):
             yield Finding(
                 new.annotation(keys.CAPABILITY),
                 f"{new} gains the capability {quoted(gained - witness.capabilities)}",

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Manifest, Payload, Related, evidence_from, rule
-from payload_lint.model.manifest.manifest import CRD, GROUPS
+from payload_lint import Cluster, Code, Field, Finding, Manifest, Payload, Related, evidence_from, rule
+from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
+from payload_lint.model.manifest.manifest import CRD
+from payload_lint.model.update.outcome import Outcome, outcomes
+from payload_lint.model.update.successions import successions, surely_updates
 from payload_lint.util.wording import quoted
-from payload_lint_rules.update.successions import successions, surely_updates
 
 CODES = {
     "changed": Code("An immutable field differs.", blocks="updates"),
     "stored-version": Code("A CRD drops the version that its objects are stored in.", blocks="updates"),
+    "former-version": Code("A CRD drops a version in which long-lived clusters may have stored objects.", "warning"),
+    "release-image": Code("A Job holds an image or the version, which oc changes in every release.", blocks="updates"),
 }
 
 
@@ -19,7 +23,8 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
 
     The CVO never deletes and recreates. It sends the update, the API server refuses it, and the cluster's update is
     stuck, though fresh installs work. This covers selectors, `roleRef`, a Job's template, a CRD's scope and stored
-    version, a Secret's type, a PriorityClass's value, and the data of an immutable ConfigMap or Secret.
+    versions, a Secret's type, the data of an immutable ConfigMap, and a field that a CRD freezes with
+    `self == oldSelf`, among others. Only a change that the CVO's merge passes on counts.
 
     ```diff
      # previous/01_priority.yaml
@@ -35,52 +40,61 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
      value: 2000
     ```
     """
-    for old, new, witness in successions(payload, (m for m in payload.live if not m.create_only)):
-        for at, code, change in _changes(old, new, payload):
-            yield Finding(
-                at,
-                f"{new} {change}",
-                code=code,
-                evidence=evidence_from(new) if surely_updates(witness, payload) else "guess",
-                related=[Related(old.at(*at.path), "in the previous release")],
-                witness=witness,
-                effect="the API server will refuse the change, and the update will never finish",
-                remedy="keep the version until its objects are migrated"
-                if code == "stored-version"
-                else "give the object a new name, and the old name a tombstone",
+    for outcome in outcomes(payload):
+        for path in outcome.frozen[:1]:
+            at = outcome.new.at(*path)
+            yield _refused(
+                outcome.old, outcome.new, at, f"changes {at}, which is immutable", "changed", outcome.witness, payload
             )
-            break
-
-
-def _changes(old: Manifest, new: Manifest, payload: Payload) -> Iterator[tuple[Field, str, str]]:
-    if GROUPS.get(new.kind) != new.group:
-        return
-    fields = [
-        (name, entry.get("default"))
-        for entry in payload.release.entries("immutable")
-        if entry["at"] == new.kind
-        for name in entry["names"]
-    ]
-    if old["immutable"].value is True:
-        fields += [
-            (name, None)
-            for name in ("data", "binaryData")
-            if not new[name].mapping.items() <= old[name].mapping.items()
-        ]
-    for name, default in fields:
-        path = name.split(".")
-        if _bare(old.at(*path).value or default) != _bare(new.at(*path).value or default):
-            yield new.at(*path), "changed", f"changes {name}, which is immutable"
-    if new.is_a(CRD):
-        kept = {version["name"].text for version in new["spec"]["versions"]}
-        if gone := {version["name"].text for version in old["spec"]["versions"] if version["storage"]} - kept:
-            yield (
-                new["spec"]["versions"],
-                "stored-version",
-                f"drops the version {quoted(gone)}, in which its objects are stored",
+        if outcome.new.is_a(CRD) and not outcome.frozen:
+            yield from _dropped_versions(outcome, payload)
+    jobs = (job for job in payload.of_kind("Job") if not job.create_only and job.file.in_repo)
+    frozen = {outcome.new for outcome in outcomes(payload) if outcome.frozen}
+    for old, job, witness in successions(payload, (job for job in jobs if job not in frozen)):
+        if (filled := _filled_in(job, payload)) is not None:
+            change = "gets a new image or version in every release, and a Job's template is immutable"
+            yield _refused(old, job, filled, change, "release-image", witness, payload)._replace(
+                remedy="make it create-only, or put the release's version in its name"
             )
 
 
-def _bare(value: object) -> object:
-    """A value less its empty members, which the server does not tell from absent ones."""
-    return {k: _bare(v) for k, v in value.items() if v not in (None, {}, [])} if isinstance(value, dict) else value
+def _refused(
+    old: Manifest, new: Manifest, at: Field, change: str, code: str, witness: Cluster | None, payload: Payload
+) -> Finding:
+    """A Job that the cluster cleans up is created afresh, so its template is refused only for a while."""
+    passing = old.is_a("Job") and old["spec"]["ttlSecondsAfterFinished"].value is not None
+    sure = witness is not None and surely_updates(witness, payload) and not passing
+    return Finding(
+        at,
+        f"{new} {change}",
+        code=code,
+        evidence=evidence_from(new) if sure else "guess",
+        related=[Related(old.at(*at.path), "in the previous release")],
+        witness=witness,
+        effect="the API server will refuse the change, and the update will never finish",
+        remedy="give the object a new name, and the old name a tombstone",
+    )
+
+
+def _dropped_versions(outcome: Outcome, payload: Payload) -> Iterator[Finding]:
+    """A cluster lists every version that was ever the stored one, until someone migrates it and edits the status."""
+    old, at = outcome.old, outcome.new["spec"]["versions"]
+    kept = {version["name"].text for version in at}
+    gone = [version for version in old["spec"]["versions"] if version["name"].text not in kept]
+    remedy = "keep the version, with served: false, until it is out of every cluster's status.storedVersions"
+    if stored := [version["name"].text for version in gone if version["storage"]]:
+        change = f"drops the version {quoted(stored)}, in which its objects are stored"
+        yield _refused(old, outcome.new, at, change, "stored-version", outcome.witness, payload)._replace(remedy=remedy)
+    elif gone:
+        change = f"drops the version {quoted(v['name'].text for v in gone)}, in which old clusters may have stored it"
+        finding = _refused(old, outcome.new, at, change, "former-version", outcome.witness, payload)
+        yield finding._replace(evidence="guess", remedy=remedy)
+
+
+def _filled_in(job: Manifest, payload: Payload) -> Field | None:
+    """A place in a Job's template where oc writes an image or the version."""
+    images = payload.image_references(in_repo=True)
+    if VERSION_PLACEHOLDER in job.name:
+        return None
+    settings = (at for container in job.containers for at in container.strings())
+    return next((at for at in settings if VERSION_PLACEHOLDER in at.text or (images and images.covers(at.text))), None)

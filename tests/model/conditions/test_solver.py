@@ -35,6 +35,7 @@ def can_exist(cluster, future_hosted):
     implied = [("marketplace", "OperatorLifecycleManager"), ("ClusterAPI", "CompatibilityRequirements")]
     if cluster.profile == HOSTED:
         implied.append(("Console", "Ingress"))
+        known |= dict.fromkeys(Release("5.0").names("hosted_never"), False)
         forced = set() if future_hosted else {c for c in CAPABILITIES if known.get(c, True)} - {"Console", "Ingress"}
     else:
         forced = {"Ingress"}

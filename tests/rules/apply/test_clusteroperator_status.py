@@ -1,20 +1,18 @@
 """The rule `clusteroperator-status`."""
 
-from helpers import NS, obj
-from samples import STATUS, chained
+from helpers import NS, coded, obj
+from samples import STATUS, by_rule, chained, role
 
 
 def test_no_versions():
     found = chained(status=obj("ClusterOperator", "lamp"))
-    assert found == [
-        "error clusteroperator-status[no-versions] lamp",
-        "note clusteroperator-status[no-related-objects] lamp",
-    ]
+    assert found == ["error clusteroperator-status[no-versions] lamp"]
+    assert "note clusteroperator-status[no-related-objects] lamp" in coded("p", "--select", "clusteroperator-status")
 
 
 def relating(resource):
     related = [{"group": "", "resource": resource, "name": NS}]
-    return chained(status=STATUS | {"status": STATUS["status"] | {"relatedObjects": related}})
+    return by_rule("clusteroperator-status", STATUS | {"status": STATUS["status"] | {"relatedObjects": related}})
 
 
 def test_no_namespace_among_the_related_objects():
@@ -28,3 +26,13 @@ def test_a_resource_in_the_singular():
         "note clusteroperator-status[bad-related-object] lamp",
         "note clusteroperator-status[no-namespace] lamp",
     ]
+
+
+def test_a_role_that_is_not_listed():
+    found = by_rule("clusteroperator-status", STATUS, role())
+    assert found == ["note clusteroperator-status[unlisted] lamp"]
+
+
+def test_related_objects_are_not_in_the_default_run():
+    found = [line for line in chained() if "clusteroperator-status" in line]
+    assert found == []

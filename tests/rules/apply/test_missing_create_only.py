@@ -11,7 +11,7 @@ def singleton(**body):
 
 def test_one_with_a_spec():
     found = singleton(spec={})
-    assert found == ["warning missing-create-only[singleton] cluster"]
+    assert found == ["warning missing-create-only[singleton] cluster", "warning reconcile-fight[default] cluster"]
 
 
 def test_one_without():

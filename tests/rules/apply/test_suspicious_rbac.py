@@ -1,7 +1,7 @@
 """The rule `suspicious-rbac`."""
 
 from helpers import in_payload, obj
-from samples import role
+from samples import by_rule, role
 
 
 def test_a_product_of_groups():
@@ -24,3 +24,19 @@ def test_a_misspelt_verb():
         [obj("ClusterRole", "lamp", rules=[{"apiGroups": [""], "resources": ["pods"], "verbs": ["wacth"]}])]
     )
     assert found == ["warning suspicious-rbac[verb] lamp"]
+
+
+READERS = {"rbac.authorization.k8s.io/aggregate-to-cluster-reader": "true"}
+
+
+def test_a_reader_that_may_write():
+    found = by_rule(
+        "suspicious-rbac",
+        obj(
+            "ClusterRole",
+            "lamp",
+            labels=READERS,
+            rules=[{"apiGroups": [""], "resources": ["pods"], "verbs": ["delete"]}],
+        ),
+    )
+    assert found == ["warning suspicious-rbac[reader-writes] lamp"]

@@ -12,4 +12,4 @@ def test_a_field_of_one_variant():
             lamp({FEATURE_SET: "Default,TechPreviewNoUpgrade"}, spec={"a": "x", "b": "x"}),
         ]
     )
-    assert found == ["warning unknown-field[dropped] desk"]
+    assert found == ["warning reconcile-fight[not-stored] desk", "warning unknown-field[dropped] desk"]

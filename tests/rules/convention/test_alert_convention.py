@@ -1,10 +1,15 @@
 """The rule `alert-convention`."""
 
 from helpers import in_component
-from samples import rule_group
+from samples import alerting, by_rule, rule_group
 
 TEXTS = {"summary": "It is dark.", "description": "The lamp gives no light."}
-ALERT = {"alert": "LampDark", "expr": "lamp_lit == 0", "labels": {"severity": "warning"}, "annotations": TEXTS}
+ALERT = {
+    "alert": "LampDark",
+    "expr": "max by (namespace) (lamp_lit) == 0",
+    "labels": {"severity": "warning"},
+    "annotations": TEXTS,
+}
 
 
 def check(**changes):
@@ -29,3 +34,25 @@ def test_a_sum_that_drops_the_namespace():
 def test_a_critical_alert_with_no_runbook():
     found = check(labels={"severity": "critical"})
     assert found == ["note alert-convention[runbook] alerts"]
+
+
+def conventional(expr="max by (namespace) (lamp) == 0", **notes):
+    return by_rule(
+        "alert-convention",
+        alerting(expr, labels={"severity": "warning"}, annotations={"summary": "a", "description": "b", **notes}),
+    )
+
+
+def test_a_runbook_with_no_repository():
+    found = conventional(runbook_url="https://github.com/openshift/blob/master/a.md")
+    assert found == ["note alert-convention[runbook-path] alerts"]
+
+
+def test_the_labels_of_the_scraped_pod():
+    found = conventional("lamp == 0")
+    assert found == ["note alert-convention[pod-labels] alerts"]
+
+
+def test_a_record_with_a_plain_name():
+    found = by_rule("alert-convention", rule_group({"record": "lamps", "expr": "sum(lamp)"}))
+    assert found == ["note alert-convention[record-name] alerts"]

@@ -1,6 +1,7 @@
 """The rule `resource-requests`."""
 
 from helpers import deployment, in_component
+from samples import by_rule
 
 
 def check(*manifests):
@@ -15,3 +16,10 @@ def test_a_request_of_zero():
 def test_an_exempt_namespace():
     found = check(deployment(namespace="openshift-marketplace"))
     assert found == []
+
+
+def test_a_tiny_share_of_cpu():
+    found = by_rule(
+        "resource-requests", deployment(container={"resources": {"requests": {"cpu": "1m", "memory": "50Mi"}}})
+    )
+    assert found == ["note resource-requests[tiny-cpu] lamp-operator"]

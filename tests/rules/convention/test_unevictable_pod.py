@@ -1,6 +1,7 @@
 """The rule `unevictable-pod`."""
 
 from helpers import deployment, in_component
+from samples import by_rule
 
 UNREACHABLE = {"key": "node.kubernetes.io/unreachable", "operator": "Exists", "effect": "NoExecute"}
 
@@ -21,4 +22,12 @@ def test_a_time_limit():
 
 def test_every_taint_that_only_keeps_pods_away():
     found = check({"operator": "Exists", "effect": "NoSchedule"})
-    assert found == []
+    assert found == ["note unevictable-pod[cordon] lamp-operator"]
+
+
+def test_a_cordon_is_tolerated():
+    found = by_rule(
+        "unevictable-pod",
+        deployment(pod={"tolerations": [{"key": "node.kubernetes.io/unschedulable", "operator": "Exists"}]}),
+    )
+    assert found == ["note unevictable-pod[cordon] lamp-operator"]

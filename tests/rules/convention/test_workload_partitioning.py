@@ -16,5 +16,5 @@ def test_a_namespace_with_a_workload():
 
 
 def test_a_namespace_with_none():
-    found = check(namespace())
+    found = check(namespace(name="lamp"))
     assert found == []

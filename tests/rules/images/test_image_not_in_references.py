@@ -1,6 +1,6 @@
 """The rule `image-not-in-references`."""
 
-from helpers import IMAGE, cluster_operator, deployment, in_payload, obj
+from helpers import IMAGE, cluster_operator, deployment, image_references, in_component, in_payload, obj
 
 
 def test_an_image_in_one_line_of_json():
@@ -28,3 +28,12 @@ def test_a_placeholder_left_over():
 def test_a_placeholder_in_a_setting():
     found = in_payload([obj("ConfigMap", "c", data={"a": "0.0.1-snapshot"})])
     assert found == ["warning image-not-in-references[version-setting] c"]
+
+
+def test_a_placeholder_with_no_name_after_its_dash():
+    found = in_component(
+        {"image-references": image_references(), "00.yaml": deployment(container={"args": ["0.0.1-snapshot-"]})},
+        "--select",
+        "image-not-in-references",
+    )
+    assert found == ["error image-not-in-references[version-suffix] lamp-operator"]

@@ -6,7 +6,7 @@ FILES = {"00.yaml": namespace(), "image-references": image_references()}
 
 
 def test_an_image_that_nothing_runs():
-    found = in_component(FILES)
+    found = in_component(FILES, "--select", "unused-image-reference")
     assert found == ["note unused-image-reference[unused] -"]
 
 

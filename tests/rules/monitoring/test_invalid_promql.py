@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import brief, in_component, obj, write
-from samples import rule_group
+from samples import alerting, by_rule, rule_group
 
 
 def alerts(expression):
@@ -34,3 +34,38 @@ def test_promql(expression, valid):
 def test_a_duration_in_words():
     found = in_component([rule_group({"alert": "A", "expr": "up", "for": "5 minutes"})], "--select", "invalid-promql")
     assert found == ["error invalid-promql[duration] alerts"]
+
+
+def test_a_template_that_does_not_parse():
+    found = by_rule("invalid-promql", alerting("up == 0", annotations={"summary": "{{ $labels.a | humanise }}"}))
+    assert found == ["error invalid-promql[template] alerts"]
+
+
+def test_a_recording_rule_with_annotations():
+    found = by_rule("invalid-promql", rule_group({"record": "a:b", "expr": "up", "annotations": {"a": "b"}}))
+    assert found == ["error invalid-promql[shape] alerts"]
+
+
+def test_a_label_name_that_an_old_prometheus_refuses():
+    found = by_rule("invalid-promql", alerting("up == 0", labels={"a-b": "c"}), release="4.16")
+    assert found == ["error invalid-promql[name] alerts"]
+
+
+def test_the_same_name_in_a_new_one():
+    found = by_rule("invalid-promql", alerting("up == 0", labels={"a-b": "c"}), release="4.21")
+    assert found == []
+
+
+def test_a_pattern_that_re2_refuses():
+    found = by_rule("invalid-promql", alerting('up{a=~"(?!b)"} == 0'))
+    assert found == ["error invalid-promql[expression] alerts"]
+
+
+def test_a_function_before_its_release():
+    found = by_rule("invalid-promql", alerting("rad(up) > 0"), release="4.9")
+    assert found == ["error invalid-promql[expression] alerts"]
+
+
+def test_the_function_in_its_release():
+    found = by_rule("invalid-promql", alerting("rad(up) > 0"))
+    assert found == []

@@ -50,17 +50,17 @@ def test_a_volume_mounted_elsewhere():
 
 
 def test_a_probe_of_an_unknown_name():
-    found = started(livenessProbe={"httpGet": {"port": "health"}}, **WEB)
+    found = started(livenessProbe={"httpGet": {"path": "/", "port": "health"}}, **WEB)
     assert found == ["warning container-misconfigured[probe-port] lamp-operator"]
 
 
 def test_a_probe_of_an_unknown_number():
-    found = started(livenessProbe={"httpGet": {"port": 81}}, **WEB)
+    found = started(livenessProbe={"httpGet": {"path": "/", "port": 81}}, **WEB)
     assert found == ["warning container-misconfigured[probe-number] lamp-operator"]
 
 
 def test_a_probe_of_a_number_in_an_argument():
-    found = started("--health=:81", livenessProbe={"httpGet": {"port": 81}}, **WEB)
+    found = started("--health=:81", livenessProbe={"httpGet": {"path": "/", "port": 81}}, **WEB)
     assert found == []
 
 

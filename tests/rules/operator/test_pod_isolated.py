@@ -4,7 +4,7 @@ from helpers import GONE, cli, coded, in_component, write_payload
 from samples import PREVIEW, STATUS, WEB, chained, monitor, operator, policy, service, working
 
 DENY = policy("deny", types=("Ingress", "Egress"))
-API = [{"ports": [{"port": 6443}]}]
+API = [{"ports": [{"port": 6443, "protocol": "TCP"}]}]
 ALLOW = policy("allow", egress=API)
 SERVING = {"operator": operator(container=WEB), "flags": ("--select", "pod-isolated")}
 
@@ -34,7 +34,7 @@ def test_or_which_selects_other_pods():
 
 
 def test_the_port_of_the_service_is_not_the_port_of_the_server():
-    found = chained(policy("allow", egress=[{"ports": [{"port": 443}]}]))
+    found = chained(policy("allow", egress=[{"ports": [{"port": 443, "protocol": "TCP"}]}]))
     assert found == ["warning pod-isolated[api-server] lamp-operator"]
 
 

@@ -63,3 +63,18 @@ def test_a_manifest_that_no_cluster_gets_is_in_no_deadlock_yet(user, provider):
     (finding,) = findings(write_payload("p", [account(user), namespace(provider)]), "--select", "dependency-order")
     assert (finding["severity"], finding["evidence"], finding["blocks"]) == ("warning", "excluded", "nothing")
     assert finding["effect"] == "if the excluded manifest were applied, the install would never finish"
+
+
+def test_a_namespace_at_a_later_level():
+    found = coded(
+        write_payload(
+            "p",
+            {
+                "0000_30_a_00.yaml": account(namespace="openshift-etcd"),
+                "0000_40_b_00.yaml": namespace(name="openshift-etcd"),
+            },
+        ),
+        "--select",
+        "dependency-order",
+    )
+    assert found == ["note dependency-order[late-namespace] openshift-etcd"]

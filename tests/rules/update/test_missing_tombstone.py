@@ -2,8 +2,8 @@
 
 import json
 
-from helpers import GONE, NS, cli, cluster_operator, in_component, in_update, namespace, obj, write
-from samples import PREVIEW, account, operator, working
+from helpers import BOTH, GONE, NS, cli, cluster_operator, in_component, in_update, namespace, obj, write
+from samples import CONSOLE, PREVIEW, account, operator, working
 
 
 def test_previews_take_patch_updates():
@@ -37,3 +37,13 @@ def test_an_old_operator_goes_before_its_replacement():
         ("light-operator", False),
         ("lamp", False),
     ]
+
+
+def test_a_manifest_that_leaves_a_profile():
+    found = list(in_update([obj("ClusterRole", "lamp", BOTH)], [obj("ClusterRole", "lamp")]))
+    assert found == ["warning missing-tombstone[narrowed] lamp"]
+
+
+def test_a_new_capability_is_turned_on_instead():
+    found = in_update([obj("ClusterRole", "lamp")], [obj("ClusterRole", "lamp", CONSOLE)])
+    assert found == ["warning capability-force-enabled[gained] lamp"]

@@ -8,6 +8,7 @@ from payload_lint.engine.finding import AddDocument, Fix, Move
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
 from payload_lint.engine.fixes.verified import Outdated, edited
+from payload_lint.engine.folding import unfolded
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result, lint
 from payload_lint.model.manifest.field import Document
@@ -42,7 +43,7 @@ def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
         additions: list[tuple[Diagnostic, AddDocument]] = []
         offers = [
             (diagnostic, offer)
-            for diagnostic in fixed.result.findings
+            for diagnostic in unfolded(fixed.result.findings)
             if (offer := diagnostic.finding.fix) and (unsafe or not offer.risk)
         ]
         moved: set[Document] = set()

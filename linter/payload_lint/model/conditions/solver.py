@@ -12,13 +12,15 @@ class Gates(NamedTuple):
     """The gates that are on, by profile and feature set, and all that are known.
 
     Where the table has no row, any known gate may be on or off. A gate that is not known is off if the table is
-    `complete`, and may be either if it is not, or if the config has `declared` the gate.
+    `complete`, and may be either if it is not, or if the config has `declared` the gate. An early build of a release
+    knows nothing yet of its `unborn_sets`, so no cluster has one of those feature sets.
     """
 
     table: dict[tuple[str, str], Names]
     known: Names = NONE
     complete: bool = False
     declared: Names = NONE
+    unborn_sets: Names = NONE
 
     def is_free(self, gate: str, has_row: bool) -> bool:
         """Whether a cluster may have the gate on or off."""
@@ -57,8 +59,12 @@ class Solver:
         if self.only:
             return self.only if wanted.holds(self.only) and not any(r.holds(self.only) for r in rivals) else None
         for profile in self.release.profiles:
+            if self.release.is_hosted(profile) and not wanted.capabilities.isdisjoint(
+                self.release.names("hosted_never")
+            ):
+                continue
             for feature_set in self.release.feature_sets:
-                if wanted.allows(profile, feature_set):
+                if wanted.allows(profile, feature_set) and feature_set not in self.gates.unborn_sets:
                     present = [rival for rival in rivals if rival.allows(profile, feature_set)]
                     if cluster := self._solve(profile, feature_set, wanted, present, future_hosted):
                         return cluster
@@ -84,7 +90,10 @@ class Solver:
             obstacles += [free(rival.gates_off) for rival in rivals if rival.holds(cluster)]
             if not obstacles:
                 named = (gates - (row or NONE)).union(wanted.gates_off, *(rival.gates_on for rival in rivals))
-                full = cluster._replace(capabilities=capabilities | self.available_capabilities(gates))
+                never = self.release.names("hosted_never") if self.release.is_hosted(profile) else ()
+                full = cluster._replace(
+                    capabilities=capabilities | self.available_capabilities(gates).difference(never)
+                )
                 return cluster._replace(
                     forced=tuple((gate, gate in gates) for gate in free(named)),
                     any_capabilities=not any(rival.holds(full) for rival in rivals),
@@ -104,7 +113,9 @@ class Solver:
         elif future_hosted:
             enabled = required
         else:
-            enabled = required | self.available_capabilities(gates).difference(release.names("hosted_optional"))
+            enabled = required | self.available_capabilities(gates).difference(
+                release.names("hosted_optional"), release.names("hosted_never")
+            )
         rules = [rule for rule in release.entries("capability_implications") if hosted or not rule.get("hosted")]
         while implied := {rule["implies"] for rule in rules if rule["capability"] in enabled} - enabled:
             enabled |= implied

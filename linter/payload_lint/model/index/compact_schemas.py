@@ -1,4 +1,4 @@
-"""CRD schemas cut down to field names and types, with equal parts stored once."""
+"""CRD schemas cut down to field names, types and defaults, with equal parts stored once."""
 
 import json
 from typing import Any
@@ -28,6 +28,8 @@ class Shapes:
         shape: Shape = {flag: True for flag, keyword in _FLAGS.items() if schema.get(keyword) is True}
         if type(schema.get("type")) is str:
             shape["type"] = schema["type"]
+        if schema.get("default") is not None:
+            shape["default"] = schema["default"]
         shape |= {name: self.add(schema[keyword]) for name, keyword in _CHILDREN.items() if schema.get(keyword)}
         if type(fields := schema.get("properties")) is dict:
             shape["fields"] = {name: self.add(field) for name, field in sorted(fields.items())}
@@ -52,8 +54,7 @@ def expand(shapes: list[Shape], root: int) -> Schema:
         shape, schema = shapes[pending[-1]], schemas[pending.pop()]
         schema |= {keyword: True for flag, keyword in _FLAGS.items() if flag in shape}
         schema |= {keyword: schema_of(shape[name]) for name, keyword in _CHILDREN.items() if name in shape}
-        if "type" in shape:
-            schema["type"] = shape["type"]
+        schema |= {key: shape[key] for key in ("type", "default") if key in shape}
         if "fields" in shape:
             schema["properties"] = {name: schema_of(position) for name, position in shape["fields"].items()}
     return schemas[root]

@@ -17,6 +17,8 @@ DELETE = "release.openshift.io/delete"
 CREATE_ONLY = "release.openshift.io/create-only"
 BOOTSTRAP_REQUIRED = "release.openshift.io/bootstrap-required"
 VERIFICATION = "release.openshift.io/verification-config-map"
+CVO_PREFIX = "release.openshift.io/"
+CVO_KEYS = (FEATURE_SET, FEATURE_GATE, MAJOR_VERSION, DELETE, CREATE_ONLY, BOOTSTRAP_REQUIRED, VERIFICATION)
 INJECT_PROXY = "config.openshift.io/inject-proxy"
 INJECT_TLS = "config.openshift.io/inject-tls"
 INJECT_SERVICE_CA = ("service.beta.openshift.io/inject-cabundle", "service.alpha.openshift.io/inject-cabundle")
@@ -51,8 +53,17 @@ class NameList(NamedTuple):
 def read_names(value: str, separator: str, known: Sequence[str]) -> NameList:
     """Split as the CVO does, with no trimming; and again forgivingly, to learn what was meant."""
     words = [word for word in re.split(r"[\s,+;|&]+", value) if word]
-    meant = list(dict.fromkeys(word if word in known else near_miss(word, known) or word for word in words))
+    meant = list(dict.fromkeys(word if word in known else _misspelt(word, known) or word for word in words))
     return NameList(value.split(separator), meant, [word for word in meant if word not in known])
+
+
+def _misspelt(word: str, known: Sequence[str]) -> str | None:
+    """The known name that a word was meant to be. With another version or a further word, it is a name of its own."""
+    guess = near_miss(word, known)
+    if not guess or guess.lower() == word.lower():
+        return guess
+    extended = word.startswith(guess) and re.fullmatch("[A-Z][A-Za-z]+", word[len(guess) :])
+    return None if extended or re.findall("[0-9]+", word) != re.findall("[0-9]+", guess) else guess
 
 
 def read_gates(value: str) -> tuple[frozenset[str], frozenset[str]]:

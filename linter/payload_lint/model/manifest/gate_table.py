@@ -1,15 +1,15 @@
 """The table of feature gates in a payload's FeatureGate manifests."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, NEVER, Names
+from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, NEVER, NONE, TECH_PREVIEW, Names
 from payload_lint.model.conditions.solver import Gates
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.release.facts import Release
 
 
-def read_gate_table(manifests: Iterable[Manifest], release: Release) -> Gates:
+def read_gate_table(manifests: Sequence[Manifest], release: Release) -> Gates:
     """The table, which is empty and not complete if no manifest lists gates."""
     table: dict[tuple[str, str], Names] = {}
     known: set[str] = set()
@@ -23,4 +23,7 @@ def read_gate_table(manifests: Iterable[Manifest], release: Release) -> Gates:
             known.update(enabled, (gate["name"].text for gate in row["disabled"]))
             for feature_set in set(feature_sets.split(",")) - {CUSTOM}:
                 table.update({(profile, feature_set): enabled for profile in profiles or release.profiles})
-    return Gates(table, frozenset(known), complete=bool(known))
+    named = {name for manifest in manifests for name in manifest.annotations.get(keys.FEATURE_SET, "").split(",")}
+    named.update((feature_set for _, feature_set in table), (DEFAULT, CUSTOM, TECH_PREVIEW))
+    unborn = frozenset(release.feature_sets).difference(named) if len({name for _, name in table}) > 1 else NONE
+    return Gates(table, frozenset(known), complete=bool(known), unborn_sets=unborn)

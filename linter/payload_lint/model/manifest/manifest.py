@@ -38,6 +38,7 @@ GROUPS = {
     }.items()
     for kind in kinds.split()
 }
+UNKNOWN_COMPONENT = "component"  # the name of one that neither the user nor the index has named
 CRD = "CustomResourceDefinition"
 SCC = "SecurityContextConstraints"
 ROLES = ("Role", "ClusterRole")

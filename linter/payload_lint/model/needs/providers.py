@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from payload_lint.model.conditions.condition import ALWAYS, Condition
+from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.needs.needs import provided_by
@@ -35,7 +36,10 @@ class Providers:
             if manifest.tombstone:
                 self._tombstones.setdefault(manifest.identity, []).append(manifest)
             for target in provided_by(manifest):
-                self._shipped.setdefault(target, []).append(Provider(manifest.inclusion.offered, manifest))
+                offered = manifest.inclusion.offered
+                if manifest.is_a(CRD) and omitted_when_hosted(manifest, release):
+                    offered &= standalone(release)
+                self._shipped.setdefault(target, []).append(Provider(offered, manifest))
         self._crd_tombstones = [m for found in self._tombstones.values() for m in found if m.is_a(CRD)]
 
     def hint(self, target: Identity) -> str:
@@ -69,16 +73,34 @@ class Providers:
             return self._tombstones.get(target, [])
         return [crd for crd in self._crd_tombstones if defines(crd, target)]
 
+    def setting_for(self, target: Identity) -> str:
+        """In words, the setting that gives a cluster an object or a kind, if it is one that no annotation selects."""
+        return next((entry["only"] for entry in self._entries(target) if "only" in entry), "")
+
     def _outside(self, target: Identity, shipped: bool) -> list[Condition]:
-        release = self._release
-        if target.name:
-            entries = [entry for entry in release.entries("outside_objects") if _describes(entry, target)]
-        elif f"{target.group}/{target.kind}" in release.names("bootstrap_kinds"):
+        if not target.name and f"{target.group}/{target.kind}" in self._release.names("bootstrap_kinds"):
             return [ALWAYS]
-        else:
-            entries = [] if shipped else [e for e in release.entries("outside_apis") if target.group in e["names"]]
-        required = (frozenset([entry.get("capability", "")]).intersection(release.capabilities) for entry in entries)
-        return [Condition(capabilities=capabilities) for capabilities in required]
+        entries = self._entries(target) if target.name or not shipped else []
+        return [_condition(entry, self._release) for entry in entries if "only" not in entry]
+
+    def _entries(self, target: Identity) -> list[dict[str, Any]]:
+        if target.name:
+            return [entry for entry in self._release.entries("outside_objects") if _describes(entry, target)]
+        return [entry for entry in self._release.entries("outside_apis") if target.group in entry["names"]]
+
+
+def omitted_when_hosted(manifest: Manifest, release: Release) -> bool:
+    """Whether HyperShift takes its file out of the payload. IBM's service has the same profile, and does not."""
+    return manifest.file.name in release.names("hosted/omitted_files")
+
+
+def _condition(entry: dict[str, Any], release: Release) -> Condition:
+    where = standalone(release) if "standalone" in entry else hosted(release) if "hosted" in entry else ALWAYS
+    return where._replace(
+        feature_sets=frozenset(entry["feature_sets"]) if "feature_sets" in entry else None,
+        gates_on=frozenset([entry["gate"]] if "gate" in entry else []),
+        capabilities=frozenset([entry.get("capability", "")]).intersection(release.capabilities),
+    )
 
 
 def defines(crd: Manifest, api: Identity) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.needs.needs import Need
-from payload_lint.model.needs.providers import Provider, Providers
+from payload_lint.model.needs.providers import Provider, Providers, omitted_when_hosted
 
 Cause = Literal["absent", "profile", "feature-set", "capability"]
 
@@ -63,6 +63,8 @@ def find_unmet(need: Need, providers: Providers, solver: Solver) -> Iterator[Unm
     if not solver.find_cluster([wanted], offered, future_hosted=True):
         return  # nearly all needs are met everywhere
     sources = providers.of(need.target)
+    if omitted_when_hosted(need.manifest, solver.release):  # then what HyperShift removes is no loss to it
+        offered = [manifest.inclusion.offered if manifest else condition for condition, manifest in sources]
     deleted = [tombstone.condition for tombstone in providers.tombstones(need.target)]
     for cause, witness, nearest, future_hosted in unmet_conditions(solver, wanted, offered, deleted):
         yield UnmetNeed(need, cause, witness, sources[nearest] if sources else None, future_hosted)

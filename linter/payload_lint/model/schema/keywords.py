@@ -130,6 +130,12 @@ def re2_error(pattern: str) -> str | None:
     return error if isinstance(error, str) and "too large" not in error else None
 
 
+def re2_matches(pattern: str, text: str) -> bool:
+    """Whether Go finds a regular expression in a text. One that does not compile matches anything."""
+    compiled = _compiled(pattern)
+    return isinstance(compiled, str) or compiled.search(text) is not None
+
+
 def _explain(error: Any, value: Any) -> str:
     if error.validator == "enum":
         choices = [str(choice) for choice in error.validator_value]
@@ -171,8 +177,7 @@ def _is_base64(text: str) -> bool:
 def _matches(pattern: Any, text: str, go_types: bool) -> bool:
     if go_types:  # our own patterns, which span the whole value
         return re.fullmatch(pattern, text) is not None
-    compiled = _compiled(pattern) if type(pattern) is str else ""
-    return isinstance(compiled, str) or compiled.search(text) is not None
+    return type(pattern) is not str or re2_matches(pattern, text)
 
 
 @lru_cache(maxsize=2048)

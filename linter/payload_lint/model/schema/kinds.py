@@ -1,5 +1,6 @@
 """The kinds that a release's API server knows: built in, aggregated, or from a CRD."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -29,6 +30,12 @@ def served_versions(crd: Manifest) -> set[str]:
     return versions or {crd["spec"]["version"].text} - {""}
 
 
+def maturity(version: str) -> tuple[int, ...]:
+    """Orders versions: v1alpha1, v1beta1, v1, v2alpha1."""
+    major, *minor = map(int, re.findall("[0-9]{1,9}", version) or ["0"])
+    return major, 0 if "alpha" in version else 1 if "beta" in version else 2, *minor
+
+
 def plural_of(kind: str) -> str:
     """The resource name of a kind that has no CRD to give it."""
     word = kind.lower()
@@ -48,12 +55,12 @@ class Kinds:
     """Lookups over the built-in table, the release's facts and the CRDs at hand."""
 
     def __init__(self, release: Release, manifests: Iterable[Manifest]) -> None:
-        self._release = release
+        self.release = release
         self._crds = [manifest for manifest in manifests if manifest.is_a(CRD) and not manifest.tombstone]
 
     @cached_property
     def table(self) -> Table:
-        return table_for(self._release.kubernetes)
+        return table_for(self.release.kubernetes)
 
     @cached_property
     def built_in(self) -> dict[Identity, Kind]:
@@ -62,7 +69,7 @@ class Kinds:
             api_version, _, kind = name.rpartition("/")
             group, _, version = api_version.rpartition("/")
             versions.setdefault(Identity(group, kind), set()).add(version)
-        cluster_scoped = set(self._release.names("cluster_scoped"))
+        cluster_scoped = set(self.release.names("cluster_scoped"))
         return {
             api: Kind(plural_of(api.kind), api.kind not in cluster_scoped, frozenset(served))
             for api, served in versions.items()
@@ -76,7 +83,7 @@ class Kinds:
     def known(self) -> dict[Identity, Kind]:
         kinds = {
             Identity(*name.split("/")): Kind(plural_of(name.split("/")[1]), entry["namespaced"], frozenset(["v1"]))
-            for entry in self._release.entries("aggregated_kinds")
+            for entry in self.release.entries("aggregated_kinds")
             for name in entry["names"]
         }
         variants: dict[Identity, list[Manifest]] = {}
@@ -102,7 +109,7 @@ class Kinds:
 
     def is_typed(self, manifest: Manifest) -> bool:
         """Whether the CVO decodes the manifest into a Go type, rather than take the generic path."""
-        return f"{manifest.api_version}/{manifest.kind}" in self._release.typed_kinds
+        return f"{manifest.api_version}/{manifest.kind}" in self.release.typed_kinds
 
     def built_in_schema(self, manifest: Manifest) -> Schema | None:
         definition = self.table.kinds.get(f"{manifest.api_version or 'v1'}/{manifest.kind}")

@@ -63,7 +63,7 @@ class Validator:
             for key, item in value.items():
                 child = children[key] if key in children else self._child(node, key)
                 if child is None:
-                    if _prunes(schema, key):
+                    if prunes(schema, key):
                         found.append(Mismatch("unknown", (*path, key)))
                 elif item is not None and type(item) not in child.leaves:
                     path.append(key)
@@ -77,7 +77,7 @@ class Validator:
                     path.pop()
 
     def _child(self, node: _Node, key: str | None) -> _Node | None:
-        schema = _step(node.schema, 0 if key is None else key)
+        schema = child_schema(node.schema, 0 if key is None else key)
         node.children[key] = None if schema is None else self._node(schema)
         return node.children[key]
 
@@ -87,7 +87,7 @@ class Validator:
         return self._nodes[id(schema)]
 
 
-def _prunes(schema: Schema, key: str) -> bool:
+def prunes(schema: Schema, key: str) -> bool:
     """Whether a key that the schema does not describe is dropped."""
     if schema.get("x-kubernetes-preserve-unknown-fields") or schema.get("additionalProperties") is True:
         return False
@@ -95,7 +95,8 @@ def _prunes(schema: Schema, key: str) -> bool:
     return not embedded and ("properties" in schema or schema.get("type") == "object")
 
 
-def _step(schema: Schema, step: str | int) -> Schema | None:
+def child_schema(schema: Schema, step: str | int) -> Schema | None:
+    """The schema of a key, or of a list's items."""
     if type(step) is int:
         child = schema.get("items")
     else:
@@ -106,5 +107,5 @@ def _step(schema: Schema, step: str | int) -> Schema | None:
 def schema_at(schema: Schema, path: KeyPath) -> Schema:
     """The part of a schema that describes a key path; empty if there is none."""
     for step in path:
-        schema = _step(schema, step) or {}
+        schema = child_schema(schema, step) or {}
     return schema

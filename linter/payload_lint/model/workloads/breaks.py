@@ -9,7 +9,6 @@ from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
-from payload_lint.release.facts import Release
 
 
 class Break(NamedTuple):
@@ -58,11 +57,3 @@ class Break(NamedTuple):
 def each(manifests: Sequence[Manifest]) -> list[tuple[Manifest]]:
     """Manifests of which any one is a cure."""
     return [(manifest,) for manifest in manifests]
-
-
-def hosted(release: Release) -> Condition:
-    return Condition(profiles=frozenset(filter(release.is_hosted, release.profiles)))
-
-
-def standalone(release: Release) -> Condition:
-    return Condition(profiles=frozenset(profile for profile in release.profiles if not release.is_hosted(profile)))

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload, once_per_payload
-from payload_lint.model.workloads.breaks import Break, standalone
+from payload_lint.model.workloads.breaks import Break
 from payload_lint.model.workloads.links.admission import admission_breaks
 from payload_lint.model.workloads.links.container import container_breaks
 from payload_lint.model.workloads.links.egress import egress_breaks

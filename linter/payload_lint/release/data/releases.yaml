@@ -40,7 +40,6 @@ behaviours:
 - {names: [overrides-block-patch-updates], until: "4.21", why: Later CVOs block only minor and major updates.}
 - {names: [injected-ca-bundle-kept], since: "4.13", why: The merge of CRDs and validating webhooks spares the injected field.}
 - {names: [aggregated-rules-kept], since: "4.15", why: The merge skips the rules of an aggregated ClusterRole.}
-- {names: [security-context-removal-merged], since: "4.11", why: 'Before, a dropped securityContext field stays on the workload.'}
 - {names: [pod-security-admission], since: "4.10", why: The plug-in is on from Kubernetes 1.23.}
 - {names: [required-scc-annotation], since: "4.14", why: SCC admission starts to read openshift.io/required-scc.}
 
@@ -50,7 +49,7 @@ profiles:
 unused_profiles:
 - {names: [single-node-developer], why: Widely annotated; only an experimental installer setting selects it.}
 - {names: [single-node-production-edge], until: "4.9", why: A leftover.}
-- {names: [hypershift], since: "4.16", why: 'Widely annotated, but HyperShift selects ibm-cloud-managed.'}
+- {names: [hypershift], since: "4.16", hosted: true, why: 'Widely annotated, but HyperShift selects ibm-cloud-managed.'}
 exclusion_values:
 - {names: ["false", false-except-for-the-config-operator], why: Profile values that keep a manifest out on purpose.}
 exclude_identifiers:
@@ -96,6 +95,8 @@ hosted_optional:  # on a hosted cluster, every other capability is on
 - names: [openshift-samples, Insights, Console, NodeTuning, Ingress, baremetal]
   since: "4.20"
   why: The HyperShift API can disable them.
+hosted_never:
+- {names: [ClusterAPI, CompatibilityRequirements], since: "5.0", why: HyperShift never enables them.}
 
 typed_kinds:  # decoded into Go types and merged field by field; any other kind takes the generic path
 - names:
@@ -119,53 +120,6 @@ typed_kinds:  # decoded into Go types and merged field by field; any other kind 
   since: "4.13"
   why: The CVO gains builders for them.
 - {names: [batch/v1/CronJob], since: "4.14", why: The CVO gains a builder for it.}
-
-never_updated:  # fields that the CVO sends when it creates an object and never again, by where they stand
-- at: container
-  names: [imagePullPolicy, terminationMessagePolicy, startupProbe, lifecycle]
-  why: The merge of a container that keeps its name leaves them out.
-- at: pod
-  names: [hostPID, hostIPC, imagePullSecrets, topologySpreadConstraints, hostAliases, dnsConfig, runtimeClassName]
-  why: The merge of a pod leaves them out.
-- {at: pod, names: [hostUsers], until: "4.19", why: Merged from 4.20.}
-- {at: pod, names: [automountServiceAccountToken], until: "4.20", why: Merged from 4.21.}
-- {at: DaemonSet, names: [spec.updateStrategy, spec.minReadySeconds], why: Only the selector and template are merged.}
-- {at: Deployment, names: [spec.strategy], until: "4.9", why: Merged from 4.10.}
-- at: Deployment
-  names: [spec.paused, spec.minReadySeconds, spec.revisionHistoryLimit, spec.progressDeadlineSeconds]
-  until: "4.14"
-  why: Merged from 4.15.
-- {at: ServiceAccount, names: [secrets, imagePullSecrets], why: Controllers own them.}
-- {at: ConfigMap, names: [immutable], why: Only data is merged.}
-- {at: ConfigMap, names: [binaryData], until: "4.19", why: Merged from 4.20.}
-- at: Service
-  names: [spec.clusterIP, spec.sessionAffinity, spec.publishNotReadyAddresses, spec.externalTrafficPolicy,
-          spec.internalTrafficPolicy, spec.ipFamilyPolicy]
-  why: Only the ports, type and selector are merged.
-never_removed:  # fields that the CVO can set on an existing object, but not take away
-- {at: pod, names: [affinity, serviceAccountName, priorityClassName], why: The merge skips an empty value.}
-- {at: container, names: [workingDir], why: The merge skips an empty value.}
-server_defaults:  # writing one of these out is no change
-- {names: [IfNotPresent], field: imagePullPolicy, why: The default for an image that is pinned by digest.}
-- {names: [File], field: terminationMessagePolicy, why: The default.}
-- {names: [None], field: sessionAffinity, why: The default.}
-- {names: [Cluster], field: internalTrafficPolicy, why: The default.}
-- {names: [SingleStack], field: ipFamilyPolicy, why: The default.}
-inert_annotations:  # one that lingers on an object does no harm
-- {names: ["*release.openshift.io/*", capability.openshift.io/name], why: 'The CVO reads them from the manifest, not the cluster.'}
-- names: ["*description", "*displayName", "*display-name", "api-approved.*", "api.openshift.io/*", "*/version",
-          "openshift.io/owning-component", config.openshift.io/inject-proxy, config.openshift.io/inject-tls]
-  why: They describe the object, or are read from the manifest.
-immutable:
-- {at: Deployment, names: [spec.selector], why: The API server refuses a change.}
-- {at: DaemonSet, names: [spec.selector], why: The API server refuses a change.}
-- {at: StatefulSet, names: [spec.selector], why: The API server refuses a change.}
-- {at: Job, names: [spec.template], why: The API server refuses a change.}
-- {at: RoleBinding, names: [roleRef.kind, roleRef.name], why: The API server refuses a change.}
-- {at: ClusterRoleBinding, names: [roleRef.kind, roleRef.name], why: The API server refuses a change.}
-- {at: CustomResourceDefinition, names: [spec.scope], why: The API server refuses a change.}
-- {at: Secret, names: [type], default: Opaque, why: The API server refuses a change.}
-- {at: PriorityClass, names: [value], why: The API server refuses a change.}
 
 removed_apis:  # `since` is the first release without them; "*" is every kind of the version
 - names: [apps/v1beta1/*, apps/v1beta2/*, extensions/v1beta1/*]
@@ -203,19 +157,33 @@ removed_apis:  # `since` is the first release without them; "*" is every kind of
 
 # ---- What a cluster has that no payload manifest creates ----
 
+# An entry of the next sections may need a `capability`, a `standalone` or `hosted` cluster, one of some `feature_sets`, or a `gate`.
+# One that exists `only` in some setting that no annotation can select provides nothing.
 outside_objects:  # a name or namespace may hold "*"
 - {kind: Namespace, names: [default, kube-system, kube-public, kube-node-lease, openshift, openshift-node], why: Built in.}
 - kind: Namespace
-  names: [openshift-kube-apiserver, openshift-kube-apiserver-operator, openshift-kube-controller-manager,
-          openshift-kube-controller-manager-operator, openshift-kube-scheduler, openshift-etcd, openshift-infra,
-          openshift-machine-config-operator, openshift-cluster-version]
-  why: Created at bootstrap.
+  names: [openshift-kube-apiserver, openshift-kube-controller-manager, openshift-kube-scheduler, openshift-etcd,
+          openshift-infra, openshift-cluster-version]
+  why: Created at bootstrap, or by HyperShift.
 - kind: Namespace
-  names: [openshift-apiserver, openshift-authentication, openshift-oauth-apiserver, openshift-controller-manager,
-          openshift-service-ca, openshift-dns, openshift-ingress, openshift-ingress-canary, openshift-multus,
-          openshift-ovn-kubernetes, openshift-sdn, openshift-network-diagnostics, openshift-host-network,
-          openshift-kube-storage-version-migrator]
-  why: Created by an operator for its operand.
+  names: [openshift-kube-apiserver-operator, openshift-kube-controller-manager-operator, openshift-machine-config-operator]
+  standalone: true
+  why: Created at bootstrap, which hosted clusters do not go through.
+- kind: Namespace
+  names: [openshift-apiserver, openshift-authentication, openshift-controller-manager, openshift-service-ca, openshift-dns,
+          openshift-multus, openshift-network-diagnostics, openshift-host-network]
+  why: Created by an operator for its operand, or by HyperShift.
+- {kind: Namespace, names: [openshift-oauth-apiserver], standalone: true, why: HyperShift runs that server elsewhere.}
+- {kind: Namespace, names: [openshift-ingress, openshift-ingress-canary], capability: Ingress, why: Created for the router.}
+- {kind: Namespace, names: [openshift-sdn], only: with the network type OpenShiftSDN, why: Created for that plug-in.}
+- {kind: Namespace, names: [openshift-ovn-kubernetes], only: with the network type OVNKubernetes, why: Created for that plug-in.}
+- {kind: Namespace, names: [openshift-kube-storage-version-migrator], until: "4.21", why: Created by its operator.}
+- kind: Namespace
+  names: [openshift-kube-storage-version-migrator]
+  standalone: true
+  since: "4.22"
+  why: HyperShift deletes its operator.
+- {kind: Namespace, names: [openshift-cloud-controller-manager], hosted: true, since: "4.16", why: Created by HyperShift.}
 - {kind: Namespace, names: [openshift-route-controller-manager], since: "4.12", why: Created by an operator for its operand.}
 - kind: ClusterRole
   group: rbac.authorization.k8s.io
@@ -248,6 +216,12 @@ outside_objects:  # a name or namespace may hold "*"
   since: "4.11"
   why: Created by the monitoring operator.
 - {kind: Service, namespace: default, names: [kubernetes], why: Built in.}
+- {kind: DNS, group: config.openshift.io, names: [cluster], why: Created by the installer.}
+- {kind: Infrastructure, group: config.openshift.io, names: [cluster], why: Created by the installer.}
+- {kind: Ingress, group: config.openshift.io, names: [cluster], why: Created by the installer.}
+- {kind: Network, group: config.openshift.io, names: [cluster], why: Created by the installer.}
+- {kind: Proxy, group: config.openshift.io, names: [cluster], why: Created by the installer.}
+- {kind: Scheduler, group: config.openshift.io, names: [cluster], why: Created by the installer.}
 - kind: CatalogSource
   group: operators.coreos.com
   namespace: openshift-marketplace
@@ -266,6 +240,8 @@ operand_namespaces:  # named for an operator, which also runs its operands there
 - {names: [openshift-cluster-storage-operator], why: The snapshot controller and the problem detector run there.}
 - {names: [openshift-machine-config-operator], why: 'The controller, server and daemons run there.'}
 - {names: [openshift-cluster-node-tuning-operator], why: The TuneD daemons run there.}
+- {names: [openshift-cloud-credential-operator], why: The pod identity webhook runs there.}
+- {names: [openshift-network-operator], why: The MTU prober and the iptables alerter run there.}
 
 outside_apis:  # groups served with no CRD in the payload; where a payload does hold the CRD, its annotations count
 - {names: [build.openshift.io], capability: Build, why: 'Aggregated, and switched off with its capability.'}
@@ -274,10 +250,20 @@ outside_apis:  # groups served with no CRD in the payload; where a payload does 
 - names: [authorization.openshift.io, image.openshift.io, project.openshift.io, quota.openshift.io, route.openshift.io,
           security.openshift.io, template.openshift.io, oauth.openshift.io, user.openshift.io, metrics.k8s.io]
   why: Aggregated.
-- names: [k8s.ovn.org, k8s.cni.cncf.io, whereabouts.cni.cncf.io, policy.networking.k8s.io, cloud.network.openshift.io,
-          frrk8s.metallb.io, snapshot.storage.k8s.io, migration.k8s.io, gateway.networking.k8s.io, cluster.x-k8s.io,
-          olm.operatorframework.io]
+- names: [k8s.cni.cncf.io, whereabouts.cni.cncf.io, cloud.network.openshift.io, migration.k8s.io]
   why: An operator installs the CRDs.
+- {names: [k8s.ovn.org, policy.networking.k8s.io], only: with the network type OVNKubernetes, why: That plug-in brings the CRDs.}
+- {names: [frrk8s.metallb.io], only: after an administrator has turned on FRR, why: The network operator then installs the CRDs.}
+- {names: [snapshot.storage.k8s.io], capability: CSISnapshot, why: The snapshot controller's operator installs the CRDs.}
+- {names: [olm.operatorframework.io], capability: OperatorLifecycleManagerV1, why: Its operator installs the CRDs.}
+- names: [cluster.x-k8s.io]
+  feature_sets: [TechPreviewNoUpgrade, DevPreviewNoUpgrade, CustomNoUpgrade]
+  until: "4.21"
+  why: Its operator, which installs the CRDs, is a preview.
+- {names: [cluster.x-k8s.io], gate: ClusterAPIMachineManagement, since: "4.22", why: Its operator is behind the gate.}
+- {names: [gateway.networking.k8s.io], gate: GatewayAPI, until: "4.18", why: The ingress operator installs the CRDs behind the gate.}
+- {names: [gateway.networking.k8s.io], since: "4.19", why: The gate is on everywhere.}
+
 bootstrap_kinds:  # served on every cluster before the CVO starts, whatever their CRDs say
 - {names: [config.openshift.io/ClusterOperator, config.openshift.io/ClusterVersion], why: The CVO itself runs on them.}
 - names: [security.openshift.io/SecurityContextConstraints, authorization.openshift.io/RoleBindingRestriction,
@@ -304,11 +290,20 @@ aggregated_kinds:
   names: [oauth.openshift.io/OAuthClient, user.openshift.io/Group, user.openshift.io/User, project.openshift.io/Project,
           image.openshift.io/Image]
   why: Served by OpenShift's API servers.
-virtual_resources:  # RBAC names them, and no kind stands behind them
+virtual_resources:  # RBAC names them, and no kind that we know stands behind them
 - {group: "", names: [users, groups], why: Impersonation.}
 - {group: authentication.k8s.io, names: [userextras, uids, users, groups], why: Impersonation.}
 - {group: certificates.k8s.io, names: [signers], why: Approving and signing certificates.}
+- {group: olm.operatorframework.io, names: [clustercatalogs, clusterextensions], why: Its operator installs the CRDs.}
+- group: snapshot.storage.k8s.io
+  names: [volumesnapshots, volumesnapshotcontents, volumesnapshotclasses]
+  why: Its operator installs the CRDs.
+- {group: image.openshift.io, names: [registry], why: The image registry guards its metrics with it.}
 - {group: policy, names: [podsecuritypolicies], why: Old roles still name it; that is harmless.}
+
+reader_roles:  # the labels by which a role is aggregated into one that must be read-only
+- names: [rbac.authorization.k8s.io/aggregate-to-cluster-reader, rbac.authorization.k8s.io/aggregate-to-view]
+  why: Those roles are given to people who may look and not touch.
 
 # ---- Whether an operator comes up ----
 

@@ -10,6 +10,6 @@ spec:
   - name: lamp
     rules:
     - alert: LampDark
-      expr: lamp_lit == 0
+      expr: max by (namespace) (lamp_lit) == 0
       labels: {severity: warning}
       annotations: {message: The lamp is dark.}

@@ -6,3 +6,4 @@ metadata:
     include.release.openshift.io/self-managed-high-availability: "true"
 value: 1000
 globalDefault: false
+preemptionPolicy: PreemptLowerPriority

@@ -5,3 +5,4 @@ metadata:
   annotations:
     include.release.openshift.io/self-managed-high-availability: "true"
 value: 1000
+preemptionPolicy: PreemptLowerPriority

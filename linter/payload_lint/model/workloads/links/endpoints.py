@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import is_operator_namespace, may_be_unread
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS, Manifest, identify
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.payload import Payload
-from payload_lint.model.workloads.breaks import Break, each, standalone
+from payload_lint.model.workloads.breaks import Break, each
 from payload_lint.model.workloads.services import (
     certificates_of,
     declared_ports,

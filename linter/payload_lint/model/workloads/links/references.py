@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import may_be_unread, unexplained_needs
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import WORKLOADS, Manifest
 from payload_lint.model.needs.config_keys import known_keys
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.payload import Payload
-from payload_lint.model.workloads.breaks import Break, each, standalone
+from payload_lint.model.workloads.breaks import Break, each
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
 

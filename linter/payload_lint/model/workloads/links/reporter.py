@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.manifest.overrides import unmanaged_by
 from payload_lint.model.payload import Payload
-from payload_lint.model.workloads.breaks import Break, each, hosted, standalone
+from payload_lint.model.workloads.breaks import Break, each
 from payload_lint.model.workloads.operators import Reporter, operators_of, reporters, signs, statuses
 
 NO_STATUS = "nothing will report the ClusterOperator"

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import WORKLOADS, Manifest, identify
 from payload_lint.model.payload import Payload
-from payload_lint.model.workloads.breaks import Break, hosted, standalone
+from payload_lint.model.workloads.breaks import Break
 from payload_lint.model.workloads.operators import statuses
 from payload_lint.model.workloads.pods import host_ports, tolerates
 from payload_lint.release.facts import Release

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from payload_lint.model.conditions.condition import ALWAYS
+from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import BINDINGS, Manifest
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.payload import Payload
-from payload_lint.model.workloads.breaks import Break, standalone
+from payload_lint.model.workloads.breaks import Break
 from payload_lint.model.workloads.rbac import Request, rbac_of
 from payload_lint.model.workloads.services import (
     certificates_of,

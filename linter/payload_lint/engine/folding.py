@@ -1,0 +1,38 @@
+"""Reports one cause once, however many objects share it.
+
+This comes after ignores and the baseline, so that each of those still names a single object. Errors stay apart, since
+each must be fixed and a code host marks each in its own file.
+"""
+
+from collections.abc import Iterable
+
+from payload_lint.engine.locations import Diagnostic
+from payload_lint.util.grouping import grouped
+
+
+def folded(findings: list[Diagnostic]) -> list[Diagnostic]:
+    """The findings, with those that share a cause replaced by the first, which lists the others."""
+
+    def key(numbered: tuple[int, Diagnostic]) -> object:
+        number, one = numbered
+        finding = one.finding
+        alone = not finding.cause or one.severity == "error"
+        return number if alone else (one.qualified_code, one.severity, finding.evidence, finding.cause)
+
+    return [_as_one([one for _, one in group]) for group in grouped(enumerate(findings), key).values()]
+
+
+def unfolded(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Each finding by itself, as fixes and baselines need them."""
+    return [member for diagnostic in findings for member in diagnostic.members or [diagnostic]]
+
+
+def _as_one(members: list[Diagnostic]) -> Diagnostic:
+    first, *others = members
+    if not others:
+        return first
+    return first._replace(
+        finding=first.finding._replace(message=f"{first.finding.message} (and {len(others)} more like it)"),
+        related=(*first.related, *(other.location._replace(label=other.finding.message) for other in others)),
+        members=tuple(members),
+    )

@@ -1,0 +1,1 @@
+"""Prometheus's rules, read as each release's Prometheus reads them."""

@@ -1,0 +1,110 @@
+"""Parses PromQL as one release does.
+
+promql-parser has the grammar. It follows no one version of Prometheus, and reads regular expressions as Rust does, so
+whatever depends on those is judged here first, from the words.
+"""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from payload_lint.model.prometheus.tokens import Token, matchers, tokens, unquoted
+from payload_lint.model.schema.keywords import re2_error, re2_matches
+from payload_lint.release.facts import Release
+from payload_lint.util.wording import did_you_mean, shortened
+
+_MOST_OPERATORS = 2000  # the parser recurses, and a far longer expression would overflow its stack
+_GROUPINGS = ("by", "without", "on", "ignoring", "group_left", "group_right")
+_KEYWORDS = frozenset([
+    *_GROUPINGS, "and", "or", "unless", "atan2", "bool", "offset", "start", "end", "sum", "min", "max", "avg", "group",
+    "stddev", "stdvar", "count", "count_values", "bottomk", "topk", "quantile",
+])  # fmt: skip
+_PLAIN_PATTERN = re.compile(r"(?:[\w|:/-]|\.[*+]?)*")
+
+
+class Parsed(NamedTuple):
+    """An expression's tree, or the `error` that Prometheus gives. With neither, it is too long to be judged.
+
+    An error `may_be_new` if a later Prometheus could take the expression. In the tree, a regular expression is only
+    `.*` or `.+`, by whether it matches the empty string.
+    """
+
+    tree: Any = None
+    error: str = ""
+    may_be_new: bool = False
+
+
+@lru_cache(maxsize=4096)
+def parse(expression: str, release: Release) -> Parsed:
+    import promql_parser
+
+    words = tokens(expression)
+    if (
+        sum(word.kind == "sign" or word.text in ("and", "or", "unless", "atan2") for word in words)
+        > 3 * _MOST_OPERATORS
+    ):
+        return Parsed()
+    try:
+        if unknown := _unknown_function(words, release):
+            hint = did_you_mean(unknown, release.names("prometheus/functions"))
+            return Parsed(error=f'release {release} has no function "{unknown}"{hint}', may_be_new=not hint)
+        _check_syntax(words, release)
+        return Parsed(promql_parser.parse(_for_the_parser(expression, words, release)))
+    except ValueError as error:
+        return Parsed(error=shortened(str(error).partition("\n")[0], 120))
+
+
+def _unknown_function(words: list[Token], release: Release) -> str | None:
+    known = release.names("prometheus/functions")
+    calls = (name.text for name, after in pairwise(words) if name.kind == "name" and after.text == "(")
+    return next((name for name in calls if name not in known and name.lower() not in _KEYWORDS), None)
+
+
+def _check_syntax(words: list[Token], release: Release) -> None:
+    has, grouping = release.names("prometheus/syntax"), False
+    blank = Token("", "", 0, "")
+    for before, word, after in zip([blank, *words], words, [*words[1:], blank], strict=False):
+        grouping = before.text.lower() in _GROUPINGS if word.text == "(" else grouping and word.text != ")"
+        timed = (
+            word.within == "[" or before.text.lower() == "offset" or (before.text == "-" and _is_offset(before, words))
+        )
+        if word.within == "{" and before.kind == "string" and word.kind == "name":
+            raise ValueError(f'label matchers are joined by commas, not by "{word.text}"')
+        if word.text == "atan2" and word.within != "{" and "atan2" not in has and not grouping:
+            raise ValueError(f"release {release} has no operator atan2")
+        if "durations-are-numbers" not in has and word.kind == ("number" if timed else "duration"):
+            raise ValueError(f"in release {release}, {word.text} is not a {'duration' if timed else 'number'}")
+        quoted_name = (
+            word.kind == "string" and word.within == "{" and before.text in ("{", ",") and after.kind == "sign"
+        )
+        if (quoted_name and "quoted-matcher-names" not in has) or (
+            grouping and word.kind == "string" and "quoted-grouping-names" not in has
+        ):
+            raise ValueError(f"in release {release}, a name may not be quoted")
+
+
+def _is_offset(minus: Token, words: list[Token]) -> bool:
+    return words[words.index(minus) - 1].text.lower() == "offset"
+
+
+def _for_the_parser(expression: str, words: list[Token], release: Release) -> str:
+    patterns = {matcher.value for matcher in matchers(words) if matcher.operator.endswith("~")}
+    parts, done = [], 0
+    for word in words:
+        text = word.text
+        if word in patterns:
+            pattern = unquoted(text)
+            plain = _PLAIN_PATTERN.fullmatch(pattern)
+            if not plain and (error := re2_error(pattern)):
+                raise ValueError(error)
+            text = '".*"' if (re.fullmatch(pattern, "") if plain else re2_matches(f"^(?:{pattern})$", "")) else '".+"'
+        elif word.kind == "string":
+            text = '"' + re.sub(r'["\\\n]', "_", unquoted(text)) + '"'
+        elif text == "holt_winters":
+            text = "double_exponential_smoothing"
+        elif word.kind == "number" and "durations-are-numbers" in release.names("prometheus/syntax"):
+            text = re.sub("(?<=[0-9])_(?=[0-9])", "", text)
+        parts += [expression[done : word.start], text]
+        done = word.start + len(word.text)
+    return "".join(parts)

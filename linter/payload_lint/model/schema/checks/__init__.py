@@ -1,0 +1,41 @@
+"""The API server's checks that a schema cannot express. Each yields a field and what is wrong with it."""
+
+from collections.abc import Callable
+
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest
+from payload_lint.model.schema.checks import crds, names, networking, others, rbac, workloads
+from payload_lint.model.schema.checks.names import Refusals
+from payload_lint.model.schema.kinds import Kinds
+
+_CHECKS: dict[str, Callable[[Manifest], Refusals]] = {
+    **dict.fromkeys(WORKLOADS, workloads.workload_refusals),
+    **dict.fromkeys(ROLES, rbac.role_refusals),
+    **dict.fromkeys(BINDINGS, rbac.binding_refusals),
+    **dict.fromkeys(WEBHOOKS, networking.webhook_refusals),
+    **dict.fromkeys(("ConfigMap", "Secret"), others.data_refusals),
+    "Service": networking.service_refusals,
+    "NetworkPolicy": networking.policy_refusals,
+    "PodDisruptionBudget": others.budget_refusals,
+    "PriorityClass": others.priority_refusals,
+    CRD: crds.crd_refusals,
+}
+
+
+def refusals(manifest: Manifest, kinds: Kinds) -> Refusals:
+    """Everything for which the server would refuse to create the object."""
+    yield from names.name(manifest, kinds)
+    yield from names.metadata(manifest.metadata)
+    if (version := manifest.metadata["resourceVersion"]).text.strip("0").isdigit():
+        yield version, "may not be set on an object that is to be created"
+    for owner in (owner for owner in manifest.metadata["ownerReferences"] if not _is_cvo(owner)):
+        yield from ((owner[key], "is required") for key in ("apiVersion", "kind", "name", "uid") if not owner[key])
+    if manifest.is_a("Namespace") and kinds.release.has("pod-security-admission"):
+        yield from others.pod_security_refusals(manifest)
+    if (check := _CHECKS.get(manifest.kind)) and manifest.is_a(manifest.kind):
+        yield from check(manifest)
+
+
+def _is_cvo(owner: Field) -> bool:
+    """The CVO replaces a reference to the ClusterVersion with its own."""
+    return owner["kind"].text == "ClusterVersion"

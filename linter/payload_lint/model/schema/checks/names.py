@@ -1,0 +1,70 @@
+"""Names, keys and labels, which most of the other checks also need."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS, Manifest
+from payload_lint.model.schema.kinds import Kinds
+
+Refusals = Iterator[tuple[Field, str]]
+
+LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
+SUBDOMAIN = re.compile(rf"{LABEL}(?:\.{LABEL})*")
+WORD = re.compile(r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
+QUALIFIED_NAME = re.compile(rf"(?:{SUBDOMAIN.pattern}/)?{WORD.pattern}")
+# Built-in kinds whose names are DNS subdomains, as those of all custom resources are. RBAC's may be almost anything.
+_DNS_NAMED = ("ConfigMap", "Secret", "ServiceAccount", "NetworkPolicy", "PriorityClass", CRD, *WORKLOADS, *WEBHOOKS)
+_MOST_ANNOTATION_BYTES = 256 << 10
+
+
+def name(manifest: Manifest, kinds: Kinds) -> Refusals:
+    text, kind = manifest.name, kinds.of(manifest)
+    if not text:
+        yield manifest.title, "is required"
+    elif manifest.is_a("Namespace", "Service"):
+        if not re.fullmatch(LABEL, text) or len(text) > 63:
+            yield manifest.title, "must be at most 63 lower-case letters, digits and hyphens"
+    elif manifest.is_a(*_DNS_NAMED) or (kind and kind.crds):
+        if not SUBDOMAIN.fullmatch(text) or len(text) > (52 if manifest.is_a("CronJob") else 253):
+            yield manifest.title, "must be a short enough name of lower-case letters, digits, hyphens and dots"
+    elif "/" in text or "%" in text:
+        yield manifest.title, 'may not hold "/" or "%"'
+
+
+def metadata(at: Field) -> Refusals:
+    yield from labels(at["labels"])
+    size = 0
+    for key, value in at["annotations"].mapping.items():
+        size += len(key) + (len(value) if type(value) is str else 0)
+        if not QUALIFIED_NAME.fullmatch(key.lower()):
+            yield at["annotations"][key], "is not a valid key"
+    if size > _MOST_ANNOTATION_BYTES:
+        yield at["annotations"], "is larger than 256 KiB"
+
+
+def labels(at: Field) -> Refusals:
+    for key, label in at.items():
+        if not QUALIFIED_NAME.fullmatch(key):
+            yield label, "is not a valid key"
+        elif label.text and not WORD.fullmatch(label.text):
+            yield label, 'must be at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end'
+
+
+def selector(at: Field) -> Refusals:
+    yield from labels(at["matchLabels"])
+    for term in at["matchExpressions"]:
+        if term["key"].text and not QUALIFIED_NAME.fullmatch(term["key"].text):
+            yield term["key"], "is not a valid key"
+        if term["operator"].text in ("In", "NotIn") and not term["values"]:
+            yield term["values"], "is required with this operator"
+        elif term["operator"].text in ("Exists", "DoesNotExist") and term["values"]:
+            yield term["values"], "must be empty with this operator"
+
+
+def repeats(fields: Iterable[Field]) -> Refusals:
+    seen = set()
+    for field in fields:
+        if field.text and field.text in seen:
+            yield field, f'repeats "{field.text}"'
+        seen.add(field.text)

@@ -1,0 +1,47 @@
+"""Where a manifest never matches its own stored form, so that the CVO writes the object on every pass."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.update.merge import content_of, merge_typed
+from payload_lint.model.update.outcome import Outcome
+
+
+class Mismatch(NamedTuple):
+    """A field of the manifest that is `omitted` and gets a `value`, is `unstored`, or is `overwritten` by the merge."""
+
+    how: Literal["omitted", "unstored", "overwritten"]
+    at: Field
+    value: Any = None
+
+
+def mismatches(later_pass: Outcome) -> Iterator[Mismatch]:
+    """The reasons for which the CVO sees a difference between a manifest and the object that it made of it."""
+    manifest, stored = later_pass.new, later_pass.before
+    if later_pass.plan is None:
+        yield from _compare(manifest.at(), content_of(manifest.body), content_of(stored))
+    elif later_pass.form.schema and not later_pass.form.crd:
+        merged = merge_typed(stored, later_pass.form.compared(manifest.body), later_pass.plan)
+        yield from _compare(manifest.at(), merged, stored)
+
+
+def _compare(at: Field, sent: Any, stored: Any) -> Iterator[Mismatch]:
+    if sent == stored:
+        return
+    if type(sent) is dict and type(stored) is dict:
+        for key in sent | stored:
+            if key not in sent:
+                yield Mismatch("omitted", at[key], stored[key])
+            elif key not in stored:
+                yield Mismatch("unstored", at[key])
+            else:
+                yield from _compare(at[key], sent[key], stored[key])
+    elif type(sent) is list and type(stored) is list and len(sent) == len(stored):
+        for position, (one, other) in enumerate(zip(sent, stored, strict=True)):
+            if one != other and one in sent[:position] and other not in stored[:position]:
+                yield Mismatch("overwritten", at[position])
+            else:
+                yield from _compare(at[position], one, other)
+    else:
+        yield Mismatch("unstored", at)

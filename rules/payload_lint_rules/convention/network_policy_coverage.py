@@ -1,0 +1,82 @@
+"""The rule `network-policy-coverage`."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from payload_lint import Code, Finding, Payload, Related, keys, rule
+from payload_lint.model.conditions.profiles import hosted
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.model.workloads.network_policy import Peer, Port, Traffic, allowing
+from payload_lint.util.grouping import grouped
+
+OTHER_PORT = 2040  # any port that no policy would name
+
+CODES = {
+    "absent": Code("A namespace with workloads has no policy."),
+    "profile": Code("A policy is left out of a profile that its namespace is in."),
+    "api-port": Code("On hosted clusters, a pod may reach the API server on its usual port only."),
+}
+
+
+@rule("network-policy-coverage", "note", default=False, codes=CODES)
+def network_policy_coverage(payload: Payload) -> Iterator[Finding]:
+    """A platform namespace whose NetworkPolicies are absent, or do not suit hosted clusters.
+
+    Policies go wherever their namespace does. The API server of a hosted cluster may listen on any port, so a policy
+    for that profile allows all egress to it.
+
+    ```diff
+     # manifests/00_namespace.yaml
+     apiVersion: v1
+     kind: Namespace
+     metadata:
+       name: openshift-lamp
+       annotations: {include.release.openshift.io/ibm-cloud-managed: "true"}
+     # manifests/01_policy.yaml
+     apiVersion: networking.k8s.io/v1
+     kind: NetworkPolicy
+     metadata:
+       name: deny
+       namespace: openshift-lamp
+       annotations:
+         include.release.openshift.io/self-managed-high-availability: "true"
+    +    include.release.openshift.io/ibm-cloud-managed: "true"
+     spec: {podSelector: {}}
+    ```
+    """
+    expected = payload.release.names("conventions/network_policies_expected")
+    for namespace in payload.of_kind("Namespace"):
+        policies = payload.among(namespace.name, "NetworkPolicy")
+        in_use = any(not workload.pod["hostNetwork"] for workload in payload.among(namespace.name, *WORKLOADS))
+        if in_use and not policies and any(fnmatchcase(namespace.name, glob) for glob in expected):
+            yield Finding(namespace.title, f"{namespace} has no NetworkPolicy", code="absent")
+        for variants in grouped((p for p in policies if not p.indexed), lambda policy: policy.name).values():
+            covered = [variant.inclusion.offered.profile_part for variant in variants]
+            if witness := payload.solver.find_cluster([namespace.condition], covered):
+                message = f"{variants[0]} is not in the profile {witness.profile}, and its namespace is"
+                yield Finding(variants[0].metadata["annotations"], message, code="profile", witness=witness)
+    yield from _fixed_api_port(payload)
+
+
+def _fixed_api_port(payload: Payload) -> Iterator[Finding]:
+    (server,) = payload.release.entries("api_server")
+    peer = Peer(tuple({keys.NAMESPACE_NAME: name} for name in server["names"]))
+    for workload in (m for m in payload.of_kind(*WORKLOADS) if not m.pod["hostNetwork"]):
+        labels, where = workload.pod_labels.mapping, [workload.condition, hosted(payload.release)]
+        policies = [
+            p
+            for p in payload.among(workload.namespace, "NetworkPolicy")
+            if payload.solver.find_cluster([*where, p.condition])
+        ]
+        usual, other = (
+            allowing(policies, labels, Traffic("Egress", peer, Port(n))) for n in (server["port"], OTHER_PORT)
+        )
+        if usual and not other:
+            yield Finding(
+                workload.pod_labels,
+                f"on hosted clusters, {workload} may reach the API server on port {server['port']} only",
+                code="api-port",
+                related=[Related(policy.title, f"{policy} allows that port") for policy in usual],
+                witness=payload.solver.find_cluster(where),
+                remedy="allow egress on every port",
+            )

@@ -1,0 +1,39 @@
+"""The rule `stable-crd-version`."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import Code, Condition, Finding, Payload, rule
+from payload_lint.model.conditions.condition import DEFAULT
+from payload_lint.model.manifest.manifest import CRD
+
+CODES = {
+    "unstable": Code("Clusters with the default feature set are served an alpha or beta version."),
+}
+
+
+@rule("stable-crd-version", "note", default=False, codes=CODES)
+def stable_crd_version(payload: Payload) -> Iterator[Finding]:
+    """A CRD of OpenShift's that serves an alpha or beta version by default.
+
+    Whatever the default feature set serves is supported for the life of the major release. OpenShift's tests accept
+    only stable versions in groups that end in `.openshift.io`, apart from a few old ones.
+
+    ```diff
+     # manifests/01_crd.yaml
+     apiVersion: apiextensions.k8s.io/v1
+     kind: CustomResourceDefinition
+     metadata:
+       name: lamps.lamp.openshift.io
+    +  annotations: {release.openshift.io/feature-set: TechPreviewNoUpgrade}
+     spec:
+       group: lamp.openshift.io
+       versions: [{name: v1alpha1, served: true, storage: true}]
+    ```
+    """
+    by_default = Condition(feature_sets=frozenset([DEFAULT]))
+    for crd in (crd for crd in payload.of_kind(CRD) if crd["spec"]["group"].text.endswith(".openshift.io")):
+        for version in crd["spec"]["versions"] if payload.solver.find_cluster([crd.condition, by_default]) else ():
+            if version["served"] and not re.fullmatch("v[0-9]+", name := version["name"].text):
+                remedy = "promote it, or ship it in preview feature sets only"
+                yield Finding(version["name"], f"{crd} serves {name} by default", remedy=remedy, fingerprint=name)

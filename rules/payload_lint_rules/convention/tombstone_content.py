@@ -1,0 +1,32 @@
+"""The rule `tombstone-content`."""
+
+from collections.abc import Iterator
+
+from payload_lint import Code, Finding, Payload, rule
+
+CODES = {
+    "content": Code("It has a `spec`, `data` or rules."),
+}
+
+
+@rule("tombstone-content", "note", default=False, codes=CODES)
+def tombstone_content(payload: Payload) -> Iterator[Finding]:
+    """A tombstone that still has the content of its object.
+
+    The CVO reads only its name and annotations. What is left invites edits that never reach a cluster.
+
+    ```diff
+     # manifests/09_removed.yaml
+     apiVersion: v1
+     kind: ConfigMap
+     metadata:
+       name: lamp-settings
+       namespace: default
+       annotations: {release.openshift.io/delete: "true"}
+    -data: {colour: amber}
+    ```
+    """
+    for tombstone in payload.tombstones:
+        for key in [key for key in ("spec", "data", "rules") if tombstone[key]][:1]:
+            message = f"{tombstone.in_words} has {key}, which is never applied"
+            yield Finding(tombstone[key], message, remedy="remove it; or if it should ship, move it to a live object")

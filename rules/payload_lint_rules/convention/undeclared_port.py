@@ -1,0 +1,65 @@
+"""The rule `undeclared-port`."""
+
+import re
+from collections.abc import Iterator
+
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint.model.workloads.pods import settings_of
+from payload_lint.model.workloads.services import declared_ports, pods_behind
+
+LISTENING = re.compile(r"--[\w-]*(?:listen|bind|port)[\w-]*[= ](?:\S{0,60}:)?([1-9][0-9]{1,4})\b")
+
+CODES = {
+    "service": Code("A Service targets a port that no container declares."),
+    "host-network": Code("A pod on the host network is told to listen on one."),
+}
+
+
+@rule("undeclared-port", "note", default=False, codes=CODES)
+def undeclared_port(payload: Payload) -> Iterator[Finding]:
+    """A port that a container listens on and does not declare.
+
+    On the host network, only a declared port keeps the scheduler from putting two listeners on one node. Elsewhere,
+    OpenShift's table of expected traffic is made from the declared ports.
+
+    ```diff
+     # manifests/02_pod.yaml
+     apiVersion: v1
+     kind: Pod
+     metadata: {name: lamp, namespace: default}
+     spec:
+       hostNetwork: true
+       containers:
+       - name: operator
+         image: example.com/lamp
+         args: [--listen=0.0.0.0:9104]
+    +    ports: [{name: metrics, containerPort: 9104}]
+    ```
+    """
+    for service in payload.of_kind("Service"):
+        for workload in (
+            m for m in pods_behind(payload, service) if not m.indexed and payload.find_cluster(service, m)
+        ):
+            for port in service["spec"]["ports"]:
+                number = port["targetPort"].value or port["port"].value
+                if type(number) is int and number not in _declared(workload):
+                    yield Finding(
+                        workload.pod["containers"][0]["ports"],
+                        f"{workload} does not declare the port {number}, which {service} targets",
+                        code="service",
+                        related=[Related(port, "it is targeted here")],
+                        remedy="add it to the container's ports",
+                        fingerprint=str(number),
+                    )
+    for workload in (m for m in payload.of_kind(*WORKLOADS) if m.pod["hostNetwork"]):
+        for at in (at for container in workload.pod["containers"] for at in settings_of(container)):
+            for number in sorted(set(map(int, LISTENING.findall(at.text))) - _declared(workload)):
+                message = f"{workload} listens on the host's port {number}, and does not declare it"
+                yield Finding(
+                    at, message, code="host-network", remedy="add it to the container's ports", fingerprint=str(number)
+                )
+
+
+def _declared(workload: Manifest) -> set[int]:
+    return {number for port in declared_ports(workload) if type(number := port["containerPort"].value) is int}

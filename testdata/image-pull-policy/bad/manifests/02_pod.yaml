@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: lamp
+  namespace: default
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+spec:
+  containers:
+  - name: operator
+    image: example.com/lamp
+    imagePullPolicy: Always

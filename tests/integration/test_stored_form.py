@@ -1,0 +1,164 @@
+"""The model of an update against a real API server, on loopback. `pytest -s` shows the figures."""
+
+import json
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from helpers import IMAGE, NS, deployment, load, obj, write_payload
+from mutations import mutate
+from payload_lint.model.update.outcome import Outcome
+from payload_lint.model.update.stored import Form
+from refused import REFUSED
+
+RELEASE = "4.21"
+MUTATIONS = 1500
+PINNED = f"{IMAGE}@sha256:{'0' * 64}"
+POD = {"spec": {"restartPolicy": "Never", "containers": [{"name": "lamp", "image": PINNED}]}}
+HOOK = {
+    "name": "lamp.example.com",
+    "admissionReviewVersions": ["v1"],
+    "sideEffects": "None",
+    "clientConfig": {"service": {"name": "lamp", "namespace": NS}},
+    "rules": [{"operations": ["CREATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}],
+}
+FIELD = {"fieldRef": {"fieldPath": "metadata.name"}}
+VOLUMES = [
+    {"name": "plain"},
+    {"name": "host", "hostPath": {"path": "/var"}},
+    {"name": "down", "downwardAPI": {"items": [{"path": "name", **FIELD}]}},
+    {"name": "token", "projected": {"sources": [{"serviceAccountToken": {"path": "token"}}]}},
+]
+CONTAINER = {
+    "image": PINNED,
+    "stdin": False,
+    "args": [],
+    "ports": [{"name": "web", "containerPort": 1, "hostPort": 0}],
+    "livenessProbe": {"httpGet": {"port": 1}, "initialDelaySeconds": 0},
+    "env": [{"name": "A", "value": ""}, {"name": "B", "valueFrom": {"resourceFieldRef": {"resource": "limits.cpu"}}}],
+}
+LIMITED = {"type": "Limited", "limited": {"limitResponse": {"type": "Queue", "queuing": {}}}}
+SET = deployment(container={"image": PINNED}) | {"kind": "StatefulSet"}
+# Kinds and fields that the payload has few or none of, each with as much left out as the server allows.
+SPARSE = [
+    deployment(pod={"volumes": VOLUMES, "serviceAccount": "lamp", "hostPID": False}, container=CONTAINER),
+    deployment(container={"image": PINNED}) | {"kind": "DaemonSet"},
+    SET,
+    obj("Job", "lamp", spec={"template": POD}),
+    obj("CronJob", "lamp", spec={"schedule": "@daily", "jobTemplate": {"spec": {"template": POD}}}),
+    obj("Job", "lamps", spec={"template": POD, "parallelism": 2, "completions": 4}),
+    obj("Secret", "plain", stringData={"a": "b"}),
+    obj("Secret", "fixed", data={"a": "Yg==", "c": "ZA=="}, immutable=True),
+    obj("ConfigMap", "fixed", data={"a": "b"}, binaryData={"c": "ZA=="}, immutable=True),
+    obj("Service", "headless", spec={"clusterIP": "None", "ports": [{"port": 1}]}),
+    obj("NetworkPolicy", "lamp", spec={"ingress": [], "egress": [{"ports": [{"port": 1}]}]}),
+    obj("PodDisruptionBudget", "lamp", api="policy/v1", spec={"maxUnavailable": 0, "selector": {}}),
+    obj("PriorityClass", "lamp", api="scheduling.k8s.io/v1", namespace="", value=1, globalDefault=False),
+    obj("StorageClass", "lamp", api="storage.k8s.io/v1", namespace="", provisioner="lamp", parameters={"a": "b"}),
+    obj("CSIDriver", "lamp", api="storage.k8s.io/v1", namespace="", spec={"attachRequired": False}),
+    obj("RuntimeClass", "lamp", api="node.k8s.io/v1", namespace="", handler="lamp"),
+    obj("IngressClass", "lamp", api="networking.k8s.io/v1", namespace="", spec={"controller": "example.com/lamp"}),
+    obj("PriorityLevelConfiguration", "lamp", api="flowcontrol.apiserver.k8s.io/v1", namespace="", spec=LIMITED),
+    obj("MutatingWebhookConfiguration", "lamp", webhooks=[HOOK]),
+    obj("ValidatingWebhookConfiguration", "lamp", webhooks=[HOOK]),
+]  # fmt: skip
+
+
+def comparable(body):
+    """Less what the server allocates or keeps for itself, and what the model leaves to the image's name."""
+    text = json.dumps({key: value for key, value in body.items() if key not in ("metadata", "status")})
+    body = json.loads(text.replace('"Always"', '"IfNotPresent"'))
+    if body["kind"] == "Job":
+        body["spec"] = {key: value for key, value in body["spec"].items() if key not in JOB_OWN}
+        body["spec"]["template"].pop("metadata")
+    if body["kind"] == "Service":
+        body["spec"] = {key: value for key, value in body["spec"].items() if key not in SERVICE_OWN}
+    for container in body.get("spec", {}).get("template", {}).get("spec", {}).get("containers", []):
+        container["resources"] = sorted(container["resources"])  # the server respells quantities
+        for port in container.get("ports", []):
+            port.pop("hostPort", None)  # on the host network, it is the CVO that fills this in
+    return body
+
+
+JOB_OWN = ("selector", "manualSelector", "podReplacementPolicy")
+SERVICE_OWN = ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")
+
+
+def differences(ours, theirs, where):
+    if isinstance(ours, list) and isinstance(theirs, list):
+        ours, theirs = dict(enumerate(ours)), dict(enumerate(theirs))
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        for key in ours | theirs:
+            yield from differences(ours.get(key), theirs.get(key), f"{where}.{key}")
+    elif ours != theirs:
+        yield f"{where}: we have {ours}, and the server {theirs}"
+
+
+def address(manifest, payload):
+    kind = payload.kinds.of(manifest)
+    scope = f"/namespaces/{manifest.namespace}" * kind.namespaced
+    return f"/api{'s' * bool(manifest.group)}/{manifest.api_version}{scope}/{kind.plural}"
+
+
+def created(request_to, corpus):
+    """Each manifest that the server has stored, with its payload and the stored object."""
+    for payload in (load(write_payload("sparse", SPARSE, RELEASE)), load(corpus / "payloads" / RELEASE)):
+        for name in sorted({manifest.namespace for manifest in payload.live} - {""}):
+            request_to("/api/v1/namespaces", {"metadata": {"name": name}})
+        for manifest in payload.live:
+            if payload.kinds.built_in_schema(manifest) and not manifest.is_a("Namespace", "CustomResourceDefinition"):
+                status, text = request_to(address(manifest, payload), manifest.body)
+                assert status == 201 or not manifest.file.path.startswith("sparse"), text
+                if status == 201:
+                    yield manifest, payload, json.loads(text)
+
+
+def test_the_stored_form_and_what_an_update_may_change(request_to, corpus):
+    objects = list(created(request_to, corpus))
+    forms = [(m, comparable(Form(m, payload).stored(m.body)), comparable(theirs)) for m, payload, theirs in objects]
+    assert "\n".join(line for m, ours, theirs in forms for line in differences(ours, theirs, str(m))) == ""
+
+    rng = random.Random(1)
+    by_kind = {
+        kind: [o for o in objects if o[0].kind == kind]
+        for kind in sorted({o[0].kind for o in objects} - {"ServiceAccount"})
+    }
+    by_kind = {kind: [o for o in found if len(o[0].body) > 3] for kind, found in by_kind.items()}
+    olds = [rng.choice(by_kind[kind]) for kind in rng.choices([*by_kind, *["Deployment", "Job"] * 3], k=MUTATIONS)]
+    bodies = [
+        mutate(old.body, rng, lambda path: path[0] not in ("apiVersion", "kind", "metadata", "status"))
+        for old, *_ in olds
+    ]
+    changed = load(write_payload("new", {f"{n:05}.json": body for n, body in enumerate(bodies)}, RELEASE))
+    faulty = {violation.manifest for violation in changed.violations}
+
+    def judge(pair):
+        (old, _, theirs), new = pair
+        fresh = new.body | {"metadata": new.body["metadata"] | {"name": "fresh"}}
+        if new in faulty or request_to(f"{address(old, changed)}?dryRun=All", fresh)[0] != 201:
+            return None
+        outcome = Outcome(old, new, changed)
+        if old.is_a("Job"):  # the server has made it a selector
+            outcome.before = outcome.before | {"spec": theirs["spec"]}
+        url = f"{address(old, changed)}/{old.name}"
+        sent = (outcome.sent or outcome.before) | {"metadata": json.loads(request_to(url)[1])["metadata"]}
+        status, text = request_to(f"{url}?dryRun=All", sent, "PUT")
+        reasons = [*outcome.frozen, *(fault for _, fault in outcome.refused)]
+        return status != 200, bool(reasons), f"{old}: {reasons or json.loads(text).get('message')}"
+
+    with ThreadPoolExecutor(4) as pool:
+        verdicts = [v for v in pool.map(judge, zip(olds, changed.manifests, strict=True)) if v]
+    tally = Counter((theirs, ours) for theirs, ours, _ in verdicts)
+    print(f"\n{len(objects)} stored objects agree. Updates, by (refused, we say so): {dict(tally)}")
+    assert not (wrong := {text[:300] for theirs, ours, text in verdicts if theirs != ours}), "\n".join(wrong)
+    assert tally[True, True] > 30
+
+
+def test_the_server_refuses_what_we_say_that_it_does(request_to):
+    request_to("/api/v1/namespaces", {"metadata": {"name": NS}})
+    payload = load(write_payload("p", list(REFUSED.values()), RELEASE))
+    answers = [
+        request_to(address(manifest, payload) + "?dryRun=All" * (manifest.name != "pasted"), manifest.body)
+        for manifest in payload.live
+    ]
+    assert [words for words, (status, _) in zip(REFUSED, answers, strict=True) if status not in (422, 500)] == []

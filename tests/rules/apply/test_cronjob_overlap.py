@@ -1,0 +1,13 @@
+"""The rule `cronjob-overlap`."""
+
+from samples import by_rule, job
+
+
+def test_jobs_that_may_overlap():
+    found = by_rule("cronjob-overlap", job(kind="CronJob"))
+    assert found == ["warning cronjob-overlap[unbounded] dust"]
+
+
+def test_jobs_that_may_not():
+    found = by_rule("cronjob-overlap", job(kind="CronJob", concurrencyPolicy="Forbid"))
+    assert found == []

@@ -1,0 +1,43 @@
+"""The rule `namespace-security`."""
+
+from helpers import coded, deployment, namespace, write_payload
+from samples import by_rule
+
+LEVEL = "pod-security.kubernetes.io/"
+
+
+def labelled(labels, *more):
+    space = namespace(labels={LEVEL + "enforce": "restricted"} | labels)
+    return coded(write_payload("p", [space, *more]), "--select", "namespace-security")
+
+
+def test_no_level():
+    found = by_rule(
+        "namespace-security",
+    )
+    assert found == ["note namespace-security[no-level] openshift-lamp"]
+
+
+def test_a_level():
+    found = labelled({})
+    assert found == []
+
+
+def test_a_run_level():
+    found = labelled({"openshift.io/run-level": "1"})
+    assert found == ["note namespace-security[run-level] openshift-lamp"]
+
+
+def test_an_old_pin():
+    found = labelled({LEVEL + "enforce-version": "v1.24"})
+    assert found == ["note namespace-security[old-version] openshift-lamp"]
+
+
+def test_one_mode_pinned():
+    found = labelled({LEVEL + "enforce-version": "v1.33", LEVEL + "warn": "restricted"})
+    assert found == ["note namespace-security[mixed-versions] openshift-lamp"]
+
+
+def test_a_pod_that_is_only_baseline():
+    found = labelled({}, deployment())
+    assert found == ["note namespace-security[not-restricted] lamp-operator"]

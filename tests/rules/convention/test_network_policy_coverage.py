@@ -1,0 +1,31 @@
+"""The rule `network-policy-coverage`."""
+
+from helpers import BOTH, deployment
+from samples import by_rule, policy
+
+
+def test_no_policy():
+    found = by_rule("network-policy-coverage", deployment())
+    assert found == ["note network-policy-coverage[absent] openshift-lamp"]
+
+
+def test_before_policies_were_expected():
+    found = by_rule("network-policy-coverage", deployment(), release="4.19")
+    assert found == []
+
+
+def test_a_policy_in_one_profile():
+    found = by_rule("network-policy-coverage", policy("deny"))
+    assert found == ["note network-policy-coverage[profile] deny"]
+
+
+def test_a_fixed_api_port_when_hosted():
+    found = by_rule(
+        "network-policy-coverage", deployment(BOTH), policy("api", BOTH, egress=[{"ports": [{"port": 6443}]}])
+    )
+    assert found == ["note network-policy-coverage[api-port] lamp-operator"]
+
+
+def test_any_port():
+    found = by_rule("network-policy-coverage", deployment(BOTH), policy("api", BOTH, egress=[{}]))
+    assert found == []

@@ -1,0 +1,27 @@
+"""The rule `pod-placement`."""
+
+from helpers import deployment
+from samples import ON_MASTERS, STATUS, by_rule, operator
+
+
+def test_two_replicas():
+    found = by_rule("pod-placement", deployment(spec={"replicas": 2}))
+    assert found == [
+        "note pod-placement[no-anti-affinity] lamp-operator",
+        "note pod-placement[several-replicas] lamp-operator",
+    ]
+
+
+def test_an_operator_on_any_node():
+    found = by_rule("pod-placement", operator(), STATUS)
+    assert found == ["note pod-placement[not-on-control-plane] lamp-operator"]
+
+
+def test_an_operator_on_the_control_plane():
+    found = by_rule("pod-placement", operator(pod=ON_MASTERS), STATUS)
+    assert found == []
+
+
+def test_a_daemon_set_with_the_default_rollout():
+    found = by_rule("pod-placement", deployment() | {"kind": "DaemonSet"})
+    assert found == ["note pod-placement[slow-rollout] lamp-operator"]
