@@ -2,7 +2,6 @@
 
 from payload_lint_rules.apply.clusteroperator_status import clusteroperator_status
 from payload_lint_rules.apply.contradictory_schema import contradictory_schema
-from payload_lint_rules.apply.cronjob_overlap import cronjob_overlap
 from payload_lint_rules.apply.cvo_panic import cvo_panic
 from payload_lint_rules.apply.inject_proxy import inject_proxy
 from payload_lint_rules.apply.invalid_field import invalid_field
@@ -17,7 +16,6 @@ from payload_lint_rules.apply.unserved_api import unserved_api
 __all__ = [
     "clusteroperator_status",
     "contradictory_schema",
-    "cronjob_overlap",
     "cvo_panic",
     "inject_proxy",
     "invalid_field",

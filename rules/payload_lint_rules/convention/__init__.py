@@ -1,6 +1,7 @@
 """What OpenShift's own tests ask of platform components. The CVO enforces none of it."""
 
 from payload_lint_rules.convention.alert_convention import alert_convention
+from payload_lint_rules.convention.cronjob_overlap import cronjob_overlap
 from payload_lint_rules.convention.default_container import default_container
 from payload_lint_rules.convention.default_service_account import default_service_account
 from payload_lint_rules.convention.deprecated_name import deprecated_name
@@ -26,6 +27,7 @@ from payload_lint_rules.convention.workload_partitioning import workload_partiti
 
 __all__ = [
     "alert_convention",
+    "cronjob_overlap",
     "default_container",
     "default_service_account",
     "deprecated_name",

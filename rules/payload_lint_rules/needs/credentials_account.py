@@ -14,7 +14,7 @@ def credentials_account(payload: Payload) -> Iterator[Finding]:
     """A CredentialsRequest that names no ServiceAccount.
 
     On clusters with short-lived credentials, ccoctl lets only the named accounts assume the cloud role. With none, no
-    pod can.
+    pod can, and on AWS ccoctl stops with an error.
 
     ```diff
      # manifests/03_credentials.yaml

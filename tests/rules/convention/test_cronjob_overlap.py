@@ -5,7 +5,7 @@ from samples import by_rule, job
 
 def test_jobs_that_may_overlap():
     found = by_rule("cronjob-overlap", job(kind="CronJob"))
-    assert found == ["warning cronjob-overlap[unbounded] dust"]
+    assert found == ["note cronjob-overlap[unbounded] dust"]
 
 
 def test_jobs_that_may_not():
