@@ -8,3 +8,11 @@
   always_run: true
   # Warnings do not fail the hook, and would otherwise never be seen.
   verbose: true
+- id: payload-lint-new
+  name: payload-lint (new findings)
+  description: The same, but only for the findings that this commit brings.
+  entry: payload-lint --since HEAD
+  language: python
+  pass_filenames: false
+  always_run: true
+  verbose: true

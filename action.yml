@@ -4,6 +4,9 @@ inputs:
   args:
     description: Paths and flags for payload-lint, separated by blanks.
     default: ""
+  only-new:
+    description: On a pull request, report only the findings that it brings. Check out with fetch-depth 0.
+    default: "false"
   working-directory:
     description: The directory to run in.
     default: "."
@@ -27,6 +30,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         ARGS: ${{ inputs.args }}
+        SINCE: ${{ inputs.only-new == 'true' && github.event.pull_request.base.sha || '' }}
       run: |
         read -r -d '' -a words <<< "$ARGS" || true
-        "$RUNNER_TEMP/payload-lint/bin/payload-lint" check --format github "${words[@]}"
+        "$RUNNER_TEMP/payload-lint/bin/payload-lint" check --format github ${SINCE:+--since "$SINCE"} "${words[@]}"

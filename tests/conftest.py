@@ -16,7 +16,16 @@ def pytest_addoption(parser):
 def _alone(tmp_path, monkeypatch):
     """Every test starts in an empty directory, with nothing in the environment that changes a run."""
     monkeypatch.chdir(tmp_path)
-    for name in ("ARTIFACT_DIR", "NO_COLOR", "PAYLOAD_LINT_DEBUG", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
+    for name in (
+        "ARTIFACT_DIR",
+        "NO_COLOR",
+        "PAYLOAD_LINT_DEBUG",
+        "GIT_DIR",
+        "GIT_INDEX_FILE",
+        "GIT_WORK_TREE",
+        "PULL_BASE_REF",
+        "GITHUB_BASE_REF",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -186,7 +186,7 @@ def in_update(before, after, previous="4.19"):
 def in_component(files, *flags):
     """The same for a component of 4.20, to which nothing is added."""
     shutil.rmtree("manifests", ignore_errors=True)
-    return coded(write("manifests", files), "--release", "4.20", *flags)
+    return coded(write("manifests", files), *(() if "--release" in flags else ("--release", "4.20")), *flags)
 
 
 def load(path, **options):

@@ -14,6 +14,7 @@ from payload_lint.engine.fixes.fixer import fix
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.registry import all_rules
 from payload_lint.engine.runner import lint
+from payload_lint.read.files.tree import DISK
 from payload_lint.release.facts import known_releases
 
 
@@ -46,7 +47,7 @@ def judge(incident: Path, case: dict[str, Any]) -> tuple[bool, bool]:
         before = config(Path(shutil.copytree(incident / "before", Path(scratch, "before"))))
         result = lint(before)
         count = on_target(result.findings, case)
-        repaired = count > 0 and not on_target(fix(before, result, unsafe=True).result.findings, case)
+        repaired = count > 0 and not on_target(fix(before, DISK, result, unsafe=True).result.findings, case)
     return on_target(lint(config(incident / "after")).findings, case) < count, repaired
 
 

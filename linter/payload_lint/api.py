@@ -9,6 +9,7 @@ from payload_lint.engine import runner
 from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.engine.rule import Code, rule
 from payload_lint.errors import LintError
+from payload_lint.loader.target import open_tree
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.evidence import evidence_from
@@ -66,10 +67,14 @@ def lint(
     overrides: Path | None = None,
     install_config: Path | None = None,
     baseline: Path | None = None,
-    only_component: str | None = None,
+    only_component: str | Iterable[str] | None = None,
     select: str | Iterable[str] | None = None,
     ignore: str | Iterable[str] = (),
     fail_on: str | None = None,
+    since: Path | None = None,
+    cluster: Path | None = None,
+    registry_config: Path | None = None,
+    insecure: bool = False,
 ) -> Report:
     """Do what `payload-lint check` does with the flags of these names, and print and write nothing.
 
@@ -92,14 +97,19 @@ def lint(
         overrides=_text(overrides),
         install_config=_text(install_config),
         baseline=_text(baseline),
-        only_component=only_component,
+        only_component=_names(only_component or ()),
         select=None if select is None else _names(select),
         ignore=_names(ignore),
         fail_on=fail_on,
+        since=_text(since),
+        cluster=_text(cluster),
+        registry_config=_text(registry_config),
+        insecure=insecure,
     )
     unsaved = {os.fspath(path): _bytes(text) for path, text in (overlay or {}).items()}
     tree = Unsaved(DISK, unsaved) if unsaved else DISK
-    result = runner.lint(Config(options, tree), tree)
+    settings = Config(options, tree)
+    result = runner.lint(settings, open_tree(settings, tree))
     if result.crashes:
         raise LintError("; ".join(f'the rule "{name}" crashed: {error}' for name, error in result.crashes.items()))
     return as_report(result)

@@ -24,6 +24,6 @@ def test_init_reads_the_dockerfile():
         LABEL io.openshift.release.operator true
     """
     write(".", {"Dockerfile": "FROM base\nCOPY extra /manifests\n", "Dockerfile.ocp": dockerfile})
-    assert '"missing/*.yaml"' in cli("init").err
+    assert "missing/*.yaml" in cli("init").err
     assert (brief(), summary()["files"]) == ([], 3)
     assert "already exists" in refusal("init")

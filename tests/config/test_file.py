@@ -42,7 +42,7 @@ def test_mistakes_are_named(text, words):
     [
         ("", [ONE, TWO]),
         ("rules: {needs: off}", []),
-        ("rules: {missing-capability: note, needs: off}", [ONE.replace("error", "note")]),
+        ("rules: {missing-capability: note, needs: off}", [ONE.replace("error", "note"), TWO.replace("error", "note")]),
         ("select: [syntax]", []),
         ("ignore: [{rule: needs, kind: Secret, name: 'o*', reason: known}]", [TWO]),
         ("ignore: [{rule: missing-capability, path: 'manifests/1*', reason: known}]", []),

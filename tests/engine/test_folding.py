@@ -30,3 +30,7 @@ def test_an_ignore_takes_out_one_member():
 
 def test_errors_stay_apart():
     assert len(in_payload([account(NO_PROFILE, name) for name in ("one", "two")])) == 2
+
+
+def test_a_rule_that_is_asked_for_by_name_reports_each_object():
+    assert len(in_payload(STRAY, "4.20", "--select", "namespace-scope")) == 3

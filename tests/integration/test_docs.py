@@ -24,9 +24,12 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if any("payload-lint " in b for b in blocks(p, "sh"))], ids=lambda p: p.name
+    "page",
+    [p for p in PAGES if any("payload-lint " in b for b in blocks(p, "sh")) and p.stem != "integrations"],
+    ids=lambda p: p.name,
 )
 def test_commands_run(page):
+    """Those of the integrations page are in test_recipes.py."""
     shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
     files = {
         "0000_50_lamp-operator_00.yaml": namespace(),
@@ -45,6 +48,7 @@ def test_commands_run(page):
     write(".", {"install-config.yaml": "baseDomain: example.com\n", "clusterversion.yaml": {"kind": "ClusterVersion"}})
     commit_all()
     git("update-ref", "refs/remotes/origin/release-4.22", "HEAD")
+    git("update-ref", "refs/remotes/origin/main", "HEAD")
     commands = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("payload-lint")]
     for line in commands:
         outcome = (

@@ -72,6 +72,11 @@ def test_pre_commit_stops_a_commit_that_only_deletes_a_file(project, tmp_path):
     assert (passed := hook()).returncode == 0 and "No findings" in passed.stdout, passed.stdout
     git("rm", "-q", "manifests/00_namespace-custom.yaml")
     assert (failed := hook()).returncode == 1 and "error[feature-set-mismatch]" in failed.stdout
+    git("commit", "-qm", "broken")
+    config = Path(".pre-commit-config.yaml")
+    config.write_text(config.read_text().replace("id: payload-lint", "id: payload-lint-new"))
+    git("add", config)
+    assert (passed := hook()).returncode == 0 and "already there" in passed.stdout, passed.stdout
 
 
 def test_actionlint_accepts_the_action_and_its_recipe(project):
@@ -108,3 +113,13 @@ def test_the_steps_of_the_action_annotate_findings(project, tmp_path):
     assert [line.split(",")[0] for line in lint.stdout.splitlines()] == [
         f"::error file=manifests/{name}.yaml" for name in ("01_account", "02_credentials")
     ]
+    commit_all("operator")
+    only_new = run(
+        program("bash"),
+        "-ec",
+        steps[-1]["run"],
+        cwd="operator",
+        SINCE=git("rev-parse", "HEAD", cwd="operator"),
+        **environment,
+    )
+    assert (only_new.returncode, only_new.stdout) == (0, "")

@@ -53,7 +53,7 @@ def test_a_documented_example(rule, sign):
 def test_exact_output(case, request):
     shutil.copytree(case, ".", dirs_exist_ok=True)
     outcome = cli(*arguments(case.parent.name))
-    output = outcome.out.rpartition(" Examined: ")[0] + "\n"  # the rest changes with the release index
+    output = re.sub("(?m)^Examined: .*\n", "", outcome.out)  # that line changes with the release index
     if request.config.getoption("--update"):
         (case / "expected.txt").write_text(output)
     assert output == (case / "expected.txt").read_text()

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from payload_lint import report
 from payload_lint.cli import check as checking
 from payload_lint.cli import flags
-from payload_lint.cli.flags import Text, items
+from payload_lint.cli.flags import Text, Texts, items
 from payload_lint.cli.terminal import emit, notify, progress_line, say
 from payload_lint.commands import COMMANDS
 from payload_lint.config.cluster import ClusterFlags, from_flags
@@ -19,7 +19,7 @@ from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.config.options import Options
 from payload_lint.engine.registry import all_rules, expand, in_order
 from payload_lint.errors import LintError
-from payload_lint.loader.target import LintTarget, load_target
+from payload_lint.loader.target import LintTarget, load_target, open_tree
 from payload_lint.util.atomic_write import write_file
 from payload_lint.util.wording import did_you_mean, listed
 from payload_lint.version import __version__
@@ -75,39 +75,47 @@ def _top(
     Examples:
       payload-lint                             lint this operator's repository
       payload-lint manifests/                  lint an extracted payload
+      payload-lint diff origin/main...         see what this branch changes, and on which clusters
       payload-lint why Namespace/NAME DIR      learn which clusters get an object
       payload-lint explain missing-capability  read about a rule
     """
 
 
-@app.command()
+@app.command(cls=flags.EachOnce)
 def check(
     paths: flags.Paths = None,
     release: flags.Release = None,
     payload: flags.Payload = None,
     component: flags.Component = None,
-    previous: Annotated[Text, typer.Option(metavar="DIR|GITREF", help="What clusters update from.")] = None,
+    previous: Annotated[Text, typer.Option(metavar="REF|DIR|IMAGE", help="What clusters update from.")] = None,
+    since: Annotated[
+        Text, typer.Option(metavar="REF|DIR|IMAGE", help="Report only findings that are new since this.")
+    ] = None,
+    cluster: flags.Cluster = None,
     overrides: flags.Overrides = None,
     install_config: flags.InstallConfig = None,
     index: flags.Index = None,
-    only_component: Annotated[Text, typer.Option(metavar="NAME", help="Report only this component's findings.")] = None,
+    only_component: flags.OnlyComponent = None,
     select: Annotated[
-        Text, typer.Option(metavar="A,B", help="Rules, families, default or all.", autocompletion=flags.rule_names)
+        Texts, typer.Option(metavar="A,B", help="Rules, families, default or all.", autocompletion=flags.rule_names)
     ] = None,
     ignore: Annotated[
-        Text,
+        Texts,
         typer.Option(
             metavar="A,B", help="Rules, families or RULE[CODE] to leave out.", autocompletion=flags.rule_names
         ),
     ] = None,
     fail_on: Annotated[
-        Literal["error", "warning", "note", "never"] | None,
-        typer.Option(help="The lowest level that gives exit code 1. By default, error."),
+        Literal["error", "warning", "note", "blocking", "never"] | None,
+        typer.Option(
+            help="The lowest level that fails; by default, error. blocking is what stops installs or updates."
+        ),
     ] = None,
     config: flags.Config = None,
     format: Annotated[
         Literal["text", "json", "sarif", "junit", "github", "html"], typer.Option(help="What to print.")
     ] = "text",
+    group_by: Annotated[Literal["file", "component"], typer.Option(help="How the text is arranged.")] = "file",
     output: Annotated[
         list[str] | None, typer.Option(metavar="FORMAT=FILE", help="Also write a report; may be repeated.")
     ] = None,
@@ -122,6 +130,8 @@ def check(
     write_baseline: Annotated[
         Text, typer.Option(metavar="FILE", help="Accept the current findings into this file.")
     ] = None,
+    registry_config: flags.RegistryConfig = None,
+    insecure: flags.Insecure = False,
 ) -> None:
     """Find the faults in a payload or a component.
 
@@ -129,6 +139,7 @@ def check(
 
     \b
     Examples:
+      payload-lint --since origin/main
       payload-lint manifests/ --previous old-manifests/
       payload-lint manifests/ --overrides clusterversion.yaml
       payload-lint --previous origin/release-4.21 --diff --unsafe-fixes
@@ -140,13 +151,54 @@ def check(
         raise LintError(f"--diff prints a patch; to have a report too, use --output {format}=FILE")
     options = Options(
         tuple(paths or ()), config, release, component, payload, index, previous, overrides, install_config, baseline,
-        only_component, items(select), items(ignore) or (), fail_on,
+        items(only_component) or (), items(select), items(ignore) or (), fail_on, since, cluster, registry_config,
+        insecure,
     )  # fmt: skip
-    delivery = checking.Delivery(format, tuple(map(_output, output or ())), fix, unsafe_fixes, diff, write_baseline)
+    delivery = checking.Delivery(
+        format, tuple(map(_output, output or ())), fix, unsafe_fixes, diff, write_baseline, group_by
+    )
     raise typer.Exit(checking.check(options, delivery))
 
 
-@app.command()
+@app.command(cls=flags.EachOnce)
+def diff(
+    old: Annotated[
+        str, typer.Argument(metavar="OLD", help="A git ref, a directory or a release image. REF... is the merge base.")
+    ],
+    new: Annotated[Text, typer.Argument(metavar="NEW", help="The same. By default, what a bare run lints.")] = None,
+    format: Annotated[Literal["text", "json", "markdown"], typer.Option(help="What to print.")] = "text",
+    cluster: flags.Cluster = None,
+    only_component: flags.OnlyComponent = None,
+    release: flags.Release = None,
+    payload: flags.Payload = None,
+    component: flags.Component = None,
+    config: flags.Config = None,
+    registry_config: flags.RegistryConfig = None,
+    insecure: flags.Insecure = False,
+) -> None:
+    """Show what a change does, and to which clusters.
+
+    \b
+    Examples:
+      payload-lint diff origin/main... --format markdown
+      payload-lint diff old-payload/ payload/ --only-component lamp-operator
+    """
+    from payload_lint.commands.diff import render, sides
+
+    only = items(only_component) or ()
+    options = Options((), config, release, component, payload, only_component=only, cluster=cluster)
+    settings = Config(options._replace(registry_config=registry_config, insecure=insecure))
+    tree = open_tree(settings, more=[old, new or ""], announce=say)
+    with progress_line() as progress:
+        result = sides.diff(old, new, settings, tree, progress)
+    notify(result.notices)
+    if format == "json":
+        emit(render.as_json(result))
+    else:
+        emit((render.as_text if format == "text" else render.as_markdown)(result, in_full=bool(only)))
+
+
+@app.command(cls=flags.EachOnce)
 def plan(
     paths: flags.Paths = None,
     profile: flags.Profile = None,
@@ -155,11 +207,14 @@ def plan(
     capabilities: flags.Capabilities = None,
     overrides: flags.Overrides = None,
     install_config: flags.InstallConfig = None,
+    cluster: flags.Cluster = None,
     mode: Annotated[Literal["install", "update"], typer.Option(help="An install ignores run levels.")] = "update",
     format: Annotated[Literal["text", "json", "dot"], typer.Option(help="What to print.")] = "text",
     release: flags.Release = None,
     component: flags.Component = None,
     config: flags.Config = None,
+    registry_config: flags.RegistryConfig = None,
+    insecure: flags.Insecure = False,
 ) -> None:
     """Show what the CVO applies on one cluster, and in what order.
 
@@ -171,19 +226,24 @@ def plan(
     from payload_lint.commands.plan.model import make_plan
     from payload_lint.commands.plan.render import as_dot, as_json, as_text
 
-    target = _load(
-        Options(tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config)
+    options = Options(
+        tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config
     )
-    cluster = from_flags(
-        ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), target.payload.solver
-    )
-    emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(target.payload, cluster, mode)))
-    raise typer.Exit(bool(target.payload.broken_files))
+    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure))
+    model = target.overridden or target.payload
+    one = from_flags(ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), model.solver)
+    emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(model, one, mode)))
+    raise typer.Exit(bool(model.broken_files))
 
 
-@app.command()
+@app.command(cls=flags.EachOnce)
 def why(
-    name: Annotated[str, typer.Argument(metavar="KIND/NAME", help="Or KIND/NAMESPACE/NAME; KIND may be KIND.GROUP.")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="KIND/NAME", help="Or KIND/NAMESPACE/NAME, capability/NAME, gate/NAME, or a message of the CVO."
+        ),
+    ],
     paths: flags.Paths = None,
     profile: flags.Profile = None,
     feature_set: flags.FeatureSet = None,
@@ -191,11 +251,14 @@ def why(
     capabilities: flags.Capabilities = None,
     overrides: flags.Overrides = None,
     install_config: flags.InstallConfig = None,
+    cluster: flags.Cluster = None,
     release: flags.Release = None,
     payload: flags.Payload = None,
     component: flags.Component = None,
     index: flags.Index = None,
     config: flags.Config = None,
+    registry_config: flags.RegistryConfig = None,
+    insecure: flags.Insecure = False,
 ) -> None:
     """Say which clusters get an object, and why.
 
@@ -207,19 +270,21 @@ def why(
     Examples:
       payload-lint why Namespace/openshift-marketplace manifests/
       payload-lint why co/machine-api manifests/
+      payload-lint why capability/Console manifests/
+      payload-lint why 'Cluster operator dns is not available' manifests/ --cluster must-gather/
       payload-lint why deploy/console-operator manifests/ --install-config install-config.yaml
     """
-    from payload_lint.commands.why.lookup import find_object
-    from payload_lint.commands.why.render import render
+    from payload_lint.commands.why.render import answer
 
     options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
-    model = _load(options).payload
+    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure))
+    model = target.overridden or target.payload
     given = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
     one = given != ClusterFlags() or model.solver.only or model.overrides is not None
-    emit(render(model, find_object(model, name), from_flags(given, model.solver) if one else None))
+    emit(answer(model, name, from_flags(given, model.solver) if one else None))
 
 
-@app.command()
+@app.command(cls=flags.EachOnce)
 def explain(
     rule: Annotated[Text, typer.Argument(help="A rule or a family.", autocompletion=flags.rule_names)] = None,
 ) -> None:
@@ -235,7 +300,7 @@ def explain(
     emit(page(rules[rule]) if rule in rules else table(in_order(expand([rule or "all"], "explain"))))
 
 
-@app.command()
+@app.command(cls=flags.EachOnce)
 def init(
     paths: Annotated[
         list[str] | None, typer.Argument(metavar="PATH", help="What ships, if no Dockerfile says.")
@@ -259,7 +324,7 @@ def init(
     say(f"Wrote {FILE_NAME}. Now run: payload-lint")
 
 
-@app.command()
+@app.command(cls=flags.EachOnce)
 def index(
     directory: Annotated[str, typer.Argument(metavar="DIR", help="An image root or an extracted payload.")],
     output: Annotated[
@@ -267,6 +332,8 @@ def index(
         typer.Option("--output", "-o", metavar="FILE", help="Gzipped if it ends in .gz. By default, standard output."),
     ] = None,
     release: flags.Release = None,
+    registry_config: flags.RegistryConfig = None,
+    insecure: flags.Insecure = False,
 ) -> None:
     """Write the release index of a payload, for use with --index.
 
@@ -277,7 +344,7 @@ def index(
     from payload_lint.model.index.indexing import build_date, build_index
     from payload_lint.release.index import index_bytes
 
-    target = _load(Options((directory,), config=os.devnull, release=release))
+    target = _load(Options((directory,), os.devnull, release, registry_config=registry_config, insecure=insecure))
     if target.component or target.payload.broken_files:
         raise LintError(
             f"{directory}: an index needs a whole payload that loads (with release-metadata, or an image root)"
@@ -290,8 +357,10 @@ def index(
 
 
 def _load(options: Options) -> LintTarget:
+    config = Config(options)
+    tree = open_tree(config, announce=say)
     with progress_line() as progress:
-        target = load_target(Config(options), progress=progress)
+        target = load_target(config, tree, progress)
     notify(
         target.notices
         + [f"{file.path} does not load in full; `check` says why" for file in target.payload.broken_files]

@@ -12,6 +12,8 @@ from payload_lint.engine.baseline import baseline_bytes
 from payload_lint.engine.folding import unfolded
 from payload_lint.engine.runner import Result, lint
 from payload_lint.errors import LintError
+from payload_lint.loader.target import open_tree
+from payload_lint.read.files.tree import Tree
 from payload_lint.report import text
 from payload_lint.report.common import fix_kind, location_words, printable, summary
 from payload_lint.util.atomic_write import write_file
@@ -27,40 +29,42 @@ class Delivery(NamedTuple):
     unsafe_fixes: bool = False
     diff: bool = False
     write_baseline: str | None = None
+    group_by: str = "file"
 
 
 def check(options: Options, delivery: Delivery) -> int:
     config = Config(options)
     if delivery.write_baseline is not None:
         config.options = config.options._replace(baseline=None)
+    tree = open_tree(config, announce=say)
     with progress_line() as progress:
-        result = lint(config, progress=progress)
+        result = lint(config, tree, progress)
     if delivery.fix or delivery.diff:
-        result = _fix(config, result, delivery)
+        result = _fix(config, tree, result, delivery)
     if delivery.write_baseline is not None and not result.crashes:
         accepted = unfolded(result.findings)
         write_file(delivery.write_baseline, baseline_bytes(accepted))
         say(f"Wrote {counted(len(accepted), 'finding')} to {delivery.write_baseline}.")
-        result = result._replace(findings=[], baselined=len(accepted))
+        result = result._replace(findings=accepted).keeping([], "in the baseline")
 
     notify(result.target.notices)
     for name, error in result.crashes.items():
         say(f'payload-lint: error: the rule "{name}" crashed: {error}')
     _write_reports(result, delivery)
     if delivery.format == "text" and not delivery.diff:
-        emit(text.render(result, wants_colour()))
+        emit(text.render(result, wants_colour(), delivery.group_by == "component"))
     else:
         emit("" if delivery.diff else report.render(delivery.format, result))
-        say(summary(result))
+        say(*summary(result))
     return result.exit_code
 
 
-def _fix(config: Config, result: Result, delivery: Delivery) -> Result:
+def _fix(config: Config, tree: Tree, result: Result, delivery: Delivery) -> Result:
     """The result to report: that of the files as they are on disk afterwards."""
     from payload_lint.engine.fixes.fixer import fix
     from payload_lint.report.diff import patch
 
-    fixed = fix(config, result, delivery.unsafe_fixes)
+    fixed = fix(config, tree, result, delivery.unsafe_fixes)
     if delivery.diff:
         data = patch(fixed)
         if sys.stdout.isatty():

@@ -1,11 +1,14 @@
 """The flags that several commands share, and how list values are read."""
 
-from typing import Annotated
+from itertools import takewhile
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from payload_lint.config.options import comma_separated
 from payload_lint.engine.registry import all_rules
+from payload_lint.errors import LintError
 from payload_lint.release.facts import Release as Facts
 from payload_lint.release.facts import known_releases
 
@@ -25,17 +28,18 @@ def _feature_sets() -> list[str]:
     return list(Facts(known_releases()[-1]).feature_sets)
 
 
-def items(value: str | None) -> tuple[str, ...] | None:
-    """A comma-separated list."""
-    return None if value is None else comma_separated(value)
+def items(values: list[str] | None) -> tuple[str, ...] | None:
+    """A comma-separated list, which may be given in parts."""
+    return None if values is None else comma_separated(",".join(values))
 
 
 Text = str | None
+Texts = list[str] | None
 Paths = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="PATH",
-        help="A payload, an image root, or a component's directories and files.",
+        help="A payload, a release image, an image root, or a component's directories and files.",
         show_default=False,
     ),
 ]
@@ -45,7 +49,7 @@ Release = Annotated[
 Component = Annotated[
     Text, typer.Option("--component", metavar="NAME", help="The component's image name in the release.")
 ]
-Payload = Annotated[Text, typer.Option("--payload", metavar="DIR", help="Put the component into this payload.")]
+Payload = Annotated[Text, typer.Option("--payload", metavar="DIR|IMAGE", help="Put the component into this payload.")]
 Index = Annotated[
     Text, typer.Option("--index", metavar="FILE", help="A release index to use in place of the shipped one.")
 ]
@@ -65,14 +69,43 @@ FeatureSet = Annotated[
     Text, typer.Option("--feature-set", metavar="NAME", help="Its feature set.", autocompletion=_feature_sets)
 ]
 Gates = Annotated[
-    Text,
+    Texts,
     typer.Option(
         "--feature-gates", metavar="A,B", help="Exactly the gates that are on. By default, the feature set's."
     ),
 ]
 Capabilities = Annotated[
-    Text,
+    Texts,
     typer.Option(
         "--capabilities", metavar="A,B", help='Exactly the enabled capabilities; "" for none. By default, all.'
     ),
 ]
+Cluster = Annotated[
+    Text,
+    typer.Option(
+        "--cluster", metavar="FILE|DIR", help="Only this cluster: an install config, a ClusterVersion or a must-gather."
+    ),
+]
+OnlyComponent = Annotated[
+    Texts, typer.Option("--only-component", metavar="NAME", help="Report only on this component; may be repeated.")
+]
+RegistryConfig = Annotated[Text, typer.Option("--registry-config", metavar="FILE", help="The registry logins for oc.")]
+Insecure = Annotated[bool, typer.Option("--insecure", help="Let oc reach a registry without verified TLS.")]
+
+
+class EachOnce(TyperCommand):
+    """Refuses two values for a flag that takes one, of which the parser would keep just the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        options = {
+            name: one for one in self.params if isinstance(one, TyperOption) and not one.is_flag for name in one.opts
+        }
+        seen: dict[object, str] = {}
+        words = iter(takewhile("--".__ne__, args))
+        for word in words:
+            name, equals, value = word.partition("=")
+            if option := options.get(name):
+                value = value if equals else next(words, "")
+                if not option.multiple and seen.setdefault(option, value) != value and not ctx.resilient_parsing:
+                    raise LintError(f'{name} is given twice, as "{seen[option]}" and "{value}"; it takes one value')
+        return super().parse_args(ctx, args)

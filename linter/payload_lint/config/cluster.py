@@ -1,16 +1,16 @@
-"""One cluster, from flags or from an install config."""
+"""One cluster, from flags; and what the files that describe one share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
 from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, NONE, Cluster, Names
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.manifest.field import Field, first_document
-from payload_lint.read.files.source import SourceFile
+from payload_lint.model.manifest.field import Field
+from payload_lint.release.facts import Release
 from payload_lint.util.wording import did_you_mean, listed
 
-_SIGNS = {"baseDomain", "platform", "capabilities", "featureSet", "featureGates", "controlPlane", "pullSecret"}
+CAPABILITY_KEYS = ("baselineCapabilitySet", "additionalEnabledCapabilities")
 
 
 class ClusterFlags(NamedTuple):
@@ -25,55 +25,58 @@ class ClusterFlags(NamedTuple):
 def from_flags(flags: ClusterFlags, solver: Solver) -> Cluster:
     """The cluster with exactly these settings, even one that an installer would refuse."""
     release, base = solver.release, solver.only
-    profile = flags.profile or release.profiles[0]
-    _known("--profile", "profile", [profile], release.profiles + release.names("unused_profiles"))
+    profile = flags.profile or (base.profile if base else release.profiles[0])
+    require_known("--profile", "profile", [profile], release.profiles + release.names("unused_profiles"))
     feature_set = flags.feature_set or (base.feature_set if base else DEFAULT)
-    _known("--feature-set", "feature set", [feature_set], release.known_feature_sets)
+    require_known("--feature-set", "feature set", [feature_set], release.known_feature_sets)
     if flags.gates or (flags.gates is not None and feature_set == CUSTOM):
-        _known_gates("--feature-gates", flags.gates, solver)
+        require_gates("--feature-gates", flags.gates, solver)
         gates = frozenset(flags.gates)
     else:
-        gates = base.gates if base and not flags.feature_set else _own_gates(profile, feature_set, solver)
+        gates = base.gates if base and not flags.feature_set else own_gates(profile, feature_set, solver)
     capabilities = solver.available_capabilities(gates)
     if flags.capabilities is not None:
-        _known("--capabilities", "capability", flags.capabilities, release.capabilities)
+        require_known("--capabilities", "capability", flags.capabilities, release.capabilities)
         capabilities = capabilities.intersection(flags.capabilities)
     elif base:
         capabilities &= base.capabilities
     return Cluster(profile, feature_set, gates, capabilities)
 
 
-def from_install_config(file: SourceFile, solver: Solver) -> Cluster:
-    """The standalone cluster that an install-config.yaml describes."""
-    path, root, release = file.path, first_document(file).at(), solver.release
-    if "kind" in root or _SIGNS.isdisjoint(root.mapping):
-        raise LintError(f"{path}: not an install config: it has none of {listed(sorted(_SIGNS), 'or', most=9)}")
-    section = _typed(root["capabilities"], dict)
-    if strays := section.mapping.keys() - (keys := ["baselineCapabilitySet", "additionalEnabledCapabilities"]):
-        raise LintError(f'{path}: capabilities: unknown key "{min(strays)}"{did_you_mean(min(strays), keys)}')
-    feature_set = _typed(root["featureSet"], str).text or DEFAULT
-    _known(f"{path}: featureSet", "feature set", [feature_set], release.known_feature_sets)
-    baseline = _typed(section["baselineCapabilitySet"], str).text or "vCurrent"
-    _known(f"{path}: baselineCapabilitySet", "baseline", [baseline], release.baselines)
-    additional = [_typed(item, str).text for item in _typed(section["additionalEnabledCapabilities"], list)]
-    _known(f"{path}: additionalEnabledCapabilities", "capability", additional, release.capabilities)
-
-    forced = {}
-    for item in _typed(root["featureGates"], list):
-        gate, _, state = item.text.partition("=")
-        if state.lower() not in ("true", "false") or feature_set != CUSTOM:
-            raise LintError(f"{path}: {item} must be NAME=true or NAME=false, with featureSet: {CUSTOM}")
-        forced[gate] = state.lower() == "true"
-    _known_gates(f"{path}: featureGates", forced, solver)
-    profile = release.profiles[0]
-    gates = frozenset(gate for gate in _own_gates(profile, feature_set, solver).union(forced) if forced.get(gate, True))
-    wanted = release.baselines[baseline].union(additional) & solver.available_capabilities(gates)
-    return Cluster(
-        profile, feature_set, gates, solver.least_capabilities(profile, gates, wanted), tuple(sorted(forced.items()))
-    )
+def make_cluster(
+    solver: Solver, profile: str, feature_set: str, gates: Names, wanted: Names, forced: dict[str, bool]
+) -> Cluster:
+    """The cluster with some gates forced on or off, and with the capabilities that those `wanted` bring."""
+    gates = frozenset(gate for gate in gates.union(forced) if forced.get(gate, True))
+    capabilities = solver.least_capabilities(profile, gates, wanted & solver.available_capabilities(gates))
+    return Cluster(profile, feature_set, gates, capabilities, tuple(sorted(forced.items())))
 
 
-def _own_gates(profile: str, feature_set: str, solver: Solver) -> Names:
+def requested_capabilities(section: Field, release: Release) -> Names:
+    """What the `capabilities` of an install config, or of a ClusterVersion's spec, ask for."""
+    path = section.source.file.path
+    if strays := typed(section, dict).mapping.keys() - CAPABILITY_KEYS:
+        raise LintError(
+            f'{path}: capabilities: unknown key "{min(strays)}"{did_you_mean(min(strays), CAPABILITY_KEYS)}'
+        )
+    baseline = typed(section["baselineCapabilitySet"], str).text or "vCurrent"
+    require_known(f"{path}: baselineCapabilitySet", "baseline", [baseline], release.baselines)
+    additional = [typed(item, str).text for item in typed(section["additionalEnabledCapabilities"], list)]
+    require_known(f"{path}: additionalEnabledCapabilities", "capability", additional, release.capabilities)
+    return release.baselines[baseline].union(additional)
+
+
+def stray_keys(holder: Field, wanted: Sequence[str], others: Sequence[str] = ()) -> Iterator[str]:
+    """Notices about keys that do nothing, and look like a misspelt or misplaced one of `wanted`."""
+    path = holder.source.file.path
+    for key, at in holder.items():
+        if key in CAPABILITY_KEYS:
+            yield f"{path}: {at} does nothing there; it belongs under {holder['capabilities']}"
+        elif key not in wanted and key not in others and (hint := did_you_mean(key, wanted)):
+            yield f"{path}: {at} is unknown, and was not used{hint}"
+
+
+def own_gates(profile: str, feature_set: str, solver: Solver) -> Names:
     """The gates that a feature set turns on.
 
     A custom set starts from the default one. A profile that the table lacks has the gates of the default profile.
@@ -82,19 +85,19 @@ def _own_gates(profile: str, feature_set: str, solver: Solver) -> Names:
     return table.get((profile, row), table.get((solver.release.profiles[0], row), NONE))
 
 
-def _known_gates(where: str, gates: Iterable[str], solver: Solver) -> None:
+def require_gates(where: str, gates: Iterable[str], solver: Solver) -> None:
     if solver.gates.complete and solver.release.has("gate-expressions"):
-        _known(where, "feature gate", gates, solver.gates.known | solver.gates.declared)
+        require_known(where, "feature gate", gates, solver.gates.known | solver.gates.declared)
 
 
-def _known(where: str, noun: str, names: Iterable[str], known: Iterable[str]) -> None:
+def require_known(where: str, noun: str, names: Iterable[str], choices: Iterable[str]) -> None:
     for name in names:
-        if name not in known:
-            hint = did_you_mean(name, known) or f"; it has {listed(sorted(known), most=20) or 'none'}"
+        if name not in choices:
+            hint = did_you_mean(name, choices) or f"; it has {listed(sorted(choices), most=20) or 'none'}"
             raise LintError(f'{where}: this release has no {noun} "{name}"{hint}')
 
 
-def _typed(field: Field, wanted: type) -> Field:
+def typed(field: Field, wanted: type) -> Field:
     if field.value is not None and type(field.value) is not wanted:
         noun = "a mapping" if wanted is dict else "a list" if wanted is list else "a string"
         raise LintError(f"{field.source.file.path}: {field} must be {noun}")

@@ -4,15 +4,18 @@ import os
 from typing import Any
 
 from payload_lint.config.options import Options
+from payload_lint.errors import LintError
 from payload_lint.model.manifest.field import first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.git import repository_root
-from payload_lint.read.files.inputs import PathSpec
+from payload_lint.read.files.image import is_pull_spec
+from payload_lint.read.files.path_specs import PathSpec
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import DISK, Tree, join
 
 FILE_NAME = ".payload-lint.yaml"
+_NAMES = (FILE_NAME, ".payload-lint.yml")
 FORMAT_VERSION = 1
 _OPTION_NAMES = {"index": "index_file"}
 _FILES = ("payload", "index", "overrides", "install-config", "baseline")
@@ -22,8 +25,9 @@ class Config:
     """The settings in force. `options` is the command line with the file's settings filled in."""
 
     def __init__(self, options: Options, tree: Tree = DISK) -> None:
-        path = options.config or _discover(options.paths, tree)
-        self.base = os.path.dirname(path) if path else ""
+        nearest = (nearest_config(start, tree) for start in (".", *options.paths[:1]))
+        path = options.config or next(filter(None, nearest), None)
+        self.base = os.path.dirname(path) if path and path != os.devnull else ""
         file = read_settings(path, tree) if path else SourceFile(FILE_NAME)
         first = first_document(file)
         value = {} if first.body is None else first.body
@@ -34,11 +38,15 @@ class Config:
 
         stored = {key: value.get(key) for key in ("release", "component", "previous", "fail-on")}
         stored |= {key: join(self.base, value[key]) for key in _FILES if key in value}
+        if is_pull_spec(value.get("payload", "")):
+            stored["payload"] = value["payload"]
         if "previous" in value and tree.is_directory(directory := join(self.base, value["previous"])):
             stored["previous"] = directory
         unset: dict[str, Any] = {
             _OPTION_NAMES.get(key, key.replace("-", "_")): setting for key, setting in stored.items()
         }
+        if options.cluster is not None and options.install_config is not None:
+            raise LintError("--cluster and --install-config each name the one cluster; give only one")
         self.options = options._replace(
             **{key: setting for key, setting in unset.items() if getattr(options, key) is None}
         )
@@ -64,15 +72,14 @@ class Config:
         return list(self._content.get("select", ["default"]))
 
 
-def _discover(paths: tuple[str, ...], tree: Tree) -> str | None:
-    """The nearest config file from here up to the top of the repository; failing that, from the first path."""
-    for start in (".", *paths[:1]):
-        directory = os.path.abspath(start)
-        top = repository_root(directory) or directory
-        while True:
-            if tree.exists(path := os.path.join(directory, FILE_NAME)):
+def nearest_config(start: str, tree: Tree) -> str | None:
+    """The nearest config file from a directory up to the top of its repository."""
+    directory = os.path.abspath(start)
+    top = repository_root(directory) or directory
+    while True:
+        for path in (os.path.join(directory, name) for name in _NAMES):
+            if tree.exists(path):
                 return path if os.path.isabs(start) else os.path.relpath(path)
-            if directory == top:
-                break
-            directory = os.path.dirname(directory)
-    return None
+        if directory == top:
+            return None
+        directory = os.path.dirname(directory)

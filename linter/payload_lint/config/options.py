@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-FAIL_ON = ("error", "warning", "note", "never")
+FAIL_ON = ("error", "warning", "note", "blocking", "never")
 
 
 class Options(NamedTuple):
@@ -18,10 +18,14 @@ class Options(NamedTuple):
     overrides: str | None = None
     install_config: str | None = None
     baseline: str | None = None
-    only_component: str | None = None
+    only_component: tuple[str, ...] = ()
     select: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     fail_on: str | None = None
+    since: str | None = None
+    cluster: str | None = None
+    registry_config: str | None = None
+    insecure: bool = False
 
 
 def comma_separated(value: str) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from payload_lint.engine.finding import SEVERITIES, Severity
@@ -39,11 +40,15 @@ def read_baseline(path: str, tree: Tree) -> Baseline:
     return baseline
 
 
+def as_baseline(findings: Iterable[Diagnostic]) -> Baseline:
+    return Counter(Accepted(*d.key, d.finding.code, d.own_severity) for d in findings)
+
+
 def baseline_bytes(findings: list[Diagnostic]) -> bytes:
     """A baseline that holds these findings, one to a line so that it merges well."""
     entries = sorted(
         json.dumps(entry._asdict() | {"object": entry.object and entry.object._asdict(), "count": count})
-        for entry, count in Counter(Accepted(*d.key, d.finding.code, d.own_severity) for d in findings).items()
+        for entry, count in as_baseline(findings).items()
     )
     lines = ",".join(f"\n  {entry}" for entry in entries)
     return f'{{"version": {FORMAT_VERSION}, "findings": [{lines}\n]}}\n'.encode()

@@ -10,13 +10,16 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.util.grouping import grouped
 
 
-def folded(findings: list[Diagnostic]) -> list[Diagnostic]:
-    """The findings, with those that share a cause replaced by the first, which lists the others."""
+def folded(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
+    """The findings, with those that share a cause replaced by the first, which lists the others.
+
+    The rules `in_full` were asked for by name, and report each object.
+    """
 
     def key(numbered: tuple[int, Diagnostic]) -> object:
         number, one = numbered
         finding = one.finding
-        alone = not finding.cause or one.severity == "error"
+        alone = not finding.cause or one.severity == "error" or one.rule.name in in_full
         return number if alone else (one.qualified_code, one.severity, finding.evidence, finding.cause)
 
     return [_as_one([one for _, one in group]) for group in grouped(enumerate(findings), key).values()]

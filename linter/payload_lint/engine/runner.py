@@ -4,12 +4,21 @@ import os
 from collections import Counter
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from payload_lint.config.file import Config
+from payload_lint.config.options import Options
 from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.evidence import reported_level, weigh
 from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.focus import (
+    as_it_applies,
+    brought,
+    check_components,
+    in_named_files,
+    of_components,
+    on_the_cluster,
+)
 from payload_lint.engine.folding import folded
 from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.locations import Diagnostic, Locator
@@ -18,16 +27,25 @@ from payload_lint.engine.rule import Rule
 from payload_lint.engine.selection import chosen_in_full, configured_levels, selected_rules
 from payload_lint.engine.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
-from payload_lint.loader.target import LintTarget, load_target
+from payload_lint.loader.sides import read_side
+from payload_lint.loader.target import LintTarget, load_side, load_target
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
-from payload_lint.util.wording import counted, did_you_mean, listed
+from payload_lint.util.wording import counted
+
+# Why a finding is not reported, in the words that follow its count.
+Reason = Literal[
+    "in other files", "of other components", "about other clusters", "ignored", "already there", "in the baseline"
+]
 
 
 class Result(NamedTuple):
-    """A finished run. `skipped` are the selected rules that lacked their input, and `crashes` are by rule name."""
+    """A finished run. `skipped` are the selected rules that lacked their input, and `crashes` are by rule name.
+
+    `hidden` has the findings that are not reported, and `unselected` the default rules that were turned off.
+    """
 
     target: LintTarget
     findings: list[Diagnostic]
@@ -35,55 +53,94 @@ class Result(NamedTuple):
     skipped: list[Rule]
     crashes: dict[str, str]
     fail_on: str
-    ignored: int = 0
-    baselined: int = 0
+    hidden: dict[Reason, list[Diagnostic]]
+    unselected: list[Rule]
 
     def fails(self, diagnostic: Diagnostic) -> bool:
         """Whether a finding is at or above --fail-on."""
+        if self.fail_on == "blocking":
+            return diagnostic.blocking and diagnostic.severity == "error"
         return self.fail_on != "never" and SEVERITIES.index(diagnostic.severity) <= SEVERITIES.index(self.fail_on)
 
     @property
     def exit_code(self) -> int:
         return 2 if self.crashes else int(any(map(self.fails, self.findings)))
 
+    def keeping(self, kept: list[Diagnostic], reason: Reason) -> "Result":
+        """The result with only some of its findings, and the others hidden for a reason."""
+        same = set(map(id, kept))
+        gone = [*self.hidden.get(reason, []), *(d for d in self.findings if id(d) not in same)]
+        return self._replace(findings=kept, hidden=self.hidden | ({reason: gone} if gone else {}))
+
 
 def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> Result:
     """Lint what the settings name, reading it from `tree`."""
     options, selected, levels = config.options, selected_rules(config), configured_levels(config)
-    ignores = list(configured_ignores(config.source["ignore"], config.base))
     baseline = read_baseline(options.baseline, tree) if options.baseline is not None else Counter()
     target = load_target(config, tree, progress)
-    payload, locator = target.payload, Locator()
-    skipped = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
-    result = Result(
-        target, [], [rule for rule in selected if rule not in skipped], skipped, {}, options.fail_on or "error"
-    )
-    findings = _in_focus(_run_rules(payload, result, locator, progress), result, locator, options.only_component)
+    check_components(options.only_component, target.payload)
+    result = _examine(target, selected, config, progress)
+    if not result.ran:
+        raise LintError("no rule is left to run" + "".join(f"; {r.name} needs --{r.requires}" for r in selected[:1]))
 
-    override_files = {override.at.source.file for override in payload.overrides or []}
-    ignores += inline_ignores([*target.given.files, *override_files], locator)
+    new, stale = subtract(result.findings, baseline)
     ran = {rule.name for rule in result.ran} - result.crashes.keys()
-    kept, unused = apply_ignores(findings, ignores, ran)
-    ignored = len(findings) - len(kept)
-    saw_everything = target.given.named is None and options.only_component is None and not payload.solver.only
-    if saw_everything and unused_ignore.name in ran:
-        rule = all_rules()[unused_ignore.name]
-        kept += [locator.diagnose(rule, weigh(rule, finding, payload)) for finding in unused]
-
-    kept.sort(key=lambda d: (d.location.file.path, d.location.region or (), d.rule.name, d.finding.message))
-    new, stale = subtract(kept, baseline)
-    if saw_everything and (gone := sum(count for entry, count in stale.items() if entry.rule in ran)):
+    if _sees_everything(target, options) and (gone := sum(n for entry, n in stale.items() if entry.rule in ran)):
         target.notices.append(
             f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
         )
+    result = result.keeping(new, "in the baseline")
     in_full = chosen_in_full(config)
-    new_count, new = len(new), [d for d in new if d.rule.name in in_full or d.rule.branch(d.finding.code)[1].default]
-    shown = [diagnostic for diagnostic in new if diagnostic.qualified_code not in options.ignore]
-    return result._replace(
-        findings=folded(_at_configured_levels(shown, levels, target.notices)),
-        ignored=ignored + len(new) - len(shown),
-        baselined=len(kept) - new_count,
+    new = [d for d in new if d.rule.name in in_full or d.rule.branch(d.finding.code)[1].default]
+    result = result._replace(findings=new).keeping(
+        [d for d in new if d.qualified_code not in options.ignore], "ignored"
     )
+    if options.since is not None:
+        result = result.keeping(_new_since(options.since, result, config, tree), "already there")
+    return result._replace(findings=folded(_at_configured_levels(result.findings, levels, target.notices), in_full))
+
+
+def _examine(target: LintTarget, selected: list[Rule], config: Config, progress: Progress | None = None) -> Result:
+    """The findings that are in focus and not ignored, in the order of their files."""
+    payload, options, locator = target.payload, config.options, Locator()
+    skipped = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
+    unselected = [rule for rule in all_rules().values() if rule.default and rule not in selected]
+    rules = [rule for rule in selected if rule not in skipped]
+    result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected)
+    ignores = list(configured_ignores(config.source["ignore"], config.base))
+
+    apart = [rule for rule in rules if target.overridden and rule.requires == "overrides"]
+    findings = _run_rules(payload, [rule for rule in rules if rule not in apart], result.crashes, locator, progress)
+    findings += _run_rules(target.overridden, apart, result.crashes, locator) if target.overridden else []
+    result = result._replace(findings=_caused_by_component(findings, result, locator))
+    result = result.keeping(in_named_files(result.findings, target), "in other files")
+    result = result.keeping(of_components(result.findings, options.only_component), "of other components")
+    result = result.keeping(on_the_cluster(result.findings, target), "about other clusters")
+
+    override_files = {override.at.source.file for override in payload.overrides or []}
+    ignores += inline_ignores([*target.given.files, *override_files], locator)
+    ran = {rule.name for rule in rules} - result.crashes.keys()
+    kept, unused = apply_ignores(result.findings, ignores, ran)
+    result = result.keeping(kept, "ignored")
+    if _sees_everything(target, options) and unused_ignore.name in ran:
+        rule = all_rules()[unused_ignore.name]
+        kept += [locator.diagnose(rule, weigh(rule, finding, payload)) for finding in unused]
+    kept.sort(key=lambda d: (d.location.file.path, d.location.region or (), d.rule.name, d.finding.message))
+    return result._replace(findings=[as_it_applies(diagnostic, target) for diagnostic in kept])
+
+
+def _sees_everything(target: LintTarget, options: Options) -> bool:
+    return target.given.named is None and not options.only_component and not target.payload.solver.only
+
+
+def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[Diagnostic]:
+    target = result.target
+    side = read_side("--since", where, config, tree, target.payload.release.name, merge_base=True)
+    if not result.findings or not (other := load_side(side, target, config, tree)):
+        return result.findings
+    reporting = {diagnostic.rule.name for diagnostic in result.findings}
+    rules = [rule for rule in result.ran if rule.name in reporting or unused_ignore.name in reporting]
+    return brought(result.findings, _examine(other, rules, config).findings, target)
 
 
 def _at_configured_levels(
@@ -101,10 +158,10 @@ def _at_configured_levels(
 
 
 def _run_rules(
-    payload: Payload, result: Result, locator: Locator, progress: Progress | None = None
+    payload: Payload, rules: list[Rule], crashes: dict[str, str], locator: Locator, progress: Progress | None = None
 ) -> list[Diagnostic]:
     """A family is one job, as its rules share most of their work. The largest starts first."""
-    families = sorted(grouped(result.ran, lambda rule: rule.family).values(), key=len, reverse=True)
+    families = sorted(grouped(rules, lambda rule: rule.family).values(), key=len, reverse=True)
     jobs = [partial(_run_family, family, payload) for family in families]
     payloads = [payload, *([payload.previous.payload] if payload.previous else [])]
     sources = [
@@ -123,7 +180,7 @@ def _run_rules(
         except Exception as error:
             crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
         if crash:
-            result.crashes[rule.name] = crash
+            crashes[rule.name] = crash
     return list(found.values())
 
 
@@ -142,27 +199,13 @@ def _run_family(rules: list[Rule], payload: Payload) -> list[tuple[list[Finding]
     return outcomes
 
 
-def _in_focus(findings: list[Diagnostic], result: Result, locator: Locator, component: str | None) -> list[Diagnostic]:
-    """Keep what involves the files, or the component, that the user asked about."""
+def _caused_by_component(findings: list[Diagnostic], result: Result, locator: Locator) -> list[Diagnostic]:
+    """Of the rest of a payload that a component is put into, only what the component breaks is reported."""
     target = result.target
-    if target.unchanged:
-        # Of the rest of the payload, only what this change breaks is reported.
-        rest = set(target.payload.files) - set(target.given.files)
-        if outside := [diagnostic for diagnostic in findings if diagnostic.location.file in rest]:
-            rerun = result._replace(ran=[rule for rule in result.ran if any(p.rule is rule for p in outside)])
-            before = {(p.key, p.severity) for p in _run_rules(target.unchanged(), rerun, locator)}
-            findings = [p for p in findings if p.location.file not in rest or (p.key, p.severity) not in before]
-    if (named := target.given.named) is not None:
-        findings = [
-            p
-            for p in findings
-            if any(place.file.path in named and not place.file.ref for place in (p.location, *p.related))
-        ]
-    if component is not None:
-        owners = {file.component for file in target.payload.files if file.loaded}
-        if component not in owners:
-            alike = sorted(owner for owner in owners if component in owner or owner in component) or sorted(owners)
-            hint = did_you_mean(component, owners) or f"; there are {listed(alike, most=60)}"
-            raise LintError(f'--only-component: no file belongs to "{component}"{hint}')
-        findings = [diagnostic for diagnostic in findings if diagnostic.location.file.component == component]
-    return findings
+    rest = set(target.payload.files) - set(target.given.files)
+    reporting = {diagnostic.rule.name for diagnostic in findings if diagnostic.location.file in rest}
+    if not target.unchanged or not reporting:
+        return findings
+    rules = [rule for rule in result.ran if rule.name in reporting]
+    before = {(d.key, d.severity) for d in _run_rules(target.unchanged(), rules, result.crashes, locator)}
+    return [d for d in findings if d.location.file not in rest or (d.key, d.severity) not in before]

@@ -1,24 +1,28 @@
 """From the settings to what is linted: the files, the release and the optional inputs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from typing import NamedTuple
 
-from payload_lint.config.cluster import from_install_config
 from payload_lint.config.file import Config
+from payload_lint.config.options import Options
+from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
+from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
 from payload_lint.loader.previous import existed_before, load_previous
 from payload_lint.loader.release_choice import pick_release
+from payload_lint.loader.sides import Side
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.index.entries import indexed_gates
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
-from payload_lint.model.manifest.overrides import read_overrides
+from payload_lint.model.manifest.overrides import Override, read_overrides
 from payload_lint.model.payload import Payload
+from payload_lint.read.files.image import Access, Announce, with_images
 from payload_lint.read.files.inputs import Input, read_input
 from payload_lint.read.files.settings import read_settings
-from payload_lint.read.files.source import RELEASE_METADATA, SourceFile
+from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.release.index import Index, read_index, shipped_index
 from payload_lint.util.parallel import Progress
@@ -27,13 +31,20 @@ _COMPONENT_NAME = re.compile(r"[a-zA-Z0-9][a-zA-Z0-9._-]*")
 
 
 class LintTarget(NamedTuple):
-    """What is linted. With --payload, `unchanged` gives the payload as it is without the component's files."""
+    """What is linted. With --payload, `unchanged` gives the payload as it is without the component's files.
+
+    `release_origin` says how the release was found. `overridden` is the payload on the cluster that the overrides are
+    of, if their file describes it. A cluster that is `installed` has only updates ahead of it.
+    """
 
     payload: Payload
     given: Input
     release_index: Index | None
     notices: list[str]
     unchanged: Callable[[], Payload] | None = None
+    release_origin: str = ""
+    overridden: Payload | None = None
+    installed: bool = False
 
     @property
     def component(self) -> str | None:
@@ -44,17 +55,29 @@ class LintTarget(NamedTuple):
         return self.component not in (None, UNKNOWN_COMPONENT)
 
 
-def load_target(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> LintTarget:
-    """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted."""
+def open_tree(config: Config, tree: Tree = DISK, more: Sequence[str] = (), announce: Announce | None = None) -> Tree:
+    """The tree with the release images in it that the settings name, and any among `more`."""
     options = config.options
-    notices: list[str] = []
+    names = (*options.paths, options.payload, options.previous, options.since, *more)
+    return with_images(tree, names, Access(options.registry_config, options.insecure), announce)
+
+
+def load_target(
+    config: Config, tree: Tree = DISK, progress: Progress | None = None, given: Input | None = None
+) -> LintTarget:
+    """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted.
+
+    `given` stands in for the files that the settings' paths name.
+    """
+    options = config.options
     if options.component is not None and not _COMPONENT_NAME.fullmatch(options.component):
         raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
-    given = read_input(tree, options.paths, config.paths, config.base)
+    given = given or read_input(tree, options.paths, config.paths, config.base)
+    notices = list(given.notices)
     inside = _host_payload(options.payload, given, tree) if options.payload is not None else None
     index = read_index(options.index_file, tree) if options.index_file is not None else None
 
-    release = pick_release(inside or given, config, index, notices)
+    release, origin = pick_release(inside or given, config, index, tree, notices)
     builder = PayloadBuilder(release, index or shipped_index(release.name), progress)
     host = builder.owned(inside.files) if inside else None
     if given.form == "component":
@@ -63,17 +86,16 @@ def load_target(config: Config, tree: Tree = DISK, progress: Progress | None = N
         contents = builder.whole(builder.owned(given.files))
     given = given._replace(files=contents.files[: len(given.files)])
 
-    overrides = previous = None
-    if options.overrides is not None:
-        overrides = read_overrides(first_document(read_settings(options.overrides, tree)))
+    previous = None
     if options.previous is not None:
         previous = load_previous(options.previous, tree, given, config, release, notices)
-    cluster = read_settings(options.install_config, tree) if options.install_config is not None else None
+    cluster = _read_cluster(options, tree, notices)
+    overrides, of_overrides = _read_overrides(options, cluster, tree, notices)
 
-    def build(contents: Contents) -> Payload:
+    def build(contents: Contents, cluster: ClusterObjects | None, notices: list[str]) -> Payload:
         solver = Solver(release, contents.gates)
         return Payload(
-            _narrowed(solver, cluster, builder.index) if cluster else solver,
+            narrowed(solver, cluster, builder.index, notices) if cluster else solver,
             contents.files,
             contents.loaded,
             contents.around,
@@ -85,10 +107,40 @@ def load_target(config: Config, tree: Tree = DISK, progress: Progress | None = N
             dropped=contents.dropped,
         )
 
-    payload = build(contents)
-    if not payload.manifests and not payload.broken_files:
+    payload = build(contents, cluster, notices)
+    if not payload.manifests and not payload.broken_files and any(file.loaded for file in given.files):
         raise LintError(f"{given.root}: no manifests found: its files are empty")
-    return LintTarget(payload, given, builder.index, notices, (lambda: build(builder.whole(host))) if host else None)
+    return LintTarget(
+        payload,
+        given,
+        builder.index,
+        notices,
+        (lambda: build(builder.whole(host), cluster, [])) if host else None,
+        origin,
+        build(contents, of_overrides, notices) if of_overrides and not cluster else None,
+        installed=cluster is not None and cluster.is_installed,
+    )
+
+
+def _read_cluster(options: Options, tree: Tree, notices: list[str]) -> ClusterObjects | None:
+    if options.cluster is not None:
+        return read_cluster(options.cluster, tree, notices)
+    return read_install_config(options.install_config, tree) if options.install_config is not None else None
+
+
+def _read_overrides(
+    options: Options, cluster: ClusterObjects | None, tree: Tree, notices: list[str]
+) -> tuple[list[Override] | None, ClusterObjects | None]:
+    """The overrides; and their cluster, if they come in a ClusterVersion that names its capabilities."""
+    if options.overrides is None:
+        return (read_overrides(cluster.main) if cluster and cluster.is_running else None), None
+    file = read_settings(options.overrides, tree)
+    overrides, root = read_overrides(first_document(file).at()), cluster_version_in(file)
+    if root is None:
+        return overrides, None
+    notices += ignored_settings(root)
+    described = any("capabilities" in root[part] for part in ("spec", "status"))
+    return overrides, ClusterObjects(root) if described else None
 
 
 def _host_payload(path: str, given: Input, tree: Tree) -> Input:
@@ -100,7 +152,14 @@ def _host_payload(path: str, given: Input, tree: Tree) -> Input:
     return host
 
 
-def _narrowed(solver: Solver, install_config: SourceFile, index: Index | None) -> Solver:
-    """A solver for one cluster. An extract made with --included has no gate table, so the index's is used."""
-    informed = solver if solver.gates.known or not index else Solver(solver.release, indexed_gates(index))
-    return Solver(solver.release, informed.gates, from_install_config(install_config, informed))
+def load_side(side: Side, like: LintTarget, config: Config, tree: Tree) -> LintTarget | None:
+    """The other side of a comparison, with the settings of the first. A payload keeps its own release."""
+    if side.given is None:
+        return None
+    other = copy(config)
+    if side.given.form == "component":
+        name = like.component if like.component_known else config.options.component
+        other.options = config.options._replace(release=like.payload.release.name, component=name)
+    else:
+        other.options = config.options._replace(payload=None, release=None if side.release else config.options.release)
+    return load_target(other, tree, given=side.given)

@@ -8,9 +8,8 @@ from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
-from payload_lint.model.conditions.condition import DEFAULT, Cluster
 from payload_lint.read.files.git import repository_root
-from payload_lint.release.facts import Release
+from payload_lint.report.clusters import cluster_words
 from payload_lint.util.wording import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
@@ -43,32 +42,6 @@ def repo_path(path: str) -> str:
     root = repository_root(path) or os.getcwd()
     relative = os.path.relpath(path, root)
     return (os.path.abspath(path) if relative.startswith(f"..{os.sep}") else relative).replace(os.sep, "/")
-
-
-def cluster_words(cluster: Cluster, release: Release) -> str:
-    """A cluster, in the words of an install-config.yaml."""
-    parts = []
-    hosted = release.is_hosted(cluster.profile)
-    if cluster.profile != release.profiles[0]:
-        parts.append(f"{'hosted clusters, ' if hosted else ''}profile {cluster.profile}")
-    if cluster.feature_set != DEFAULT:
-        parts.append(f"featureSet: {cluster.feature_set}")
-    if cluster.forced:
-        parts.append(f"featureGates: [{', '.join(f'{gate}={str(on).lower()}' for gate, on in cluster.forced)}]")
-    gated = release.capability_gates
-    off = [
-        c
-        for c in release.capabilities
-        if c not in cluster.capabilities and (c not in gated or cluster.gates & {*gated[c]})
-    ]
-    if cluster.any_capabilities:
-        off = []
-    if off and hosted:
-        parts.append(f"disabled capabilities: [{', '.join(sorted(off))}]")
-    elif off:
-        more = f", additionalEnabledCapabilities: [{', '.join(sorted(cluster.capabilities))}]"
-        parts.append(f"capabilities: {{baselineCapabilitySet: None{more if cluster.capabilities else ''}}}")
-    return "; ".join(parts) or "a default install"
 
 
 def notes(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]]:
@@ -110,34 +83,67 @@ def examined(result: Result) -> tuple[int, int]:
     return len(files), sum(manifest.file in files for manifest in result.target.payload.manifests)
 
 
-def summary(result: Result) -> str:
-    """The closing line: the outcome, and what was examined."""
+def summary(result: Result) -> list[str]:
+    """The closing lines: what was examined, and then the outcome."""
+    return [scope(result), verdict(result)]
+
+
+def verdict(result: Result) -> str:
+    """The outcome in plain words."""
     levels = Counter(diagnostic.severity for diagnostic in result.findings)
     outcome = listed(counted(levels[level], level) for level in SEVERITIES if levels[level]) or "No findings"
-    return f"{outcome}. {scope(result)}"
+    sentences = [outcome + (" shown" if result.hidden else "")]
+    if blockers := [diagnostic for diagnostic in result.findings if diagnostic.blocking]:
+        sentences.append(f"{len(blockers)} of them {_stops(blockers)}")
+    elif levels["error"]:
+        sentences.append("None of them stops an install or an update")
+    if unshown := hidden_blockers(result):
+        sentences.append(f"{counted(len(unshown), 'finding')} not shown {_stops(unshown)}")
+    if result.crashes:
+        sentences.append("The check is incomplete")
+    elif result.findings:
+        sentences.append("The check fails" if result.exit_code else "The check passes")
+    return ". ".join(sentences) + "."
+
+
+def hidden_blockers(result: Result) -> list[Diagnostic]:
+    hidden = (found for reason, found in result.hidden.items() if reason != "about other clusters")
+    return [diagnostic for found in hidden for diagnostic in found if diagnostic.blocking]
+
+
+def _stops(blockers: list[Diagnostic]) -> str:
+    first, *others = {diagnostic.finding.blocks or "both" for diagnostic in blockers}
+    return f"can stop {BLOCKED['both' if others else first]}"
 
 
 def scope(result: Result) -> str:
     """What was examined, and what was left out."""
+    return " ".join([f"Examined: {', '.join(_facts(result))}.", *left_out(result)])
+
+
+def left_out(result: Result) -> list[str]:
+    """Sentences on the findings that are not shown, and the rules that did not run."""
+    hidden = listed(f"{len(found)} {reason}" for reason, found in result.hidden.items())
+    idle = [
+        f"{counted(count, 'rule')} that {'needs' if count == 1 else 'need'} --{flag}"
+        for flag, count in Counter(rule.requires for rule in result.skipped).items()
+    ]
+    if result.unselected:
+        idle.append(f"{counted(len(result.unselected), 'default rule')} left out of the selection")
+    return [f"{heading}: {text}." for heading, text in (("Not shown", hidden), ("Not run", listed(idle))) if text]
+
+
+def _facts(result: Result) -> list[str]:
     target, (files, objects) = result.target, examined(result)
     mode = f"component {target.component}" if target.component_known else target.given.form
-    facts = [
+    mode += f" as {target.given.dockerfile} ships it" if target.given.dockerfile else ""
+    cluster, release = target.payload.solver.only, target.payload.release
+    return [
         mode + (" inside a payload" if target.unchanged else ""),
-        f"release {target.payload.release}" + (" (one cluster)" if target.payload.solver.only else ""),
+        f"release {release}"
+        + (f" ({target.release_origin})" if target.release_origin else "")
+        + (" (one cluster)" if cluster else ""),
         f"index of {target.release_index.date}" if target.release_index else "no index",
         counted(files, "file"),
         counted(objects, "object"),
     ]
-    lacking = Counter(rule.requires for rule in result.skipped)
-    skipped = listed(
-        f"{counted(count, 'rule')} that {'needs' if count == 1 else 'need'} --{flag}" for flag, count in lacking.items()
-    )
-    hidden = listed(
-        f"{count} {how}" for count, how in ((result.ignored, "ignored"), (result.baselined, "in the baseline")) if count
-    )
-    sentences = [
-        hidden and f"Not shown: {hidden}.",
-        f"Examined: {', '.join(facts)}.",
-        skipped and f"Not run: {skipped}.",
-    ]
-    return " ".join(filter(None, sentences))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, rule
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
-from payload_lint.model.schema.kinds import plural_of
 
 CODES = {
     "no-versions": Code("`status.versions` is empty.", blocks="both"),
@@ -12,7 +11,6 @@ CODES = {
     "no-related-objects": Code("`relatedObjects` is empty.", "note", default=False),
     "no-namespace": Code("It names no namespace.", "note", default=False),
     "bad-related-object": Code("An entry is not a plural resource in a bare group.", "note", default=False),
-    "unlisted": Code("It leaves out a cluster-scoped role or binding of the component.", "note", default=False),
 }
 
 
@@ -78,22 +76,3 @@ def _related_objects(status: Manifest, payload: Payload) -> Iterator[Finding]:
         if "/" in group or group in ("v1", "core") or resource != resource.lower() or singular:
             message = f'{status} lists "{resource}" in "{group}", which is not a plural resource in a bare group'
             yield Finding(entry, message, code="bad-related-object", effect=effect, fingerprint=resource)
-    yield from _unlisted(status, payload) if related else ()
-
-
-def _unlisted(status: Manifest, payload: Payload) -> Iterator[Finding]:
-    """A listed namespace brings what is in it, but nothing leads must-gather to cluster-scoped RBAC."""
-    related = status["status"]["relatedObjects"]
-    listed = {(entry["resource"].text, entry["name"].text) for entry in related}
-    for manifest in payload.in_component[status.file.component]:
-        resource = plural_of(manifest.kind)
-        if manifest.is_a("ClusterRole", "ClusterRoleBinding") and listed.isdisjoint(
-            [(resource, manifest.name), (resource, "")]
-        ):
-            yield Finding(
-                related,
-                f"the relatedObjects of {status} leave out {manifest}",
-                code="unlisted",
-                effect="must-gather misses it while the operator has not started",
-                fingerprint=str(manifest),
-            )

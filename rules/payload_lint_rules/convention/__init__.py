@@ -23,6 +23,7 @@ from payload_lint_rules.convention.termination_message_policy import termination
 from payload_lint_rules.convention.tombstone_content import tombstone_content
 from payload_lint_rules.convention.undeclared_port import undeclared_port
 from payload_lint_rules.convention.unevictable_pod import unevictable_pod
+from payload_lint_rules.convention.unlisted_object import unlisted_object
 from payload_lint_rules.convention.workload_partitioning import workload_partitioning
 
 __all__ = [
@@ -49,5 +50,6 @@ __all__ = [
     "tombstone_content",
     "undeclared_port",
     "unevictable_pod",
+    "unlisted_object",
     "workload_partitioning",
 ]

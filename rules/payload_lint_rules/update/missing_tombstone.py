@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Manifest, Payload, Related, keys, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import CRD, identify
+from payload_lint.model.update.effects import goes_with
 from payload_lint.model.update.successions import deployed, surely_updates, updating_cluster
 from payload_lint.util.grouping import grouped
-from payload_lint_rules.update.tombstones import goes_with, tombstone_fix
+from payload_lint_rules.update.tombstones import tombstone_fix
 
 CODES = {
     "dropped": Code("Clusters that update keep the object."),

@@ -7,19 +7,12 @@ from payload_lint import AddDocument, Fix, Manifest, Payload, keys
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, run_level
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.needs.providers import defines
-from payload_lint.model.schema.kinds import defined_kind
+from payload_lint.model.update.effects import goes_with
 from payload_lint.model.workloads.operators import operators_of, statuses
 
 # What relies on something goes before it. Kinds that are not listed go first.
 DELETION_ORDER = (*WORKLOADS, "Service", "ConfigMap", "Secret", *BINDINGS, *ROLES, "ServiceAccount", CRD, "Namespace")
 SELECTORS = (keys.INCLUDE, keys.EXCLUDE, keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE)
-
-
-def goes_with(old: Manifest) -> str:
-    """What else a cluster loses when the object is deleted."""
-    if old.is_a(CRD):
-        return f"every {defined_kind(old).kind} on the cluster, those of users included"
-    return "everything in the namespace, whoever put it there" if old.is_a("Namespace") else ""
 
 
 def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> Fix | None:

@@ -7,8 +7,8 @@ from samples import CONSOLE, OPERATOR
 
 
 def test_files_are_ordered_by_the_names_that_oc_gives_them():
-    write("a", {"20.yaml": namespace(), "30.yaml": obj("Secret", "late")})
-    write("b", {"10.yaml": obj("Secret", "early"), "30.yaml": obj("Secret", "twin")})
+    write("a", {"20.yaml": namespace(), "30.yaml": obj("Secret", "late", type="Opaque")})
+    write("b", {"10.yaml": obj("Secret", "early", type="Opaque"), "30.yaml": obj("Secret", "twin", type="Opaque")})
     assert brief("a", "b") == ["error dependency-order early"]
     plan = json.loads(cli("plan", "a", "b", "--component", "lamp", "--format", "json").out)
     assert [m["file"] for m in plan["manifests"]] == [f"0000_50_lamp_{n}.yaml" for n in ("10", "20", "30", "30_2")]

@@ -1,7 +1,7 @@
 """The rule `clusteroperator-status`."""
 
 from helpers import NS, coded, obj
-from samples import STATUS, by_rule, chained, role
+from samples import STATUS, by_rule, chained
 
 
 def test_no_versions():
@@ -26,11 +26,6 @@ def test_a_resource_in_the_singular():
         "note clusteroperator-status[bad-related-object] lamp",
         "note clusteroperator-status[no-namespace] lamp",
     ]
-
-
-def test_a_role_that_is_not_listed():
-    found = by_rule("clusteroperator-status", STATUS, role())
-    assert found == ["note clusteroperator-status[unlisted] lamp"]
 
 
 def test_related_objects_are_not_in_the_default_run():

@@ -12,7 +12,8 @@ from payload_lint.model.workloads.chain import Link, breaks
 from payload_lint.model.workloads.links.rights import status_writing
 from payload_lint.model.workloads.operators import reporters
 from payload_lint.model.workloads.services import pods_behind, services_behind
-from payload_lint.report.common import cluster_words, location_words
+from payload_lint.report.clusters import cluster_words
+from payload_lint.report.common import location_words
 from payload_lint.util.wording import listed
 
 _HEADINGS: dict[str, tuple[Link, ...]] = {

@@ -21,6 +21,11 @@ _SHORT_NAMES = {
 _MOST_CANDIDATES = 20
 
 
+def all_objects(payload: Payload) -> dict[Identity, list[Manifest]]:
+    """The variants of every object, those that no cluster gets included."""
+    return grouped([*payload.manifests, *(m for m in payload.with_index if m.indexed)], lambda m: m.identity)
+
+
 def find_object(payload: Payload, query: str) -> list[Manifest]:
     """The variants of the one object that `KIND[.GROUP]/[NAMESPACE/]NAME` names."""
     parts = query.split("/")
@@ -28,9 +33,7 @@ def find_object(payload: Payload, query: str) -> list[Manifest]:
         raise LintError(f'"{query}" is not KIND/NAME or KIND/NAMESPACE/NAME')
     (word, dot, group), name = parts[0].lower().partition("."), parts[-1]
     word = _SHORT_NAMES.get(word, word)
-    objects = grouped(
-        [*payload.manifests, *(m for m in payload.with_index if m.indexed)], lambda manifest: manifest.identity
-    )
+    objects = all_objects(payload)
     of_kind = [i for i in objects if names_kind(word, i.kind) and (not dot or (i.group or "core") == group)]
     found = [i for i in of_kind if i.name == name and parts[1:-1] in ([], [i.namespace])]
     if len(found) == 1:

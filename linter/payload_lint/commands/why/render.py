@@ -3,45 +3,48 @@
 from collections.abc import Iterator
 
 from payload_lint.commands.why.chain import chain
-from payload_lint.commands.why.lookup import address, obstacles
+from payload_lint.commands.why.controls import capability, gate
+from payload_lint.commands.why.lookup import address, find_object, obstacles
+from payload_lint.commands.why.messages import objects_in, waiting_behind
+from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.engine.locations import Locator
-from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need, provided_by
 from payload_lint.model.payload import Payload
-from payload_lint.release.facts import Release
-from payload_lint.report.common import cluster_words, location_words, printable
+from payload_lint.report.clusters import cluster_words, condition_words
+from payload_lint.report.common import location_words, printable
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, listed
 
 _MOST_USERS = 15
 
 
-def render(payload: Payload, variants: list[Manifest], cluster: Cluster | None) -> str:
-    locator, first = Locator(), variants[0]
-    lines = [first.identity.qualified + (f" ({first.group})" if first.group else "")]
-    for manifest in variants:
-        lines += ["", f"{location_words(locator.locate(manifest.title))}  from {manifest.file.component}"]
-        lines += [f"  {line}" for line in _variant(payload, manifest, cluster, locator)]
-        lines += [f"  {line}" for line in chain(payload, manifest, cluster, locator)]
-    lines += ["", *_users(payload, variants)]
+def answer(payload: Payload, query: str, cluster: Cluster | None) -> str:
+    """The answer about an object, a capability, a gate or a message: on one cluster, or on all."""
+    word, _, name = query.strip().partition("/")
+    if len(query.split()) > 1:
+        usual, lines = cluster or from_flags(ClusterFlags(), payload.solver), []
+        for variants in objects_in(payload, query):
+            here = [manifest for manifest in variants if cluster and manifest.inclusion.actual.holds(cluster)]
+            lines += ["", *_object(payload, here or variants, cluster), *waiting_behind(payload, variants, usual)]
+        del lines[0]
+    elif word.lower() in ("capability", "gate"):
+        lines = list((gate if word.lower() == "gate" else capability)(payload, name, cluster))
+    else:
+        lines = list(_object(payload, find_object(payload, query), cluster))
     return "".join(printable(line) + "\n" for line in lines)
 
 
-def condition_words(condition: Condition, release: Release) -> str:
-    """The clusters that a condition selects, in plain words."""
-    profiles = [p for p in release.profiles if condition.profiles is None or p in condition.profiles]
-    sorts = listed(f"{'hosted' if release.is_hosted(profile) else 'standalone'}" for profile in profiles)
-    limits = [
-        f"feature set {listed(sorted(condition.feature_sets), 'or')}" if condition.feature_sets else "",
-        *(f"feature gate {gate} on" for gate in sorted(condition.gates_on)),
-        *(f"feature gate {gate} off" for gate in sorted(condition.gates_off)),
-        *(f"capability {name} enabled" for name in sorted(condition.capabilities)),
-    ]
-    if any(limits):
-        return f"{sorts} clusters with {listed(filter(None, limits), most=20)}"
-    return "every cluster" if len(profiles) == len(release.profiles) else f"every {sorts} cluster"
+def _object(payload: Payload, variants: list[Manifest], cluster: Cluster | None) -> Iterator[str]:
+    locator, first = Locator(), variants[0]
+    yield first.identity.qualified + (f" ({first.group})" if first.group else "")
+    for manifest in variants:
+        yield from ("", f"{location_words(locator.locate(manifest.title))}  from {manifest.file.component}")
+        yield from (f"  {line}" for line in _variant(payload, manifest, cluster, locator))
+        yield from (f"  {line}" for line in chain(payload, manifest, cluster, locator))
+    yield from ("", *_users(payload, variants))
 
 
 def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:

@@ -13,7 +13,7 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result, lint
 from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.files.tree import DISK, Unsaved, join
+from payload_lint.read.files.tree import Tree, Unsaved, join
 from payload_lint.read.yaml.decode import decode
 from payload_lint.util.grouping import grouped
 
@@ -34,7 +34,7 @@ class Fixed(NamedTuple):
     result: Result
 
 
-def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
+def fix(config: Config, tree: Tree, result: Result, unsafe: bool) -> Fixed:
     """Work out the fixed files, and write nothing."""
     fixed = Fixed({}, {}, [], [], result)
     for _ in range(_MOST_PASSES):
@@ -66,7 +66,7 @@ def fix(config: Config, result: Result, unsafe: bool) -> Fixed:
         _add_files(additions, fixed)
         if len(fixed.applied) == done:
             break
-        fixed = fixed._replace(result=lint(config, Unsaved(DISK, fixed.after)))
+        fixed = fixed._replace(result=lint(config, Unsaved(tree, fixed.after)))
     return fixed
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.model.manifest.field import Document, Field, Identity
+from payload_lint.model.manifest.field import Field, Identity
 
 FIELDS = ("kind", "group", "namespace", "name", "unmanaged")
 _FORMS = "a ClusterVersion, a List of one, a list of overrides, a merge patch or a JSON patch"
@@ -38,16 +38,16 @@ def unmanaged_by(overrides: Iterable[Override], target: Identity, any_group: boo
     return override if override and override.unmanaged else None
 
 
-def read_overrides(source: Document) -> list[Override]:
+def read_overrides(root: Field) -> list[Override]:
     """The entries of a file of overrides. Raises LintError if the document has none of the known forms."""
     overrides = []
-    for entry in _entries(source.at()):
+    for entry in _entries(root):
         if not entry.mapping.keys() & {"name", "unmanaged"}:
             raise _other_shape(entry, "is not an override")
         for key in FIELDS:
             wanted, word = (bool, "true or false") if key == "unmanaged" else (str, "a string")
             if entry[key].value is not None and type(entry[key].value) is not wanted:
-                raise LintError(f"{source.file.path}: {entry[key]} must be {word}")
+                raise LintError(f"{root.source.file.path}: {entry[key]} must be {word}")
         identity = Identity(*(entry[key].text for key in Identity._fields))
         overrides.append(Override(entry, identity, entry["unmanaged"].value is True))
     return overrides

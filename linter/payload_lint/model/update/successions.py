@@ -58,6 +58,7 @@ def solver_before(payload: Payload) -> Solver:
 
 
 def surely_updates(cluster: Cluster, payload: Payload) -> bool:
-    """Clusters with a preview feature set take patch updates only."""
+    """Clusters with a preview feature set take patch updates only, and none had a set that is new in this release."""
     same_minor = payload.previous is not None and payload.previous.same_minor
-    return same_minor or cluster.feature_set in payload.release.names("feature_sets", updates=True)
+    before = payload.release.previous or payload.release
+    return same_minor or cluster.feature_set in before.names("feature_sets", updates=True)

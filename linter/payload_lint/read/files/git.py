@@ -57,21 +57,15 @@ class GitTree(Tree):
     Use it in a `with` block: one git process serves all reads, and ends with the block.
     """
 
-    def __init__(self, start: str, ref: str) -> None:
-        root = repository_root(start)
-        if root is None:
-            raise LintError(f'--previous: "{ref}" is not a directory, and {start} is not in a git repository')
-        self._root, self._ref = root, ref
-        tree = self._output("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{tree}}")
-        if not tree:
-            raise LintError(f'--previous: "{ref}" is neither a directory nor a git ref (a shallow clone may lack it)')
-        listing = self._output("ls-tree", "-r", "-t", "-l", "-z", "--full-tree", tree.decode().strip())
+    def __init__(self, start: str, ref: str, shown_as: str | None = None) -> None:
+        self._root, self._ref = repository_root(start) or start, shown_as or ref
+        listing = run_git(self._root, "ls-tree", "-r", "-t", "-l", "-z", "--full-tree", "--end-of-options", ref)
         rows = (row.partition(b"\t") for row in listing.split(b"\0") if row)
         self._entries = {os.fsdecode(path): _Entry(*facts.decode().split()) for facts, _, path in rows}
         self._children = grouped(self._entries, lambda path: posixpath.dirname(path) or ".")
 
     def __enter__(self) -> "GitTree":
-        self._batch = self._start("cat-file", "--batch")
+        self._batch = _start(self._root, "cat-file", "--batch")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -120,21 +114,34 @@ class GitTree(Tree):
     def _key(self, path: str) -> str:
         return os.path.relpath(path or ".", self._root).replace(os.sep, "/")
 
-    def _start(self, *arguments: str) -> "Popen[bytes]":
-        from subprocess import PIPE, Popen
 
-        try:
-            return Popen(["git", "-C", self._root, *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE)
-        except OSError as error:
-            raise LintError(f"--previous: cannot run git: {error.strerror}") from None
+def run_git(root: str, *arguments: str) -> bytes:
+    """What a git command prints; nothing if it fails without a message."""
+    process = _start(root, *arguments)
+    output, errors = process.communicate()
+    if process.returncode and b"fatal:" in errors:
+        raise LintError(f"git: {errors.decode(errors='replace').strip().splitlines()[0]}")
+    return b"" if process.returncode else output
 
-    def _output(self, *arguments: str) -> bytes:
-        """What a git command prints; nothing if it fails without a message."""
-        process = self._start(*arguments)
-        output, errors = process.communicate()
-        if process.returncode and b"fatal:" in errors:
-            raise LintError(f"--previous: git: {errors.decode(errors='replace').strip().splitlines()[0]}")
-        return b"" if process.returncode else output
+
+def git_lines(root: str, *arguments: str) -> list[str]:
+    return os.fsdecode(run_git(root, *arguments)).splitlines()
+
+
+def commit_of(root: str, ref: str) -> str | None:
+    """The commit that a ref names, if there is one."""
+    return next(
+        iter(git_lines(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")), None
+    )
+
+
+def _start(root: str, *arguments: str) -> "Popen[bytes]":
+    from subprocess import PIPE, Popen
+
+    try:
+        return Popen(["git", "-C", root, *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    except OSError as error:
+        raise LintError(f"cannot run git: {error.strerror}") from None
 
 
 def _first_line(path: str) -> str:

@@ -5,76 +5,89 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.read.files.globs import expand_glob, matches_path
+from payload_lint.read.files.discovery import discover
+from payload_lint.read.files.git import repository_root
+from payload_lint.read.files.path_specs import PathSpec, listed_files
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 from payload_lint.read.files.tree import Tree, join
 
 Form = Literal["payload", "image root", "component"]
 
 
-class PathSpec(NamedTuple):
-    """An entry of the config's `paths`: a directory, file or glob under `base`, and what becomes of its files."""
-
-    base: str
-    pattern: str
-    exclude: tuple[str, ...] = ()
-    rename: str | None = None
+class NoManifests(LintError):
+    """There is nothing to lint."""
 
 
 class Input(NamedTuple):
-    """The files to lint. `named` holds the paths of those that the user singled out, if any were."""
+    """The files to lint. `named` holds the paths of those that the user singled out, if any were.
+
+    `dockerfile` is the one that chose the files, and `notices` say what was passed over or not understood.
+    """
 
     form: Form
     root: str
     files: list[SourceFile]
     named: frozenset[str] | None = None
+    dockerfile: str = ""
+    notices: tuple[str, ...] = ()
 
 
 def read_input(
     tree: Tree, arguments: Sequence[str], specs: Sequence[PathSpec], base: str, lenient: bool = False
 ) -> Input:
-    """Read what the arguments name; with none, what `specs` name, or else the usual directory under `base`.
+    """Read what the arguments name; with none, what `specs` name, or else what the repository at `base` ships.
 
     If `lenient`, a path that does not exist is skipped.
     """
     if not arguments and not specs:
-        arguments = [path for name in ("manifests", "install") if tree.is_directory(path := join(base, name))][:1]
-        if not arguments:
-            raise LintError(
-                "no manifests found: there is no manifests/ or install/ here; name a path, or run `payload-lint init`"
-            )
-        if tree.is_directory(join(base, "release-manifests")):
-            arguments = [base or "."]
+        return _read_shipped(tree, base)
     present = [path for path in arguments if tree.is_directory(path) or tree.is_file(path)]
     if not lenient and (absent := [path for path in arguments if path not in present]):
         cause = "not a regular file or a directory" if tree.exists(absent[0]) else "no such file or directory"
         raise LintError(f"{absent[0]}: {cause}")
     directories = _distinct([path if tree.is_directory(path) else os.path.dirname(path) for path in present])
 
-    if wholes := [directory for directory in directories if _form(tree, directory) != "component"]:
+    if wholes := [directory for directory in directories if form_of(tree, directory) != "component"]:
         if len(directories) > 1:
             raise LintError(f"{wholes[0]}: a payload cannot be linted with other paths; use --payload for a component")
         result = _whole(tree, wholes[0])
     else:
-        listed = _configured(tree, specs, lenient or bool(arguments))
-        covered = {os.path.abspath(path) for path in listed}
-        homes = {os.path.dirname(path) for path in covered}
+        listed = listed_files(tree, specs, lenient or bool(arguments))
+        homes = {os.path.dirname(os.path.abspath(path)) for path in listed}
         if not homes.issuperset(map(os.path.abspath, directories)):
             listed = {path: os.path.basename(path) for directory in directories for path in tree.files(directory)}
         files = [tree.read(path).replace(name=name, in_repo=True) for path, name in listed.items()]
         result = Input("component", (directories or [base])[0] or ".", files)
 
-    if not any(file.loaded for file in result.files):
+    # Shipping nothing but image-references is how an image with no operator gets into a release.
+    if not any(file.loaded or (file.in_repo and file.name == IMAGE_REFERENCES) for file in result.files):
         where = ", ".join(arguments) or "the config's paths"
-        raise LintError(f"{where}: no manifests found (no {', '.join(EXTENSIONS)} file at the top level)")
+        raise NoManifests(f"{where}: no manifests found (no {', '.join(EXTENSIONS)} file at the top level)")
     if not arguments or (result.form != "component" and tree.is_directory(present[0])):
         return result
     named = set(map(os.path.abspath, present))
     paths = {file.path: os.path.abspath(file.path) for file in result.files}
     chosen = frozenset(file for file, path in paths.items() if path in named or os.path.dirname(path) in named)
-    if not chosen:
+    if not chosen and not lenient:
         raise LintError(f"{arguments[0]}: the config's paths leave it out")
     return result if len(chosen) == len(result.files) else result._replace(named=chosen)
+
+
+def _read_shipped(tree: Tree, base: str) -> Input:
+    """From a directory that ships nothing, the top of its repository is tried."""
+    if form_of(tree, base) != "component":
+        return read_input(tree, [base or "."], (), base)
+    top = repository_root(base or ".")
+    for root in (base, *([os.path.relpath(top)] if top else [])):
+        specs, dockerfile, notices = discover(tree, root)
+        if dockerfile:
+            return read_input(tree, (), specs, root)._replace(dockerfile=dockerfile, notices=notices)
+        if specs:
+            return read_input(tree, [join(root, specs[0].pattern)], (), root)._replace(notices=notices)
+    raise NoManifests(
+        "no manifests found: no Dockerfile copies any to /manifests, and there are none in manifests/ or install/;"
+        " name a path"
+    )
 
 
 def as_shipped(files: Sequence[SourceFile], component: str) -> list[SourceFile]:
@@ -94,7 +107,7 @@ def as_shipped(files: Sequence[SourceFile], component: str) -> list[SourceFile]:
     return [file.replace(component=component, name=names.get(file, file.name)) for file in files]
 
 
-def _form(tree: Tree, directory: str) -> Form:
+def form_of(tree: Tree, directory: str) -> Form:
     if tree.is_file(join(directory, RELEASE_METADATA)):
         return "payload"
     both = all(tree.is_directory(join(directory, name)) for name in ("manifests", "release-manifests"))
@@ -102,7 +115,7 @@ def _form(tree: Tree, directory: str) -> Form:
 
 
 def _whole(tree: Tree, root: str) -> Input:
-    if _form(tree, root) == "payload":
+    if form_of(tree, root) == "payload":
         return Input("payload", root or ".", [tree.read(path) for path in tree.files(root)])
     own = [
         tree.read(path).replace(from_cvo=True)
@@ -110,24 +123,6 @@ def _whole(tree: Tree, root: str) -> Input:
         if os.path.basename(path) != IMAGE_REFERENCES
     ]
     return Input("image root", root, own + [tree.read(path) for path in tree.files(join(root, "release-manifests"))])
-
-
-def _configured(tree: Tree, specs: Sequence[PathSpec], lenient: bool) -> dict[str, str]:
-    """Each file's path, and its name in the image. As in a Dockerfile, a later file replaces an earlier."""
-    by_name: dict[str, str] = {}
-    for spec in specs:
-        matches = expand_glob(tree, spec.base, spec.pattern)
-        if not matches and not lenient:
-            raise LintError(f'the config\'s path "{spec.pattern}" matches nothing')
-        paths = [path for match in matches for path in (tree.files(match) if tree.is_directory(match) else [match])]
-        paths = [path for path in paths if not any(matches_path(path, spec.base, glob) for glob in spec.exclude)]
-        if spec.rename and len(paths) > 1:
-            raise LintError(
-                f'the config\'s path "{spec.pattern}" has "as", so it must match one file, not {len(paths)}'
-            )
-        by_name = {name: path for name, path in by_name.items() if not (spec.rename and path in paths)}
-        by_name |= {spec.rename or os.path.basename(path): path for path in paths}
-    return {path: name for name, path in by_name.items()}
 
 
 def _distinct(paths: list[str]) -> list[str]:

@@ -7,8 +7,8 @@ from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Problem
 
 
-def read_settings(path: str, tree: Tree) -> SourceFile:
-    """Read a file of at most one document, under the limits for manifests. Raises LintError otherwise."""
+def read_settings(path: str, tree: Tree, several: bool = False) -> SourceFile:
+    """Read a file of one document, or of `several`, under the limits for manifests. Raises LintError otherwise."""
     file = tree.read(path)
     if file.data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         raise LintError(f"{path}: the file is UTF-16; save it as UTF-8")
@@ -17,7 +17,7 @@ def read_settings(path: str, tree: Tree) -> SourceFile:
     documents, problems = file.decoded
     if problems:
         raise LintError(_describe(path, problems[0]))
-    if len(documents) > 1:
+    if len(documents) > 1 and not several:
         raise LintError(f"{path}: expected one document, found {len(documents)}")
     if documents and documents[0].repeated:
         raise LintError(f'{path}: the key "{documents[0].repeated[0][-1]}" appears twice')

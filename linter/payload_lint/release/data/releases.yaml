@@ -90,6 +90,10 @@ capability_implications:
 - {capability: Console, implies: Ingress, hosted: true, since: "4.16", why: A rule of the HyperShift API.}
 standalone_always_on:
 - {names: [Ingress], since: "4.16", why: A flag of the CVO and the installer both force it.}
+platform_capabilities:  # what the installer demands on the platforms that are `only` named, or on all `unless` named
+- {capability: baremetal, only: [baremetal], since: "4.11", why: Its operator provisions the hosts.}
+- {capability: CloudCredential, unless: [none, baremetal], since: "4.15", why: A cloud's operators need credentials.}
+- {capability: CloudControllerManager, unless: [none, baremetal, external], since: "4.16", why: It initialises a cloud's nodes.}
 hosted_optional:  # on a hosted cluster, every other capability is on
 - {names: [ImageRegistry], since: "4.18", why: The HyperShift API can disable it.}
 - names: [openshift-samples, Insights, Console, NodeTuning, Ingress, baremetal]

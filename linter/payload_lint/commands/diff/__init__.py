@@ -1,0 +1,1 @@
+"""What a change does, and to which clusters."""

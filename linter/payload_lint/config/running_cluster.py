@@ -1,0 +1,81 @@
+"""The cluster that a ClusterVersion describes, with the FeatureGate and the Infrastructure that go with it."""
+
+from typing import NamedTuple
+
+from payload_lint.config.cluster import (
+    make_cluster,
+    own_gates,
+    requested_capabilities,
+    require_known,
+    stray_keys,
+    typed,
+)
+from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, Cluster, Names
+from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.manifest.field import Field
+from payload_lint.release.facts import Release, minor_of, nearest_release
+
+
+class ClusterObjects(NamedTuple):
+    """What says how a cluster is set up. `main` is its ClusterVersion, or its install config."""
+
+    main: Field
+    feature_gate: Field | None = None
+    infrastructure: Field | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self.main["kind"].text == "ClusterVersion"
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether its install has finished, so that only updates are still to come."""
+        return any(entry["state"].text == "Completed" for entry in self.main["status"]["history"])
+
+    @property
+    def version(self) -> str:
+        """The version that it runs, or is on its way to."""
+        return self.main["status"]["desired"]["version"].text
+
+
+def from_cluster_version(objects: ClusterObjects, solver: Solver) -> Cluster:
+    """A status beats a spec, as far as it is about the release that is linted."""
+    release, gate = solver.release, objects.feature_gate
+    minor = minor_of(objects.version)
+    runs = Release(nearest_release(minor)) if minor else release
+    hosted = (
+        objects.infrastructure is not None
+        and objects.infrastructure["status"]["controlPlaneTopology"].text == "External"
+    )
+    profile = next(profile for profile in release.profiles if release.is_hosted(profile) == hosted)
+    feature_set, forced = DEFAULT, {}
+    if gate is not None:
+        feature_set = typed(gate["spec"]["featureSet"], str).text or DEFAULT
+        require_known(f"{gate.source.file.path}: featureSet", "feature set", [feature_set], release.known_feature_sets)
+        custom = gate["spec"]["customNoUpgrade"]
+        if feature_set == CUSTOM:
+            forced = dict.fromkeys(custom["enabled"].texts, True) | dict.fromkeys(custom["disabled"].texts, False)
+    gates = own_gates(profile, feature_set, solver)
+    for row in gate["status"]["featureGates"] if gate is not None and runs.name == release.name else ():
+        if row["version"].text == objects.version:
+            gates = frozenset(entry["name"].text for entry in row["enabled"])
+    return make_cluster(solver, profile, feature_set, gates, _capabilities(objects.main, runs, release), forced)
+
+
+def ignored_settings(root: Field) -> list[str]:
+    """Notices about the keys of a ClusterVersion that seem meant for us, and do nothing."""
+    misplaced = [
+        f"{root.source.file.path}: {root[key]} does nothing there; it belongs under spec"
+        for key in ("overrides", "capabilities")
+        if key in root
+    ]
+    return [*misplaced, *stray_keys(root, ["spec", "status"]), *stray_keys(root["spec"], ["overrides", "capabilities"])]
+
+
+def _capabilities(root: Field, runs: Release, release: Release) -> Names:
+    """Of the capabilities that the cluster's own release lacks, the spec says which an update turns on."""
+    status = typed(root["status"]["capabilities"]["enabledCapabilities"], list)
+    if status.value is None and "knownCapabilities" not in status.parent:
+        return requested_capabilities(root["spec"]["capabilities"], release)
+    new = frozenset(release.capabilities).difference(runs.capabilities)
+    return frozenset(status.texts) | (new and new & requested_capabilities(root["spec"]["capabilities"], release))

@@ -1,0 +1,71 @@
+"""Narrows the findings to what the user asked about: some files, some components, one cluster, or one change."""
+
+from payload_lint.engine.baseline import as_baseline, subtract
+from payload_lint.engine.locations import Diagnostic
+from payload_lint.errors import LintError
+from payload_lint.loader.target import LintTarget
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.overrides import unmanaged_by
+from payload_lint.model.payload import Payload
+from payload_lint.util.wording import did_you_mean, listed
+
+
+def in_named_files(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
+    if (named := target.given.named) is None:
+        return findings
+    return [d for d in findings if any(p.file.path in named and not p.file.ref for p in (d.location, *d.related))]
+
+
+def check_components(names: tuple[str, ...], *payloads: Payload) -> None:
+    """Raise LintError for a name that owns no file."""
+    owners = {file.component for payload in payloads for file in payload.files if file.loaded}
+    for name in (name for name in names if name not in owners):
+        alike = sorted(owner for owner in owners if name in owner or owner in name) or sorted(owners)
+        hint = did_you_mean(name, owners) or f"; there are {listed(alike, most=60)}"
+        raise LintError(f'--only-component: no file belongs to "{name}"{hint}')
+
+
+def of_components(findings: list[Diagnostic], names: tuple[str, ...]) -> list[Diagnostic]:
+    return [d for d in findings if not names or d.location.file.component in names]
+
+
+def on_the_cluster(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
+    """With one cluster given, what concerns it. A file that does not load concerns every cluster."""
+    cluster, overrides = target.payload.solver.only, target.payload.overrides or []
+
+    def concerns(diagnostic: Diagnostic) -> bool:
+        finding, code = diagnostic.finding, diagnostic.rule.branch(diagnostic.finding.code)[1]
+        source = finding.at.source if isinstance(finding.at, Field) else None
+        if cluster is None or code.even_if_excluded or not isinstance(source, Manifest):
+            return True
+        if target.installed and (finding.blocks if diagnostic.blocking else code.blocks) == "installs":
+            return False
+        if diagnostic.rule.requires != "overrides" and unmanaged_by(overrides, source.identity):
+            return False
+        return finding.witness is not None or source.inclusion.offered.holds(cluster)
+
+    return list(filter(concerns, findings))
+
+
+def as_it_applies(diagnostic: Diagnostic, target: LintTarget) -> Diagnostic:
+    """On a cluster that is installed, only updates are left to block."""
+    finding = diagnostic.finding
+    if not target.installed or finding.blocks != "both":
+        return diagnostic
+    return diagnostic._replace(finding=finding._replace(blocks="updates"))
+
+
+def brought(findings: list[Diagnostic], before: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
+    """The findings that the other side lacks, or has only in a milder form. Renaming a file brings none."""
+    by_content = {file.data: file for file in target.given.files}
+    before = [
+        d._replace(location=d.location._replace(file=by_content.get(d.location.file.data, d.location.file)))
+        for d in before
+    ]
+    blocking, spare = subtract([d for d in findings if d.blocking], as_baseline(d for d in before if d.blocking))
+    rest, _ = subtract(
+        [d for d in findings if not d.blocking], spare + as_baseline(d for d in before if not d.blocking)
+    )
+    new = set(map(id, (*blocking, *rest)))
+    return [diagnostic for diagnostic in findings if id(diagnostic) in new]
