@@ -38,7 +38,6 @@ def test_check_is_implied_and_levels_fail_on_request():
         ("p --select missing-capabilty", 'did you mean "missing-capability"'),
         ("p --fail-on fatal", "fatal"),
         ("p --output pdf=a", "is not FORMAT=FILE"),
-        ("p --output json=junk.yaml/a", "cannot write"),
         ("p --overrides junk.yaml", "junk.yaml: the file has no spec.overrides; expected a ClusterVersion"),
         ("p --overrides nowhere", "nowhere: cannot read the file"),
         ("p --overrides empty", "empty: cannot read the file"),

@@ -2,8 +2,10 @@
 
 import json
 
-from helpers import NS, brief, in_component, obj, refusal, write
-from samples import UNGATED_SECRETS
+import pytest
+
+from helpers import NS, brief, in_component, obj, refusal, write, write_payload
+from samples import UNGATED_SECRETS, account
 
 ONE, TWO = "error missing-capability one", "error missing-capability two"
 
@@ -34,3 +36,11 @@ def test_an_ignore_can_name_a_sub_code():
 def test_an_unknown_sub_code_is_refused():
     write("manifests", STRAY_AND_MISSING)
     assert 'no sub-code "stary"; did you mean "stray"?' in refusal("--ignore", "namespace-scope[stary]")
+
+
+@pytest.mark.parametrize(("ignored", "left"), [("one", "two"), ("two", "one")])
+def test_an_ignore_takes_one_object_out_of_a_group(ignored, left):
+    write_payload("p", [account(name="one"), account(name="two")])
+    assert brief("p") == ["error missing-dependency one"]
+    write(".", {".payload-lint.yaml": f"ignore: [{{rule: missing-dependency, name: {ignored}, reason: known}}]"})
+    assert brief("p") == [f"error missing-dependency {left}"]

@@ -1,6 +1,8 @@
 """The HTML report in a real browser."""
 
+import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,8 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from helpers import CAPABILITY, cli, namespace, obj, program, write_payload
+from helpers import BOTH, CAPABILITY, CREATE_ONLY, cli, namespace, obj, program, write_payload
+from samples import CONSOLE, NO_PROFILE, PREVIEW, overriding
 
 MARKUP = '</summary><img src=x onerror="document.title=1"><script>document.title=2</script>'
 FILES = {
@@ -35,9 +38,25 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    cli(write_payload("p", FILES), "--output", "html=report.html")
+    return opened(browser, FILES)
+
+
+def opened(browser, files, *flags, size=(1200, 900)):
+    shutil.rmtree("p", ignore_errors=True)
+    cli(write_payload("p", files).resolve(), "--output", "html=report.html", *flags)
+    metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+    browser.get("about:blank")
     browser.get(Path("report.html").resolve().as_uri())
     return browser
+
+
+def one(page, selector):
+    return page.find_element(By.CSS_SELECTOR, selector)
+
+
+def box(page, selector):
+    return page.execute_script("return arguments[0].getBoundingClientRect().toJSON()", one(page, selector))
 
 
 def shown(page):
@@ -81,3 +100,113 @@ def test_light_and_dark(page):
         return page.find_element(By.TAG_NAME, "body").value_of_css_property("background-color")
 
     assert (background("dark"), background("light")) == ("rgba(18, 21, 27, 1)", "rgba(255, 255, 255, 1)")
+
+
+MANY = {f"0000_50_part{n:02}_0.yaml": obj("ClusterRole", f"role-{n}", NO_PROFILE) for n in range(60)}
+
+
+@pytest.mark.parametrize(
+    ("flags", "level", "words"),
+    [
+        ((), "error", "The blockers belong to shade (1)"),
+        (("--only-component", "lamp"), "error", "not shown"),
+        (("--ignore", "missing-capability[namespace]"), "error", "1 finding ignored"),
+        (("--select", "syntax"), "warning", "Left out: the default rules"),
+        (("--baseline", "b.json"), "error", "The check passed"),
+    ],
+)
+def test_the_headline_of_a_blocked_payload_is_never_green(browser, flags, level, words):
+    blocked = dict(list(FILES.items())[:2])
+    cli(write_payload("p", blocked), "--write-baseline", "b.json")
+    page = opened(browser, blocked, *flags)
+    assert one(page, ".headline").get_attribute("class") == f"headline {level}" and words in one(page, ".verdict").text
+
+
+@pytest.mark.parametrize(("files", "level", "words"), [(MANY, "error", "failed"), ([namespace()], "fine", "passed")])
+def test_the_headline_says_whether_the_check_failed(browser, files, level, words):
+    page = opened(browser, files)
+    assert level in one(page, ".headline").get_attribute("class") and words in one(page, ".verdict").text
+
+
+def test_filters_survive_a_reload_and_back(page):
+    everything = shown(page)
+    Select(one(page, "#component")).select_by_value("shade")
+    one(page, "#search").send_keys("no such thing")
+    page.refresh()
+    assert shown(page) == [] and one(page, "#search").get_attribute("value") == "no such thing"
+    page.back()
+    assert shown(page) == ["missing-capability"]
+    page.back()
+    assert shown(page) == everything
+
+
+def test_the_address_of_a_finding_survives_a_rerun(page):
+    page.find_element(By.CSS_SELECTOR, "[data-rule=missing-capability] nav a:last-child").click()
+    address = page.current_url
+    opened(page, MANY | FILES).get(address)
+    assert one(page, ".finding:target[open]").get_attribute("data-rule") == "missing-capability"
+
+
+def test_a_finding_leads_to_its_rule(page):
+    one(page, "[data-rule=missing-capability] nav a").click()
+    WebDriverWait(page, 10).until(lambda _: "apiVersion" in one(page, "#rule-missing-capability").text)
+
+
+def test_search_knows_components_and_levels_and_counts_follow(page):
+    one(page, "#search").send_keys("lamp warning")
+    assert set(shown(page)) == {"namespace-scope", "unknown-field"}
+    assert one(page, "[data-tile=error]").text == "0 of 2"
+    one(page, "#search").send_keys(" ignores-nothing-like-it")
+    assert one(page, "#none").is_displayed()
+
+
+@pytest.mark.parametrize("width", [720, 900, 1200])
+def test_the_bar_neither_covers_a_target_nor_loses_the_results(browser, width):
+    page = opened(browser, MANY, size=(width, 600))
+    target = page.find_elements(By.CSS_SELECTOR, ".finding")[30].get_attribute("id")
+    page.get(f"{page.current_url}#{target}")
+    assert box(page, "#filters")["bottom"] <= box(page, f"#{target}")["top"] < 600
+    one(page, "#search").send_keys("role-59")
+    assert box(page, "#filters")["bottom"] <= box(page, ".finding:not([hidden])")["top"] < 600
+
+
+def test_the_matrix_counts_as_plan_does_and_shades_by_share(browser):
+    files = {"0000_50_most_0.yaml": [obj("ClusterRole", f"a{n}", CONSOLE if n else BOTH) for n in range(10)]}
+    files["0000_50_few_0.yaml"] = [
+        obj("ClusterRole", f"b{n}", PREVIEW if n > 7 else None if n else CONSOLE) for n in range(10)
+    ]
+    page = opened(browser, files)
+    assert [e.text for e in page.find_elements(By.CSS_SELECTOR, "thead span")] == [
+        "standalone",
+        "hosted",
+        "other feature sets",
+        "without Console",
+    ]
+    cells = page.find_elements(By.CSS_SELECTOR, "tbody td")
+    assert [cell.text for cell in cells] == ["8", "", "2", "1/8", "10", "1", "", "9/10"]
+    assert (cells[3].get_attribute("class"), cells[7].get_attribute("class")) == ("shade-1", "shade-4")
+    assert len(json.loads(cli("plan", "p", "--format", "json").out)["manifests"]) == 18
+
+
+def test_the_matrix_keeps_its_headings_and_fits_a_phone(browser):
+    page = opened(browser, MANY, size=(1000, 500))
+    page.execute_script("document.querySelector('.scroll').scrollTop = 400")
+    assert abs(box(page, "thead th")["top"] - box(page, ".scroll")["top"]) < 2
+    page = opened(browser, FILES, size=(390, 700))
+    assert page.execute_script("return document.documentElement.scrollWidth") <= 390
+    assert box(page, "table")["right"] <= 390
+
+
+def test_the_picture_tells_installs_from_updates(browser):
+    page = opened(browser, [namespace(), obj("ConfigMap", "settings", {CREATE_ONLY: "true"})], *overriding({}))
+    assert "installs only" in one(page, ".box.installs").text and not page.find_elements(By.CSS_SELECTOR, ".blocked")
+
+
+def test_the_picture_of_a_payload_that_does_not_load(browser):
+    page = opened(browser, [namespace(), "a: ["])
+    assert "does not load" in one(page, ".levels > .blocked:first-child").text
+
+
+def test_paths_are_from_the_input(page):
+    assert one(page, "[data-rule=missing-capability] figcaption code").text.startswith("0000_20_shade_1.yaml:")
+    assert os.getcwd() not in page.page_source

@@ -11,6 +11,14 @@ from payload_lint.errors import LintError
 _COMPLETING = "_PAYLOAD_LINT_COMPLETE"
 
 
+class Terminated(BaseException):
+    """SIGTERM, raised so that temporary files and workers are cleaned up on the way out."""
+
+
+def _terminate(*_: object) -> None:
+    raise Terminated
+
+
 def main() -> None:
     """The program. It builds one large graph and ends, so collecting it, during the run or after, is time lost."""
     try:
@@ -19,10 +27,20 @@ def main() -> None:
         gc.disable()
         if hasattr(signal, "SIGPIPE"):  # a closed pipe ends us as it ends any Unix filter
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, _terminate)
+        if sys.stderr is None:
+            sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+        if sys.stdout is None:
+            print(
+                "payload-lint: error: cannot write the output: standard output is closed", file=sys.stderr, flush=True
+            )
+            os._exit(2)
         code = run(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:
         code = 130
+    except Terminated:
+        code = 143
     except OSError:  # standard output has failed, which `run` has already said
         code = 2
     os._exit(code)

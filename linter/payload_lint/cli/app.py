@@ -12,6 +12,7 @@ from payload_lint import report
 from payload_lint.cli import check as checking
 from payload_lint.cli import flags
 from payload_lint.cli.flags import Text, Texts, items
+from payload_lint.cli.outputs import refuse_inputs
 from payload_lint.cli.terminal import emit, notify, progress_line, say
 from payload_lint.commands import COMMANDS
 from payload_lint.config.cluster import ClusterFlags, from_flags
@@ -344,7 +345,9 @@ def index(
     from payload_lint.model.index.indexing import build_date, build_index
     from payload_lint.release.index import index_bytes
 
-    target = _load(Options((directory,), os.devnull, release, registry_config=registry_config, insecure=insecure))
+    options = Options((directory,), os.devnull, release, registry_config=registry_config, insecure=insecure)
+    target = _load(options)
+    refuse_inputs([output] if output is not None else [], target, Config(options))
     if target.component or target.payload.broken_files:
         raise LintError(
             f"{directory}: an index needs a whole payload that loads (with release-metadata, or an image root)"

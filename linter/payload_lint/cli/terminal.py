@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from payload_lint.errors import LintError
 from payload_lint.report.common import printable
@@ -26,7 +26,8 @@ def emit(output: str | bytes) -> None:
 
 def say(first: str, *more: str, indent: str = "") -> None:
     """Write lines for the user to standard error."""
-    print(printable(first), *(indent + printable(line) for line in more), sep="\n", file=sys.stderr, flush=True)
+    with suppress(OSError):  # the report and the exit code do not depend on it
+        print(printable(first), *(indent + printable(line) for line in more), sep="\n", file=sys.stderr, flush=True)
 
 
 def notify(notices: list[str]) -> None:

@@ -8,6 +8,7 @@ from payload_lint.errors import LintError
 from payload_lint.model.manifest.field import first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.git import repository_root
+from payload_lint.read.files.globs import matches_path
 from payload_lint.read.files.image import is_pull_spec
 from payload_lint.read.files.path_specs import PathSpec
 from payload_lint.read.files.settings import read_settings
@@ -55,6 +56,13 @@ class Config:
     def paths(self) -> list[PathSpec]:
         entries = ({"path": entry} if isinstance(entry, str) else entry for entry in self._content.get("paths", []))
         return [PathSpec(self.base, e["path"], tuple(e.get("exclude", ())), e.get("as")) for e in entries]
+
+    def source_of(self, path: str) -> str | None:
+        """What a file is generated from, if the config says that it is generated; it may not say from what."""
+        for entry in self._content.get("generated", []):
+            if any(matches_path(path, self.base, glob) for glob in (entry["path"], f"{entry['path'].rstrip('/')}/*")):
+                return join(self.base, entry["source"]) if "source" in entry else ""
+        return None
 
     @property
     def declared(self) -> dict[str, list[str]]:

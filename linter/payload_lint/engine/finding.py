@@ -74,7 +74,8 @@ class Finding(NamedTuple):
 
     `fingerprint` tells findings of one rule on one object apart in a baseline, where the key path does not.
     `severity` and `blocks` replace those of the code, for the rare finding that differs from its like. Warnings and
-    notes of one code that name the same `cause` are reported as one.
+    notes of one code that name the same `cause` are reported as one. Findings of any level with the same `group` are
+    one fault, and count as one in a baseline too, though an ignore still takes each by itself.
     """
 
     at: Field | Position
@@ -91,3 +92,4 @@ class Finding(NamedTuple):
     evidence: Evidence = "files"
     blocks: Blocks | None = None
     cause: str = ""
+    group: str = ""

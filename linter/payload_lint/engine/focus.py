@@ -37,10 +37,12 @@ def on_the_cluster(findings: list[Diagnostic], target: LintTarget) -> list[Diagn
     def concerns(diagnostic: Diagnostic) -> bool:
         finding, code = diagnostic.finding, diagnostic.rule.branch(diagnostic.finding.code)[1]
         source = finding.at.source if isinstance(finding.at, Field) else None
-        if cluster is None or code.even_if_excluded or not isinstance(source, Manifest):
+        if cluster is None or not isinstance(source, Manifest):
             return True
         if target.installed and (finding.blocks if diagnostic.blocking else code.blocks) == "installs":
             return False
+        if code.even_if_excluded and diagnostic.blocking:
+            return True
         if diagnostic.rule.requires != "overrides" and unmanaged_by(overrides, source.identity):
             return False
         return finding.witness is not None or source.inclusion.offered.holds(cluster)

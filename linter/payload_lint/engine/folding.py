@@ -6,6 +6,7 @@ each must be fixed and a code host marks each in its own file.
 
 from collections.abc import Iterable
 
+from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.util.grouping import grouped
 
@@ -23,6 +24,21 @@ def folded(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
         return number if alone else (one.qualified_code, one.severity, finding.evidence, finding.cause)
 
     return [_as_one([one for _, one in group]) for group in grouped(enumerate(findings), key).values()]
+
+
+def joined(findings: list[Diagnostic]) -> list[Diagnostic]:
+    """The findings, with each group replaced by the first of its gravest, which lists the others."""
+    result = []
+    for group in grouped(findings, lambda d: (d.rule.name, d.finding.group) if d.finding.group else id(d)).values():
+        first, *others = sorted(group, key=lambda diagnostic: SEVERITIES.index(diagnostic.severity))
+        also = (other.location._replace(label=f"the same goes for {other.location.identity}") for other in others)
+        result.append(first._replace(related=(*first.related, *also), peers=tuple(others)) if others else first)
+    return result
+
+
+def ungrouped(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """A finding for every object."""
+    return [one for diagnostic in unfolded(findings) for one in (diagnostic, *diagnostic.peers)]
 
 
 def unfolded(findings: Iterable[Diagnostic]) -> list[Diagnostic]:

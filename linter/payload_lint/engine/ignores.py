@@ -1,6 +1,7 @@
 """Ignores in the config file and in comments."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -15,10 +16,14 @@ from payload_lint.read.files.globs import matches_path
 from payload_lint.read.files.source import SourceFile
 
 _COMMENT = re.compile(r"#\s*payload-lint:\s*ignore\b(?:\[((?:[^\[\]]|\[[^\]]*\])*)\])?")
+_ANY_DOCUMENT = ("", -1)  # a finding about a whole file
 
 
 class Ignore(NamedTuple):
-    """One ignore of some `rules`, or of one `code` of a rule. `problem` says why one can never match."""
+    """One ignore of some `rules`, or of one `code` of a rule. `problem` says why one can never match.
+
+    `scope` is the one object name, or the one file and document, that it can cover, if there is only one.
+    """
 
     at: Field | Position
     text: str
@@ -26,6 +31,7 @@ class Ignore(NamedTuple):
     covers: Callable[[Diagnostic], bool]
     code: str = ""
     problem: str = ""
+    scope: object = None
 
     def hides(self, diagnostic: Diagnostic) -> bool:
         return (
@@ -51,7 +57,9 @@ def configured_ignores(entries: Field, base: str) -> Iterator[Ignore]:
                 "path" not in entry or matches_path(diagnostic.location.file.path, base, entry["path"].text)
             )
 
-        yield _ignore(entry["rule"], entry["rule"].text, covers, f"{entries.source.file.path}: {entry}")
+        ignore = _ignore(entry["rule"], entry["rule"].text, covers, f"{entries.source.file.path}: {entry}")
+        name = entry["name"].text
+        yield ignore._replace(scope=name) if name and not re.search(r"[*?\[]", name) else ignore
 
 
 def inline_ignores(files: Iterable[SourceFile], locator: Locator) -> Iterator[Ignore]:
@@ -60,19 +68,26 @@ def inline_ignores(files: Iterable[SourceFile], locator: Locator) -> Iterator[Ig
         if b"payload-lint:" not in file.data:
             continue
         layout = locator.layout(file)
-        for number in range(len(layout.chunks)):
-            chunk = next((d.chunk for d in file.decoded.documents if d.chunk >= number), number)
+        filled = [document.chunk for document in file.decoded.documents]
+        for number, (start, end, *_) in enumerate(layout.chunks):
+            if file.data.find(b"payload-lint:", start, end) < 0:
+                continue
+            chunk = next(iter(filled[(later := bisect_left(filled, number)) : later + 1]), number)
 
             def covers(diagnostic: Diagnostic, file: SourceFile = file, chunk: int = chunk) -> bool:
                 at = diagnostic.finding.at
-                return file_of(at) is file and (isinstance(at, Position) or at.source.chunk == chunk)
+                return (
+                    file_of(at).path == file.path
+                    and not file_of(at).ref
+                    and (isinstance(at, Position) or at.source.chunk == chunk)
+                )
 
             for offset, comment in layout.comments(number):
                 if match := _COMMENT.search(comment):
                     position = Position(file, *layout.region(offset, offset)[:2])
                     for name in map(str.strip, (match[1] or "").split(",")):
                         try:
-                            yield _ignore(position, name, covers, "this ignore")
+                            yield _ignore(position, name, covers, "this ignore")._replace(scope=(file.path, chunk))
                         except LintError as error:
                             problem = str(error) if name else "this ignore names no rule; write ignore[rule-name]"
                             yield Ignore(position, name, set(), covers, problem=problem)
@@ -84,8 +99,17 @@ def apply_ignores(
     """The findings that no ignore covers; and one for each ignore that covers none, though its rules `ran`."""
     hidden: set[int] = set()
     unused = []
+    in_scope: dict[object, list[int]] = {}
+    for number, diagnostic in enumerate(findings):
+        at, identity = diagnostic.finding.at, diagnostic.location.identity
+        document = (file_of(at).path, at.source.chunk) if isinstance(at, Field) else _ANY_DOCUMENT
+        for scope in {None, identity and identity.name, document}:
+            in_scope.setdefault(scope, []).append(number)
     for ignore in ignores:
-        covered = {n for n, diagnostic in enumerate(findings) if ignore.hides(diagnostic)}
+        candidates = in_scope.get(ignore.scope, []) + (
+            in_scope.get(_ANY_DOCUMENT, []) if isinstance(ignore.at, Position) else []
+        )
+        covered = {number for number in candidates if ignore.hides(findings[number])}
         hidden |= covered
         if not covered and ignore.rules - {unused_ignore.name} <= ran:
             message = ignore.problem or f'the ignore of "{ignore.text}" matches no finding'

@@ -22,7 +22,8 @@ class Location(NamedTuple):
 class Diagnostic(NamedTuple):
     """A finding as it is reported: with its lines, and at the level that the config gives it.
 
-    One that stands for several findings with the same cause has them as its `members`.
+    One that stands for several findings with the same cause has them as its `members`. The others of its group are
+    its `peers`.
     """
 
     rule: Rule
@@ -31,6 +32,7 @@ class Diagnostic(NamedTuple):
     location: Location
     related: tuple[Location, ...]
     members: tuple["Diagnostic", ...] = ()
+    peers: tuple["Diagnostic", ...] = ()
 
     @property
     def own_severity(self) -> Severity:

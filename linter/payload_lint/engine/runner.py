@@ -11,6 +11,7 @@ from payload_lint.config.options import Options
 from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.evidence import reported_level, weigh
 from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.focus import (
     as_it_applies,
     brought,
@@ -19,11 +20,12 @@ from payload_lint.engine.focus import (
     of_components,
     on_the_cluster,
 )
-from payload_lint.engine.folding import folded
+from payload_lint.engine.folding import folded, joined, ungrouped
 from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.registry import all_rules
 from payload_lint.engine.rule import Rule
+from payload_lint.engine.secrets import without_secrets
 from payload_lint.engine.selection import chosen_in_full, configured_levels, selected_rules
 from payload_lint.engine.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
@@ -83,6 +85,9 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     if not result.ran:
         raise LintError("no rule is left to run" + "".join(f"; {r.name} needs --{r.requires}" for r in selected[:1]))
 
+    for flag in ("previous", "overrides"):
+        if getattr(options, flag) is not None and all(rule.requires != flag for rule in result.ran):
+            target.notices.append(f"none of the rules that check --{flag} is selected")
     new, stale = subtract(result.findings, baseline)
     ran = {rule.name for rule in result.ran} - result.crashes.keys()
     if _sees_everything(target, options) and (gone := sum(n for entry, n in stale.items() if entry.rule in ran)):
@@ -122,6 +127,7 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
     ran = {rule.name for rule in rules} - result.crashes.keys()
     kept, unused = apply_ignores(result.findings, ignores, ran)
     result = result.keeping(kept, "ignored")
+    kept = with_risks(joined(kept), payload)
     if _sees_everything(target, options) and unused_ignore.name in ran:
         rule = all_rules()[unused_ignore.name]
         kept += [locator.diagnose(rule, weigh(rule, finding, payload)) for finding in unused]
@@ -140,7 +146,9 @@ def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[D
         return result.findings
     reporting = {diagnostic.rule.name for diagnostic in result.findings}
     rules = [rule for rule in result.ran if rule.name in reporting or unused_ignore.name in reporting]
-    return brought(result.findings, _examine(other, rules, config).findings, target)
+    before = ungrouped(_examine(other, rules, config).findings)
+    new = set(map(id, brought(ungrouped(result.findings), before, target)))
+    return [diagnostic for diagnostic in result.findings if not new.isdisjoint(map(id, ungrouped([diagnostic])))]
 
 
 def _at_configured_levels(
@@ -170,13 +178,16 @@ def _run_rules(
     ]
     shared = [*sources, *(source.file for source in sources), *(file for one in payloads for file in one.files)]
     size = sum(len(file.data) for file in payload.files)
-    outcomes = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
+    answers = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
+    outcomes = [outcome for outcome, _ in answers]
+    payload.solver.cut_offs.update(*(cut_offs for _, cut_offs in answers))
 
     found: dict[object, Diagnostic] = {}
     for rule, (findings, crash) in zip(chain(*families), chain(*outcomes), strict=True):
         try:
-            for diagnostic in (locator.diagnose(rule, weigh(rule, finding, payload)) for finding in findings):
-                found.setdefault((rule.name, diagnostic.location, diagnostic.finding.message), diagnostic)
+            for diagnostic in (without_secrets(locator.diagnose(rule, weigh(rule, f, payload))) for f in findings):
+                file, *where = diagnostic.location  # a template has a file for each profile, all of one path
+                found.setdefault((rule.name, file.path, file.ref, *where, diagnostic.finding.message), diagnostic)
         except Exception as error:
             crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
         if crash:
@@ -184,8 +195,8 @@ def _run_rules(
     return list(found.values())
 
 
-def _run_family(rules: list[Rule], payload: Payload) -> list[tuple[list[Finding], str]]:
-    """Each rule's findings, and what it crashed with if it did. One rule's bug must not silence the others."""
+def _run_family(rules: list[Rule], payload: Payload) -> tuple[list[tuple[list[Finding], str]], set[str]]:
+    """Each rule's findings and what it crashed with, so that its bug silences no other; and what was given up on."""
     outcomes = []
     for rule in rules:
         findings: list[Finding] = []
@@ -196,7 +207,7 @@ def _run_family(rules: list[Rule], payload: Payload) -> list[tuple[list[Finding]
             if os.environ.get("PAYLOAD_LINT_DEBUG"):
                 raise
             outcomes.append((findings, f"{type(error).__name__}: {error}"))
-    return outcomes
+    return outcomes, payload.solver.cut_offs
 
 
 def _caused_by_component(findings: list[Diagnostic], result: Result, locator: Locator) -> list[Diagnostic]:

@@ -4,6 +4,7 @@ Whose files they are, and so what they are named and in what order they load, de
 decoded and outlined first, and loaded into manifests only when all of that is settled.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,11 +34,13 @@ from payload_lint.model.manifest.loading import Loaded, load_manifests, load_ord
 from payload_lint.model.manifest.manifest import SCC, Manifest
 from payload_lint.read.files.inputs import as_shipped
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile, decode_all
+from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect
 from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 from payload_lint.util.parallel import Progress
 
+_TESTS_PROFILE = re.compile(rb"\{\{-?\s*if\b[^}]*\.ClusterProfile")
 SCC_ROLES = "system:openshift:scc:"
 
 
@@ -109,7 +112,19 @@ class PayloadBuilder:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))
         return decode_all(files, dialect, self._progress)
 
+    def _for_each_profile(self, files: list[SourceFile]) -> list[SourceFile]:
+        """A template that tests the profile becomes one file for each. The further ones come after all others."""
+        first, further = [], []
+        for file in files:
+            dialects = [file.dialect._replace(profile=profile) for profile in self.release.profiles]
+            if file.dialect.template and _TESTS_PROFILE.search(file.data):
+                file, *others = (file.replace(dialect=one, decoded=decode(file.data, one)) for one in dialects)
+                further += others
+            first.append(file)
+        return first + further
+
     def _load(self, files: list[SourceFile], selection: Selection, complete: bool) -> Contents:
+        files = self._for_each_profile(files)
         sizes = {file: len(file.decoded.documents) for file in files}
         starts = load_order(sizes | {file: len(entries) for file, entries in selection.items()})
         loaded = load_manifests(files, self.release, starts)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import NamedTuple
 
+from payload_lint.config.cluster import stray_keys
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
@@ -14,10 +15,11 @@ from payload_lint.loader.payload_builder import Contents, PayloadBuilder
 from payload_lint.loader.previous import existed_before, load_previous
 from payload_lint.loader.release_choice import pick_release
 from payload_lint.loader.sides import Side
+from payload_lint.loader.unused import passed_over
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
-from payload_lint.model.manifest.overrides import Override, read_overrides
+from payload_lint.model.manifest.overrides import FIELDS, Override, read_overrides
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.image import Access, Announce, with_images
 from payload_lint.read.files.inputs import Input, read_input
@@ -73,7 +75,9 @@ def load_target(
     if options.component is not None and not _COMPONENT_NAME.fullmatch(options.component):
         raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
     given = given or read_input(tree, options.paths, config.paths, config.base)
-    notices = list(given.notices)
+    if given.form == "component":
+        given = given._replace(files=[file.replace(generated_from=config.source_of(file.path)) for file in given.files])
+    notices = [*given.notices, *passed_over(given, config, tree)]
     inside = _host_payload(options.payload, given, tree) if options.payload is not None else None
     index = read_index(options.index_file, tree) if options.index_file is not None else None
 
@@ -136,6 +140,10 @@ def _read_overrides(
         return (read_overrides(cluster.main) if cluster and cluster.is_running else None), None
     file = read_settings(options.overrides, tree)
     overrides, root = read_overrides(first_document(file).at()), cluster_version_in(file)
+    notices += [notice for override in overrides for notice in stray_keys(override.at, FIELDS)]
+    notices += [] if overrides else [f"{options.overrides} holds no overrides"]
+    if cluster and cluster.is_running and cluster.main["spec"]["overrides"]:
+        notices.append("--overrides is used in place of the cluster's own")
     if root is None:
         return overrides, None
     notices += ignored_settings(root)

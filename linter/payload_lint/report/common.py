@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.fixes.protection import protection
@@ -49,6 +50,7 @@ def notes(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]]:
     finding, target = diagnostic.finding, result.target
     rows = [
         ("component", diagnostic.location.file.component if target.payload.complete else ""),
+        ("generated from", diagnostic.location.file.generated_from or ""),
         ("breaks on", cluster_words(finding.witness, target.payload.release) if finding.witness else ""),
         ("effect", finding.effect),
         ("blocks", BLOCKED.get(finding.blocks or "", "")),
@@ -66,7 +68,7 @@ def fix_kind(diagnostic: Diagnostic, result: Result) -> str | None:
     """`safe` or `unsafe`, if the finding has a fix for files that may be edited."""
     if not (offer := diagnostic.finding.fix):
         return None
-    if any(protection(edit, result.target.payload) for edit in offer.edits):
+    if any(protection(edit, result.target) for edit in offer.edits):
         return None
     return "unsafe" if offer.risk else "safe"
 
@@ -77,10 +79,21 @@ def details(diagnostic: Diagnostic, result: Result) -> str:
     return "\n".join(map(printable, lines + [f"{heading}: {text}" for heading, text in notes(diagnostic, result)]))
 
 
+def digests(result: Result) -> Iterator[str]:
+    """For each finding, a name that survives moved lines, renamed files and other findings."""
+    import hashlib
+
+    seen: Counter[object] = Counter()
+    for diagnostic in result.findings:
+        seen[diagnostic.key] += 1
+        yield hashlib.sha256(ascii((diagnostic.key, seen[diagnostic.key])).encode()).hexdigest()[:32]
+
+
 def examined(result: Result) -> tuple[int, int]:
     """How many manifest files and objects were linted."""
     files = {file for file in result.target.given.files if file.loaded}
-    return len(files), sum(manifest.file in files for manifest in result.target.payload.manifests)
+    paths = {file.path for file in files}  # a template may be read once for each profile
+    return len(files), len({(m.file.path, m.chunk) for m in result.target.payload.manifests if m.file.path in paths})
 
 
 def summary(result: Result) -> list[str]:
@@ -99,11 +112,15 @@ def verdict(result: Result) -> str:
         sentences.append("None of them stops an install or an update")
     if unshown := hidden_blockers(result):
         sentences.append(f"{counted(len(unshown), 'finding')} not shown {_stops(unshown)}")
-    if result.crashes:
-        sentences.append("The check is incomplete")
-    elif result.findings:
+    if is_incomplete(result):
+        sentences.append("The analysis is incomplete")
+    if result.findings and not result.crashes:
         sentences.append("The check fails" if result.exit_code else "The check passes")
     return ". ".join(sentences) + "."
+
+
+def is_incomplete(result: Result) -> bool:
+    return bool(result.crashes or result.target.payload.solver.cut_offs)
 
 
 def hidden_blockers(result: Result) -> list[Diagnostic]:
@@ -122,7 +139,7 @@ def scope(result: Result) -> str:
 
 
 def left_out(result: Result) -> list[str]:
-    """Sentences on the findings that are not shown, and the rules that did not run."""
+    """Sentences on the findings that are not shown, the rules that did not run, and the analyses that gave up."""
     hidden = listed(f"{len(found)} {reason}" for reason, found in result.hidden.items())
     idle = [
         f"{counted(count, 'rule')} that {'needs' if count == 1 else 'need'} --{flag}"
@@ -130,7 +147,12 @@ def left_out(result: Result) -> list[str]:
     ]
     if result.unselected:
         idle.append(f"{counted(len(result.unselected), 'default rule')} left out of the selection")
-    return [f"{heading}: {text}." for heading, text in (("Not shown", hidden), ("Not run", listed(idle))) if text]
+    parts = {"Not shown": hidden, "Not run": listed(idle), "Given up": "; ".join(cut_offs(result))}
+    return [f"{heading}: {text}." for heading, text in parts.items() if text]
+
+
+def cut_offs(result: Result) -> list[str]:
+    return sorted(result.target.payload.solver.cut_offs)
 
 
 def _facts(result: Result) -> list[str]:

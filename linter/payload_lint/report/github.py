@@ -24,4 +24,7 @@ def _command(diagnostic: Diagnostic, result: Result) -> str:
         }
     properties["title"] = f"payload-lint {diagnostic.rule.name}"
     listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items())
-    return f"::{_COMMANDS[diagnostic.severity]} {listed}::{details(diagnostic, result).translate(_DATA)}\n"
+    # The log shows only the message, and is all there is past the first ten annotations.
+    where = f"{properties['file']}:{region.line}" if region else properties["file"]
+    message = f"{where}: {details(diagnostic, result)}"
+    return f"::{_COMMANDS[diagnostic.severity]} {listed}::{message.translate(_DATA)}\n"

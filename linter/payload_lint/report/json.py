@@ -7,7 +7,7 @@ from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.report.common import as_utf8, examined, fix_kind
+from payload_lint.report.common import as_utf8, cut_offs, examined, fix_kind
 
 FORMAT_VERSION = 1
 
@@ -32,7 +32,7 @@ def content(result: Result) -> dict[str, Any]:
         "dockerfile": as_utf8(target.given.dockerfile) or None,
         "rules_without_input": [rule.name for rule in result.skipped],
         "crashed_rules": list(result.crashes),
-        "notices": target.notices,
+        "notices": [*target.notices, *(f"given up: {what}" for what in cut_offs(result))],
     }
     findings = [_finding(diagnostic, result) for diagnostic in result.findings]
     return {"version": FORMAT_VERSION, "findings": findings, "summary": summary}
@@ -54,6 +54,7 @@ def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
         "witness": _witness(finding.witness) if finding.witness else None,
         "effect": finding.effect or None,
         "remedy": finding.remedy or None,
+        "generated_from": diagnostic.location.file.generated_from or None,
         "fix": fix_kind(diagnostic, result),
     }
 

@@ -1,27 +1,22 @@
 """SARIF 2.1.0, for code scanning."""
 
-import hashlib
 import json
 import os
 import re
-from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.runner import Result
-from payload_lint.report.common import details, printable, repo_path
+from payload_lint.report.common import details, digests, printable, repo_path
 from payload_lint.version import __version__
 
 
 def render(result: Result) -> str:
     positions = {rule.name: position for position, rule in enumerate(result.ran)}
-    seen: Counter[object] = Counter()
     results = []
-    for diagnostic in result.findings:
-        seen[diagnostic.key] += 1
-        digest = hashlib.sha256(ascii((diagnostic.key, seen[diagnostic.key])).encode()).hexdigest()[:32]
+    for diagnostic, digest in zip(result.findings, digests(result), strict=True):
         extras = {"ruleIndex": positions[diagnostic.rule.name], "partialFingerprints": {"payloadLint/v1": digest}}
         results.append(_result(diagnostic, result) | extras)
     crashes = [{"level": "error", "message": _message(f"the rule {n} crashed: {e}")} for n, e in result.crashes.items()]

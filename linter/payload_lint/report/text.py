@@ -14,7 +14,16 @@ _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "frame": "1;34",
 _MOST_COLUMNS = 140
 
 
-def render(result: Result, colour: bool = False, by_component: bool = False) -> str:
+def render(result: Result) -> str:
+    notices = "".join(f"Notice: {printable(notice)}\n" for notice in result.target.notices)
+    return body(result) + notices + closing(result)
+
+
+def closing(result: Result) -> str:
+    return "".join(f"{printable(line)}\n" for line in summary(result))
+
+
+def body(result: Result, colour: bool = False, by_component: bool = False) -> str:
     if by_component:
         groups = sorted(
             grouped(result.findings, lambda diagnostic: diagnostic.location.file.component).items(), key=_worst_first
@@ -23,7 +32,7 @@ def render(result: Result, colour: bool = False, by_component: bool = False) -> 
         blocks += [_table(groups)] if groups else []
     else:
         blocks = [_findings(result.findings, result, colour)] if result.findings else []
-    return "\n".join([*blocks, "".join(f"{printable(line)}\n" for line in summary(result))])
+    return "".join(f"{block}\n" for block in blocks)
 
 
 def _findings(findings: list[Diagnostic], result: Result, colour: bool) -> str:

@@ -3,18 +3,22 @@
 import contextlib
 import os
 import stat
+from typing import BinaryIO
 
 from payload_lint.errors import LintError
 
 
 def write_file(path: str, data: bytes) -> None:
-    """Replace a file all at once or not at all. A link stays a link, and a file keeps its mode."""
+    """Replace a file all at once or not at all. A link stays a link, and a file keeps its mode.
+
+    A stream, such as /dev/stdout, is written to, even where it leads to a regular file.
+    """
     target = os.path.realpath(path)
     scratch = os.path.join(os.path.dirname(target), f".payload-lint-{os.getpid()}.tmp")
     try:
         existing = os.stat(path) if os.path.exists(path) else None
-        if existing and not stat.S_ISREG(existing.st_mode):  # such as /dev/stdout
-            with open(path, "wb") as stream:
+        if existing and (stream := _stream(path, existing)):
+            with stream:
                 stream.write(data)
             return
         os.makedirs(os.path.dirname(target), exist_ok=True)
@@ -32,3 +36,13 @@ def write_file(path: str, data: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             os.unlink(scratch)
+
+
+def _stream(path: str, status: os.stat_result) -> BinaryIO | None:
+    directory, name = os.path.split(path)
+    named = [int(name)] if name.isdecimal() and os.path.realpath(directory) == os.path.realpath("/dev/fd") else []
+    for descriptor in (*named, 1, 2):
+        with contextlib.suppress(OSError):
+            if os.path.samestat(status, os.fstat(descriptor)):
+                return open(descriptor, "wb", closefd=False)
+    return None if stat.S_ISREG(status.st_mode) else open(path, "wb")

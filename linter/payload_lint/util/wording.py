@@ -1,6 +1,9 @@
 """Helpers for messages: near misses, lists and counts."""
 
+import re
 from collections.abc import Iterable
+
+HIDDEN = "<hidden>"
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
@@ -59,3 +62,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def shortened(text: str, most: int = 80) -> str:
     """The text, with its end cut off if it is longer than `most`."""
     return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def without_words_of(line: str, message: str) -> str:
+    """A parser's message, less what it quotes from a line that may be secret."""
+    return re.sub(
+        r"""[^\s"'`]{4,}""", lambda word: HIDDEN if word[0].strip(".,:;()-")[:20] in line else word[0], message
+    )

@@ -69,17 +69,18 @@ def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
     for workload in (m for m in payload.checked if m.is_a("Deployment", "DaemonSet", "StatefulSet")):
         tombstones = [t for grant in _outgoing_grants(workload, payload) for t in payload.providers.tombstones(grant)]
         too_early = (t for t in tombstones if not t.indexed and not payload.graphs["update"].precedes(workload, t))
-        if early := [tombstone for tombstone in too_early if payload.find_cluster(tombstone, workload)]:
-            others = [Related(tombstone.title, f"{tombstone} goes too") for tombstone in early[1:]]
-            yield Finding(
-                early[0].title,
-                f"{early[0]} is deleted while the outgoing pods of {workload} still run with it",
-                code="grant-before-pod",
-                related=[Related(workload.title, "is reached only afterwards"), *others],
-                witness=payload.find_cluster(early[0], workload),
-                effect="the pods will lose their rights, which they need to hand over and clean up",
-                remedy="move the tombstone to a file that sorts later, or to the next release",
-            )
+        for tombstone in too_early:
+            if witness := payload.find_cluster(tombstone, workload):
+                yield Finding(
+                    tombstone.title,
+                    f"{tombstone} is deleted while the outgoing pods of {workload} still run with it",
+                    code="grant-before-pod",
+                    related=[Related(workload.title, "is reached only afterwards")],
+                    witness=witness,
+                    effect="the pods will lose their rights, which they need to hand over and clean up",
+                    remedy="move the tombstone to a file that sorts later, or to the next release",
+                    group=workload.identity.qualified,
+                )
 
 
 def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:

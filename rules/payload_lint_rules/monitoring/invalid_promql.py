@@ -62,6 +62,8 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
                 effect=REFUSED,
                 fingerprint=name,
             )
+        elif expression.text and parsed.too_long:
+            payload.solver.cut_offs.add(f'parsing the expression of "{name}", which is too long')
         yield from _durations(entry.at, ("for", "keep_firing_for"), name)
         for at, code, fault in (*_shape(entry.at), *_names(entry.at, payload.release)):
             yield Finding(

@@ -50,6 +50,8 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     for entry in entries(payload):
         at = entry.at["expr"]
         if at.text and (tree := parse(at.text, payload.release).tree) is not None:
+            if sum(1 for _ in nodes(tree)) > MOST_NODES:
+                payload.solver.cut_offs.add(f'following the labels of "{entry.name}", whose expression is too long')
             for code, fault, remedy in dict.fromkeys([*_words(at.text, payload.release), *_meaning(tree, entry)]):
                 message = f'the expression of "{entry.name}" {fault}'
                 yield Finding(

@@ -1,10 +1,10 @@
 """The rule `missing-dependency`."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from payload_lint import Code, Finding, Payload, Related, evidence_from, rule
+from payload_lint import Code, Finding, Identity, Payload, evidence_from, rule
 from payload_lint.model.guesses import unexplained_needs
-from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
 from payload_lint_rules.needs.hard_needs import blocked_without, code_of, refusal_effect
 
@@ -33,16 +33,16 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
      metadata: {name: lamp-operator, namespace: openshift-lamp}
     ```
     """
+
+    @cache
+    def kind_hint(api: Identity) -> str:
+        return did_you_mean(f"{api.kind}.{api.group}", (f"{known.kind}.{known.group}" for known in payload.kinds.known))
+
     absent = [unmet for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause == "absent"]
-    for (_, target), unmet_needs in grouped(
-        absent, lambda unmet: (unmet.need.manifest.file.component, unmet.need.target)
-    ).items():
-        first, *others = sorted(unmet_needs, key=lambda unmet: unmet.need.manifest.excluded_by_mistake)
-        manifest, dropped = first.need.manifest, target in payload.dropped
-        if target.name:
-            hint = payload.providers.hint(target)
-        else:
-            hint = did_you_mean(f"{target.kind}.{target.group}", (f"{k.kind}.{k.group}" for k in payload.kinds.known))
+    for unmet in sorted(absent, key=lambda unmet: unmet.need.manifest.excluded_by_mistake):
+        manifest, target = unmet.need.manifest, unmet.need.target
+        dropped = target in payload.dropped
+        hint = payload.providers.hint(target) if target.name else kind_hint(target)
         provider = (
             "this component no longer ships" if dropped else f"nothing {'' if payload.complete else 'known '}provides"
         )
@@ -50,14 +50,14 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
             provider, hint = f"exists only {setting}", ""
         sure = (payload.complete or dropped) and not setting and not payload.release.outdated
         yield Finding(
-            first.need.at,
+            unmet.need.at,
             f"{manifest} needs {target}, which {provider}{hint}",
-            code=code_of(first),
+            code=code_of(unmet),
             evidence=evidence_from(manifest) if sure else "guess" if payload.complete or setting else "index",
             blocks=blocked_without(target, payload),
-            related=[Related(unmet.need.at, f"{unmet.need.manifest} needs it too") for unmet in others],
-            witness=first.witness,
-            effect=refusal_effect(first),
+            group=f"{manifest.file.component} {target.qualified}",
+            witness=unmet.witness,
+            effect=refusal_effect(unmet),
             remedy="ship it"
             + ("" if payload.complete else "; if the image gets it from elsewhere, add that to `paths`"),
         )

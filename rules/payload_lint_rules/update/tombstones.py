@@ -22,7 +22,9 @@ def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], payload: Pa
     loses_kind = any(crd.is_a(CRD) and defines(crd, old.identity.api) for crd in orphans)
     in_use = any(target in payload.needed_by for target in provided_by(old))
     alike = len({variant.condition._replace(profiles=None) for variant in variants}) == 1
-    if not own or not kind or loses_kind or in_use or not alike or old.is_a("ClusterOperator"):
+    references = payload.image_references(in_repo=True)
+    beside = own[-1].title if own else references.source.at() if references else None
+    if beside is None or not kind or loses_kind or in_use or not alike or old.is_a("ClusterOperator"):
         return None
     annotations = {
         key: value for variant in variants for key, value in variant.annotations.items() if key.startswith(SELECTORS)
@@ -40,15 +42,17 @@ def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], payload: Pa
             "annotations": annotations | {keys.DELETE: "true"},
         },
     }
-    anchor = ([manifest for manifest in own if manifest.is_a(*WORKLOADS)] or own)[-1]
+    beside = next((manifest.title for manifest in reversed(own) if manifest.is_a(*WORKLOADS)), beside)
     rank = DELETION_ORDER.index(old.kind) if old.is_a(*DELETION_ORDER) else -1
-    name: str | None = _late_name(anchor, payload)
+    # What a removed component leaves behind, such as a vendored CRD, says nothing about where its own files went.
+    stays = any(not manifest.is_a(CRD) for manifest in own)
+    name: str | None = _late_name((beside.source if stays else orphans[-1]).file.path, payload)
     if successors := _successors(old, payload):
-        anchor = min(successors, key=lambda manifest: manifest.order)
-        name = _early_name(anchor, payload)
+        first = min(successors, key=lambda manifest: manifest.order)
+        beside, name = first.title, _early_name(first, payload)
     if not name:
         return None
-    edit = AddDocument(anchor.title, name, body, (rank, -old.order))
+    edit = AddDocument(beside, name, body, (rank, -old.order))
     loss = goes_with(old) or "something outside the payload may still use it"
     return Fix([edit], f"updates will delete the object, and {loss}")
 
@@ -73,9 +77,9 @@ def _early_name(anchor: Manifest, payload: Payload) -> str | None:
     return next((name for name in names if name < own and name not in taken), None)
 
 
-def _late_name(anchor: Manifest, payload: Payload) -> str:
+def _late_name(neighbour: str, payload: Payload) -> str:
     """A name that sorts last in the node of the component's last workload, so that outgoing pods keep their rights."""
-    node = run_level(os.path.basename(anchor.file.path))
+    node = run_level(os.path.basename(neighbour))
     stem = (f"0000_{node[0]}_{node[1]}_" if node else "") + "zz_tombstones"
     taken = {os.path.basename(file.path) for file in payload.files}
     names = (f"{stem}_{number}.yaml" if number > 1 else f"{stem}.yaml" for number in count(1))

@@ -2,14 +2,14 @@
 
 import pytest
 
-from payload_lint.read.yaml.documents import Refusal
+from payload_lint.read.yaml.documents import Dialect, Refusal
 from payload_lint.read.yaml.template import render
 
 
 def test_templates():
     text = b"a: {{ .ClusterProfile }} {{- /* }} */ -}} !\n"
     text += b'{{ if eq .ClusterProfile "x" }}b{{ else }}c{{ end }}: {{ "{{ \\"d\\" }}" }}\n'
-    output, layout = render(text, has_images=False)
+    output, layout = render(text, Dialect(template_has_images=False))
     assert output == b'a: self-managed-high-availability!\nc: {{ "d" }}\n'
     assert [len(line) for line in layout.splitlines()] == [len(line) for line in text.splitlines()]
 
@@ -25,5 +25,5 @@ def test_templates():
 )
 def test_template_errors(text, kind):
     with pytest.raises(Refusal) as caught:
-        render(text, has_images=False)
+        render(text, Dialect(template_has_images=False))
     assert caught.value.problem.kind == kind

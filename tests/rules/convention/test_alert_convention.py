@@ -56,3 +56,8 @@ def test_the_labels_of_the_scraped_pod():
 def test_a_record_with_a_plain_name():
     found = by_rule("alert-convention", rule_group({"record": "lamps", "expr": "sum(lamp)"}))
     assert found == ["note alert-convention[record-name] alerts"]
+
+
+def test_no_summary_and_no_description():
+    found = check(annotations={})
+    assert found == ["note alert-convention[description] alerts", "note alert-convention[summary] alerts"]

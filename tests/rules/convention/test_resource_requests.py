@@ -23,3 +23,8 @@ def test_a_tiny_share_of_cpu():
         "resource-requests", deployment(container={"resources": {"requests": {"cpu": "1m", "memory": "50Mi"}}})
     )
     assert found == ["note resource-requests[tiny-cpu] lamp-operator"]
+
+
+def test_no_request_for_memory():
+    found = by_rule("resource-requests", deployment(container={"resources": {"requests": {"cpu": "10m"}}}))
+    assert found == ["note resource-requests[memory] lamp-operator"]

@@ -1,107 +1,102 @@
-"""Applies the fixes of a run in memory, pass by pass, until no more apply."""
+"""Fixes a run's findings in memory, leaving out each fix that turns out to bring an error or to do harm."""
 
-import os
+from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
 from payload_lint.config.file import Config
-from payload_lint.engine.finding import AddDocument, Fix, Move
-from payload_lint.engine.fixes.protection import protection
-from payload_lint.engine.fixes.text import Unfixable, block_yaml
-from payload_lint.engine.fixes.verified import Outdated, edited
-from payload_lint.engine.folding import unfolded
-from payload_lint.engine.locations import Diagnostic
+from payload_lint.engine.fixes.passes import Fixed, apply_fixes
+from payload_lint.engine.fixes.safety import harm
+from payload_lint.engine.folding import ungrouped
+from payload_lint.engine.locations import Diagnostic, file_of
 from payload_lint.engine.runner import Result, lint
-from payload_lint.model.manifest.field import Document
-from payload_lint.read.files.source import SourceFile
-from payload_lint.read.files.tree import Tree, Unsaved, join
-from payload_lint.read.yaml.decode import decode
+from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.manifest.field import Field, Position
+from payload_lint.read.files.tree import Tree, Unsaved
 from payload_lint.util.grouping import grouped
 
-_MOST_PASSES = 10
+_MOST_ROUNDS = 8  # after so many, every suspect of a setback is left out at once
+_MOST_RETRIALS = 8
+Place = tuple[str, int | None]  # a file, and one of its documents
 
 
-class Fixed(NamedTuple):
-    """The outcome of fixing, before anything is written.
+class _Setback(NamedTuple):
+    """Something that is worse after fixing, and the places that it involves, its own first."""
 
-    `before` and `after` hold the content of each changed file, and a new file is None before. `result` is what
-    linting the fixed files gives.
-    """
-
-    before: dict[str, bytes | None]
-    after: dict[str, bytes]
-    applied: list[Diagnostic]
-    skipped: list[tuple[Diagnostic, str]]
-    result: Result
+    reason: str
+    places: list[Place]
 
 
 def fix(config: Config, tree: Tree, result: Result, unsafe: bool) -> Fixed:
-    """Work out the fixed files, and write nothing."""
-    fixed = Fixed({}, {}, [], [], result)
-    for _ in range(_MOST_PASSES):
-        done = len(fixed.applied)
-        fixed.skipped.clear()
-        additions: list[tuple[Diagnostic, AddDocument]] = []
-        offers = [
-            (diagnostic, offer)
-            for diagnostic in unfolded(fixed.result.findings)
-            if (offer := diagnostic.finding.fix) and (unsafe or not offer.risk)
-        ]
-        moved: set[Document] = set()
-        # A key that is put right may be just what another fix would add, so moves go first and the rest wait a pass.
-        for diagnostic, offer in sorted(offers, key=lambda pair: not _moves(pair[1])):
-            sources = {edit.at.source for edit in offer.edits}
-            if not _moves(offer) and not moved.isdisjoint(sources):
-                continue
-            try:
-                _apply(offer, fixed)
-            except Outdated:
-                continue
-            except Unfixable as reason:
-                fixed.skipped.append((diagnostic, str(reason)))
-                continue
-            moved |= sources if _moves(offer) else set()
-            new = [(diagnostic, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
-            additions += new
-            fixed.applied.extend([] if new else [diagnostic])
-        _add_files(additions, fixed)
-        if len(fixed.applied) == done:
-            break
-        fixed = fixed._replace(result=lint(config, Unsaved(tree, fixed.after)))
+    """Work out the fixed files, and write nothing.
+
+    Fixes are judged when all are made, since one may bring an error that the next repairs.
+    """
+    judge = copy(config)  # the rules that the command line leaves out still judge a fix
+    judge.options = config.options._replace(select=None, ignore=(), since=None)
+    narrowed = config.options.select is not None or bool(config.options.ignore)
+    start = lint(judge, tree) if narrowed else result
+
+    def attempt(vetoes: dict[object, str]) -> tuple[Fixed, list[_Setback]]:
+        fixed = apply_fixes(config, tree, result, unsafe, lambda diagnostic: vetoes.get(_name(diagnostic)))
+        if not fixed.after:
+            return fixed, []
+        end = lint(judge, Unsaved(tree, fixed.after)) if narrowed else fixed.result
+        return fixed, [*_new_errors(start, end), *(() if unsafe else _harms(start, end))]
+
+    vetoes: dict[object, str] = {}
+    (fixed, setbacks), rounds = attempt(vetoes), 0
+    while setbacks:
+        rounds += 1
+        touching = grouped(((place, d) for d in fixed.applied for place in _edited(d)), lambda pair: pair[0])
+        for reason, places in setbacks:
+            nearest = (
+                touching[place] for place in (*places, *((path, None) for path, _ in places)) if place in touching
+            )
+            suspects = [diagnostic for _, diagnostic in next(nearest, [])] or fixed.applied
+            vetoes |= dict.fromkeys(map(_name, suspects if rounds > _MOST_ROUNDS else suspects[-1:]), reason)
+        fixed, setbacks = attempt(vetoes)
+    for name in [*vetoes] if 1 < len(vetoes) <= _MOST_RETRIALS else ():  # some suspects were innocent
+        fewer = {other: reason for other, reason in vetoes.items() if other != name}
+        if not (retrial := attempt(fewer))[1]:
+            vetoes, fixed = fewer, retrial[0]
     return fixed
 
 
-def _moves(offer: Fix) -> bool:
-    return any(isinstance(edit, Move) for edit in offer.edits)
+def _name(diagnostic: Diagnostic) -> object:
+    """What a finding is known by from one pass to the next, in which its object may be renamed."""
+    return diagnostic.qualified_code, _place(diagnostic.finding.at), diagnostic.key[2]
 
 
-def _apply(offer: Fix, fixed: Fixed) -> None:
-    changes: dict[SourceFile, bytes] = {}
-    for edit in offer.edits:
-        file = edit.at.source.file
-        if reason := protection(edit, fixed.result.target.payload):
-            raise Unfixable(reason)
-        if not isinstance(edit, AddDocument):
-            current = changes.get(file, fixed.after.get(file.path, file.data))
-            changes[file] = edited(file, current, edit)
-            if changes[file] == current:
-                raise Outdated("it is already done")
-    for file, data in changes.items():
-        fixed.before.setdefault(file.path, file.data)
-        fixed.after[file.path] = data
+def _place(at: Field | Position) -> Place:
+    return file_of(at).path, at.source.chunk if isinstance(at, Field) else None
 
 
-def _add_files(additions: list[tuple[Diagnostic, AddDocument]], fixed: Fixed) -> None:
-    by_path = grouped(additions, lambda pair: join(os.path.dirname(pair[1].at.source.file.path), pair[1].name))
-    for path, members in by_path.items():
-        bodies = [edit.body for _, edit in sorted(members, key=lambda pair: pair[1].rank)]
-        eol = b"\r\n" if b"\r\n" in members[0][1].at.source.file.data else b"\n"
-        data = "---\n".join(map(block_yaml, bodies)).encode().replace(b"\n", eol)
-        if os.path.lexists(path) or path in fixed.after:
-            fixed.skipped.extend((diagnostic, f"{path} already exists") for diagnostic, _ in members)
-        elif [document.value for document in decode(data).documents] != bodies:
-            fixed.skipped.extend(
-                (diagnostic, "the new file would not parse to the intended documents") for diagnostic, _ in members
-            )
-        else:
-            fixed.before[path], fixed.after[path] = None, data
-            fixed.applied.extend(diagnostic for diagnostic, _ in members)
+def _edited(diagnostic: Diagnostic) -> set[Place]:
+    places = {_place(edit.at) for edit in diagnostic.finding.fix.edits} if diagnostic.finding.fix else set()
+    return places | {(path, None) for path, _ in places}
+
+
+def _errors(result: Result) -> list[Diagnostic]:
+    unignored = (found for reason, found in result.hidden.items() if reason != "ignored")
+    return [d for found in (result.findings, *unignored) for d in ungrouped(found) if d.own_severity == "error"]
+
+
+def _new_errors(start: Result, end: Result) -> Iterator[_Setback]:
+    """An error is old if its object had one of its code. One that was a warning before is new."""
+    old = {(d.qualified_code, mark) for d in _errors(start) for mark in (d.key, _place(d.finding.at))}
+    for error in _errors(end):
+        finding, code = error.finding, error.qualified_code
+        if old.isdisjoint([(code, error.key), (code, _place(finding.at))]):
+            places = [_place(at) for at in (finding.at, *(related.at for related in finding.related))]
+            yield _Setback(f"it would bring a new error, {code}: {finding.message}", places)
+
+
+def _harms(start: Result, end: Result) -> Iterator[_Setback]:
+    payload = start.target.payload
+    solver = Solver(payload.release, payload.solver.gates)
+    before = {(_place(m.title), m.file.dialect): m for m in payload.manifests}
+    for after in end.target.payload.manifests:
+        old = before.get((_place(after.title), after.file.dialect))
+        if old and old.body != after.body and (reason := harm(old, after, solver)):
+            yield _Setback(f"it needs --unsafe-fixes, as {reason}", [_place(after.title)])

@@ -2,11 +2,14 @@
 
 import os
 import re
+from functools import lru_cache
 
 from payload_lint.engine.finding import AddDocument, Edit
-from payload_lint.model.payload import Payload
+from payload_lint.loader.target import LintTarget
 from payload_lint.read.files.git import repository_root
+from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
 
+_FIX_ITS_SOURCE = "the file is generated; fix its source"
 _GENERATED = re.compile(
     rb"^[ \t]*#[^\n]*(?:do not (?:edit|modify)|@generated|(?:auto-?|automatically |code |file is |file was )generated)"
     rb"|^ +controller-gen\.kubebuilder\.io/version:",
@@ -14,17 +17,32 @@ _GENERATED = re.compile(
 )
 
 
-def protection(edit: Edit, payload: Payload) -> str | None:
+def protection(edit: Edit, target: LintTarget) -> str | None:
     """Why an edit must not be made, if its file is not the user's to change by hand."""
     file = edit.at.source.file
-    if not file.in_repo and all(file is not override.at.source.file for override in payload.overrides or []):
+    if not file.in_repo and all(file is not override.at.source.file for override in target.payload.overrides or []):
         return "a payload is built, not edited; fix it in the component's repository"
+    if isinstance(edit, AddDocument):
+        return None if home_of(edit, target) is not None else _placed_apart(file)
+    if _GENERATED.search(file.data, 0, 4096):
+        return _placed_apart(file) or _FIX_ITS_SOURCE
+    return _placed_apart(file)
+
+
+def home_of(edit: AddDocument, target: LintTarget) -> str | None:
+    """The directory for a new file: that of its neighbour, or failing that another that ships and is kept by hand."""
+    others = sorted(target.given.files, key=lambda file: file.name != IMAGE_REFERENCES)
+    return next((os.path.dirname(f.path) for f in (edit.at.source.file, *others) if not _placed_apart(f)), None)
+
+
+@lru_cache(maxsize=256)
+def _placed_apart(file: SourceFile) -> str | None:
+    """Why a file is not kept by hand, to judge by where it is."""
+    if file.generated_from is not None:
+        return f"the file is generated; fix {file.generated_from or 'its source'}"
     top = repository_root(file.path) or "."
     paths = (os.path.relpath(file.path, top), os.path.relpath(os.path.realpath(file.path), os.path.realpath(top)))
     steps = {step for path in paths for step in path.split(os.sep)}
     if "vendor" in steps:
         return "the file is vendored"
-    marked = not isinstance(edit, AddDocument) and _GENERATED.search(file.data[:4096])
-    if marked or any(step.startswith("zz_generated") for step in steps):
-        return "the file is generated; fix its source"
-    return None
+    return _FIX_ITS_SOURCE if any(step.startswith("zz_generated") for step in steps) else None

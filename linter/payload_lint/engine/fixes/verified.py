@@ -15,9 +15,9 @@ class Outdated(Unfixable):
     """An earlier fix has changed what this one is about. The next pass will look again."""
 
 
-def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move) -> bytes:
+def edited(file: SourceFile, data: bytes, chunk: int, edit: SetValue | Quote | Remove | Move) -> bytes:
     """The content after the edit. Raises Unfixable rather than return anything that is not verified."""
-    chunk, before = edit.at.source.chunk, file.decode(data)
+    before = file.decode(data)
     # A round trip through JSON copies the values, and parts those that aliases share.
     expected = json.loads(json.dumps({document.chunk: document.value for document in before.documents}))
     at = Document(file, chunk, expected.get(str(chunk))).at(*edit.at.path)
@@ -27,13 +27,13 @@ def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move
     editor = Editor(layout, chunk)
 
     if isinstance(edit, Remove):
-        text = editor.remove(_take(at))
+        text = editor.remove(take(at))
     elif isinstance(edit, Move):
         text = _moved(file, editor, at, edit.to)
     else:
         value = edit.value if isinstance(edit, SetValue) else editor.written(at.path)
         text = editor.set(at.path, value)
-        _put(at, value)
+        put(at, value)
 
     result = text.encode(errors="surrogateescape")
     after = file.decode(result)
@@ -50,14 +50,14 @@ def edited(file: SourceFile, data: bytes, edit: SetValue | Quote | Remove | Move
 def _moved(file: SourceFile, editor: Editor, at: Field, to: KeyPath) -> str:
     if _exists(at.source.at(*to)):
         raise Unfixable(f"{at.source.at(*to)} is already set")
-    _put(at.source.at(*to), at.value)
+    put(at.source.at(*to), at.value)
     if to[:-1] == at.path[:-1]:
         del at.parent.value[at.path[-1]]
         return editor.rename(at.path, str(to[-1]))
     lines = editor.lines_of(at.path)
     pasted = editor.paste(to, at.value, lines)
     editor = Editor(file.layout(pasted.encode(errors="surrogateescape")), at.source.chunk)
-    gone = _take(at)
+    gone = take(at)
     return editor.cut(gone) if lines else editor.remove(gone)
 
 
@@ -66,17 +66,18 @@ def _exists(at: Field) -> bool:
     return step in at.parent.mapping if isinstance(step, str) else at.value is not None
 
 
-def _put(at: Field, value: Any) -> None:
+def put(at: Field, value: Any) -> None:
+    """Set a key in a decoded document, adding its parents."""
     parent = at.parent
     if parent.value is None and parent.path:
-        _put(parent, {})
+        put(parent, {})
     try:
         at.parent.value[at.path[-1]] = value
     except (TypeError, IndexError):
         raise Unfixable("there is no mapping to add the key to") from None
 
 
-def _take(at: Field) -> KeyPath:
+def take(at: Field) -> KeyPath:
     """Delete a key from the expected document, or its parent if it has no other; and return which went."""
     parent = at.parent
     if len(parent.mapping) == 1 and parent.path and isinstance(parent.path[-1], str):

@@ -1,11 +1,14 @@
 """The clusters that can exist, and the search for one that includes some manifests and leaves out others."""
 
+from collections import deque
 from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import ALWAYS, CUSTOM, NONE, Cluster, Condition, Names
 from payload_lint.release.facts import Release
+
+_MOST_STEPS = 1000  # the search over free gates is exponential at worst
 
 
 class Gates(NamedTuple):
@@ -33,12 +36,15 @@ class Solver:
     Profiles and feature sets are few, and are enumerated. Capabilities need no search: conditions only ever require
     them, so the smallest allowed set is the best. Free gates start off, and are turned on one at a time where a
     required capability or a condition to be defeated calls for it.
+
+    `cut_offs` names the analyses, its own and those that use it, that have hit a bound and given up.
     """
 
     def __init__(self, release: Release, gates: Gates, only: Cluster | None = None) -> None:
         self.release = release
         self.gates = gates
         self.only = only
+        self.cut_offs: set[str] = set()
         self._answers: dict[tuple[frozenset[Condition], frozenset[Condition], bool], Cluster | None] = {}
 
     def find_cluster(
@@ -79,9 +85,13 @@ class Solver:
         def free(gates: Iterable[str]) -> list[str]:
             return sorted(gate for gate in gates if self.gates.is_free(gate, has_row=row is not None))
 
-        queue = [(row or NONE).union(free(wanted.gates_on))]
+        queue = deque([(row or NONE).union(free(wanted.gates_on))])
         seen = set(queue)
-        for gates in queue:  # breadth first, so the first answer has the fewest gates on
+        for step in range(_MOST_STEPS):
+            if not queue:
+                return None
+            # Breadth first gives the answer with the fewest gates on. Where that takes too long, any answer will do.
+            gates = queue.popleft() if step < _MOST_STEPS // 2 else queue.pop()
             if not wanted.gates_on <= gates or not wanted.gates_off.isdisjoint(gates):
                 continue
             capabilities = self.least_capabilities(profile, gates, wanted.capabilities, future_hosted)
@@ -102,6 +112,7 @@ class Solver:
                 if (more := gates | {gate}) not in seen:
                     seen.add(more)
                     queue.append(more)
+        self.cut_offs.add(f"the search over feature gates, after {_MOST_STEPS} combinations")
         return None
 
     def least_capabilities(self, profile: str, gates: Names, required: Names, future_hosted: bool = False) -> Names:

@@ -35,6 +35,8 @@ def load_manifests(files: Iterable[SourceFile], release: Release, starts: Mappin
                 result.rejected.append(rejected)
                 continue
             manifest = Manifest(file, chunk, value, repeated, release=release, order=starts[file] + number)
+            if file.dialect.profile and not manifest.condition.profiles:
+                continue  # it is in the file as another profile renders it
             earlier = seen.setdefault(manifest.identity, manifest)
             if earlier is not manifest and release.has("unique-in-file"):
                 result.rejected.append(Rejected(manifest.title, f"{manifest} appears twice in one file", earlier))

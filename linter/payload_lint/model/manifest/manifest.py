@@ -130,7 +130,13 @@ class Manifest(Document):
         if not self._release:
             return NOWHERE
         readable = not unreadable_annotations(self, self._release)
-        return read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
+        written = read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
+        if profile := self.file.dialect.profile:
+            only = Condition(frozenset([profile]))
+            return written._replace(
+                actual=written.actual & only, assumed=written.assumed & only, offered=written.offered & only
+            )
+        return written
 
     @property
     def condition(self) -> Condition:

@@ -15,6 +15,8 @@ from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
 
+_MOST_HINTS = 100  # each compares a name with all of its like, and so many missing objects are no typos
+
 
 class Provider(NamedTuple):
     """A manifest that provides something, or with no manifest, the cluster itself."""
@@ -45,6 +47,8 @@ class Providers:
     def hint(self, target: Identity) -> str:
         """A suggestion for a missing object, from those of its kind and namespace; or nothing."""
         if target not in self._hints:
+            if len(self._hints) >= _MOST_HINTS:
+                return ""
             self._hints[target] = did_you_mean(
                 target.name, (other.name for other in self._siblings.get(target[:3], []))
             )

@@ -64,7 +64,7 @@ def possible_deadlocks(
                 )
                 (direct if provider in behind else parallel).append(wait)
 
-    for cycle in [*((wait,) for wait in direct), *_cycles(graph, parallel)]:
+    for cycle in [*((wait,) for wait in direct), *_cycles(graph, parallel, solver.cut_offs)]:
         if witness := solver.find_cluster(
             (c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding)
         ):
@@ -96,7 +96,7 @@ def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadl
             yield deadlock
 
 
-def _cycles(graph: TaskGraph, waits: list[_Wait]) -> Iterator[tuple[_Wait, ...]]:
+def _cycles(graph: TaskGraph, waits: list[_Wait], cut_offs: set[str]) -> Iterator[tuple[_Wait, ...]]:
     """The cycles among waits for providers in parallel nodes, each starting from its earliest wait."""
     by_node: dict[int, list[int]] = {}
     for number, wait in enumerate(waits):
@@ -115,6 +115,7 @@ def _cycles(graph: TaskGraph, waits: list[_Wait]) -> Iterator[tuple[_Wait, ...]]
     paths: list[tuple[int, ...]] = [(number,) for number in blockers]
     for count, path in enumerate(paths):
         if count > _MOST_STEPS:
+            cut_offs.add(f"the search for deadlocks, after {_MOST_STEPS} chains of waits")
             return
         nodes = {graph.node_of(waits[number].step.waiter) for number in path}
         for number in blockers[path[-1]]:

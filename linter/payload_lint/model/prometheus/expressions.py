@@ -33,6 +33,7 @@ class Parsed(NamedTuple):
     tree: Any = None
     error: str = ""
     may_be_new: bool = False
+    too_long: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -44,7 +45,7 @@ def parse(expression: str, release: Release) -> Parsed:
         sum(word.kind == "sign" or word.text in ("and", "or", "unless", "atan2") for word in words)
         > 3 * _MOST_OPERATORS
     ):
-        return Parsed()
+        return Parsed(too_long=True)
     try:
         if unknown := _unknown_function(words, release):
             hint = did_you_mean(unknown, release.names("prometheus/functions"))

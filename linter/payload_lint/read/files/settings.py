@@ -5,6 +5,7 @@ from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import Tree
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Problem
+from payload_lint.util.wording import without_words_of
 
 
 def read_settings(path: str, tree: Tree, several: bool = False) -> SourceFile:
@@ -16,7 +17,10 @@ def read_settings(path: str, tree: Tree, several: bool = False) -> SourceFile:
         file = file.replace(decoded=decode(file.data))
     documents, problems = file.decoded
     if problems:
-        raise LintError(_describe(path, problems[0]))
+        first = problems[0]
+        if b"pullSecret" in file.data:
+            first = first._replace(message=without_words_of(file.layout().line(first.line).source, first.message))
+        raise LintError(_describe(path, first))
     if len(documents) > 1 and not several:
         raise LintError(f"{path}: expected one document, found {len(documents)}")
     if documents and documents[0].repeated:

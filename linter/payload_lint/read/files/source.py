@@ -22,6 +22,7 @@ class SourceFile:
     `path` is as the user would write it, and `name` is the file's name in a payload. `in_repo` is true for a
     component's file, which oc has yet to process, and `from_cvo` for one of the CVO's own, which is a Go template.
     `ref` is set if it was read from git and not from the work tree. `problem` says why it could not be read.
+    `generated_from` is set, though it may be empty, if the config says that the file is generated.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class SourceFile:
         component: str = "",
         in_repo: bool = False,
         from_cvo: bool = False,
+        generated_from: str | None = None,
         dialect: Dialect = NEWEST,
         decoded: Decoded | None = None,
     ) -> None:
@@ -46,6 +48,7 @@ class SourceFile:
         self.component: Final = component
         self.in_repo: Final = in_repo
         self.from_cvo: Final = from_cvo
+        self.generated_from: Final = generated_from
         self.dialect: Final = dialect
         self.decoded: Final = decoded or Decoded([], [problem] if problem else [])
 

@@ -14,7 +14,7 @@ def decode(data: bytes, dialect: Dialect = NEWEST) -> Decoded:
         if dialect.template and b"{{" in data:
             from payload_lint.read.yaml.template import render
 
-            data = render(data, dialect.template_has_images).output
+            data = render(data, dialect).output
         for number, chunk in enumerate(split(data, dialect.comments_separate)):
             raw = data[chunk.start : chunk.end]
             try:

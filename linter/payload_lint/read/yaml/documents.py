@@ -15,11 +15,15 @@ KeyPath = tuple[str | int, ...]
 
 
 class Dialect(NamedTuple):
-    """How a file is decoded. Releases differ in the first two, and only the CVO's own files are Go templates."""
+    """How a file is decoded. Releases differ in the first two, and only the CVO's own files are Go templates.
+
+    A template that renders differently for each profile is read once for each, with that `profile`.
+    """
 
     comments_separate: bool = True
     template_has_images: bool = True
     template: bool = False
+    profile: str = ""
 
 
 NEWEST = Dialect()

@@ -81,7 +81,7 @@ class Layout:
             from payload_lint.read.yaml.template import render
 
             try:
-                return render(self._data, self._dialect.template_has_images).layout
+                return render(self._data, self._dialect).layout
             except Refusal:
                 pass
         return self._data

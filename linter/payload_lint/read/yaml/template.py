@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from payload_lint.read.yaml.documents import Refusal
+from payload_lint.read.yaml.documents import Dialect, Refusal
 from payload_lint.util.wording import did_you_mean, shortened
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"|`[^`]*+`'
@@ -21,8 +21,8 @@ class Rendered(NamedTuple):
     layout: bytes
 
 
-def render(data: bytes, has_images: bool) -> Rendered:
-    """Render for a standalone cluster. Raises Refusal for an error, or for a construct that we do not evaluate."""
+def render(data: bytes, dialect: Dialect) -> Rendered:
+    """Render for the dialect's profile. Raises Refusal for an error, or for a construct that we do not evaluate."""
     output, layout = bytearray(), bytearray()
     branches: list[bool] = []
     done, trim = 0, False
@@ -39,7 +39,7 @@ def render(data: bytes, has_images: bool) -> Rendered:
                 if start >= 0 or branches:
                     raise Refusal('"{{" is never closed' if start >= 0 else '"if" has no "end"')
                 return Rendered(bytes(output), bytes(layout))
-            value = _run(action[2].strip(), branches, has_images)
+            value = _run(action[2].strip(), branches, dialect)
         except Refusal as refusal:
             kind, message = refusal.problem[:2]
             kind = "bad-template" if kind == "refused" else kind
@@ -50,7 +50,7 @@ def render(data: bytes, has_images: bool) -> Rendered:
         done, trim = action.end(), bool(action[3])
 
 
-def _run(action: bytes, branches: list[bool], has_images: bool) -> bytes:
+def _run(action: bytes, branches: list[bool], dialect: Dialect) -> bytes:
     words = _WORD.findall(action)
     if action.startswith(b"/*"):
         return b""
@@ -61,27 +61,29 @@ def _run(action: bytes, branches: list[bool], has_images: bool) -> bytes:
         branches += [not taken] if action == b"else" else []
         return b""
     if words[:1] == [b"if"]:
-        branches.append(_evaluate(words[1:], has_images) != b"")
+        branches.append(_evaluate(words[1:], dialect) != b"")
         return b""
-    return _evaluate(words, has_images)
+    return _evaluate(words, dialect)
 
 
-def _evaluate(words: list[bytes], has_images: bool) -> bytes:
+def _evaluate(words: list[bytes], dialect: Dialect) -> bytes:
     match words:
         case []:
             raise Refusal("an action is empty")
+        case [b".ClusterProfile"] if dialect.profile:
+            return dialect.profile.encode()
         case [word] if word in _FIELDS:
             return _FIELDS[word]
         case [word] if re.fullmatch(_STRING, word):
             if word.startswith(b"`"):
                 return word[1:-1]
             return re.sub(rb"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), word[1:-1])
-        case [b"index", b".Images", _] if has_images:
+        case [b"index", b".Images", _] if dialect.template_has_images:
             return _IMAGE
-        case [word] if has_images and word.startswith(b".Images"):
+        case [word] if dialect.template_has_images and word.startswith(b".Images"):
             return _IMAGE
         case [b"eq" | b"ne" as test, left, right]:
-            same = _evaluate([left], has_images) == _evaluate([right], has_images)
+            same = _evaluate([left], dialect) == _evaluate([right], dialect)
             return b"true" if same == (test == b"eq") else b""
         case [word] | [b"index", word, _] if re.fullmatch(rb"[.$]\w[\w.]*", word):
             name, known = word.decode(), [field.decode() for field in _FIELDS]

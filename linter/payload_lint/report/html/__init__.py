@@ -2,15 +2,13 @@
 
 import base64
 import hashlib
-from collections import Counter
 from pathlib import Path
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.runner import Result
 from payload_lint.report.common import scope
-from payload_lint.report.html import findings, levels, matrix
+from payload_lint.report.html import findings, levels, matrix, rules
+from payload_lint.report.html.headline import headline
 from payload_lint.report.html.markup import Markup, tag
-from payload_lint.util.wording import counted
 from payload_lint.version import __version__
 
 
@@ -29,10 +27,12 @@ def render(result: Result) -> str:
         Markup('<link rel="icon" href="data:,">'),
         tag("style", style),
     )
+    anchors = findings.anchors_of(result)
     sections = {
-        "findings": ("Findings", findings.section(result)),
-        "levels": ("Update order", levels.section(result)),
-        "matrix": ("Profiles and capabilities", matrix.section(result)),
+        "findings": ("Findings", findings.section(result, anchors)),
+        "levels": ("Update order", levels.section(result, anchors)),
+        "matrix": ("Profiles and capabilities", matrix.section(result, anchors)),
+        "rules": ("Rules", rules.section(result)),
     }
     body = tag(
         "body",
@@ -40,7 +40,7 @@ def render(result: Result) -> str:
             "header",
             tag("p", f"payload-lint {__version__}", class_="tool"),
             tag("h1", title),
-            _verdict(result),
+            headline(result, anchors),
             tag("p", scope(result), class_="quiet"),
             (tag("p", f"Notice: {notice}", class_="quiet") for notice in target.notices),
             tag("nav", (tag("a", name, href=f"#{key}") for key, (name, _) in sections.items()), aria_label="Sections"),
@@ -49,28 +49,6 @@ def render(result: Result) -> str:
         tag("script", script),
     )
     return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en')}\n"
-
-
-def _verdict(result: Result) -> Markup:
-    counts = Counter(diagnostic.severity for diagnostic in result.findings)
-    blocking = sum(diagnostic.blocking for diagnostic in result.findings)
-    if result.crashes:
-        words = f"Incomplete: {counted(len(result.crashes), 'rule')} crashed ({', '.join(result.crashes)})."
-    elif blocking:
-        words = f"{counted(blocking, 'finding')} can stop an install or an update."
-    else:
-        words = "Nothing was found that stops an install or an update."
-    tiles = (
-        tag(
-            "li",
-            tag("b", counts[level]),
-            f" {level}" if counts[level] == 1 else f" {level}s",
-            class_=level if counts[level] else None,
-        )
-        for level in SEVERITIES
-    )
-    verdict = tag("p", words, class_="error" if blocking or result.crashes else "fine")
-    return tag("div", verdict, tag("ul", tiles), class_="verdict")
 
 
 def _digest(text: str) -> str:

@@ -1,39 +1,42 @@
 """The findings, by component, with their filters."""
 
+import os
 from collections import Counter
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
-from payload_lint.report.common import location_words, notes
+from payload_lint.report.common import digests, location_words, notes, repo_path
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.text import pieces
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted
 
-Numbered = tuple[int, Diagnostic]
+
+def anchors_of(result: Result) -> dict[int, str]:
+    """Each finding's id in the page, by the finding's own. It stays the same when other findings come and go."""
+    return {id(d): f"finding-{digest[:12]}" for d, digest in zip(result.findings, digests(result), strict=True)}
 
 
-def anchor(number: int) -> str:
-    return f"finding-{number + 1}"
+def anchor_of(diagnostic: Diagnostic, anchors: dict[int, str]) -> str | None:
+    """The link to a finding, if it is shown."""
+    return f"#{anchors[id(diagnostic)]}" if id(diagnostic) in anchors else None
 
 
-def section(result: Result) -> Content:
+def component_of(diagnostic: Diagnostic) -> str:
+    return diagnostic.location.file.component or "other files"
+
+
+def section(result: Result, anchors: dict[int, str]) -> Content:
     if not result.findings:
-        return tag("p", "No findings.")
-
-    def urgency(item: Numbered) -> tuple[bool, int]:
-        return not item[1].blocking, SEVERITIES.index(item[1].severity)
-
-    components = grouped(sorted(enumerate(result.findings), key=urgency), lambda item: _component(item[1]))
+        return tag("p", "No findings are shown." if result.hidden else "No findings.")
+    urgent_first = sorted(result.findings, key=lambda d: (not d.blocking, SEVERITIES.index(d.severity)))
+    components = grouped(urgent_first, component_of)
+    groups = (_group(name, members, result, anchors) for name, members in components.items())
     return [
         _filters(result, sorted(components)),
-        (_group(name, members, result) for name, members in components.items()),
+        tag("div", groups, tag("p", "No finding matches.", id="none", hidden=True), id="results"),
     ]
-
-
-def _component(diagnostic: Diagnostic) -> str:
-    return diagnostic.location.file.component or "other files"
 
 
 def _filters(result: Result, components: list[str]) -> Markup:
@@ -57,16 +60,18 @@ def _filters(result: Result, components: list[str]) -> Markup:
     )
 
 
-def _group(name: str, members: list[Numbered], result: Result) -> Markup:
-    counts = Counter(diagnostic.severity for _, diagnostic in members)
+def _group(name: str, members: list[Diagnostic], result: Result, anchors: dict[int, str]) -> Markup:
+    counts = Counter(diagnostic.severity for diagnostic in members)
     tally = (
-        tag("span", counted(counts[level], level), class_=f"count {level}") for level in SEVERITIES if counts[level]
+        tag("span", counted(counts[level], level), class_=f"count {level}", data_level=level)
+        for level in SEVERITIES
+        if counts[level]
     )
-    cards = (_card(number, diagnostic, result) for number, diagnostic in members)
+    cards = (_card(anchors[id(diagnostic)], diagnostic, result) for diagnostic in members)
     return tag("div", tag("h3", name, " ", tally), cards, class_="component", data_component=name)
 
 
-def _card(number: int, diagnostic: Diagnostic, result: Result) -> Markup:
+def _card(anchor: str, diagnostic: Diagnostic, result: Result) -> Markup:
     blocking = diagnostic.blocking
     heading = tag(
         "summary",
@@ -79,11 +84,22 @@ def _card(number: int, diagnostic: Diagnostic, result: Result) -> Markup:
         tag("code", diagnostic.rule.name, title=diagnostic.rule.summary),
     )
     rows = [(tag("dt", term), tag("dd", text)) for term, text in notes(diagnostic, result) if term != "component"]
+    links = tag(
+        "nav",
+        tag("a", "About this rule", href=f"#rule-{diagnostic.rule.name}"),
+        tag("a", "Link to this finding", href=f"#{anchor}"),
+    )
     return tag(
         "details",
         heading,
-        tag("div", [_source(place) for place in (diagnostic.location, *diagnostic.related)], tag("dl", rows)),
-        id=anchor(number),
+        tag(
+            "div",
+            [_source(place, result) for place in (diagnostic.location, *diagnostic.related)],
+            tag("dl", rows),
+            links,
+        ),
+        id=anchor,
+        data_words=f"{component_of(diagnostic)} {diagnostic.severity}s{' blocking' * blocking}",
         class_=f"finding {diagnostic.severity}",
         data_level=diagnostic.severity,
         data_rule=diagnostic.rule.name,
@@ -91,8 +107,21 @@ def _card(number: int, diagnostic: Diagnostic, result: Result) -> Markup:
     )
 
 
-def _source(place: Location) -> Markup:
-    caption = tag("figcaption", tag("code", location_words(place)), place.label and tag("span", place.label))
+def _where(place: Location, result: Result) -> str:
+    """A path from the input, so that the page means the same wherever it was made."""
+    file, target = place.file, result.target
+    if place.region is None or file.ref:
+        return location_words(place._replace(file=file.replace(path=repo_path(file.path))))
+    path, previous = os.path.relpath(file.path, target.given.root), target.payload.previous
+    if previous and file in previous.payload.files:
+        path = f"{os.path.basename(file.path)} (previous)"
+    elif path.startswith(os.pardir):
+        path = repo_path(file.path) if file.in_repo else os.path.basename(file.path)
+    return f"{path}:{place.region.line}:{place.region.column}"
+
+
+def _source(place: Location, result: Result) -> Markup:
+    caption = tag("figcaption", tag("code", _where(place, result)), place.label and tag("span", place.label))
     if not place.region or not place.region.source.strip():
         return tag("figure", caption)
     before, marked, after = pieces(place.region)

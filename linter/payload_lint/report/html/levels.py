@@ -1,9 +1,10 @@
 """The update's run levels as a picture, with the blocking findings marked."""
 
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result
 from payload_lint.model.order.graph import Node, TaskGraph
-from payload_lint.read.files.source import SourceFile
-from payload_lint.report.html.findings import Numbered, anchor
+from payload_lint.report.common import hidden_blockers
+from payload_lint.report.html.findings import anchor_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.stages import awaited, stage_title
 from payload_lint.util.grouping import grouped
@@ -12,38 +13,57 @@ from payload_lint.util.wording import counted, listed
 _LEGEND = (
     "An update goes from top to bottom. The boxes of one level run in parallel, and a level starts once all of the one "
     "above has succeeded. A number counts manifests, of all clusters; a dot marks a wait for a ClusterOperator. "
-    "A red box holds a blocking finding: on the clusters that it hits, nothing below is reached."
+    "A red box stops updates: on the clusters that it hits, nothing below is reached. A dashed one stops only installs."
 )
 
 
-def section(result: Result) -> Content:
-    blocking = (item for item in enumerate(result.findings) if item[1].blocking)
-    by_file = grouped(blocking, lambda item: item[1].location.file)
+def section(result: Result, anchors: dict[int, str]) -> Content:
+    payload = result.target.payload
+    blockers = [*(d for d in result.findings if d.blocking), *hidden_blockers(result)]
+    by_file = grouped(blockers, lambda diagnostic: diagnostic.location.file)
+    unloadable = [diagnostic for diagnostic in blockers if diagnostic.rule.family == "syntax"]
     rows = []
-    for stage in TaskGraph(result.target.payload.checked, "update").stages:
-        marked = [_findings(node, by_file) for node in stage]
-        boxes = tag("ul", (tag("li", _box(node, found)) for node, found in zip(stage, marked, strict=True)))
-        rows.append(
-            tag("li", tag("h3", stage_title(stage, "update")), boxes, class_="blocked" if any(marked) else None)
-        )
+    if unloadable:
+        files = grouped(unloadable, lambda diagnostic: diagnostic.location.file.name)
+        boxes = (tag("li", _marked(name, found, anchors)) for name, found in files.items())
+        why = tag("li", "The payload does not load, so nothing below is applied, on any cluster.")
+        rows.append(tag("li", tag("h3", "Loading"), tag("ul", boxes, why), class_="blocked"))
+    for stage in TaskGraph(payload.checked, "update").stages:
+        marked = [
+            [d for file in dict.fromkeys(m.file for m in node.manifests) for d in by_file.get(file, [])]
+            for node in stage
+        ]
+        boxes = (tag("li", _box(node, found, anchors)) for node, found in zip(stage, marked, strict=True))
+        state = "blocked" if any(map(_stop_updates, marked)) else "unreached" if unloadable else None
+        rows.append(tag("li", tag("h3", stage_title(stage, "update")), tag("ul", boxes), class_=state))
     return [tag("p", _LEGEND, class_="quiet"), tag("ol", rows, class_="levels")]
 
 
-def _findings(node: Node, by_file: dict[SourceFile, list[Numbered]]) -> list[Numbered]:
-    return [item for file in dict.fromkeys(m.file for m in node.manifests) for item in by_file.get(file, [])]
+def _stop_updates(found: list[Diagnostic]) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in found if diagnostic.finding.blocks != "installs"]
 
 
-def _box(node: Node, found: list[Numbered]) -> Markup:
+def _box(node: Node, found: list[Diagnostic], anchors: dict[int, str]) -> Markup:
+    """It is named for the components that ship its files, as the findings are."""
     waits = awaited(node)
-    content = [
-        node.component,
-        tag("small", len(node.manifests)),
-        tag("span", "●", class_="waits", role="img", aria_label="waits", title=f"waits for {listed(waits)}")
-        if waits
-        else None,
-    ]
+    dot = tag("span", "●", class_="waits", role="img", aria_label="waits", title=f"waits for {listed(waits)}")
+    owners = listed(dict.fromkeys(manifest.file.component for manifest in node.manifests))
+    content = [owners, tag("small", len(node.manifests)), dot if waits else None]
     if found:
-        return tag(
-            "a", content, tag("b", f"{len(found)} blocking"), href=f"#{anchor(found[0][0])}", class_="box blocking"
-        )
-    return tag("span", content, class_="box", title=counted(len(node.manifests), "manifest"))
+        return _marked(content, found, anchors)
+    return tag(
+        "span",
+        content,
+        class_="box",
+        title=f"{counted(len(node.manifests), 'manifest')}, from {node.manifests[0].file.name} on",
+    )
+
+
+def _marked(content: Content, found: list[Diagnostic], anchors: dict[int, str]) -> Markup:
+    stopping = _stop_updates(found)
+    words = f"{len(stopping)} blocking updates" if stopping else f"{len(found)} blocking installs only"
+    link = anchor_of((stopping or found)[0], anchors)
+    label = tag("b", words if link else f"{words}, not shown")
+    return tag(
+        "a" if link else "span", content, label, href=link, class_=f"box {'blocking' if stopping else 'installs'}"
+    )

@@ -1,43 +1,114 @@
 "use strict";
+// The filters are kept in the address's query and the open finding in its fragment, so both can be linked to.
 const byId = (id) => document.getElementById(id);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = byId("filters");
-const findings = [...document.querySelectorAll(".finding")];
+const findings = all(".finding");
+const fields = ["search", "component", "rule"];
+const boxes = all("[name=level]");
+const words = new Map(
+  findings.map((finding) => {
+    const texts = all("summary > *, figcaption > *, pre, dd", finding).map((part) => part.textContent);
+    return [finding, [finding.dataset.words, ...texts].join(" ").toLowerCase()];
+  }),
+);
 
 function filter() {
-  const levels = [...form.querySelectorAll("[name=level]:checked")].map((box) => box.value);
-  const words = byId("search").value.toLowerCase().split(/\s+/);
+  const levels = boxes.filter((box) => box.checked).map((box) => box.value);
+  const wanted = byId("search").value.toLowerCase().split(/\s+/);
   for (const finding of findings) {
-    const text = finding.textContent.toLowerCase();
     finding.hidden = !(
       levels.includes(finding.dataset.level) &&
       ["", finding.dataset.rule].includes(byId("rule").value) &&
       ["", finding.parentElement.dataset.component].includes(byId("component").value) &&
-      words.every((word) => text.includes(word))
+      wanted.every((word) => words.get(finding).includes(word))
     );
   }
-  for (const group of document.querySelectorAll(".component")) {
-    group.hidden = !group.querySelector(".finding:not([hidden])");
-  }
-  byId("shown").textContent = `${findings.filter((finding) => !finding.hidden).length} of ${findings.length} shown`;
+  recount();
 }
 
-// A link to a finding opens it, even if a filter had hidden it.
+function recount() {
+  const shown = (level, within) => all(`.finding.${level}:not([hidden])`, within).length;
+  for (const group of all(".component")) {
+    group.hidden = !group.querySelector(".finding:not([hidden])");
+    for (const count of all(".count", group)) {
+      const number = shown(count.dataset.level, group);
+      count.textContent = `${number} ${count.dataset.level}${number === 1 ? "" : "s"}`;
+      count.hidden = !number;
+    }
+  }
+  for (const tile of all("[data-tile]")) {
+    const [number, total] = [shown(tile.dataset.tile), all(`.finding.${tile.dataset.tile}`).length];
+    tile.textContent = number === total ? total : `${number} of ${total}`;
+  }
+  const number = findings.filter((finding) => !finding.hidden).length;
+  byId("shown").textContent = `${number} of ${findings.length} shown`;
+  byId("none").hidden = number > 0;
+  byId("results").classList.toggle("filtered", number < findings.length);
+}
+
+function remember(asNewEntry, hash) {
+  const address = new URL(location.href);
+  const hide = boxes.filter((box) => !box.checked).map((box) => box.value);
+  for (const [name, value] of [...fields.map((name) => [name, byId(name).value]), ["hide", hide.join()]]) {
+    if (value) address.searchParams.set(name, value);
+    else if (address.searchParams.has(name)) address.searchParams.delete(name);
+  }
+  address.hash = hash;
+  try {
+    if (address.href !== location.href) history[asNewEntry ? "pushState" : "replaceState"](null, "", address);
+  } catch {
+    // A page in a sandboxed frame has no address of its own.
+  }
+}
+
+function restore() {
+  const query = new URLSearchParams(location.search);
+  for (const name of fields) {
+    const [field, value] = [byId(name), query.get(name) ?? ""];
+    // After a rerun, a component or a rule in a stored address may have no findings left.
+    if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value));
+    field.value = value;
+  }
+  for (const box of boxes) box.checked = !(query.get("hide") ?? "").split(",").includes(box.value);
+  filter();
+  reveal(location.hash);
+}
+
+// A link to a finding or a rule opens it, even if a filter had hidden it.
 function reveal(hash) {
-  const finding = byId(hash.slice(1));
-  if (!findings.includes(finding)) return;
-  if (finding.hidden) {
+  const target = byId(hash.slice(1));
+  if (!target?.matches("details")) return;
+  if (target.hidden) {
     form.reset();
     filter();
+    remember(false, hash);
   }
-  finding.open = true;
-  finding.scrollIntoView({ block: "center" });
-  finding.firstElementChild.focus({ preventScroll: true });
+  target.open = true;
+  target.scrollIntoView();
+  target.firstElementChild.focus({ preventScroll: true });
+}
+
+function measureBar() {
+  const covers = getComputedStyle(form).position === "sticky";
+  document.documentElement.style.setProperty("--bar", `${covers ? form.offsetHeight : 0}px`);
+}
+
+let typing = false;
+function changed({ target }) {
+  const wasStuck = byId("findings").getBoundingClientRect().top < 0;
+  filter();
+  if (wasStuck) byId("findings").scrollIntoView();
+  remember(!(typing && target.id === "search"), "");
+  typing = target.id === "search";
 }
 
 if (form) {
   form.hidden = false;
-  form.addEventListener("input", filter);
-  form.addEventListener("change", filter);
+  measureBar();
+  new ResizeObserver(measureBar).observe(form);
+  form.addEventListener("input", (event) => event.target.id === "search" && changed(event));
+  form.addEventListener("change", (event) => event.target.id !== "search" && changed(event));
   form.addEventListener("submit", (event) => event.preventDefault());
   byId("expand").addEventListener("click", ({ target }) => {
     const open = target.textContent === "Expand all";
@@ -45,9 +116,13 @@ if (form) {
     target.textContent = open ? "Collapse all" : "Expand all";
   });
   document.addEventListener("click", ({ target }) => {
-    const link = target.closest("a[href^='#finding-']");
+    const link = target.closest("a[href^='#']");
     if (link) setTimeout(reveal, 0, link.hash);
   });
-  filter();
-  reveal(location.hash);
+  addEventListener("popstate", () => {
+    typing = false;
+    restore();
+  });
+  addEventListener("pageshow", restore);
+  restore();
 }

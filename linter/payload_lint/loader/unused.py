@@ -1,0 +1,69 @@
+"""Notices about what was given, or lies in the way, and is not used."""
+
+import os
+from collections.abc import Iterator
+
+from payload_lint.config.file import FILE_NAME, Config
+from payload_lint.read.files.image import is_pull_spec
+from payload_lint.read.files.inputs import Input
+from payload_lint.read.files.source import EXTENSIONS
+from payload_lint.read.files.tree import Tree, join
+from payload_lint.util.wording import listed, near_miss
+
+USUAL_BASELINE = ".payload-lint-baseline.json"
+
+
+def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
+    if not any(file.ref for file in given.files):
+        yield from _beside_manifests(given, tree)
+    yield from _beside_config(config, tree)
+    options = config.options
+    if options.component is not None and given.form != "component":
+        yield "--component does nothing for a payload; --only-component filters its findings"
+    names = (*options.paths, options.payload, options.previous, options.since)
+    if (
+        (options.insecure or options.registry_config)
+        and options.paths
+        and not any(is_pull_spec(n or "") for n in names)
+    ):
+        yield "--insecure and --registry-config do nothing, as no image is named"
+
+
+def _beside_manifests(given: Input, tree: Tree) -> Iterator[str]:
+    """Only a directory that ships as a whole is looked into."""
+    read = {os.path.abspath(file.path) for file in given.files}
+    homes = {os.path.dirname(path) for path in read}
+    nested, special = [], []
+    for directory in dict.fromkeys(os.path.dirname(file.path) for file in given.files):
+        others = [path for name in tree.names(directory) if os.path.abspath(path := join(directory, name)) not in read]
+        if "vendor" in directory.split("/") or tree.exists(join(directory, ".git")):
+            continue
+        for path in others:
+            if tree.is_directory(path):
+                nested += [f"{path}/"] if os.path.abspath(path) not in homes and _holds_manifests(path, tree) else []
+            elif path.endswith(EXTENSIONS) and not tree.is_file(path):
+                special.append(path)
+    if nested:
+        yield f"not read, since oc and the CVO take nothing from a subdirectory: {listed(nested)}"
+    if special:
+        yield f"not read, as they are not regular files: {listed(special)}"
+
+
+def _holds_manifests(directory: str, tree: Tree, depth: int = 3) -> bool:
+    if os.path.basename(directory).startswith(".") or not os.access(directory, os.R_OK | os.X_OK):
+        return False
+    paths = [join(directory, name) for name in tree.names(directory)]
+    below = (path for path in paths if depth and tree.is_directory(path))
+    return any(path.endswith(EXTENSIONS) for path in paths) or any(_holds_manifests(p, tree, depth - 1) for p in below)
+
+
+def _beside_config(config: Config, tree: Tree) -> Iterator[str]:
+    if config.options.config is not None or not tree.is_directory(config.base):
+        return
+    used = os.path.basename(config.source.file.path) if config.source.file.data else None
+    for name in tree.names(config.base):
+        path = join(config.base, name)
+        if name == USUAL_BASELINE and config.options.baseline is None:
+            yield f"{path} is not used; give --baseline, or set `baseline` in the config"
+        elif name != used and "lint" in name and near_miss(name, [FILE_NAME]):
+            yield f"{path} is not used; the config is {used or f'named {FILE_NAME}'}"
