@@ -13,9 +13,10 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(autouse=True)
-def _alone(tmp_path, monkeypatch):
+def _alone(tmp_path, tmp_path_factory, monkeypatch):
     """Every test starts in an empty directory, with nothing in the environment that changes a run."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     for name in (
         "ARTIFACT_DIR",
         "NO_COLOR",

@@ -1,9 +1,11 @@
-"""Measure whole processes against other linters: `python -m tools.benchmark CORPUS`.
+"""Measure whole processes against other linters: `python -m tools.benchmark PAYLOAD COMPONENT`.
 
-CORPUS has payloads/4.20 and repos/operator-marketplace/manifests. payload-lint, conftest and yamllint must be on PATH.
-The two commands of a pair run alternately, so that both meet the same load. A figure is the median ratio.
+PAYLOAD is any extracted payload, and COMPONENT any operator's directory of manifests. payload-lint, conftest and
+yamllint must be on PATH. The two commands of a pair run alternately, so that both meet the same load. A figure is the
+median ratio.
 """
 
+import asyncio
 import compileall
 import os
 import re
@@ -13,8 +15,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from lsprotocol import types as lsp
 
 import payload_lint
 import payload_lint_rules
@@ -27,10 +32,14 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def run_once(command: list[str], directory: Path) -> Cost:
-    """Memory is the peak resident size of the largest process."""
+def run_once(command: list[str], directory: Path, warm: bool) -> Cost:
+    """Memory is the peak resident size of the largest process. Unless it is `warm`, the run has an empty cache."""
+    cache = directory / "cache" if warm else tempfile.mkdtemp(dir=directory)
+    environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=directory, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=directory, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
@@ -38,9 +47,11 @@ def run_once(command: list[str], directory: Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 
 
-def compare(ours: list[str], theirs: list[str], pairs: int, directory: Path) -> tuple[Cost, Cost, Cost]:
+def compare(
+    ours: list[str], theirs: list[str], pairs: int, directory: Path, warm: bool = False
+) -> tuple[Cost, Cost, Cost]:
     """The median cost of each, and the median ratio. A first pair warms the file cache and is not counted."""
-    runs = [(run_once(ours, directory), run_once(theirs, directory)) for _ in range(pairs + 1)][1:]
+    runs = [(run_once(ours, directory, warm), run_once(theirs, directory, warm)) for _ in range(pairs + 1)][1:]
     ratios = [Cost(a.seconds / b.seconds, a.megabytes / b.megabytes) for a, b in runs]
     first, second, ratio = (
         Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in (*zip(*runs, strict=True), ratios)
@@ -74,45 +85,89 @@ def _renamed(document: str, tag: str, group: re.Pattern[str]) -> str:
     return "".join(line if typed or "/" in line.partition(":")[0] else group.sub(rf"{tag}.\1", line) for line in lines)
 
 
-def main(corpus: Path) -> int:
+def edit_and_cold_run(component: Path, directory: Path) -> tuple[float, float]:
+    """The median seconds from an edit to its diagnostics in a running server, and those of a run of its own."""
+    from pygls.lsp.client import LanguageClient
+
+    path = max(component.glob("*.yaml"), key=lambda path: "kind: Deployment" in path.read_text())
+    uri, text, edits, runs = path.as_uri(), path.read_text(), [], []
+
+    async def edit() -> None:
+        client, answers = LanguageClient("benchmark", "1"), asyncio.Queue[int | None]()
+
+        @client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+        def published(params: lsp.PublishDiagnosticsParams) -> None:
+            if params.uri == uri:
+                answers.put_nowait(params.version)
+
+        await client.start_io("payload-lint", "server", "--no-cache", cwd=directory)
+        await client.initialize_async(
+            lsp.InitializeParams(lsp.ClientCapabilities(), root_uri=component.parent.as_uri())
+        )
+        client.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "yaml", 0, text)))
+        await asyncio.wait_for(answers.get(), 60)
+        for version in range(1, 22):
+            runs.append(run_once(["payload-lint", str(component)], directory, warm=False).seconds)
+            change = lsp.TextDocumentContentChangeWholeDocument(f"{text}# {version}\n")
+            start = time.perf_counter()
+            client.text_document_did_change(
+                lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(version, uri), [change])
+            )
+            while await asyncio.wait_for(answers.get(), 60) != version:
+                pass
+            edits.append(time.perf_counter() - start)
+        await client.shutdown_async(None)
+        client.exit(None)
+        await client.stop()  # type: ignore[no-untyped-call]
+
+    asyncio.run(edit())
+    return statistics.median(edits), statistics.median(runs)
+
+
+def measure(payload: Path, component: Path, here: Path) -> Iterator[tuple[str, float, float, str]]:
+    """Each figure's name, value and limit, and the medians behind it."""
+    (here / "policy.rego").write_text(POLICY)
+    ours, conftest = (
+        ["payload-lint", str(payload)],
+        ["conftest", "test", "--combine", "-p", "policy.rego", str(payload)],
+    )
+    for name, limit, warm in (("cold", 0.55, False), ("warm", 0.3, True)):
+        own, other, ratio = compare(ours, conftest, 11, here, warm)
+        yield f"payload, {name}, against conftest", ratio.seconds, limit, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
+        yield f"payload, {name}, peak MB", own.megabytes, 200, f"conftest: {other.megabytes:.0f} MB"
+
+    manifests = shutil.copytree(component, here / "operator/manifests")
+    (here / "operator/.payload-lint.yaml").write_text("version: 1\npaths: [manifests]\n")
+    gate = ["payload-lint", "--format", "github"]
+    own, other, ratio = compare(gate, ["yamllint", "-d", "relaxed", "manifests"], 31, manifests.parent)
+    yield (
+        "operator with config and flag, against yamllint",
+        ratio.seconds,
+        1,
+        f"{own.seconds:.2f} s, {other.seconds:.2f} s",
+    )
+    edit, cold = edit_and_cold_run(manifests, here)
+    yield "an edit in the server, against a cold run", edit / cold, 0.33, f"{edit:.3f} s, {cold:.2f} s"
+
+    clone_payload(payload, here / "tenfold", 10)
+    large, single, growth = compare(["payload-lint", "tenfold"], ours, 3, here)
+    yield "tenfold payload, time", growth.seconds, 12, f"{large.seconds:.1f} s, {single.seconds:.2f} s"
+    yield "tenfold payload, memory", growth.megabytes, 12, f"{large.megabytes:.0f} MB, {single.megabytes:.0f} MB"
+
+
+def main(payload: Path, component: Path) -> int:
     if absent := [tool for tool in ("payload-lint", "conftest", "yamllint") if not shutil.which(tool)]:
         sys.exit(f"not on PATH: {', '.join(absent)}")
     for package in (payload_lint, payload_lint_rules):  # as pip does on install, and did for yamllint
         compileall.compile_dir(package.__path__[0], quiet=1)
-    payload, component = str(corpus / "payloads/4.20"), str(corpus / "repos/operator-marketplace/manifests")
+    missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        here = Path(scratch)
-        (here / "policy.rego").write_text(POLICY)
-        clone_payload(Path(payload), here / "tenfold", 10)
-        ours = ["payload-lint", payload]
-        whole, conftest, to_conftest = compare(
-            ours, ["conftest", "test", "--combine", "-p", "policy.rego", payload], 11, here
-        )
-        small, yamllint, to_yamllint = compare(
-            ["payload-lint", component], ["yamllint", "-d", "relaxed", component], 31, here
-        )
-        large, single, growth = compare(["payload-lint", "tenfold"], ours, 3, here)
-    figures = [
-        (
-            "4.20 payload, time against conftest",
-            to_conftest.seconds,
-            0.6,
-            f"{whole.seconds:.2f} s, {conftest.seconds:.2f} s",
-        ),
-        ("4.20 payload, peak MB", whole.megabytes, 200, f"conftest: {conftest.megabytes:.0f} MB"),
-        (
-            "one operator, time against yamllint",
-            to_yamllint.seconds,
-            1,
-            f"{small.seconds:.2f} s, {yamllint.seconds:.2f} s",
-        ),
-        ("tenfold payload, time", growth.seconds, 12, f"{large.seconds:.1f} s, {single.seconds:.2f} s"),
-        ("tenfold payload, memory", growth.megabytes, 12, f"{large.megabytes:.0f} MB, {single.megabytes:.0f} MB"),
-    ]
-    for name, figure, limit, detail in figures:
-        print(f"{name:<38}{figure:>7.2f}  at most {limit:<5}{'ok' if figure <= limit else 'MISSED':<8}({detail})")
-    return int(any(figure > limit for _, figure, limit, _ in figures))
+        for name, figure, limit, detail in measure(payload, component, Path(scratch)):
+            missed |= figure > limit
+            verdict = "ok" if figure <= limit else "MISSED"
+            print(f"{name:<50}{figure:>7.2f}  at most {limit:<5}{verdict:<8}({detail})", flush=True)
+    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).resolve()) if len(sys.argv) == 2 else __doc__)
+    sys.exit(main(*(Path(name).resolve() for name in sys.argv[1:])) if len(sys.argv) == 3 else __doc__)

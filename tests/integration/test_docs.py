@@ -11,12 +11,26 @@ from pathlib import Path
 
 import pytest
 
-from helpers import NS, PROGRAM, ROOT, cli, commit_all, git, image_references, namespace, obj, write, write_payload
+from helpers import (
+    CAPABILITY,
+    NS,
+    PROGRAM,
+    ROOT,
+    cli,
+    commit_all,
+    git,
+    image_references,
+    namespace,
+    obj,
+    program,
+    write,
+    write_payload,
+)
 from payload_lint.read.files.formats import published_schema, validate
 from payload_lint.read.yaml.decode import decode
 from tools import make_reference
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -73,6 +87,30 @@ def test_configs_are_valid_and_every_key_is_described():
 def test_the_readme_shows_a_real_finding():
     os.chdir(ROOT)
     assert blocks(ROOT / "README.md", "text")[0] in cli("testdata/example/manifests", "--config", os.devnull).out
+
+
+def test_the_readme_shows_a_real_diff():
+    shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
+    commit_all()
+    path = Path("manifests/01_account.yaml")
+    path.write_text(path.read_text().replace("  annotations:\n", f"  annotations:\n    {CAPABILITY}: Console\n", 1))
+    assert cli("diff", "HEAD").out == blocks(ROOT / "README.md", "text")[1]
+
+
+def test_the_recipe_for_neovim_shows_findings():
+    shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
+    commit_all()
+    wait = (
+        "lua vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end) io.write(vim.diagnostic.get(0)[1].code)"
+    )
+    write(".", {"init.lua": blocks(ROOT / "docs/editors.md", "lua")[0]})
+    homes = {f"XDG_{name}_HOME": os.path.abspath(name) for name in ("CONFIG", "DATA", "STATE")}
+    environment = os.environ | homes | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+    command = [program("nvim"), "--headless", "-u", "init.lua", "manifests/01_account.yaml", f"+{wait}", "+qa!"]
+    done = subprocess.run(
+        command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout == "missing-capability[namespace]", done.stderr
 
 
 def test_the_rule_reference_is_current():

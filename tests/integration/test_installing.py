@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, commit_all, git, program
+from helpers import ROOT, commit_all, git, program, write_payload
 from payload_lint.read.yaml.decode import decode
+from samples import BROKEN
 
 SHIPPED = ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml", "action.yml", "linter", "rules")
 
@@ -123,3 +124,42 @@ def test_the_steps_of_the_action_annotate_findings(project, tmp_path):
         **environment,
     )
     assert (only_new.returncode, only_new.stdout) == (0, "")
+
+
+def test_a_git_url_installs_and_lints_outside_the_checkout(project):
+    commit_all(project)
+    assert run(sys.executable, "-m", "venv", "fresh").returncode == 0
+    installed = run("fresh/bin/pip", "install", "--quiet", f"git+{project.as_uri()}")
+    assert installed.returncode == 0, installed.stderr
+    shutil.rmtree(project)
+    done = run("fresh/bin/payload-lint", write_payload("p", BROKEN))
+    assert done.returncode == 1 and "error[missing-capability]" in done.stdout
+    assert "needs pygls" in run("fresh/bin/payload-lint", "server").stderr
+
+
+def test_our_own_workflow_and_hooks():
+    assert (
+        run(
+            sys.executable,
+            "-m",
+            "pre_commit",
+            "validate-config",
+            ROOT / ".pre-commit-config.yaml",
+            PRE_COMMIT_HOME="home",
+        ).returncode
+        == 0
+    )
+    workflow = ROOT / ".github/workflows/checks.yml"
+    assert all(
+        f"run: {line}" in workflow.read_text()
+        for line in re.findall(r"(?m)^make \w+", (ROOT / "README.md").read_text())
+    )
+    assert (done := run(program("actionlint"), workflow)).returncode == 0, done.stdout
+
+
+def test_the_containerfile_copies_what_an_install_needs():
+    text = (ROOT / "Containerfile").read_text()
+    copied = {source for line in re.findall(r"(?m)^COPY (.*) \S+$", text) for source in line.split()}
+    assert copied == set(SHIPPED) - {".pre-commit-hooks.yaml", "action.yml"}
+    done = run(program("dockerfile-utils"), "lint", "--json", ROOT / "Containerfile")
+    assert (done.returncode, done.stdout.strip()) == (0, "[]")

@@ -15,6 +15,8 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system can
 PREFACE = """
 import os, sys
 from payload_lint.util import parallel
+from payload_lint.engine import families
+families.LEAST_BYTES = 0 if int(sys.argv[1]) > 1 else 1 << 40
 parallel._processes = lambda size: int(sys.argv[1])
 os.register_at_fork(after_in_parent=lambda: os.write(2, b"forked\\n"))
 """
@@ -33,7 +35,17 @@ def test_a_forked_run_reports_what_a_serial_one_does(form):
         paths = sorted(ROOT.glob(f"testdata/*/bad/{side}/*.yaml"))
         write_payload(side, {f"0000_50_{path.parts[-4]}_{path.name}": path.read_bytes() for path in paths})
     program = "from payload_lint.cli import run; run(sys.argv[2:])"
-    arguments = ("manifests", "--previous", "previous", "--select", "all", "--format", form, *map(str, overriding({})))
+    arguments = (
+        "manifests",
+        "--no-cache",
+        "--previous",
+        "previous",
+        "--select",
+        "all",
+        "--format",
+        form,
+        *map(str, overriding({})),
+    )
     serial = run(program, 1, *arguments)
     assert serial.count("missing-capability") > 1 and run(program, 3, *arguments) == serial
 

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from payload_lint.commands import COMMANDS
 from payload_lint.errors import LintError
 
 _COMPLETING = "_PAYLOAD_LINT_COMPLETE"
@@ -48,15 +47,14 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
+    from payload_lint.cli.quick import quick_flags
     from payload_lint.cli.terminal import say
 
     try:
-        # A hook gives only paths, and importing typer would be a third of its run.
-        if _COMPLETING not in os.environ and not any(word.startswith("-") or word in COMMANDS for word in arguments):
-            from payload_lint.cli.check import Delivery, check
-            from payload_lint.config.options import Options
+        if _COMPLETING not in os.environ and (flags := quick_flags(arguments)) is not None:
+            from payload_lint.cli.check import check_with
 
-            return check(Options(tuple(arguments)), Delivery())
+            return check_with(flags)
         from payload_lint.cli.app import dispatch
 
         return dispatch(arguments)

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 import typer
 from typer.core import TyperGroup
 
-from payload_lint import report
 from payload_lint.cli import check as checking
 from payload_lint.cli import flags
 from payload_lint.cli.flags import Text, Texts, items
@@ -22,7 +21,6 @@ from payload_lint.engine.registry import all_rules, expand, in_order
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target, open_tree
 from payload_lint.util.atomic_write import write_file
-from payload_lint.util.wording import did_you_mean, listed
 from payload_lint.version import __version__
 
 _TOP_LEVEL = (*COMMANDS, "--help", "-h", "--version", "--install-completion", "--show-completion")
@@ -133,6 +131,7 @@ def check(
     ] = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Find the faults in a payload or a component.
 
@@ -146,19 +145,7 @@ def check(
       payload-lint --previous origin/release-4.21 --diff --unsafe-fixes
       payload-lint --output sarif=lint.sarif --output html=lint.html
     """
-    if unsafe_fixes and not (fix or diff):
-        raise LintError("--unsafe-fixes goes with --fix or --diff")
-    if diff and format != "text":
-        raise LintError(f"--diff prints a patch; to have a report too, use --output {format}=FILE")
-    options = Options(
-        tuple(paths or ()), config, release, component, payload, index, previous, overrides, install_config, baseline,
-        items(only_component) or (), items(select), items(ignore) or (), fail_on, since, cluster, registry_config,
-        insecure,
-    )  # fmt: skip
-    delivery = checking.Delivery(
-        format, tuple(map(_output, output or ())), fix, unsafe_fixes, diff, write_baseline, group_by
-    )
-    raise typer.Exit(checking.check(options, delivery))
+    raise typer.Exit(checking.check_with(locals()))
 
 
 @app.command(cls=flags.EachOnce)
@@ -176,6 +163,7 @@ def diff(
     config: flags.Config = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Show what a change does, and to which clusters.
 
@@ -188,7 +176,8 @@ def diff(
 
     only = items(only_component) or ()
     options = Options((), config, release, component, payload, only_component=only, cluster=cluster)
-    settings = Config(options._replace(registry_config=registry_config, insecure=insecure))
+    options = options._replace(registry_config=registry_config, insecure=insecure)
+    settings = Config(options, cache=checking.cache_for(no_cache))
     tree = open_tree(settings, more=[old, new or ""], announce=say)
     with progress_line() as progress:
         result = sides.diff(old, new, settings, tree, progress)
@@ -216,6 +205,7 @@ def plan(
     config: flags.Config = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Show what the CVO applies on one cluster, and in what order.
 
@@ -230,7 +220,7 @@ def plan(
     options = Options(
         tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config
     )
-    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure))
+    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure), no_cache)
     model = target.overridden or target.payload
     one = from_flags(ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), model.solver)
     emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(model, one, mode)))
@@ -260,6 +250,7 @@ def why(
     config: flags.Config = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Say which clusters get an object, and why.
 
@@ -278,7 +269,7 @@ def why(
     from payload_lint.commands.why.render import answer
 
     options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
-    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure))
+    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure), no_cache)
     model = target.overridden or target.payload
     given = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
     one = given != ClusterFlags() or model.solver.only or model.overrides is not None
@@ -335,6 +326,7 @@ def index(
     release: flags.Release = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    no_cache: flags.NoCache = False,
 ) -> None:
     """Write the release index of a payload, for use with --index.
 
@@ -346,7 +338,7 @@ def index(
     from payload_lint.release.index import index_bytes
 
     options = Options((directory,), os.devnull, release, registry_config=registry_config, insecure=insecure)
-    target = _load(options)
+    target = _load(options, no_cache)
     refuse_inputs([output] if output is not None else [], target, Config(options))
     if target.component or target.payload.broken_files:
         raise LintError(
@@ -359,8 +351,23 @@ def index(
         write_file(output, index_bytes(content, zipped=output.endswith(".gz")))
 
 
-def _load(options: Options) -> LintTarget:
-    config = Config(options)
+@app.command(cls=flags.EachOnce)
+def server(
+    no_cache: flags.NoCache = False,
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # many editors pass it
+) -> None:
+    """Run the language server, on standard input and output."""
+    try:
+        from payload_lint.commands.server.protocol import serve
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in ("pygls", "lsprotocol"):
+            raise
+        raise LintError("the language server needs pygls; install it with: pip install 'pygls>=2'") from None
+    serve(checking.cache_for(no_cache))
+
+
+def _load(options: Options, no_cache: bool) -> LintTarget:
+    config = Config(options, cache=checking.cache_for(no_cache))
     tree = open_tree(config, announce=say)
     with progress_line() as progress:
         target = load_target(config, tree, progress)
@@ -369,11 +376,3 @@ def _load(options: Options) -> LintTarget:
         + [f"{file.path} does not load in full; `check` says why" for file in target.payload.broken_files]
     )
     return target
-
-
-def _output(value: str) -> tuple[str, str]:
-    name, _, path = value.partition("=")
-    if name not in report.FORMATS or not path:
-        hint = did_you_mean(name, report.FORMATS) or f"; FORMAT is {listed(report.FORMATS, 'or')}"
-        raise LintError(f'--output: "{value}" is not FORMAT=FILE{hint}')
-    return name, path

@@ -1,21 +1,25 @@
 """The `check` command: lint, fix if asked, and deliver the reports."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from payload_lint import report
 from payload_lint.cli.outputs import refuse_inputs, refuse_other_than_baseline, write_reports
 from payload_lint.cli.terminal import emit, notify, progress_line, say, wants_colour
 from payload_lint.config.file import Config
-from payload_lint.config.options import Options
+from payload_lint.config.options import Options, comma_separated
 from payload_lint.engine.baseline import baseline_bytes
 from payload_lint.engine.folding import unfolded
 from payload_lint.engine.runner import Result, lint
+from payload_lint.errors import LintError
 from payload_lint.loader.target import open_tree
+from payload_lint.read.yaml.cache import NO_CACHE, Cache, user_cache
 from payload_lint.report import text
 from payload_lint.report.common import summary
 from payload_lint.util.atomic_write import write_file
-from payload_lint.util.wording import counted
+from payload_lint.util.wording import counted, did_you_mean, listed
+
+LISTS = ("select", "ignore", "only_component")
 
 
 class Delivery(NamedTuple):
@@ -28,10 +32,30 @@ class Delivery(NamedTuple):
     diff: bool = False
     write_baseline: str | None = None
     group_by: str = "file"
+    no_cache: bool = False
+
+
+def cache_for(no_cache: bool) -> Cache:
+    return NO_CACHE if no_cache else user_cache()
+
+
+def check_with(flags: dict[str, Any]) -> int:
+    """Run `check` with the values of the flags that were given, by their names in Python."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    given |= {name: comma_separated(",".join(given[name])) for name in LISTS if name in given}
+    given |= {"paths": tuple(given.get("paths", ())), "outputs": tuple(map(_output, given.get("output", ())))}
+    given["index_file"] = given.get("index")
+    options = Options(**{name: given[name] for name in Options._fields if name in given})
+    delivery = Delivery(**{name: given[name] for name in Delivery._fields if name in given})
+    if delivery.unsafe_fixes and not (delivery.fix or delivery.diff):
+        raise LintError("--unsafe-fixes goes with --fix or --diff")
+    if delivery.diff and delivery.format != "text":
+        raise LintError(f"--diff prints a patch; to have a report too, use --output {delivery.format}=FILE")
+    return check(options, delivery)
 
 
 def check(options: Options, delivery: Delivery) -> int:
-    config, baseline = Config(options), delivery.write_baseline
+    config, baseline = Config(options, cache=cache_for(delivery.no_cache)), delivery.write_baseline
     if baseline is not None:
         refuse_other_than_baseline(baseline)
     in_use = config.options.baseline
@@ -73,3 +97,11 @@ def _accept(result: Result, path: str, in_use: str | None) -> Result:
     advice = "" if used else " To use it, give --baseline, or set `baseline` in the config."
     say(f"Wrote {counted(len(accepted), 'finding')} to {path}.{advice}")
     return result._replace(findings=accepted).keeping([], "in the baseline")
+
+
+def _output(value: str) -> tuple[str, str]:
+    name, _, path = value.partition("=")
+    if name not in report.FORMATS or not path:
+        hint = did_you_mean(name, report.FORMATS) or f"; FORMAT is {listed(report.FORMATS, 'or')}"
+        raise LintError(f'--output: "{value}" is not FORMAT=FILE{hint}')
+    return name, path

@@ -90,6 +90,7 @@ OnlyComponent = Annotated[
     Texts, typer.Option("--only-component", metavar="NAME", help="Report only on this component; may be repeated.")
 ]
 RegistryConfig = Annotated[Text, typer.Option("--registry-config", metavar="FILE", help="The registry logins for oc.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of decoded files.")]
 Insecure = Annotated[bool, typer.Option("--insecure", help="Let oc reach a registry without verified TLS.")]
 
 

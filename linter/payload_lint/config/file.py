@@ -14,6 +14,7 @@ from payload_lint.read.files.path_specs import PathSpec
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import DISK, Tree, join
+from payload_lint.read.yaml.cache import NO_CACHE, Cache
 
 FILE_NAME = ".payload-lint.yaml"
 _NAMES = (FILE_NAME, ".payload-lint.yml")
@@ -23,9 +24,13 @@ _FILES = ("payload", "index", "overrides", "install-config", "baseline")
 
 
 class Config:
-    """The settings in force. `options` is the command line with the file's settings filled in."""
+    """The settings in force. `options` is the command line with the file's settings filled in.
 
-    def __init__(self, options: Options, tree: Tree = DISK) -> None:
+    `cache` keeps the files that are decoded under these settings.
+    """
+
+    def __init__(self, options: Options, tree: Tree = DISK, cache: Cache = NO_CACHE) -> None:
+        self.cache = cache
         nearest = (nearest_config(start, tree) for start in (".", *options.paths[:1]))
         path = options.config or next(filter(None, nearest), None)
         self.base = os.path.dirname(path) if path and path != os.devnull else ""

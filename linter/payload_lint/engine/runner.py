@@ -1,16 +1,14 @@
 """Runs the rules, and filters their findings down to those that are reported."""
 
-import os
 from collections import Counter
-from functools import partial
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.evidence import reported_level, weigh
-from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.families import run_families
+from payload_lint.engine.finding import SEVERITIES, Severity
 from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.focus import (
     as_it_applies,
@@ -33,8 +31,8 @@ from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import LintTarget, load_side, load_target
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.tree import DISK, Tree
-from payload_lint.util.grouping import grouped
-from payload_lint.util.parallel import Progress, run_jobs
+from payload_lint.read.yaml.cache import NO_CACHE, Cache
+from payload_lint.util.parallel import Progress
 from payload_lint.util.wording import counted
 
 # Why a finding is not reported, in the words that follow its count.
@@ -114,8 +112,11 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
     result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected)
     ignores = list(configured_ignores(config.source["ignore"], config.base))
 
+    cache = config.cache if options.index_file is None else NO_CACHE  # the cache knows only the shipped indexes
     apart = [rule for rule in rules if target.overridden and rule.requires == "overrides"]
-    findings = _run_rules(payload, [rule for rule in rules if rule not in apart], result.crashes, locator, progress)
+    findings = _run_rules(
+        payload, [rule for rule in rules if rule not in apart], result.crashes, locator, cache, progress
+    )
     findings += _run_rules(target.overridden, apart, result.crashes, locator) if target.overridden else []
     result = result._replace(findings=_caused_by_component(findings, result, locator))
     result = result.keeping(in_named_files(result.findings, target), "in other files")
@@ -166,24 +167,17 @@ def _at_configured_levels(
 
 
 def _run_rules(
-    payload: Payload, rules: list[Rule], crashes: dict[str, str], locator: Locator, progress: Progress | None = None
+    payload: Payload,
+    rules: list[Rule],
+    crashes: dict[str, str],
+    locator: Locator,
+    cache: Cache = NO_CACHE,
+    progress: Progress | None = None,
 ) -> list[Diagnostic]:
-    """A family is one job, as its rules share most of their work. The largest starts first."""
-    families = sorted(grouped(rules, lambda rule: rule.family).values(), key=len, reverse=True)
-    jobs = [partial(_run_family, family, payload) for family in families]
-    payloads = [payload, *([payload.previous.payload] if payload.previous else [])]
-    sources = [
-        *(m for one in payloads for m in (*one.manifests, *one.with_index)),
-        *(o.at.source for o in payload.overrides or []),
-    ]
-    shared = [*sources, *(source.file for source in sources), *(file for one in payloads for file in one.files)]
-    size = sum(len(file.data) for file in payload.files)
-    answers = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)), shared)
-    outcomes = [outcome for outcome, _ in answers]
-    payload.solver.cut_offs.update(*(cut_offs for _, cut_offs in answers))
-
+    outcomes = run_families(payload, rules, cache, progress)
     found: dict[object, Diagnostic] = {}
-    for rule, (findings, crash) in zip(chain(*families), chain(*outcomes), strict=True):
+    for rule in rules:
+        findings, crash = outcomes[rule.name]
         try:
             for diagnostic in (without_secrets(locator.diagnose(rule, weigh(rule, f, payload))) for f in findings):
                 file, *where = diagnostic.location  # a template has a file for each profile, all of one path
@@ -193,21 +187,6 @@ def _run_rules(
         if crash:
             crashes[rule.name] = crash
     return list(found.values())
-
-
-def _run_family(rules: list[Rule], payload: Payload) -> tuple[list[tuple[list[Finding], str]], set[str]]:
-    """Each rule's findings and what it crashed with, so that its bug silences no other; and what was given up on."""
-    outcomes = []
-    for rule in rules:
-        findings: list[Finding] = []
-        try:
-            findings.extend(rule.check(payload))
-            outcomes.append((findings, ""))
-        except Exception as error:
-            if os.environ.get("PAYLOAD_LINT_DEBUG"):
-                raise
-            outcomes.append((findings, f"{type(error).__name__}: {error}"))
-    return outcomes, payload.solver.cut_offs
 
 
 def _caused_by_component(findings: list[Diagnostic], result: Result, locator: Locator) -> list[Diagnostic]:

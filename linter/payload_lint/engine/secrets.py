@@ -62,13 +62,18 @@ def without_secrets(diagnostic: Diagnostic) -> Diagnostic:
 @lru_cache(maxsize=256)
 def secret_lines(file: SourceFile) -> frozenset[int]:
     """The numbers of the lines that may hold a secret. It goes by the text, since the file may not decode."""
-    if not any(sign in file.data for sign in (b"ecret", b"auths", b"stringData", b"eyJhdXRocyI6", b"S\0e\0c\0r\0e\0t")):
+    named = re.search(rb"""ecret["']?[ \t]*(?:[\r\n,}#:]|$)""", file.data)  # and not merely mentioned, as in a CRD
+    if not named and not any(sign in file.data for sign in (b"auths", b"stringData", b"eyJhdXRocyI6", b"\0")):
         return frozenset()
     lines = re.split(r"\r\n|[\r\n]", file.data.decode(errors="replace").replace("\0", ""))
     starts = [0, *(number for number, line in enumerate(lines) if line.startswith("---")), len(lines)]
     found: set[int] = set()
     for start, end in pairwise(starts):
-        if any(map(re.compile(_SIGN).search, lines[start:end])):
+        if any(
+            re.search(_SIGN, line)
+            for line in lines[start:end]
+            if "ecret" in line or "uths" in line or "Data" in line or "eyJ" in line
+        ):
             found.update(start + 1 + offset for offset in _unplain(lines[start : end + 1]))
     return frozenset(found)
 

@@ -34,6 +34,7 @@ from payload_lint.model.manifest.loading import Loaded, load_manifests, load_ord
 from payload_lint.model.manifest.manifest import SCC, Manifest
 from payload_lint.read.files.inputs import as_shipped
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile, decode_all
+from payload_lint.read.yaml.cache import NO_CACHE, Cache
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect
 from payload_lint.release.facts import Release
@@ -59,10 +60,13 @@ class Contents(NamedTuple):
 class PayloadBuilder:
     """Loads payloads and components of one release."""
 
-    def __init__(self, release: Release, index: Index | None, progress: Progress | None = None) -> None:
+    def __init__(
+        self, release: Release, index: Index | None, progress: Progress | None = None, cache: Cache = NO_CACHE
+    ) -> None:
         self.release = release
         self.index = index
         self._progress = progress
+        self._cache = cache
 
     def owned(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         """The files of a payload or an image root, decoded, each with the component that shipped it."""
@@ -110,7 +114,7 @@ class PayloadBuilder:
 
     def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))
-        return decode_all(files, dialect, self._progress)
+        return decode_all(files, dialect, self._progress, self._cache)
 
     def _for_each_profile(self, files: list[SourceFile]) -> list[SourceFile]:
         """A template that tests the profile becomes one file for each. The further ones come after all others."""

@@ -36,7 +36,7 @@ def load_previous(
         raise LintError(f"--previous: at {where}: no manifests found")
     # That a commit on the way to a release has its number does not make it a patch release.
     version = clue.version if clue and not (clue.may_lag and nearest_release(clue.version) == release.name) else None
-    builder = PayloadBuilder(Release(nearest_release(version)) if version else release, None)
+    builder = PayloadBuilder(Release(nearest_release(version)) if version else release, None, cache=config.cache)
     component = given.files[0].component if given.form == "component" else None
     if old.form != "component":
         contents = builder.whole(builder.owned(old.files))

@@ -82,7 +82,7 @@ def load_target(
     index = read_index(options.index_file, tree) if options.index_file is not None else None
 
     release, origin = pick_release(inside or given, config, index, tree, notices)
-    builder = PayloadBuilder(release, index or shipped_index(release.name), progress)
+    builder = PayloadBuilder(release, index or shipped_index(release.name), progress, config.cache)
     host = builder.owned(inside.files) if inside else None
     if given.form == "component":
         contents = builder.component(given.files, options.component, host)

@@ -18,7 +18,7 @@ def is_operator_namespace(payload: Payload, namespace: str) -> bool:
     return (
         namespace.endswith("-operator")
         and namespace not in payload.release.names("operand_namespaces")
-        and any(manifest.is_a("Deployment") for manifest in payload.in_namespace.get(namespace, []))
+        and bool(payload.among(namespace, "Deployment"))
     )
 
 
@@ -53,9 +53,14 @@ def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
 def may_be_embedded(payload: Payload, target: Identity) -> bool:
     """Whether a ConfigMap seems to hold the manifest of an object, for an operator to apply."""
     signs = [rf"(?m)^kind: {re.escape(target.kind)}\s*$", rf"(?m)^ +name: \W?{re.escape(target.name)}\W?\s*$"]
-    texts = (value.text for holder in payload.of_kind("ConfigMap") for _, value in holder["data"].items())
-    documents = (part for text in texts if target.name in text for part in text.split("\n---"))
+    documents = (document for document in _embedded(payload) if target.name in document)
     return any(all(re.search(sign, document) for sign in signs) for document in documents)
+
+
+@once_per_payload
+def _embedded(payload: Payload) -> list[str]:
+    texts = (value.text for holder in payload.of_kind("ConfigMap") for _, value in holder["data"].items())
+    return [part for text in texts if "kind: " in text for part in text.split("\n---")]
 
 
 def may_be_newer(payload: Payload, manifest: Manifest) -> bool:

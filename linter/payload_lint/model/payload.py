@@ -76,6 +76,7 @@ class Payload:
         self.kinds: Final = Kinds(self.release, self.with_index)
         self.providers: Final = Providers(self.release, self.with_index)
         self._needs: dict[Manifest, list[Need]] = {}
+        self._among: dict[tuple[str, tuple[str, ...]], list[Manifest]] = {}
         self._analyses: dict[object, Any] = {}
 
     def of_kind(self, *kinds: str) -> list[Manifest]:
@@ -103,7 +104,9 @@ class Payload:
 
     def among(self, namespace: str, *kinds: str) -> list[Manifest]:
         """The live manifests and index entries of some kinds in a namespace."""
-        return [manifest for manifest in self.in_namespace.get(namespace, []) if manifest.is_a(*kinds)]
+        if (namespace, kinds) not in self._among:
+            self._among[namespace, kinds] = [m for m in self.in_namespace.get(namespace, []) if m.is_a(*kinds)]
+        return self._among[namespace, kinds].copy()
 
     @cached_property
     def in_component(self) -> dict[str, list[Manifest]]:

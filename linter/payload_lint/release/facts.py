@@ -80,7 +80,7 @@ class Release:
         self.outdated = outdated
         self.major = major or _number(name)[0]
         self.kubernetes: str = _sections("releases")["releases"][name]
-        self._declared = declared or {}
+        self.declared = declared or {}
         self._entries: dict[str, list[dict[str, Any]]] = {}
         self._names: dict[object, tuple[str, ...]] = {}
         self._behaviours = frozenset(self.names("behaviours"))
@@ -108,7 +108,7 @@ class Release:
         if (key := (section, *where.items())) not in self._names:
             entries = [entry for entry in self.entries(section) if where.items() <= entry.items()]
             names = [name for entry in entries for name in entry["names"]]
-            self._names[key] = tuple(dict.fromkeys(names if where else [*names, *self._declared.get(section, [])]))
+            self._names[key] = tuple(dict.fromkeys(names if where else [*names, *self.declared.get(section, [])]))
         return self._names[key]
 
     @cached_property

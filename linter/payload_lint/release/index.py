@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from payload_lint.errors import LintError
@@ -29,6 +30,7 @@ class Index(NamedTuple):
     version: int = FORMAT_VERSION
 
 
+@lru_cache(maxsize=4)
 def shipped_index(release: str) -> Index | None:
     """The index in the package. A release has none only while it is being added."""
     path = os.path.join(INDEXES, f"{release}.json.gz")

@@ -1,6 +1,9 @@
 """Clusters and conditions in words."""
 
 from payload_lint.model.conditions.condition import DEFAULT, Cluster, Condition
+from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
 from payload_lint.util.wording import listed
 
@@ -44,3 +47,13 @@ def condition_words(condition: Condition, release: Release) -> str:
     if any(limits):
         return f"{sorts} clusters with {listed(filter(None, limits), most=20)}"
     return "every cluster" if len(profiles) == len(release.profiles) else f"every {sorts} cluster"
+
+
+def reach_words(manifest: Manifest, payload: Payload) -> str:
+    """A sentence on the clusters that get a manifest."""
+    verb = (
+        "Deleted by updates of" if manifest.tombstone else "Created once on" if manifest.create_only else "Applied on"
+    )
+    if Solver(payload.release, payload.solver.gates).find_cluster([manifest.inclusion.actual]):
+        return f"{verb} {condition_words(manifest.inclusion.actual, payload.release)}."
+    return f"{verb} no cluster" + (", on purpose." if manifest.excluded_on_purpose else ".")

@@ -1,10 +1,9 @@
 """Runs jobs in this process and in forked ones, from one queue. multiprocessing would cost more than it saves."""
 
 import contextlib
-import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO, TypeVar
 
 T = TypeVar("T")
@@ -15,17 +14,15 @@ _BYTES_PER_PROCESS = 1 << 20
 _MOST_PROCESSES = 4
 
 
-def run_jobs(
-    jobs: Sequence[Callable[[], T]], size: int, report: Callable[[int], object], shared: Iterable[object] = ()
-) -> list[T]:
+def run_jobs(jobs: Sequence[Callable[[], T]], size: int, report: Callable[[int], object]) -> list[T]:
     """Each job's result, the same however many processes there are. `size` is the bytes of input behind the work.
 
-    Results are pickled on their way back; what they hold of `shared` keeps its identity. A job whose result does not
-    arrive, because a child died or could not pickle it, is run again here.
+    Results are plain data, and are pickled on their way back. A job whose result does not arrive, because a child
+    died, is run again here.
     """
     results: dict[int, T] = {}
     if (processes := min(_processes(size), len(jobs))) > 1:
-        results = _run_forked(jobs[:MOST_JOBS], processes, report, {id(thing): thing for thing in shared})
+        results = _run_forked(jobs[:MOST_JOBS], processes, report)
     for number, job in enumerate(jobs):
         if number not in results:
             report(number)
@@ -40,18 +37,8 @@ def _processes(size: int) -> int:
     return min(cpus, _MOST_PROCESSES, size // _BYTES_PER_PROCESS)
 
 
-def _run_forked(
-    jobs: Sequence[Callable[[], T]], processes: int, report: Callable[[int], object], shared: dict[int, object]
-) -> dict[int, T]:
+def _run_forked(jobs: Sequence[Callable[[], T]], processes: int, report: Callable[[int], object]) -> dict[int, T]:
     import pickle
-
-    class Sender(pickle.Pickler):
-        def persistent_id(self, thing: object) -> int | None:
-            return id(thing) if id(thing) in shared else None
-
-    class Receiver(pickle.Unpickler):
-        def persistent_load(self, key: int) -> object:
-            return shared[key]
 
     def take() -> Iterator[int]:
         while token := os.read(queue, 1):
@@ -59,9 +46,8 @@ def _run_forked(
 
     def serve() -> Iterator[bytes]:
         for number in take():
-            with contextlib.suppress(Exception), io.BytesIO() as buffer:
-                (Sender if shared else pickle.Pickler)(buffer, pickle.HIGHEST_PROTOCOL).dump((number, jobs[number]()))
-                yield buffer.getvalue()
+            with contextlib.suppress(Exception):
+                yield pickle.dumps((number, jobs[number]()), pickle.HIGHEST_PROTOCOL)
 
     queue, filler = os.pipe()
     os.write(filler, bytes(range(len(jobs))))
@@ -76,7 +62,7 @@ def _run_forked(
         for stream in streams:
             with contextlib.suppress(Exception):  # the stream ends, cleanly or not
                 while True:
-                    results.update([Receiver(stream).load()])
+                    results.update([pickle.load(stream)])
     return results
 
 

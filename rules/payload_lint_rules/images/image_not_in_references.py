@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, rule
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, ImageReferences, replaces_image, replaces_version
@@ -61,9 +62,11 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
     +        image: example.com/lamp:v1
     ```
     """
+    has_references = any(file.name == IMAGE_REFERENCES for file in payload.files)
+    has_placeholder = cache(lambda file: VERSION_PLACEHOLDER.encode() in file.data)
     for manifest in payload.live:
         references = payload.image_references(manifest.file.in_repo)
-        if references or not any(file.name == IMAGE_REFERENCES for file in payload.files):  # else it is unloadable
+        if references or not has_references:  # else it is unloadable
             for at, image, certain in _images(manifest):
                 if fault := _unreplaced(image, manifest, references):
                     message = f'{manifest} uses the image "{shortened(image, 100)}", {fault}'
@@ -77,7 +80,7 @@ def image_not_in_references(payload: Payload) -> Iterator[Finding]:
                         fingerprint=image.partition("@")[0],
                         cause=manifest.file.component if not references else image,
                     )
-        if not (manifest.file.from_cvo or manifest.is_a(CRD)) and VERSION_PLACEHOLDER.encode() in manifest.file.data:
+        if not (manifest.file.from_cvo or manifest.is_a(CRD)) and has_placeholder(manifest.file):
             yield from _versions(manifest, references, payload)
 
 

@@ -21,7 +21,8 @@ def excluding(manifest: Manifest, finding: Finding, payload: Payload) -> Finding
                 )
     for found in breaks(payload, "reporter", "references", "rights", "admission", "egress"):
         is_cure = found.evidence == "files" and any(manifest in cure for cure in found.cures)
-        if is_cure and found.stops != "nothing" and (stopped := awaited(found, payload, as_meant=False)):
+        stopped = is_cure and found.stops != "nothing" and awaited(found, payload, as_meant=False)
+        if stopped and found.holds(stopped[1]):  # what it would cure may be off every cluster too
             return finding._replace(
                 related=[*finding.related, Related(stopped[0].title, f"the CVO waits for {stopped[0]}")],
                 witness=stopped[1],

@@ -13,7 +13,8 @@ from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
 
 LOOKS_LIKE_A_PATTERN = re.compile(r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)")
 # The queries of a dashboard, and the selectors of a list such as that of telemetry.
-EMBEDDED = re.compile(r""""expr": *("(?:[^"\\\n]|\\.)*+")|(\{__name__=[^\n]*\})""")
+QUERY = re.compile(r'"expr": *"((?:[^"\\\n]++|\\.)*+)"')
+SELECTOR = re.compile(r"\{__name__=[^\n]*\}")
 OVER_TIME = ("sum_over_time", "avg_over_time", "delta", "idelta", "deriv")
 
 CODES = {
@@ -72,8 +73,8 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
 
 
 def _queries(text: str) -> Iterator[str]:
-    for quoted_query, selector in EMBEDDED.findall(text) if '"expr"' in text or "__name__" in text else ():
-        yield selector or quoted_query[1:-1].replace('\\"', '"').replace("\\n", " ")
+    yield from (query.replace('\\"', '"').replace("\\n", " ") for query in QUERY.findall(text))
+    yield from SELECTOR.findall(QUERY.sub("", text) if "{__name__=" in text else "")
 
 
 def _words(expression: str, release: Release) -> Iterator[tuple[str, str, str]]:

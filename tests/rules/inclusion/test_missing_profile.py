@@ -1,7 +1,9 @@
 """The rule `missing-profile`."""
 
+import pytest
+
 from helpers import BOTH, INCLUDE, STANDALONE, findings, in_payload, namespace, obj, write_payload
-from samples import NO_PROFILE, account
+from samples import NO_PROFILE, account, policy, working
 
 
 def test_excluded_on_purpose():
@@ -30,3 +32,9 @@ def test_it_blocks_only_if_something_needs_the_object():
 
     assert blocks(namespace(NO_PROFILE)) == ["nothing"]
     assert blocks(namespace(NO_PROFILE), account()) == ["both"]
+
+
+@pytest.mark.parametrize(("deny", "blocks"), [(None, "both"), (NO_PROFILE, "nothing")])
+def test_an_allowing_policy_is_missed_only_where_another_denies(deny, blocks):
+    write_payload("p", working(policy("deny", deny), policy("allow", NO_PROFILE, egress=[{}])))
+    assert [f["blocks"] for f in findings("p") if f["object"]["name"] == "allow"] == [blocks]

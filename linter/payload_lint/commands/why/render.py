@@ -13,7 +13,7 @@ from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need, provided_by
 from payload_lint.model.payload import Payload
-from payload_lint.report.clusters import cluster_words, condition_words
+from payload_lint.report.clusters import cluster_words, reach_words
 from payload_lint.report.common import location_words, printable
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, listed
@@ -49,13 +49,8 @@ def _object(payload: Payload, variants: list[Manifest], cluster: Cluster | None)
 
 def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:
     release, actual = payload.release, manifest.inclusion.actual
-    verb = (
-        "Deleted by updates of" if manifest.tombstone else "Created once on" if manifest.create_only else "Applied on"
-    )
-    if reachable := Solver(release, payload.solver.gates).find_cluster([actual]):
-        yield f"{verb} {condition_words(actual, release)}."
-    else:
-        yield f"{verb} no cluster" + (", on purpose." if manifest.excluded_on_purpose else ".")
+    yield reach_words(manifest, payload)
+    reachable = Solver(release, payload.solver.gates).find_cluster([actual])
     example = cluster or (
         None if reachable else payload.solver.find_cluster([manifest.condition]) or Cluster(release.profiles[0])
     )

@@ -5,7 +5,7 @@ from copy import copy
 from typing import NamedTuple
 
 from payload_lint.config.file import Config
-from payload_lint.engine.fixes.passes import Fixed, apply_fixes
+from payload_lint.engine.fixes.passes import Fixed, apply_fixes, apply_one
 from payload_lint.engine.fixes.safety import harm
 from payload_lint.engine.folding import ungrouped
 from payload_lint.engine.locations import Diagnostic, file_of
@@ -100,3 +100,14 @@ def _harms(start: Result, end: Result) -> Iterator[_Setback]:
         old = before.get((_place(after.title), after.file.dialect))
         if old and old.body != after.body and (reason := harm(old, after, solver)):
             yield _Setback(f"it needs --unsafe-fixes, as {reason}", [_place(after.title)])
+
+
+def fix_one(config: Config, tree: Tree, result: Result, diagnostic: Diagnostic) -> Fixed | None:
+    """The files after one finding's fix, unless it cannot be made, or claims to be safe and brings an error."""
+    fixed = apply_one(config, tree, result, diagnostic)
+    if not fixed.after or not diagnostic.finding.fix:
+        return None
+    if diagnostic.finding.fix.risk:
+        return fixed
+    end = lint(config, Unsaved(tree, fixed.after))
+    return None if any(_new_errors(result, end)) or any(_harms(result, end)) else fixed

@@ -129,3 +129,11 @@ def _add_files(additions: list[tuple[Diagnostic, AddDocument]], fixed: Fixed, co
             fixed.applied.extend(diagnostic for diagnostic, _ in members)
             continue
         fixed.skipped.extend((diagnostic, reason) for diagnostic, _ in members)
+
+
+def apply_one(config: Config, tree: Tree, result: Result, diagnostic: Diagnostic) -> Fixed:
+    """The files after one finding's fix alone. `result` is not brought up to date."""
+    fixed = Fixed({}, {}, [], [], result)
+    offers = [(diagnostic, diagnostic.finding.fix)] if diagnostic.finding.fix else []
+    _add_files(_edit_files(offers, fixed), fixed, config, tree)
+    return fixed

@@ -67,10 +67,10 @@ class Field:
         """The field at a key of a mapping, or at a position in a list. A negative position counts from the end."""
         value = self.value
         if type(value) is dict:
-            return Field(self.source, (*self.path, step), value.get(step))
+            return Field(self.source, self.path + (step,), value.get(step))  # noqa: RUF005
         if type(value) is list and type(step) is int and -len(value) <= step < len(value):
             return Field(self.source, (*self.path, step % len(value)), value[step])
-        return Field(self.source, (*self.path, step), None)
+        return Field(self.source, self.path + (step,), None)  # noqa: RUF005
 
     def at(self, *path: str | int) -> "Field":
         """The field some steps further down."""
@@ -123,10 +123,14 @@ class Field:
 
     def strings(self) -> Iterator["Field"]:
         """Every string at or below this field."""
-        if type(self.value) is str:
-            yield self
-        for child in [*self, *(field for _, field in self.items())]:
-            yield from child.strings()
+        pending = [(self.path, self.value)]
+        while pending:
+            path, value = pending.pop()
+            if type(value) is str:
+                yield Field(self.source, path, value)
+            elif type(value) is dict or type(value) is list:
+                children = value.items() if type(value) is dict else enumerate(value)
+                pending += reversed([((*path, step), child) for step, child in children])
 
 
 def first_document(file: SourceFile) -> Document:

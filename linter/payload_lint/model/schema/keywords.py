@@ -72,16 +72,36 @@ def plainly_valid(value: Any, schema: Schema, go_types: bool) -> bool:
         elif keyword == _INT_OR_STRING or (keyword == "anyOf" and _INT_OR_STRING in schema) or (go_types and not value):
             valid = True
         elif keyword == "enum":
-            valid = kind is str and type(rule) is list and value in rule
+            valid = (
+                kind in (str, int) and type(rule) is list and any(type(one) is kind and one == value for one in rule)
+            )
         elif keyword == "pattern":
             valid = kind is not str or _matches(rule, value, go_types)
         elif keyword in _BOUNDS and type(rule) in (int, float):
             valid = kind not in _BOUNDS[keyword][0] or _BOUNDS[keyword][1](value, rule)
+        elif keyword in ("anyOf", "oneOf") and kind is dict and type(rule) is list:
+            verdicts = [_by_its_keys(value, branch) for branch in rule]
+            valid = True in verdicts and (keyword == "anyOf" or verdicts.count(False) == len(rule) - 1)
         else:
             valid = False
         if not valid:
             return False
     return True
+
+
+def _by_its_keys(value: dict[str, Any], branch: Any) -> bool | None:
+    """Whether a branch of a union holds; None unless it only asks which keys are there, and for one of some words."""
+    if type(branch) is not dict or not branch.keys() <= {"required", "not", "properties", "optional"}:
+        return None
+    verdicts: list[bool | None] = []
+    if "not" in branch:
+        verdicts.append(None if (inner := _by_its_keys(value, branch["not"])) is None else not inner)
+    names = branch.get("required", [])
+    verdicts.append(all(str(name) in value for name in names) if type(names) is list else None)
+    for key, field in ((key, field) for key, field in fields_of(branch).items() if key in value):
+        plain = type(field) is dict and field.keys() == {"enum"} and plainly_valid(value[key], field, False)
+        verdicts.append(True if plain and value[key] is not None else None)
+    return False if False in verdicts else None if None in verdicts else True
 
 
 def complaints(value: Any, schema: Schema, go_types: bool) -> Iterator[tuple[Literal["type", "value"], str]]:

@@ -57,10 +57,15 @@ class Rbac:
         self._roles = grouped((m for m in relevant if m.kind in ROLES), _stored_identity)
         self._cluster_roles = [m for m in relevant if m.kind == "ClusterRole" and not m.tombstone]
         self._bindings: dict[tuple[str, str], list[Manifest]] = {}
+        self._scoped: dict[tuple[tuple[str, str], str], list[Manifest]] = {}
+        self._granted: dict[tuple[tuple[str, str], Request], list[Grant]] = {}
         self._answers: dict[tuple[Manifest, Request], list[Grant]] = {}
         for binding in (m for m in relevant if m.kind in BINDINGS and not m.tombstone):
             for subject in dict.fromkeys(_subject(entry, binding) for entry in binding["subjects"]):
                 self._bindings.setdefault(subject, []).append(binding)
+                if binding.kind == "ClusterRoleBinding" or binding.namespace:
+                    scope = "" if binding.kind == "ClusterRoleBinding" else binding.namespace
+                    self._scoped.setdefault((subject, scope), []).append(binding)
 
     def bindings_of(self, account: Identity) -> list[Manifest]:
         """The bindings that name an account itself, and not a group that it is in."""
@@ -69,15 +74,21 @@ class Rbac:
     def grants(self, account: Identity, *requests: Request) -> list[Grant]:
         """Every way in which an account may be allowed one of some requests."""
         subjects = [("User", user_name(account)), *(("Group", name) for name in group_names(account))]
-        found = (
-            grant
-            for subject in subjects
-            for binding in self._bindings.get(subject, [])
-            for request in requests
-            if binding.kind == "ClusterRoleBinding" or (request.namespace and binding.namespace == request.namespace)
-            for grant in self._through(binding, request, to_everyone=subject[1] in EVERYONE)
-        )
+        found = (grant for subject in subjects for request in requests for grant in self._of_subject(subject, request))
         return list(dict.fromkeys(found))
+
+    def _of_subject(self, subject: tuple[str, str], request: Request) -> list[Grant]:
+        """What a group is given for the whole cluster is the same for every account and namespace, and is kept."""
+        everywhere, to_everyone = request._replace(namespace=""), subject[1] in EVERYONE
+        if (subject, everywhere) not in self._granted:
+            bindings = self._scoped.get((subject, ""), [])
+            self._granted[subject, everywhere] = [
+                g for b in bindings for g in self._through(b, everywhere, to_everyone)
+            ]
+        local = self._scoped.get((subject, request.namespace), []) if request.namespace else []
+        return self._granted[subject, everywhere] + [
+            g for b in local for g in self._through(b, everywhere, to_everyone)
+        ]
 
     def _through(self, binding: Manifest, request: Request, to_everyone: bool) -> Iterator[Grant]:
         if (role := role_of(binding)) is None:

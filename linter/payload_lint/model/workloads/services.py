@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import WORKLOADS, Manifest, identify
 from payload_lint.model.needs.needs import config_references
-from payload_lint.model.payload import Payload
+from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.workloads.network_policy import Port
 from payload_lint.model.workloads.pods import probe_ports, settings_of
 from payload_lint.model.workloads.selectors import selects
@@ -22,8 +23,37 @@ def prometheus_account(release: Release) -> Identity:
 def pods_behind(payload: Payload, service: Manifest) -> list[Manifest]:
     """The workloads, of any cluster, that a Service selects."""
     wanted = service["spec"]["selector"].mapping
-    workloads = payload.among(service.namespace, *WORKLOADS) if wanted else []
-    return [workload for workload in workloads if wanted.items() <= workload.pod_labels.mapping.items()]
+    candidates = _with_rarest(payload, service.namespace, wanted)
+    return [m for m in candidates if m.kind != "Service" and wanted.items() <= m.pod_labels.mapping.items()]
+
+
+def services_of(payload: Payload, workload: Manifest) -> list[Manifest]:
+    """The Services, of any cluster, that select a workload."""
+    return _selecting(payload).get(workload, [])
+
+
+def _with_rarest(payload: Payload, namespace: str, labels: dict[str, Any]) -> list[Manifest]:
+    """The Services and workloads that have the rarest of some labels, among which are those that have them all."""
+    having = (_by_label(payload).get((namespace, key, str(value)), []) for key, value in labels.items())
+    return min(having, key=len, default=[])
+
+
+@once_per_payload
+def _by_label(payload: Payload) -> dict[tuple[str, str, str], list[Manifest]]:
+    found: dict[tuple[str, str, str], list[Manifest]] = {}
+    for manifest in (m for m in payload.with_index if m.is_a(*WORKLOADS, "Service") and not m.tombstone):
+        for key, value in (manifest.labels if manifest.kind == "Service" else manifest.pod_labels.mapping).items():
+            found.setdefault((manifest.namespace, key, str(value)), []).append(manifest)
+    return found
+
+
+@once_per_payload
+def _selecting(payload: Payload) -> dict[Manifest, list[Manifest]]:
+    found: dict[Manifest, list[Manifest]] = {}
+    for service in (m for m in payload.with_index if m.is_a("Service") and not m.tombstone):
+        for workload in pods_behind(payload, service):
+            found.setdefault(workload, []).append(service)
+    return found
 
 
 def watched_namespaces(monitor: Manifest) -> list[str]:
@@ -34,8 +64,10 @@ def watched_namespaces(monitor: Manifest) -> list[str]:
 
 def services_behind(payload: Payload, monitor: Manifest) -> list[Manifest]:
     """The Services, of any cluster, that a ServiceMonitor selects."""
-    services = (service for name in watched_namespaces(monitor) for service in payload.among(name, "Service"))
-    return [service for service in services if selects(monitor["spec"]["selector"], service.labels)]
+    selector, names = monitor["spec"]["selector"], watched_namespaces(monitor)
+    wanted = selector["matchLabels"].mapping
+    some = (_with_rarest(payload, name, wanted) if wanted else payload.among(name, "Service") for name in names)
+    return [m for candidates in some for m in candidates if m.kind == "Service" and selects(selector, m.labels)]
 
 
 def scrapes(endpoint: Field, service_port: Field) -> bool:
@@ -76,7 +108,7 @@ def may_listen_on(workload: Manifest, at: Field, payload: Payload) -> bool:
 
     A pod need not declare its ports, so its settings, probes, ConfigMaps and Services count too.
     """
-    services = [s for s in payload.among(workload.namespace, "Service") if workload in pods_behind(payload, s)]
+    services = services_of(payload, workload)
     numbers = [port["containerPort"] for port in declared_ports(workload)]
     numbers += [port["targetPort"] or port["port"] for service in services for port in service["spec"]["ports"]]
     # A pod's probes are often copies of each other, so one does not vouch for another.

@@ -84,6 +84,13 @@ def _in_between(workload: Manifest, policies: list[Manifest], traffic: Traffic, 
             if graph.precedes(closer, status) and all(graph.precedes(status, opener) for opener in openers):
                 yield _late(workload, closer, openers[0], "install", payload)._replace(stops="installs")
     graph = payload.graphs["update"]
+    closers = [policy for policy in isolating(policies, labels, "Egress") if policy not in openers]
+    if (
+        not payload.previous
+        and not any(_waits_between(graph, closer, openers[0]) for closer in closers)
+        and not any(payload.providers.tombstones(opener.identity) for opener in openers)
+    ):
+        return  # whatever clusters had before, nothing comes in between; which spares loading the last release's index
     for cut, old_labels in _cuts(workload, policies, traffic, payload):
         # Until the workload itself is updated, its pods have their old labels.
         steps = [

@@ -16,10 +16,13 @@ from payload_lint.model.workloads.services import (
     mounted_secrets,
     pods_behind,
     services_behind,
+    services_of,
     target_of,
     watched_namespaces,
 )
 from payload_lint.util.wording import did_you_mean, near_miss, shortened
+
+_MOST_CANDIDATES = 100  # each selector that matches nothing is compared with every one
 
 
 def endpoint_breaks(payload: Payload) -> Iterator[Break]:
@@ -70,8 +73,8 @@ def _selection(
                 evidence="guess",
             )
         return
-    identities = {manifest.identity for manifest in chosen}
-    variants = [other for other in candidates if other.identity in identities and other not in chosen]
+    identities, taken = dict.fromkeys(manifest.identity for manifest in chosen), set(chosen)
+    variants = [other for identity in identities for other in payload.live_variants(identity) if other not in taken]
     for variant in variants:
         found = _break(
             "variant", chooser, variant, wanted, f"{chooser} selects only some variants of {variant}", payload
@@ -125,7 +128,7 @@ def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payl
         return
     having = [workload for workload in chosen if may_listen_on(workload, at, payload)]
     for lacking in (workload for workload in chosen if workload not in having):
-        services = (s for s in payload.among(service.namespace, "Service") if lacking in pods_behind(payload, s))
+        services = services_of(payload, lacking)
         used = [target.number for s in services for port in s["spec"]["ports"] if (target := target_of(port, lacking))]
         if spare := next((port for port in declared_ports(lacking) if port["containerPort"].value not in used), None):
             message = f"{service} leads to the port {at.value}, which {lacking} mentions nowhere"
@@ -159,6 +162,10 @@ def _labels(manifest: Manifest) -> Field:
 
 def _meant(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Manifest | None:
     """What a selector that matches nothing was meant for. With no sign of that, it is for what an operator creates."""
+    if len(candidates) > _MOST_CANDIDATES:
+        where = f'what a selector was meant for in "{chooser.namespace}"'
+        payload.solver.cut_offs.add(f"guessing {where}, which has over {_MOST_CANDIDATES} candidates")
+        return None
     if partner := _named_partner(chooser, candidates, payload):
         return partner
     kind = "Deployment" if chooser.kind == "Service" else "Service"
@@ -188,5 +195,5 @@ def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
     if any(near_miss(value, labels) for value in values) or (values and values <= labels):
         return True
     # If some Service selects the workload, another that misses it is likely for an operand's pods.
-    has_service = any(candidate in pods_behind(payload, s) for s in payload.among(candidate.namespace, "Service"))
+    has_service = bool(services_of(payload, candidate))
     return is_operator_namespace(payload, candidate.namespace) and not has_service

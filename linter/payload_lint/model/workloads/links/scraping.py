@@ -10,7 +10,7 @@ from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import BINDINGS, Manifest
 from payload_lint.model.needs.needs import role_of
-from payload_lint.model.payload import Payload
+from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.workloads.breaks import Break
 from payload_lint.model.workloads.rbac import Request, rbac_of
 from payload_lint.model.workloads.services import (
@@ -62,27 +62,28 @@ def _discovery(found: Break, monitor: Manifest, namespace: str, payload: Payload
     for group, resource in wanted:
         for verb in ("list", "watch"):
             grants = rbac.grants(account, Request(verb, group, resource, namespace=namespace))
+            trial = found._replace(cures=grants, within=standalone(payload.release) if grants else ALWAYS)
+            if not trial.witness(payload, as_meant=False):
+                continue
             bindings = [binding for binding in rbac.bindings_of(account) if binding.namespace == namespace]
             roles = [role for binding in bindings if (name := role_of(binding)) for role in payload.live_variants(name)]
-            lacking = found._replace(
+            yield trial._replace(
                 code="no-binding",
                 message=f'no binding lets Prometheus {verb} {resource} in "{namespace}" for {monitor}',
                 remedy=f"bind a Role that reads {listed(name for _, name in wanted)} to {account.qualified}",
                 related=[(m.title, f"{m} does not grant that there") for m in (*bindings, *roles)],
-                cures=grants,
-                within=standalone(payload.release) if grants else ALWAYS,
                 evidence="guess",
             )
-            if lacking.witness(payload, as_meant=False):
-                yield lacking
-                return
+            return
 
 
 def _tls(found: Break, endpoint: Field, service: Manifest, payload: Payload) -> Iterator[Break]:
     """A serving certificate is valid for the DNS names of the one Service that asked for it, and for no address."""
     monitor, tls, mounted = endpoint.source, endpoint["tlsConfig"], mounted_secrets(found.workload)
-    neighbours = sorted(payload.among(service.namespace, "Service"), key=lambda other: other is not service)
-    askers = [other for other in neighbours if any(at.text in mounted for at in certificates_of(other))]
+    asking = {
+        other for name in mounted for other, _ in _certificate_requests(payload).get((service.namespace, name), [])
+    }
+    askers = sorted(asking, key=lambda other: (other is not service, other.order))
     certified = askers or ([service] if any(certificates_of(service)) else [])
     if not tls or tls["insecureSkipVerify"]:
         return
@@ -123,10 +124,16 @@ def _is_named(name: str, service: Manifest) -> bool:
     return name == host or (service["spec"]["clusterIP"].text == "None" and name.partition(".")[2] == host)
 
 
-def _shared_certificates(payload: Payload) -> Iterator[Break]:
+@once_per_payload
+def _certificate_requests(payload: Payload) -> dict[tuple[str, str], list[tuple[Manifest, Field]]]:
+    """The Services that ask for a certificate, by its Secret's namespace and name."""
     services = (m for m in payload.with_index if m.is_a("Service") and not m.tombstone)
     requests = ((service, at) for service in services for at in certificates_of(service))
-    for askers in grouped(requests, lambda request: (request[0].namespace, request[1].text)).values():
+    return grouped(requests, lambda request: (request[0].namespace, request[1].text))
+
+
+def _shared_certificates(payload: Payload) -> Iterator[Break]:
+    for askers in _certificate_requests(payload).values():
         for (first, there), (second, here) in combinations(sorted(askers, key=lambda asker: not asker[0].indexed), 2):
             if first.name != second.name and not second.indexed:
                 yield Break(

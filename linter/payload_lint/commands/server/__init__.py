@@ -1,0 +1,1 @@
+"""The language server. It needs pygls, which is an optional extra."""

@@ -1,0 +1,82 @@
+"""Which component a file belongs to, and its findings with unsaved text in place."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from payload_lint.config.file import FILE_NAME, Config, nearest_config
+from payload_lint.config.options import Options
+from payload_lint.engine.runner import Result, lint
+from payload_lint.errors import LintError
+from payload_lint.read.files.git import repository_root
+from payload_lint.read.files.inputs import NoManifests, form_of
+from payload_lint.read.files.tree import DISK, Unsaved
+from payload_lint.read.yaml.cache import Cache
+
+
+class Project(NamedTuple):
+    """What a bare run in `root` gives: a result, an error, or neither if nothing ships there.
+
+    `stamp` changes when a file that bears on it does.
+    """
+
+    root: str
+    result: Result | None = None
+    error: str = ""
+    watched: tuple[str, ...] = ()
+    stamp: object = None
+
+    @property
+    def is_stale(self) -> bool:
+        return _stamp(self.watched) != self.stamp
+
+
+def root_of(path: str, folders: list[str]) -> str:
+    """Where a bare run would be made for a file: in its payload, by its config, or at the top of its repository."""
+    directory = os.path.dirname(path)
+    if form_of(DISK, directory) == "payload":
+        return directory
+    if config := nearest_config(directory, DISK):
+        return os.path.dirname(config)
+    around = max((folder for folder in folders if path.startswith(os.path.join(folder, ""))), key=len, default=None)
+    return repository_root(directory) or around or (os.path.dirname(directory) if _is_usual(directory) else directory)
+
+
+def _is_usual(directory: str) -> bool:
+    return os.path.basename(directory) in ("manifests", "install")
+
+
+def examine(root: str, unsaved: Mapping[str, bytes], cache: Cache, before: Project | None) -> Project:
+    """Lint a root. The process moves there, as the settings' paths are relative."""
+    watched = before.watched if before else (root, os.path.join(root, FILE_NAME))
+    stamp, tree = _stamp(watched), Unsaved(DISK, unsaved)
+    try:
+        os.chdir(root)
+        config = Config(Options(), tree, cache)
+        result = lint(config, tree)
+    except NoManifests:
+        return Project(root, watched=watched, stamp=stamp)
+    except (LintError, OSError) as error:
+        return Project(root, error=str(error), watched=watched, stamp=stamp)
+    # A stamp from before the run also shows what was changed during it.
+    now = tuple(dict.fromkeys(os.path.normpath(os.path.join(root, path)) for path in _bearing(config, result)))
+    return Project(root, result, "", now, stamp if now == watched else _stamp(now))
+
+
+def _bearing(config: Config, result: Result) -> Iterator[str]:
+    options, given = config.options, result.target.given
+    yield from (".", config.source.file.path, given.dockerfile, ".git/HEAD", ".ci-operator.yaml")
+    yield from filter(None, (options.baseline, options.overrides, options.install_config, options.index_file))
+    yield from (os.path.join(spec.base, spec.pattern) for spec in config.paths)
+    yield from (path for file in given.files for path in (file.path, os.path.dirname(file.path)))
+
+
+def _stamp(paths: tuple[str, ...]) -> object:
+    def of(path: str) -> object:
+        try:
+            status = os.stat(path)
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+    return list(map(of, paths))

@@ -1,0 +1,103 @@
+"""Decoded files, kept by their content so that they need not be decoded again."""
+
+import json
+import os
+from contextlib import suppress
+from functools import cached_property
+from hashlib import sha256
+
+import ruamel.yaml
+
+from payload_lint.read.yaml.decode import decode
+from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Dialect, Problem
+from payload_lint.util.store import Store, stamp_of
+from payload_lint.version import __version__
+
+_MOST_DIGESTS = 20_000
+_LEAST_BYTES = 512  # a smaller file is decoded faster than it is looked up
+
+
+class Cache:
+    """This one keeps nothing."""
+
+    def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
+        return None
+
+    def decode(self, data: bytes, dialect: Dialect) -> Decoded:
+        """Decode a file, and keep the result. A worker process may be the one to call this."""
+        return decode(data, dialect)
+
+    def tidy(self) -> None:
+        """Bring the cache back within its size, after files have been decoded."""
+
+
+class MemoryCache(Cache):
+    """For a process that lints the same files again and again. It holds the most recently used."""
+
+    def __init__(self, behind: Cache, most: int = 2000) -> None:
+        self._behind, self._most = behind, most
+        self._entries: dict[tuple[bytes, Dialect], Decoded] = {}
+
+    def get(self, data: bytes, dialect: Dialect) -> Decoded:
+        found = self._entries.pop((data, dialect), None) or self._behind.get(data, dialect) or decode(data, dialect)
+        self._entries[data, dialect] = found
+        if len(self._entries) > self._most:
+            del self._entries[next(iter(self._entries))]
+        return found
+
+
+class DiskCache(Cache):
+    """Keeps them as JSON, in a store."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._digests: dict[bytes, str] = {}
+
+    def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
+        if (key := self._key(data, dialect)) and (content := self.store.read(key)):
+            with suppress(ValueError, TypeError, RecursionError):
+                documents, problems = json.loads(content)
+                return Decoded(
+                    [
+                        DecodedDocument(value, chunk, tuple(map(tuple, repeated)))
+                        for value, chunk, repeated in documents
+                    ],
+                    [Problem(*problem) for problem in problems],
+                )
+        return None
+
+    def decode(self, data: bytes, dialect: Dialect) -> Decoded:
+        decoded = decode(data, dialect)
+        if key := self._key(data, dialect):
+            with suppress(ValueError):
+                self.store.write(key, json.dumps(decoded, separators=(",", ":"), check_circular=False).encode())
+        return decoded
+
+    def tidy(self) -> None:
+        self.store.prune()
+
+    def digest(self, data: bytes) -> str:
+        if len(self._digests) > _MOST_DIGESTS:
+            self._digests.clear()
+        return self._digests.get(data) or self._digests.setdefault(data, sha256(data).hexdigest())
+
+    def _key(self, data: bytes, dialect: Dialect) -> str | None:
+        if len(data) < _LEAST_BYTES or not self.store.is_usable:
+            return None
+        return sha256(f"{self._decoder} {dialect} {self.digest(data)}".encode()).hexdigest()
+
+    @cached_property
+    def _decoder(self) -> str:
+        """Users pin commits between which the version does not change, so the decoder's own files count too."""
+        return ascii([__version__, ruamel.yaml.__version__, stamp_of(os.path.dirname(__file__))])
+
+
+NO_CACHE = Cache()
+
+
+def user_cache() -> Cache:
+    """The cache under $XDG_CACHE_HOME, or ~/.cache."""
+    homes = (os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache"))
+    return next(
+        (DiskCache(Store(os.path.join(home, "payload-lint"))) for home in homes if os.path.isabs(home)), NO_CACHE
+    )
