@@ -49,7 +49,8 @@ def test_a_gate_imports_neither_typer_nor_jsonschema():
         ".", {"manifests/0.yaml": BROKEN, ".payload-lint.yaml": "version: 1\npaths: [manifests]\nrules: {apply: note}"}
     )
     cli("--write-baseline", "b.json")
-    program = "from payload_lint.cli import run; import sys; run(sys.argv[1:]); print({'typer', 'jsonschema'} & {*sys.modules})"
+    loaded = "print({'typer', 'jsonschema'} & {*sys.modules})"
+    program = f"from payload_lint.cli import run; import sys; run(sys.argv[1:]); {loaded}"
     done = subprocess.run([sys.executable, "-c", program, "--baseline", "b.json"], capture_output=True, text=True)
     assert done.stdout.endswith("set()\n")
 

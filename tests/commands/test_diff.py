@@ -92,6 +92,8 @@ def test_names_stay_text_in_markdown_and_values_stay_out():
 
 def test_a_long_list_is_an_overview_until_a_component_is_named():
     changes([], [account(name=f"account-{n}") for n in range(50)])
+    assert "account-7" in cli("diff", "old", "new").out
+    write("new", {"0000_50_shade_0.yaml": account()})
     assert "account-7" not in cli("diff", "old", "new").out
     assert "account-7" in cli("diff", "old", "new", "--only-component", "lamp").out
 

@@ -136,3 +136,12 @@ def test_a_real_component_is_recognised(corpus):
     assert (summary()["component"], cli("--fail-on", "warning").code) == ("operator-marketplace", 0)
     os.remove("manifests/01_namespace.yaml")
     assert any(found.startswith("error missing-dependency") for found in brief())
+
+
+@pytest.mark.parametrize(("declared", "level"), [(False, "warning"), (True, "error")])
+def test_a_bare_majority_is_the_whole_component_only_if_the_repository_says_so(declared, level):
+    more = {f"0000_50_lamp_2{n}.yaml": obj("ServiceAccount", f"more-{n}") for n in range(2)}
+    cli("index", write_payload("p", SHIPPED | more), "--output", "index.json")
+    write("manifests", ACCOUNTS)
+    write(".", {"Dockerfile": "FROM x\nCOPY manifests /manifests"} if declared else {})
+    assert brief("--index", "index.json") == [f"{level} missing-dependency account-0"]

@@ -72,3 +72,16 @@ def test_the_old_side_is_read_by_its_own_dockerfile(where, monkeypatch):
 def test_remarks_on_the_two_sides(old, remark):
     notices = cli(write_payload("new", [namespace()]), "--previous", write_payload("old", [namespace()], old)).err
     assert remark in notices and bool(notices) == bool(remark)
+
+
+def test_a_commit_may_repair_the_config():
+    write(".", OLD | {".payload-lint.yaml": "pathz: []"})
+    commit_all()
+    write(".", {".payload-lint.yaml": "paths: [manifests]"})
+    assert brief("--since", "HEAD") == []
+
+
+def test_another_side_that_cannot_be_linted_hides_nothing():
+    write(".", OLD | {"old/0.yaml": "# empty"})
+    outcome = cli("--since", "old")
+    assert outcome.code == 1 and "every finding counts as new" in outcome.err

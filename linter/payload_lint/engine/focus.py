@@ -55,7 +55,8 @@ def as_it_applies(diagnostic: Diagnostic, target: LintTarget) -> Diagnostic:
     finding = diagnostic.finding
     if not target.installed or finding.blocks != "both":
         return diagnostic
-    return diagnostic._replace(finding=finding._replace(blocks="updates"))
+    effect = finding.effect.replace("the install will", "an update will").replace("installs and updates", "updates")
+    return diagnostic._replace(finding=finding._replace(blocks="updates", effect=effect))
 
 
 def brought(findings: list[Diagnostic], before: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:

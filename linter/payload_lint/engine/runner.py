@@ -143,7 +143,12 @@ def _sees_everything(target: LintTarget, options: Options) -> bool:
 def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[Diagnostic]:
     target = result.target
     side = read_side("--since", where, config, tree, target.payload.release.name, merge_base=True)
-    if not result.findings or not (other := load_side(side, target, config, tree)):
+    try:
+        other = load_side(side, target, config, tree) if result.findings else None
+    except LintError as error:
+        other = None
+        target.notices.append(f"--since: every finding counts as new, since {where} cannot be linted: {error}")
+    if other is None:
         return result.findings
     reporting = {diagnostic.rule.name for diagnostic in result.findings}
     rules = [rule for rule in result.ran if rule.name in reporting or unused_ignore.name in reporting]

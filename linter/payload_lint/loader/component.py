@@ -33,13 +33,14 @@ def infer_component(linted: set[Identity], release: Holdings) -> str:
     return UNKNOWN_COMPONENT
 
 
-def is_whole(linted: set[Identity], known: set[Identity]) -> bool:
+def is_whole(linted: set[Identity], known: set[Identity], declared: bool = True) -> bool:
     """Whether the linted files hold most of a component's objects, so that what they lack was removed.
 
+    It takes more where no config or Dockerfile has `declared` that the files are all that ships.
     CRDs do not count, as Dockerfiles often add them from vendor/.
     """
     own = {identity for identity in known if identity.kind != CRD}
-    return len(own & linted) > max(2, len(own) / 2)
+    return len(own & linted) > max(2, len(own) * (0.5 if declared else 0.75))
 
 
 def is_main_directory(linted: set[Identity], known: set[Identity]) -> bool:

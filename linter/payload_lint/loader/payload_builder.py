@@ -92,7 +92,9 @@ class PayloadBuilder:
 
         return self._load(files, select_entries(self.index, stands_in) if self.index else {}, complete=True)
 
-    def component(self, files: list[SourceFile], name: str | None, host: list[SourceFile] | None = None) -> Contents:
+    def component(
+        self, files: list[SourceFile], name: str | None, host: list[SourceFile] | None = None, declared: bool = True
+    ) -> Contents:
         """A component, amid the release index or among the `owned` files of a host payload."""
         if name == CVO or 2 * sum(f"_{CVO}_" in file.name for file in files) > sum(file.loaded for file in files):
             name, files = name or CVO, [file.replace(from_cvo=True) for file in files]
@@ -109,7 +111,7 @@ class PayloadBuilder:
             return self.whole([*files, *(file for file in host if file not in gone)])
         selection = rest_of_index(self.index, linted, listed_as, main) if self.index else {}
         contents = self._load(files, selection, complete=False)
-        whole = is_whole(linted, known.get(listed_as, set()))
+        whole = is_whole(linted, known.get(listed_as, set()), declared)
         return contents._replace(whole=whole, dropped=frozenset(known[listed_as] - linted if whole else ()))
 
     def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:

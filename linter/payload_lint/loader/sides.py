@@ -1,6 +1,7 @@
 """The other side of a comparison: a directory, an image or a commit, each read by its own config and Dockerfile."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from payload_lint.config.file import FILE_NAME, Config, nearest_config
@@ -74,10 +75,12 @@ def _read_commit(ref: str, config: Config, current: str, merge_base: bool) -> Si
 
 
 def _config_then(config: Config, files: Tree) -> Config:
-    """A commit from before there was a config is read by today's."""
+    """A commit with no config, or with a broken one that this change may be repairing, is read by today's."""
     path = config.options.config
     path = (path if files.is_file(path) else None) if path else nearest_config(config.base or ".", files)
-    return Config(Options(config=path), files) if path else config
+    with suppress(LintError):
+        return Config(Options(config=path), files) if path else config
+    return config
 
 
 def _stated(given: Input) -> Clue | None:

@@ -85,7 +85,7 @@ def load_target(
     builder = PayloadBuilder(release, index or shipped_index(release.name), progress, config.cache)
     host = builder.owned(inside.files) if inside else None
     if given.form == "component":
-        contents = builder.component(given.files, options.component, host)
+        contents = builder.component(given.files, options.component, host, given.declared)
     else:
         contents = builder.whole(builder.owned(given.files))
     given = given._replace(files=contents.files[: len(given.files)])

@@ -154,8 +154,8 @@ def _loss(had: Reach, has: Reach) -> str:
     if not shrinks_by_default(had, has):
         return ""
     needed, needs = (
-        {name for ways in reach.values() for way in ways for name in way.capabilities} for reach in (had, has)
+        {(s, name) for s, ways in reach.items() for way in ways for name in way.capabilities} for reach in (had, has)
     )
-    if new := sorted(needs - needed):
+    if new := sorted({name for setting, name in needs - needed if setting in had}):
         return f"an update turns {listed(new)} on, for good, wherever it is off"
     return KEPT

@@ -2,16 +2,17 @@
 
 import json
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 from payload_lint.commands.diff.changes import KINDS, Change, Diff
 from payload_lint.report.common import as_utf8, printable
 from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import counted, listed, shortened
+from payload_lint.util.wording import counted, listed
 
 FORMAT_VERSION = 1
-_MOST_IN_FULL = 40  # a longer list of changes is an overview, and --only-component gives the rest
+_MOST_IN_FULL = 40  # more changes, to several components, are shown as an overview
 _MOST_MARKDOWN = 60_000  # GitHub takes comments of up to 65,536 characters
 Quote = Callable[[str], str]
 
@@ -34,7 +35,7 @@ def as_json(diff: Diff) -> str:
 
 
 def as_text(diff: Diff, in_full: bool = False) -> str:
-    in_full = in_full or len(diff.changes) <= _MOST_IN_FULL
+    in_full = in_full or _is_short(diff)
     risky, plain = _split(diff)
     lines = [f"From {diff.old} to {diff.new}: {_headline(diff)}"]
     if risky:
@@ -52,7 +53,7 @@ def as_text(diff: Diff, in_full: bool = False) -> str:
 
 
 def as_markdown(diff: Diff, in_full: bool = False) -> str:
-    in_full = in_full or len(diff.changes) <= _MOST_IN_FULL
+    in_full = in_full or _is_short(diff)
     risky, plain = _split(diff)
     lines = [f"### From {_code(diff.old)} to {_code(diff.new)}", "", _headline(diff).capitalize(), *_rebuilt(diff)]
     lines += [line for notice in diff.notices for line in ("", f"> {_escaped(notice)}")]
@@ -70,6 +71,10 @@ def as_markdown(diff: Diff, in_full: bool = False) -> str:
     if len(text) > _MOST_MARKDOWN:
         text = text[:_MOST_MARKDOWN].rpartition("\n")[0] + "\n\nThe rest does not fit into a comment.\n"
     return text
+
+
+def _is_short(diff: Diff) -> bool:
+    return len(diff.changes) <= _MOST_IN_FULL or len({change.manifest.file.component for change in diff.changes}) == 1
 
 
 def _split(diff: Diff) -> tuple[list[Change], list[Change]]:
@@ -135,7 +140,7 @@ def _remarks(change: Change, in_full: bool) -> list[str]:
         change.risk,
     ]
     remarks = [part for part in parts if part]
-    return remarks if in_full else [shortened("; ".join([*remarks[-1:], *remarks[:-1]]), 105)]
+    return remarks if in_full else [textwrap.shorten("; ".join([*remarks[-1:], *remarks[:-1]]), 105, placeholder=" …")]
 
 
 def _table(changes: list[Change]) -> list[list[str]]:
@@ -154,4 +159,4 @@ def _code(text: str) -> str:
 def _escaped(text: str) -> str:
     """Words that Markdown or a code host would act on, such as links and mentions, become code."""
     words = printable(text).split(" ")
-    return " ".join(word if re.fullmatch(r"(?!www)[A-Za-z0-9'(,;)-]*[.:,]?", word) else _code(word) for word in words)
+    return " ".join(word if re.fullmatch(r"(?!www)[A-Za-z0-9'(,;)-]*[.:,…]?", word) else _code(word) for word in words)

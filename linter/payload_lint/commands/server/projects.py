@@ -9,8 +9,9 @@ from payload_lint.config.options import Options
 from payload_lint.engine.runner import Result, lint
 from payload_lint.errors import LintError
 from payload_lint.read.files.git import repository_root
+from payload_lint.read.files.image import is_pull_spec
 from payload_lint.read.files.inputs import NoManifests, form_of
-from payload_lint.read.files.tree import DISK, Unsaved
+from payload_lint.read.files.tree import DISK, Tree, Unsaved
 from payload_lint.read.yaml.cache import Cache
 
 
@@ -46,13 +47,23 @@ def _is_usual(directory: str) -> bool:
     return os.path.basename(directory) in ("manifests", "install")
 
 
+def settings(tree: Tree, cache: Cache) -> Config:
+    """Those of a bare run, less any release image, which is not to be fetched on every keystroke."""
+    config = Config(Options(), tree, cache)
+    previous, payload = (
+        None if is_pull_spec(name or "") else name for name in (config.options.previous, config.options.payload)
+    )
+    config.options = config.options._replace(previous=previous, payload=payload)
+    return config
+
+
 def examine(root: str, unsaved: Mapping[str, bytes], cache: Cache, before: Project | None) -> Project:
     """Lint a root. The process moves there, as the settings' paths are relative."""
     watched = before.watched if before else (root, os.path.join(root, FILE_NAME))
     stamp, tree = _stamp(watched), Unsaved(DISK, unsaved)
     try:
         os.chdir(root)
-        config = Config(Options(), tree, cache)
+        config = settings(tree, cache)
         result = lint(config, tree)
     except NoManifests:
         return Project(root, watched=watched, stamp=stamp)

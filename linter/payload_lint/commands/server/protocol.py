@@ -14,9 +14,8 @@ from pygls.workspace import TextDocument
 from payload_lint.commands.server import assistance
 from payload_lint.commands.server.diagnostics import SOURCE, START, code_action, located
 from payload_lint.commands.server.places import Places
-from payload_lint.commands.server.projects import Project, examine, root_of
-from payload_lint.config.file import Config, nearest_config
-from payload_lint.config.options import Options
+from payload_lint.commands.server.projects import Project, examine, root_of, settings
+from payload_lint.config.file import nearest_config
 from payload_lint.engine.fixes.fixer import fix_one
 from payload_lint.engine.runner import Result
 from payload_lint.errors import LintError
@@ -173,7 +172,7 @@ def _code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeActi
     for uri, shown, found in located(result, places):
         if uri == places.uri(path) and params.range.start.line <= shown.range.start.line <= params.range.end.line:
             with suppress(LintError):
-                if fixed := fix_one(Config(Options(), tree, ls.cache), tree, result, found):
+                if fixed := fix_one(settings(tree, ls.cache), tree, result, found):
                     actions.append(code_action(found, shown, fixed, places))
     return actions
 

@@ -21,7 +21,8 @@ class NoManifests(LintError):
 class Input(NamedTuple):
     """The files to lint. `named` holds the paths of those that the user singled out, if any were.
 
-    `dockerfile` is the one that chose the files, and `notices` say what was passed over or not understood.
+    `dockerfile` is the one that chose the files, and `notices` say what was passed over or not understood. The files
+    are `declared` if a config or a Dockerfile says that they are all that ships.
     """
 
     form: Form
@@ -30,6 +31,7 @@ class Input(NamedTuple):
     named: frozenset[str] | None = None
     dockerfile: str = ""
     notices: tuple[str, ...] = ()
+    declared: bool = False
 
 
 def read_input(
@@ -54,10 +56,10 @@ def read_input(
     else:
         listed = listed_files(tree, specs, lenient or bool(arguments))
         homes = {os.path.dirname(os.path.abspath(path)) for path in listed}
-        if not homes.issuperset(map(os.path.abspath, directories)):
+        if not (declared := homes.issuperset(map(os.path.abspath, directories))):
             listed = {path: os.path.basename(path) for directory in directories for path in tree.files(directory)}
         files = [tree.read(path).replace(name=name, in_repo=True) for path, name in listed.items()]
-        result = Input("component", (directories or [base])[0] or ".", files)
+        result = Input("component", (directories or [base])[0] or ".", files, declared=declared)
 
     # Shipping nothing but image-references is how an image with no operator gets into a release.
     if not any(file.loaded or (file.in_repo and file.name == IMAGE_REFERENCES) for file in result.files):
