@@ -135,3 +135,9 @@ def test_a_patch_applies_wherever_it_was_made(applied_in, monkeypatch):
     (top / "fix.patch").write_text(cli("../deep/manifests", "--diff").out)
     git("apply", top / "fix.patch", cwd=top / applied_in)
     assert findings("../deep/manifests") == []
+
+
+def test_an_innocent_fix_beside_a_guilty_one_is_made():
+    twins = [obj("ClusterRole", "r", namespace=name, labels={"a": 1}) for name in ("default", "kube-system")]
+    outcome, _ = fixed([twins])
+    assert '"a": 1' not in Path("manifests/00.yaml").read_text() and "a new error, unloadable" in outcome.err

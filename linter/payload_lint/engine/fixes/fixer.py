@@ -28,10 +28,22 @@ class _Setback(NamedTuple):
 
 
 def fix(config: Config, tree: Tree, result: Result, unsafe: bool) -> Fixed:
-    """Work out the fixed files, and write nothing.
+    """Work out the fixed files, and write nothing. A fix that was left out is tried again once others are made."""
+    fixed = latest = _fix_together(config, tree, result, unsafe)
+    for _ in range(_MOST_ROUNDS):
+        if not (latest.applied and latest.skipped):
+            break
+        latest = _fix_together(config, Unsaved(tree, fixed.after), fixed.result, unsafe)
+        fixed = latest._replace(
+            before=latest.before | fixed.before,
+            after=fixed.after | latest.after,
+            applied=fixed.applied + latest.applied,
+        )
+    return fixed
 
-    Fixes are judged when all are made, since one may bring an error that the next repairs.
-    """
+
+def _fix_together(config: Config, tree: Tree, result: Result, unsafe: bool) -> Fixed:
+    """Fixes are judged when all are made, since one may bring an error that the next repairs."""
     judge = copy(config)  # the rules that the command line leaves out still judge a fix
     judge.options = config.options._replace(select=None, ignore=(), since=None)
     narrowed = config.options.select is not None or bool(config.options.ignore)

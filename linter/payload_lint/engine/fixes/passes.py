@@ -118,7 +118,7 @@ def _add_files(additions: list[tuple[Diagnostic, AddDocument]], fixed: Fixed, co
         eol = b"\r\n" if b"\r\n" in members[0][1].at.source.file.data else b"\n"
         data = "---\n".join(map(block_yaml, bodies)).encode().replace(b"\n", eol)
         shipped = read_input(Unsaved(tree, {path: data}), config.options.paths, config.paths, config.base)
-        if os.path.lexists(path) or path in fixed.after:
+        if tree.exists(path) or path in fixed.after:
             reason = f"{path} already exists"
         elif [document.value for document in decode(data).documents] != bodies:
             reason = "the new file would not parse to the intended documents"
