@@ -7,6 +7,7 @@ median ratio.
 
 import asyncio
 import compileall
+import math
 import os
 import re
 import shutil
@@ -48,10 +49,15 @@ def run_once(command: list[str], directory: Path, warm: bool) -> Cost:
 
 
 def compare(
-    ours: list[str], theirs: list[str], pairs: int, directory: Path, warm: bool = False
+    ours: list[str], theirs: list[str], pairs: int, directory: Path, warm: bool = False, edited: Path | None = None
 ) -> tuple[Cost, Cost, Cost]:
     """The median cost of each, and the median ratio. A first pair warms the file cache and is not counted."""
-    runs = [(run_once(ours, directory, warm), run_once(theirs, directory, warm)) for _ in range(pairs + 1)][1:]
+    runs = []
+    for _ in range(pairs + 1):
+        if edited:
+            edited.write_bytes(edited.read_bytes() + b"# edited\n")
+        runs.append((run_once(ours, directory, warm), run_once(theirs, directory, warm)))
+    del runs[0]
     ratios = [Cost(a.seconds / b.seconds, a.megabytes / b.megabytes) for a, b in runs]
     first, second, ratio = (
         Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in (*zip(*runs, strict=True), ratios)
@@ -136,6 +142,10 @@ def measure(payload: Path, component: Path, here: Path) -> Iterator[tuple[str, f
         yield f"payload, {name}, against conftest", ratio.seconds, limit, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
         yield f"payload, {name}, peak MB", own.megabytes, 200, f"conftest: {other.megabytes:.0f} MB"
 
+    copy = shutil.copytree(payload, here / "edited", copy_function=shutil.copyfile)
+    own, other, ratio = compare(["payload-lint", "edited"], conftest, 11, here, True, min(copy.glob("0000_*.yaml")))
+    yield "payload, warm with one file edited", ratio.seconds, math.inf, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
+
     manifests = shutil.copytree(component, here / "operator/manifests")
     (here / "operator/.payload-lint.yaml").write_text("version: 1\npaths: [manifests]\n")
     gate = ["payload-lint", "--format", "github"]
@@ -165,7 +175,8 @@ def main(payload: Path, component: Path) -> int:
         for name, figure, limit, detail in measure(payload, component, Path(scratch)):
             missed |= figure > limit
             verdict = "ok" if figure <= limit else "MISSED"
-            print(f"{name:<50}{figure:>7.2f}  at most {limit:<5}{verdict:<8}({detail})", flush=True)
+            bound = f"at most {limit:<5}{verdict}" if math.isfinite(limit) else ""
+            print(f"{name:<50}{figure:>7.2f}  {bound:<21}({detail})", flush=True)
     return int(missed)
 
 

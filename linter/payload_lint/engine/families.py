@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 
 from payload_lint.engine.finding import Finding
 from payload_lint.engine.rule import Rule
@@ -17,7 +16,7 @@ from payload_lint.model.payload import Payload
 from payload_lint.read.yaml.cache import Cache, DiskCache
 from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
-from payload_lint.util.store import stamp_of
+from payload_lint.util.store import key_of, stamp_of
 
 LEAST_BYTES = 1 << 20  # the rules take a smaller payload in their stride
 _BUILT_IN = "payload_lint_rules"
@@ -59,19 +58,19 @@ def _run_large(
 ) -> list[Answer]:
     from payload_lint.engine.portable import Codec, Unportable
 
-    codec, key_of = Codec(payload), _keys(payload, cache)
+    codec, family_key = Codec(payload), _keys(payload, cache)
     store = cache.store if isinstance(cache, DiskCache) else None
 
     def job(family: list[Rule]) -> bytes | None:
         answer = _run(family, payload)
         with suppress(Unportable):
             content = codec.dump(answer)
-            if store and (key := key_of(family)) and not any(crash for _, crash in answer[0]):
+            if store and (key := family_key(family)) and not any(crash for _, crash in answer[0]):
                 store.write(key, content)
             return content
         return None
 
-    contents = [store.read(key) if store and (key := key_of(family)) else None for family in families]
+    contents = [store.read(key) if store and (key := family_key(family)) else None for family in families]
     missing = [number for number, content in enumerate(contents) if content is None]
     jobs = [partial(job, families[number]) for number in missing]
     for number, content in zip(
@@ -96,12 +95,12 @@ def _keys(payload: Payload, cache: Cache) -> Callable[[list[Rule]], str | None]:
     ]
     code = [stamp_of(sys.modules[name].__path__[0]) for name in ("payload_lint", _BUILT_IN)]
     libraries = [os.stat(path).st_mtime_ns for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
-    common = sha256(
+    common = key_of(
         ascii([release.name, release.major, release.outdated, release.declared, files, code, libraries]).encode()
-    ).hexdigest()
+    )
 
-    def key_of(family: list[Rule]) -> str | None:
+    def family_key(family: list[Rule]) -> str | None:
         ours = all(rule.check.__module__.startswith((f"{_BUILT_IN}.", "payload_lint.")) for rule in family)
-        return sha256(ascii([common, *(rule.name for rule in family)]).encode()).hexdigest() if ours else None
+        return key_of(ascii([common, *(rule.name for rule in family)]).encode()) if ours else None
 
-    return key_of
+    return family_key

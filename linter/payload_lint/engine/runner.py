@@ -9,7 +9,6 @@ from payload_lint.engine.baseline import read_baseline, subtract
 from payload_lint.engine.evidence import reported_level, weigh
 from payload_lint.engine.families import run_families
 from payload_lint.engine.finding import SEVERITIES, Severity
-from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.focus import (
     as_it_applies,
     brought,
@@ -128,7 +127,11 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
     ran = {rule.name for rule in rules} - result.crashes.keys()
     kept, unused = apply_ignores(result.findings, ignores, ran)
     result = result.keeping(kept, "ignored")
-    kept = with_risks(joined(kept), payload)
+    kept = joined(kept)
+    if any(diagnostic.finding.fix for diagnostic in kept):
+        from payload_lint.engine.fixes.safety import with_risks
+
+        kept = with_risks(kept, payload)
     if _sees_everything(target, options) and unused_ignore.name in ran:
         rule = all_rules()[unused_ignore.name]
         kept += [locator.diagnose(rule, weigh(rule, finding, payload)) for finding in unused]

@@ -52,15 +52,21 @@ def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
 
 def may_be_embedded(payload: Payload, target: Identity) -> bool:
     """Whether a ConfigMap seems to hold the manifest of an object, for an operator to apply."""
-    signs = [rf"(?m)^kind: {re.escape(target.kind)}\s*$", rf"(?m)^ +name: \W?{re.escape(target.name)}\W?\s*$"]
-    documents = (document for document in _embedded(payload) if target.name in document)
-    return any(all(re.search(sign, document) for sign in signs) for document in documents)
+    return (target.kind, target.name) in _embedded(payload)
 
 
 @once_per_payload
-def _embedded(payload: Payload) -> list[str]:
+def _embedded(payload: Payload) -> set[tuple[str, str]]:
+    """Each kind in a ConfigMap's text, paired with every name in the same document."""
     texts = (value.text for holder in payload.of_kind("ConfigMap") for _, value in holder["data"].items())
-    return [part for text in texts if "kind: " in text for part in text.split("\n---")]
+    return {
+        (kind, name)
+        for text in texts
+        if "kind: " in text
+        for document in text.split("\n---")
+        for kind in set(re.findall(r"(?m)^kind: (\w+)\s*$", document))
+        for name in re.findall(r"""(?m)^ +name: ["']?([^\s"']+)["']?\s*$""", document)
+    }
 
 
 def may_be_newer(payload: Payload, manifest: Manifest) -> bool:

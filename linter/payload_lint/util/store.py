@@ -68,6 +68,12 @@ class Store:
         return f"{self._directory}/{key[0]}/{key[1:]}"
 
 
+def key_of(content: bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(content).hexdigest()
+
+
 def stamp_of(directory: str) -> list[tuple[str, int, int]]:
     """The size and time of every file under a directory, but for bytecode."""
     stamps = []

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import payload_lint
-from helpers import CAPABILITY, PROGRAM, ROOT, cli, namespace, write, write_payload
+from helpers import CAPABILITY, PROGRAM, ROOT, cli, namespace, obj, write, write_payload
 from payload_lint.engine import families
 from payload_lint.read.yaml import cache as caching
 from payload_lint.read.yaml.documents import NEWEST
@@ -24,6 +24,7 @@ def payload(_alone, monkeypatch):
     """Every rule's bad case in one payload, which counts as large."""
     monkeypatch.setattr(families, "LEAST_BYTES", 0)
     monkeypatch.setattr(caching, "_LEAST_BYTES", 0)
+    monkeypatch.setattr(caching, "_LEAST_INPUT", 0)
     paths = sorted(ROOT.glob("testdata/*/bad/manifests/*.yaml"))
     write_payload("p", {f"0000_50_{path.parts[-4]}_{path.name}": path.read_bytes() for path in paths})
 
@@ -91,9 +92,10 @@ def test_a_place_that_cannot_be_written():
 
 
 def test_two_runs_at_once():
+    write("p", {"0000_50_large_0.yaml": obj("ConfigMap", "large", data={"a": "b" * 2_000_000})})
     runs = [subprocess.Popen([*PROGRAM, *ARGUMENTS], stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert {run.communicate()[0] for run in runs} == {cli(*ARGUMENTS, "--no-cache").out}
-    assert not list(home().rglob("*.tmp"))
+    assert entries() and not list(home().rglob("*.tmp"))
 
 
 def test_it_is_bounded(monkeypatch):

@@ -77,6 +77,7 @@ def decode_all(
     """The same files in the same order, with those decoded that the CVO or oc reads."""
     wanted = (f for f in files if (f.loaded or f.name in (IMAGE_REFERENCES, RELEASE_METADATA)) and not f.problem)
     dialects = {file: dialect._replace(template=file.from_cvo) for file in wanted}
+    cache = cache.for_input(sum(len(file.data) for file in dialects))
     decoded = {file: found for file in dialects if (found := cache.get(file.data, dialects[file]))}
     largest_first = sorted((file for file in dialects if file not in decoded), key=lambda file: -len(file.data))
     batches = [largest_first[start::MOST_JOBS] for start in range(min(MOST_JOBS, len(largest_first)))]

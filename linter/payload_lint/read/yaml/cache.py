@@ -4,16 +4,16 @@ import json
 import os
 from contextlib import suppress
 from functools import cached_property
-from hashlib import sha256
 
 import ruamel.yaml
 
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Dialect, Problem
-from payload_lint.util.store import Store, stamp_of
+from payload_lint.util.store import Store, key_of, stamp_of
 from payload_lint.version import __version__
 
 _MOST_DIGESTS = 20_000
+_LEAST_INPUT = 64 << 10  # less is decoded in the time that it takes to open the store
 _LEAST_BYTES = 512  # a smaller file is decoded faster than it is looked up
 
 
@@ -26,6 +26,10 @@ class Cache:
     def decode(self, data: bytes, dialect: Dialect) -> Decoded:
         """Decode a file, and keep the result. A worker process may be the one to call this."""
         return decode(data, dialect)
+
+    def for_input(self, size: int) -> "Cache":
+        """The cache that is worth using for so many bytes."""
+        return self
 
     def tidy(self) -> None:
         """Bring the cache back within its size, after files have been decoded."""
@@ -73,18 +77,21 @@ class DiskCache(Cache):
                 self.store.write(key, json.dumps(decoded, separators=(",", ":"), check_circular=False).encode())
         return decoded
 
+    def for_input(self, size: int) -> Cache:
+        return self if size >= _LEAST_INPUT else NO_CACHE
+
     def tidy(self) -> None:
         self.store.prune()
 
     def digest(self, data: bytes) -> str:
         if len(self._digests) > _MOST_DIGESTS:
             self._digests.clear()
-        return self._digests.get(data) or self._digests.setdefault(data, sha256(data).hexdigest())
+        return self._digests.get(data) or self._digests.setdefault(data, key_of(data))
 
     def _key(self, data: bytes, dialect: Dialect) -> str | None:
         if len(data) < _LEAST_BYTES or not self.store.is_usable:
             return None
-        return sha256(f"{self._decoder} {dialect} {self.digest(data)}".encode()).hexdigest()
+        return key_of(f"{self._decoder} {dialect} {self.digest(data)}".encode())
 
     @cached_property
     def _decoder(self) -> str:
