@@ -9,7 +9,7 @@ from payload_lint.config.file import Config
 from payload_lint.engine.runner import Result
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget
-from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, RELEASE_METADATA
+from payload_lint.read.files.source import EXTENSIONS
 from payload_lint.read.files.tree import DISK
 from payload_lint.util.atomic_write import write_file
 
@@ -20,11 +20,7 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
     """Raise LintError for an output that is an input, that holds manifests, or that is named twice."""
     options, payload = config.options, target.payload
     files = [*payload.files, *(payload.previous.payload.files if payload.previous else ())]
-    inputs = [
-        file.path
-        for file in files
-        if not file.ref and (file.loaded or file.name in (IMAGE_REFERENCES, RELEASE_METADATA))
-    ]
+    inputs = [file.path for file in files if not file.ref and file.is_read]
     inputs += [config.source.file.path, target.given.dockerfile]
     inputs += filter(
         None,
@@ -38,12 +34,12 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
         ),
     )
     regular = [path for path in outputs if os.path.isfile(path) or not os.path.exists(path)]
+    homes = {os.path.dirname(os.path.realpath(file.path)) for file in target.given.files}
     for number, path in enumerate(regular):
         if os.path.isfile(path) and not _is_descriptor(path) and (_among(path, inputs) or _holds_objects(path)):
             raise LintError(f"{path}: it is an input or a manifest, and is not overwritten")
         if os.path.realpath(path) in map(os.path.realpath, regular[:number]) and not _is_descriptor(path):
             raise LintError(f"{path}: two outputs would be written to it")
-        homes = {os.path.dirname(os.path.realpath(file.path)) for file in target.given.files}
         if path.endswith(EXTENSIONS) and os.path.dirname(os.path.realpath(path)) in homes:
             target.notices.append(f"{path} lies among the manifests, and will be taken for one")
 

@@ -66,13 +66,20 @@ def requested_capabilities(section: Field, release: Release) -> Names:
     return release.baselines[baseline].union(additional)
 
 
-def stray_keys(holder: Field, wanted: Sequence[str], others: Sequence[str] = ()) -> Iterator[str]:
+def requested_feature_set(at: Field, release: Release) -> str:
+    """The `featureSet` of an install config, or of a FeatureGate's spec."""
+    name = typed(at, str).text or DEFAULT
+    require_known(f"{at.source.file.path}: featureSet", "feature set", [name], release.known_feature_sets)
+    return name
+
+
+def stray_keys(holder: Field, wanted: Sequence[str]) -> Iterator[str]:
     """Notices about keys that do nothing, and look like a misspelt or misplaced one of `wanted`."""
     path = holder.source.file.path
     for key, at in holder.items():
         if key in CAPABILITY_KEYS:
             yield f"{path}: {at} does nothing there; it belongs under {holder['capabilities']}"
-        elif key not in wanted and key not in others and (hint := did_you_mean(key, wanted)):
+        elif key not in wanted and (hint := did_you_mean(key, wanted)):
             yield f"{path}: {at} is unknown, and was not used{hint}"
 
 

@@ -6,13 +6,13 @@ from payload_lint.config.cluster import (
     make_cluster,
     own_gates,
     requested_capabilities,
+    requested_feature_set,
     require_gates,
-    require_known,
     stray_keys,
     typed,
 )
 from payload_lint.errors import LintError
-from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, Cluster, Names
+from payload_lint.model.conditions.condition import CUSTOM, Cluster, Names
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
 from payload_lint.release.facts import Release
@@ -31,8 +31,7 @@ def from_install_config(root: Field, solver: Solver, notices: list[str]) -> Clus
     if "kind" in root or _SIGNS.isdisjoint(root.mapping):
         raise LintError(f"{path}: not an install config: it has none of {listed(sorted(_SIGNS), 'or', most=9)}")
     wanted = requested_capabilities(root["capabilities"], release)
-    feature_set = typed(root["featureSet"], str).text or DEFAULT
-    require_known(f"{path}: featureSet", "feature set", [feature_set], release.known_feature_sets)
+    feature_set = requested_feature_set(root["featureSet"], release)
     forced = {}
     for item in typed(root["featureGates"], list):
         gate, _, state = item.text.partition("=")

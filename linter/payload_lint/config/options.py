@@ -27,6 +27,11 @@ class Options(NamedTuple):
     registry_config: str | None = None
     insecure: bool = False
 
+    @property
+    def sources(self) -> tuple[str | None, ...]:
+        """The settings that may name a release image."""
+        return (*self.paths, self.payload, self.previous, self.since)
+
 
 def comma_separated(value: str) -> tuple[str, ...]:
     return tuple(item for item in map(str.strip, value.split(",")) if item)

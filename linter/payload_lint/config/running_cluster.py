@@ -6,7 +6,7 @@ from payload_lint.config.cluster import (
     make_cluster,
     own_gates,
     requested_capabilities,
-    require_known,
+    requested_feature_set,
     stray_keys,
     typed,
 )
@@ -50,8 +50,7 @@ def from_cluster_version(objects: ClusterObjects, solver: Solver) -> Cluster:
     profile = next(profile for profile in release.profiles if release.is_hosted(profile) == hosted)
     feature_set, forced = DEFAULT, {}
     if gate is not None:
-        feature_set = typed(gate["spec"]["featureSet"], str).text or DEFAULT
-        require_known(f"{gate.source.file.path}: featureSet", "feature set", [feature_set], release.known_feature_sets)
+        feature_set = requested_feature_set(gate["spec"]["featureSet"], release)
         custom = gate["spec"]["customNoUpgrade"]
         if feature_set == CUSTOM:
             forced = dict.fromkeys(custom["enabled"].texts, True) | dict.fromkeys(custom["disabled"].texts, False)

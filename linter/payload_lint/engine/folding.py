@@ -17,13 +17,12 @@ def folded(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
     The rules `in_full` were asked for by name, and report each object.
     """
 
-    def key(numbered: tuple[int, Diagnostic]) -> object:
-        number, one = numbered
+    def key(one: Diagnostic) -> object:
         finding = one.finding
         alone = not finding.cause or one.severity == "error" or one.rule.name in in_full
-        return number if alone else (one.qualified_code, one.severity, finding.evidence, finding.cause)
+        return id(one) if alone else (one.qualified_code, one.severity, finding.evidence, finding.cause)
 
-    return [_as_one([one for _, one in group]) for group in grouped(enumerate(findings), key).values()]
+    return [_as_one(group) for group in grouped(findings, key).values()]
 
 
 def joined(findings: list[Diagnostic]) -> list[Diagnostic]:

@@ -65,6 +65,11 @@ class Result(NamedTuple):
     def exit_code(self) -> int:
         return 2 if self.crashes else int(any(map(self.fails, self.findings)))
 
+    @property
+    def completed(self) -> set[str]:
+        """The names of the rules that ran to their end."""
+        return {rule.name for rule in self.ran} - self.crashes.keys()
+
     def keeping(self, kept: list[Diagnostic], reason: Reason) -> "Result":
         """The result with only some of its findings, and the others hidden for a reason."""
         same = set(map(id, kept))
@@ -86,7 +91,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
         if getattr(options, flag) is not None and all(rule.requires != flag for rule in result.ran):
             target.notices.append(f"none of the rules that check --{flag} is selected")
     new, stale = subtract(result.findings, baseline)
-    ran = {rule.name for rule in result.ran} - result.crashes.keys()
+    ran = result.completed
     if _sees_everything(target, options) and (gone := sum(n for entry, n in stale.items() if entry.rule in ran)):
         target.notices.append(
             f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
@@ -124,7 +129,7 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
 
     override_files = {override.at.source.file for override in payload.overrides or []}
     ignores += inline_ignores([*target.given.files, *override_files], locator)
-    ran = {rule.name for rule in rules} - result.crashes.keys()
+    ran = result.completed
     kept, unused = apply_ignores(result.findings, ignores, ran)
     result = result.keeping(kept, "ignored")
     kept = joined(kept)

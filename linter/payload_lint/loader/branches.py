@@ -7,6 +7,7 @@ from typing import NamedTuple
 from payload_lint.errors import LintError
 from payload_lint.read.files.git import current_branch, git_lines, repository_root
 from payload_lint.read.files.tree import Tree
+from payload_lint.release.facts import version_numbers
 
 MAIN = ("main", "master")
 CI_OPERATOR = ".ci-operator.yaml"
@@ -41,8 +42,8 @@ def release_of_commit(root: str, ref: str, commit: str, tree: Tree, current: str
     if version := in_branch(ref):
         return Clue(version, f"the branch {ref}")
     tips = _branches(root, f"--points-at={commit}")
-    versions = sorted(filter(None, map(in_branch, tips)), key=numbers)
-    if versions and (len(versions) == len(tips) or numbers(versions[0]) < numbers(current)):
+    versions = sorted(filter(None, map(in_branch, tips)), key=version_numbers)
+    if versions and (len(versions) == len(tips) or version_numbers(versions[0]) < version_numbers(current)):
         return Clue(versions[0], f"the branch release-{versions[0]}")
     return _among(_nearest_branches(root, commit), root, tree)
 
@@ -52,13 +53,9 @@ def in_branch(name: str) -> str | None:
     return match[1] if match else None
 
 
-def numbers(version: str) -> tuple[int, ...]:
-    return tuple(map(int, version.split(".")))
-
-
 def _among(branches: list[str], root: str, tree: Tree) -> Clue | None:
     """A single release branch decides. Where several branches share a commit, its own files do."""
-    versions = sorted({*filter(None, map(in_branch, branches))}, key=numbers)
+    versions = sorted({*filter(None, map(in_branch, branches))}, key=version_numbers)
     on_main = any(name.rpartition("/")[2] in MAIN for name in branches)
     nearest = Clue(versions[0], f"the nearest branch, release-{versions[0]}") if versions and not on_main else None
     if nearest and len(versions) == 1:

@@ -64,13 +64,13 @@ def _in_directory(directory: str, tree: Tree) -> list[str]:
     patterns = [pattern for name in _RESOURCES for pattern in (f"{name}.yaml", f"{name}/*.yaml")]
     gathered = [path for home in homes for pattern in patterns for path in expand_glob(tree, home, pattern)]
     signs = (b"ClusterVersion", b"FeatureGate", b"Infrastructure", b"baseDomain")
-    return gathered or list(_mentioning(directory, tree, signs))
+    return gathered or [file.path for file in _mentioning(directory, tree, signs)]
 
 
 def _gate_beside(path: str, tree: Tree, notices: list[str]) -> list[Field]:
     if tree.is_directory(path):
         return []
-    files = map(tree.read, _mentioning(os.path.dirname(path), tree, [b"FeatureGate"]))
+    files = _mentioning(os.path.dirname(path), tree, [b"FeatureGate"])
     gates = _named(_objects(file.replace(decoded=file.decode(file.data)) for file in files), "FeatureGate")
     if len(gates) > 1:
         raise LintError(f"--cluster: several FeatureGates lie beside {path}; put the right one into that file")
@@ -78,10 +78,9 @@ def _gate_beside(path: str, tree: Tree, notices: list[str]) -> list[Field]:
     return gates
 
 
-def _mentioning(directory: str, tree: Tree, signs: Iterable[bytes]) -> Iterator[str]:
-    for path in tree.files(directory):
-        if path.endswith(EXTENSIONS) and any(map(tree.read(path).data.__contains__, signs)):
-            yield path
+def _mentioning(directory: str, tree: Tree, signs: Iterable[bytes]) -> Iterator[SourceFile]:
+    files = (tree.read(path) for path in tree.files(directory) if path.endswith(EXTENSIONS))
+    return (file for file in files if any(sign in file.data for sign in signs))
 
 
 def _objects(files: Iterable[SourceFile]) -> list[Field]:

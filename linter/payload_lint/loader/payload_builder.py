@@ -122,8 +122,8 @@ class PayloadBuilder:
         """A template that tests the profile becomes one file for each. The further ones come after all others."""
         first, further = [], []
         for file in files:
-            dialects = [file.dialect._replace(profile=profile) for profile in self.release.profiles]
             if file.dialect.template and _TESTS_PROFILE.search(file.data):
+                dialects = [file.dialect._replace(profile=profile) for profile in self.release.profiles]
                 file, *others = (file.replace(dialect=one, decoded=decode(file.data, one)) for one in dialects)
                 further += others
             first.append(file)

@@ -6,7 +6,6 @@ from functools import cache
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.loader.branches import numbers
 from payload_lint.loader.payload_builder import PayloadBuilder
 from payload_lint.loader.release_choice import stated_version
 from payload_lint.loader.sides import read_side
@@ -20,7 +19,7 @@ from payload_lint.model.payload import Payload, Previous
 from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import Tree
-from payload_lint.release.facts import Release, known_releases, nearest_release
+from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
 from payload_lint.release.index import shipped_index
 from payload_lint.util.wording import counted, listed
 
@@ -60,7 +59,7 @@ def remarks(old: Input, new: Input, before: Release, after: Release) -> Iterator
     versions = [stated_version(side) for side in (old, new)]
     if not all(re.fullmatch(r"[0-9]{1,4}(?:\.[0-9]{1,4}){2}", version) for version in versions):
         versions = [before.name, after.name]
-    if numbers(versions[0]) > numbers(versions[1]):
+    if version_numbers(versions[0]) > version_numbers(versions[1]):
         yield f"is {versions[0]}, which is later than {versions[1]}; the two sides may be swapped"
     elif between:
         yield f"skips {listed(between)}; clusters update through every minor release, and its tombstones are not seen"

@@ -60,7 +60,7 @@ class LintTarget(NamedTuple):
 def open_tree(config: Config, tree: Tree = DISK, more: Sequence[str] = (), announce: Announce | None = None) -> Tree:
     """The tree with the release images in it that the settings name, and any among `more`."""
     options = config.options
-    names = (*options.paths, options.payload, options.previous, options.since, *more)
+    names = (*options.sources, *more)
     return with_images(tree, names, Access(options.registry_config, options.insecure), announce)
 
 

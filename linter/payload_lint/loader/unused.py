@@ -20,11 +20,10 @@ def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
     options = config.options
     if options.component is not None and given.form != "component":
         yield "--component does nothing for a payload; --only-component filters its findings"
-    names = (*options.paths, options.payload, options.previous, options.since)
     if (
         (options.insecure or options.registry_config)
         and options.paths
-        and not any(is_pull_spec(n or "") for n in names)
+        and not any(is_pull_spec(n or "") for n in options.sources)
     ):
         yield "--insecure and --registry-config do nothing, as no image is named"
 
@@ -35,9 +34,9 @@ def _beside_manifests(given: Input, tree: Tree) -> Iterator[str]:
     homes = {os.path.dirname(path) for path in read}
     nested, special = [], []
     for directory in dict.fromkeys(os.path.dirname(file.path) for file in given.files):
-        others = [path for name in tree.names(directory) if os.path.abspath(path := join(directory, name)) not in read]
         if "vendor" in directory.split("/") or tree.exists(join(directory, ".git")):
             continue
+        others = [path for name in tree.names(directory) if os.path.abspath(path := join(directory, name)) not in read]
         for path in others:
             if tree.is_directory(path):
                 nested += [f"{path}/"] if os.path.abspath(path) not in homes and _holds_manifests(path, tree) else []

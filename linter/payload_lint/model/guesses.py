@@ -45,6 +45,11 @@ def unexplained_needs(payload: Payload) -> list[UnmetNeed]:
     return [unmet for unmet in payload.unmet_needs if not may_be_unread(payload, unmet.need.target)]
 
 
+def refused_somewhere(payload: Payload) -> set[Manifest]:
+    """The manifests that some cluster gets without their Namespace or kind, which ships to others."""
+    return {unmet.need.manifest for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause != "absent"}
+
+
 def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
     """Whether any object of some well-known kinds may lie in a file that could not be loaded."""
     return any(may_be_unread(payload, identify(kind, "", kind)) for kind in kinds)

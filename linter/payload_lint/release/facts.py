@@ -59,11 +59,13 @@ def nearest_release(version: str) -> str:
     """The known release to lint a version as: itself, else the next one after it, else the newest."""
     if (minor := minor_of(version)) is None:
         raise LintError(f'"{version}" is not a release; write it like {known_releases()[-2]}')
-    return next((name for name in known_releases() if _number(name) >= _number(minor)), known_releases()[-1])
+    return next(
+        (name for name in known_releases() if version_numbers(name) >= version_numbers(minor)), known_releases()[-1]
+    )
 
 
 @cache
-def _number(name: str) -> tuple[int, ...]:
+def version_numbers(name: str) -> tuple[int, ...]:
     return tuple(map(int, name.split(".")))
 
 
@@ -78,7 +80,7 @@ class Release:
     ) -> None:
         self.name = name
         self.outdated = outdated
-        self.major = major or _number(name)[0]
+        self.major = major or version_numbers(name)[0]
         self.kubernetes: str = _sections("releases")["releases"][name]
         self.declared = declared or {}
         self._entries: dict[str, list[dict[str, Any]]] = {}
@@ -99,7 +101,9 @@ class Release:
             self._entries[section] = [
                 entry
                 for entry in _sections(topic or "releases")[name]
-                if _number(entry.get("since", "0")) <= _number(self.name) <= _number(entry.get("until", "999"))
+                if version_numbers(entry.get("since", "0"))
+                <= version_numbers(self.name)
+                <= version_numbers(entry.get("until", "999"))
             ]
         return self._entries[section]
 
@@ -157,9 +161,11 @@ class Release:
         """The capabilities of each `baselineCapabilitySet`."""
         sets = {"None": frozenset[str](), "vCurrent": frozenset(self.capabilities)}
         for baseline in self.names("baselines"):
-            if _number(baseline) <= _number(self.name):
+            if version_numbers(baseline) <= version_numbers(self.name):
                 entries = [
-                    e for e in self.entries("capabilities") if _number(e.get("baseline", "999")) <= _number(baseline)
+                    e
+                    for e in self.entries("capabilities")
+                    if version_numbers(e.get("baseline", "999")) <= version_numbers(baseline)
                 ]
                 sets[f"v{baseline}"] = frozenset(name for entry in entries for name in entry["names"])
         return sets

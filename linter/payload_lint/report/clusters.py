@@ -1,7 +1,6 @@
 """Clusters and conditions in words."""
 
 from payload_lint.model.conditions.condition import DEFAULT, Cluster, Condition
-from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
@@ -54,6 +53,6 @@ def reach_words(manifest: Manifest, payload: Payload) -> str:
     verb = (
         "Deleted by updates of" if manifest.tombstone else "Created once on" if manifest.create_only else "Applied on"
     )
-    if Solver(payload.release, payload.solver.gates).find_cluster([manifest.inclusion.actual]):
+    if payload.solver.everywhere.find_cluster([manifest.inclusion.actual]):
         return f"{verb} {condition_words(manifest.inclusion.actual, payload.release)}."
     return f"{verb} no cluster" + (", on purpose." if manifest.excluded_on_purpose else ".")

@@ -11,6 +11,7 @@ from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.runner import Result
 from payload_lint.read.files.git import repository_root
 from payload_lint.report.clusters import cluster_words
+from payload_lint.util.store import key_of
 from payload_lint.util.wording import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
@@ -81,12 +82,10 @@ def details(diagnostic: Diagnostic, result: Result) -> str:
 
 def digests(result: Result) -> Iterator[str]:
     """For each finding, a name that survives moved lines, renamed files and other findings."""
-    import hashlib
-
     seen: Counter[object] = Counter()
     for diagnostic in result.findings:
         seen[diagnostic.key] += 1
-        yield hashlib.sha256(ascii((diagnostic.key, seen[diagnostic.key])).encode()).hexdigest()[:32]
+        yield key_of(ascii((diagnostic.key, seen[diagnostic.key])).encode())[:32]
 
 
 def examined(result: Result) -> tuple[int, int]:
@@ -121,6 +120,11 @@ def verdict(result: Result) -> str:
 
 def is_incomplete(result: Result) -> bool:
     return bool(result.crashes or result.target.payload.solver.cut_offs)
+
+
+def all_blockers(result: Result) -> list[Diagnostic]:
+    """The blocking findings that are shown, and then those that are not."""
+    return [*(diagnostic for diagnostic in result.findings if diagnostic.blocking), *hidden_blockers(result)]
 
 
 def hidden_blockers(result: Result) -> list[Diagnostic]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Payload, Release, rule
 from payload_lint.model.prometheus.expressions import parse
-from payload_lint.model.prometheus.labels import MOST_NODES, labels_of, nodes
+from payload_lint.model.prometheus.labels import is_small, labels_of
 from payload_lint.model.prometheus.templates import ACTION
 from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
 
@@ -77,7 +77,7 @@ def _alert(entry: Entry, release: Release) -> Iterator[tuple[str, Field, str]]:
     if runbook.text.startswith("https://github.com/") and not GITHUB_FILE.fullmatch(runbook.text.strip()):
         yield "runbook-path", runbook, "has a runbook_url that is not that of a file in a repository"
     tree = parse(expression.text, release).tree
-    if tree is not None and sum(1 for _ in nodes(tree)) <= MOST_NODES and (labels := labels_of(tree)).only is None:
+    if tree is not None and is_small(tree) and (labels := labels_of(tree)).only is None:
         about_them = re.search(
             r"\b(?:pod|instance)\b", " ".join(ACTION.findall(" ".join(at.text for at in entry.texts)))
         )

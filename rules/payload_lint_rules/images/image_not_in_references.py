@@ -7,6 +7,7 @@ from functools import cache
 from payload_lint import Code, Field, Finding, Manifest, Payload, rule
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, ImageReferences, replaces_image, replaces_version
 from payload_lint.model.manifest.manifest import CRD, WORKLOADS
+from payload_lint.model.workloads.pods import settings_of
 from payload_lint.read.files.source import IMAGE_REFERENCES
 from payload_lint.util.wording import did_you_mean, shortened
 
@@ -91,7 +92,7 @@ def _images(manifest: Manifest) -> Iterator[tuple[Field, str, bool]]:
         for container in manifest.containers:
             if container["image"].text:
                 yield container["image"], container["image"].text, True
-            settings += [*container["command"], *container["args"], *(env["value"] for env in container["env"])]
+            settings += settings_of(container)
     elif manifest.is_a("ConfigMap"):
         settings = [value for _, value in manifest["data"].items() if not _is_embedded_manifest(value.text)]
     elif manifest.kind in ("ImageStream", "ClusterServiceVersion", "CatalogSource"):

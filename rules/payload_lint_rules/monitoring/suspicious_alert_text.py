@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Payload, rule
 from payload_lint.model.prometheus.expressions import parse
-from payload_lint.model.prometheus.labels import MOST_NODES, Labels, labels_of, nodes
+from payload_lint.model.prometheus.labels import Labels, is_small, labels_of
 from payload_lint.model.prometheus.templates import ACTION, template_error
 from payload_lint.model.prometheus.tokens import STRING
 from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
@@ -78,7 +78,7 @@ def _faults(at: Field, entry: Entry, payload: Payload) -> Iterator[tuple[str, st
         )
     if used := LABEL_USE.findall(actions):
         tree = parse(entry.at["expr"].text, payload.release).tree
-        labels = labels_of(tree) if tree is not None and sum(1 for _ in nodes(tree)) <= MOST_NODES else Labels()
+        labels = labels_of(tree) if tree is not None and is_small(tree) else Labels()
         for label in (label for label in used if labels.lacks(label)):
             yield (
                 "lost-label",

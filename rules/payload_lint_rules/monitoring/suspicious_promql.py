@@ -6,7 +6,7 @@ from typing import Any
 
 from payload_lint import Code, Finding, Payload, Release, rule
 from payload_lint.model.prometheus.expressions import parse
-from payload_lint.model.prometheus.labels import MOST_NODES, bare, grouping, is_scalar, kind_of, labels_of, nodes
+from payload_lint.model.prometheus.labels import bare, grouping, is_scalar, is_small, kind_of, labels_of, nodes
 from payload_lint.model.prometheus.tokens import matchers, tokens
 from payload_lint.util.wording import shortened
 from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
@@ -51,7 +51,7 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     for entry in entries(payload):
         at = entry.at["expr"]
         if at.text and (tree := parse(at.text, payload.release).tree) is not None:
-            if sum(1 for _ in nodes(tree)) > MOST_NODES:
+            if not is_small(tree):
                 payload.solver.cut_offs.add(f'following the labels of "{entry.name}", whose expression is too long')
             for code, fault, remedy in dict.fromkeys([*_words(at.text, payload.release), *_meaning(tree, entry)]):
                 message = f'the expression of "{entry.name}" {fault}'
@@ -92,10 +92,10 @@ def _words(expression: str, release: Release) -> Iterator[tuple[str, str, str]]:
 
 
 def _meaning(tree: Any, entry: Entry) -> Iterator[tuple[str, str, str]]:
-    top, everything = bare(tree), list(nodes(tree))
+    top = bare(tree)
     if entry.at["alert"].text and kind_of(top) == "BinaryExpr" and top.modifier and top.modifier.return_bool:
         yield "always-fires", "compares with bool, so it has a result even when that is false", "remove bool"
-    for node in everything if len(everything) <= MOST_NODES else ():
+    for node in nodes(tree) if is_small(tree) else ():
         kind = kind_of(node)
         if kind == "Call":
             yield from _call(node)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.guesses import may_be_embedded, unexplained_needs
+from payload_lint.model.guesses import may_be_embedded, refused_somewhere, unexplained_needs
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
 from payload_lint.model.workloads.chain import breaks
 from payload_lint.model.workloads.operators import statuses
@@ -59,9 +59,7 @@ def dangling_reference(payload: Payload) -> Iterator[Finding]:
 
 
 def _missing_objects(payload: Payload) -> Iterator[Finding]:
-    refused = {
-        unmet.need.manifest for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause != "absent"
-    }
+    refused = refused_somewhere(payload)
     unmet_needs = [
         unmet
         for unmet in unexplained_needs(payload)

@@ -50,7 +50,7 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
     ```
     """
     for file in payload.files:
-        if file.loaded or file.name in (IMAGE_REFERENCES, RELEASE_METADATA):
+        if file.is_read:
             yield from _decoding(file, payload)
             if not file.decoded.problems:
                 yield from _contents(file, payload)

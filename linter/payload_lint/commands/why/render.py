@@ -9,7 +9,6 @@ from payload_lint.commands.why.messages import objects_in, waiting_behind
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.engine.locations import Locator
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need, provided_by
 from payload_lint.model.payload import Payload
@@ -50,7 +49,7 @@ def _object(payload: Payload, variants: list[Manifest], cluster: Cluster | None)
 def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:
     release, actual = payload.release, manifest.inclusion.actual
     yield reach_words(manifest, payload)
-    reachable = Solver(release, payload.solver.gates).find_cluster([actual])
+    reachable = payload.solver.everywhere.find_cluster([actual])
     example = cluster or (
         None if reachable else payload.solver.find_cluster([manifest.condition]) or Cluster(release.profiles[0])
     )

@@ -10,7 +10,6 @@ from payload_lint.engine.fixes.safety import harm
 from payload_lint.engine.folding import ungrouped
 from payload_lint.engine.locations import Diagnostic, file_of
 from payload_lint.engine.runner import Result, lint
-from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.files.tree import Tree, Unsaved
 from payload_lint.util.grouping import grouped
@@ -106,7 +105,7 @@ def _new_errors(start: Result, end: Result) -> Iterator[_Setback]:
 
 def _harms(start: Result, end: Result) -> Iterator[_Setback]:
     payload = start.target.payload
-    solver = Solver(payload.release, payload.solver.gates)
+    solver = payload.solver.everywhere
     before = {(_place(m.title), m.file.dialect): m for m in payload.manifests}
     for after in end.target.payload.manifests:
         old = before.get((_place(after.title), after.file.dialect))

@@ -63,7 +63,7 @@ def _edit_files(offers: list[Offer], fixed: Fixed) -> list[tuple[Diagnostic, Add
     """Make the edits to files that exist, and return the documents that are still to be added."""
     drafts: dict[str, Draft] = {}
     additions: list[tuple[Diagnostic, AddDocument]] = []
-    made: list[Offer] = []
+    made: list[Diagnostic] = []
     moved: set[Document] = set()
     # A key that is put right may be just what another fix would add, so moves go first and the rest wait a pass.
     for diagnostic, offer in sorted(offers, key=lambda pair: not _moves(pair[1])):
@@ -78,17 +78,17 @@ def _edit_files(offers: list[Offer], fixed: Fixed) -> list[tuple[Diagnostic, Add
         moved |= sources if _moves(offer) else set()
         new = [(diagnostic, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
         additions += new
-        made += [] if new else [(diagnostic, offer)]
+        made += [] if new else [diagnostic]
     try:
         contents = {path: draft.content() for path, draft in drafts.items()}
     except Unfixable as reason:
-        fixed.skipped.extend((diagnostic, str(reason)) for diagnostic, _ in made)
+        fixed.skipped.extend((diagnostic, str(reason)) for diagnostic in made)
         return additions
     for path, data in contents.items():
         if data != drafts[path].original:
             fixed.before.setdefault(path, drafts[path].original)
             fixed.after[path] = data
-    fixed.applied.extend(diagnostic for diagnostic, _ in made)
+    fixed.applied.extend(made)
     return additions
 
 

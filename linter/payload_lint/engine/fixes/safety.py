@@ -22,7 +22,7 @@ def with_risks(findings: list[Diagnostic], payload: Payload) -> list[Diagnostic]
     The fixes of one manifest are judged alone and together, since it may take two to make a tombstone work.
     """
     claims = [(d, edit) for d in findings if d.finding.fix and not d.finding.fix.risk for edit in d.finding.fix.edits]
-    solver, risks = Solver(payload.release, payload.solver.gates), {}
+    solver, risks = payload.solver.everywhere, {}
     for source, own in grouped(claims, lambda claim: claim[1].at.source).items():
         if not isinstance(source, Manifest):
             continue

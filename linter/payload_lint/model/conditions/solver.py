@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import ALWAYS, CUSTOM, NONE, Cluster, Condition, Names
@@ -46,6 +46,11 @@ class Solver:
         self.only = only
         self.cut_offs: set[str] = set()
         self._answers: dict[tuple[frozenset[Condition], frozenset[Condition], bool], Cluster | None] = {}
+
+    @cached_property
+    def everywhere(self) -> "Solver":
+        """A solver for every cluster of the release, even if this one is for `only` one."""
+        return Solver(self.release, self.gates)
 
     def find_cluster(
         self, including: Iterable[Condition], excluding: Iterable[Condition] = (), future_hosted: bool = False

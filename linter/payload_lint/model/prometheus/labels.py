@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 NONE = frozenset[str]()
-MOST_NODES = 200  # `labels_of` recurses, so it is for trees of at most this size
+_MOST_NODES = 200  # `labels_of` recurses, so it is for trees of at most this size
 _KEEPING_AGGREGATIONS = ("topk", "bottomk")
 _BARE_FUNCTIONS = ("vector", "time", "scalar", "pi")
 
@@ -48,6 +48,11 @@ def nodes(tree: Any) -> Iterator[Any]:
     while pending:
         yield (node := pending.pop())
         pending += reversed(children(node))
+
+
+def is_small(tree: Any) -> bool:
+    """Whether its labels can be followed."""
+    return sum(1 for _ in nodes(tree)) <= _MOST_NODES
 
 
 def bare(node: Any) -> Any:

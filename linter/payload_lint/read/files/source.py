@@ -62,6 +62,11 @@ class SourceFile:
         """Whether the CVO reads a file of this name."""
         return self.name.endswith(EXTENSIONS)
 
+    @property
+    def is_read(self) -> bool:
+        """Whether it is a manifest file, or one of the two others that a release is made of."""
+        return self.loaded or self.name in (IMAGE_REFERENCES, RELEASE_METADATA)
+
     def decode(self, data: bytes) -> Decoded:
         """What `data` would decode to as the content of this file."""
         return decode(data, self.dialect)
@@ -75,7 +80,7 @@ def decode_all(
     files: Sequence[SourceFile], dialect: Dialect, progress: Progress | None = None, cache: Cache = NO_CACHE
 ) -> list[SourceFile]:
     """The same files in the same order, with those decoded that the CVO or oc reads."""
-    wanted = (f for f in files if (f.loaded or f.name in (IMAGE_REFERENCES, RELEASE_METADATA)) and not f.problem)
+    wanted = (f for f in files if f.is_read and not f.problem)
     dialects = {file: dialect._replace(template=file.from_cvo) for file in wanted}
     cache = cache.for_input(sum(len(file.data) for file in dialects))
     decoded = {file: found for file in dialects if (found := cache.get(file.data, dialects[file]))}

@@ -12,6 +12,7 @@ from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Dialect, 
 from payload_lint.util.store import Store, key_of, stamp_of
 from payload_lint.version import __version__
 
+_MOST_IN_MEMORY = 2000
 _MOST_DIGESTS = 20_000
 _LEAST_INPUT = 64 << 10  # less is decoded in the time that it takes to open the store
 _LEAST_BYTES = 512  # a smaller file is decoded faster than it is looked up
@@ -38,14 +39,14 @@ class Cache:
 class MemoryCache(Cache):
     """For a process that lints the same files again and again. It holds the most recently used."""
 
-    def __init__(self, behind: Cache, most: int = 2000) -> None:
-        self._behind, self._most = behind, most
+    def __init__(self, behind: Cache) -> None:
+        self._behind = behind
         self._entries: dict[tuple[bytes, Dialect], Decoded] = {}
 
     def get(self, data: bytes, dialect: Dialect) -> Decoded:
         found = self._entries.pop((data, dialect), None) or self._behind.get(data, dialect) or decode(data, dialect)
         self._entries[data, dialect] = found
-        if len(self._entries) > self._most:
+        if len(self._entries) > _MOST_IN_MEMORY:
             del self._entries[next(iter(self._entries))]
         return found
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.runner import Result
-from payload_lint.report.common import hidden_blockers, is_incomplete
+from payload_lint.report.common import all_blockers, hidden_blockers, is_incomplete
 from payload_lint.report.html.findings import anchor_of, component_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.util.grouping import grouped
@@ -53,7 +53,7 @@ def _left_out(result: Result) -> str:
 
 
 def _owners(result: Result, anchors: dict[int, str]) -> Content:
-    owners = grouped([*(d for d in result.findings if d.blocking), *hidden_blockers(result)], component_of)
+    owners = grouped(all_blockers(result), component_of)
     links = [
         [
             ", " if number else " ",

@@ -3,7 +3,7 @@
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result
 from payload_lint.model.order.graph import Node, TaskGraph
-from payload_lint.report.common import hidden_blockers
+from payload_lint.report.common import all_blockers
 from payload_lint.report.html.findings import anchor_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.stages import awaited, stage_title
@@ -19,7 +19,7 @@ _LEGEND = (
 
 def section(result: Result, anchors: dict[int, str]) -> Content:
     payload = result.target.payload
-    blockers = [*(d for d in result.findings if d.blocking), *hidden_blockers(result)]
+    blockers = all_blockers(result)
     by_file = grouped(blockers, lambda diagnostic: diagnostic.location.file)
     unloadable = [diagnostic for diagnostic in blockers if diagnostic.rule.family == "syntax"]
     rows = []

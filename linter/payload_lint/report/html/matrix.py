@@ -5,7 +5,6 @@ import math
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.runner import Result
-from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.report.html.findings import anchor_of
@@ -23,7 +22,7 @@ _SHADES = 4
 
 def section(result: Result, anchors: dict[int, str]) -> Content:
     payload, faults = result.target.payload, _faults(result)
-    release, solver = payload.release, Solver(payload.release, payload.solver.gates)
+    release, solver = payload.release, payload.solver.everywhere
     clusters = {profile: from_flags(ClusterFlags(profile), solver) for profile in release.profiles}
     sorts = {profile: "hosted" if release.is_hosted(profile) else "standalone" for profile in clusters}
     components = sorted(grouped(payload.manifests, lambda manifest: manifest.file.component).items())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint.model.conditions.profiles import standalone
-from payload_lint.model.guesses import may_be_unread, unexplained_needs
+from payload_lint.model.guesses import may_be_unread, refused_somewhere
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import WORKLOADS, Manifest
 from payload_lint.model.needs.config_keys import known_keys
@@ -17,9 +17,7 @@ NO_PODS = "its pods will not start"
 
 
 def reference_breaks(payload: Payload) -> Iterator[Break]:
-    refused = {
-        unmet.need.manifest for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause != "absent"
-    }
+    refused = refused_somewhere(payload)
     for workload in payload.of_kind(*WORKLOADS):
         needs = [need for need in payload.needs(workload) if not need.hard]
         yield from (found for need in needs if need.key for found in _missing_key(need, payload))
