@@ -30,13 +30,14 @@ def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
 
 def _beside_manifests(given: Input, tree: Tree) -> Iterator[str]:
     """Only a directory that ships as a whole is looked into."""
-    read = {os.path.abspath(file.path) for file in given.files}
-    homes = {os.path.dirname(path) for path in read}
+    split = [os.path.split(file.path) for file in given.files]
+    absolute = {directory: os.path.abspath(directory) for directory in dict.fromkeys(parts[0] for parts in split)}
+    read, homes = {(absolute[directory], name) for directory, name in split}, set(absolute.values())
     nested, special = [], []
-    for directory in dict.fromkeys(os.path.dirname(file.path) for file in given.files):
+    for directory in absolute:
         if "vendor" in directory.split("/") or tree.exists(join(directory, ".git")):
             continue
-        others = [path for name in tree.names(directory) if os.path.abspath(path := join(directory, name)) not in read]
+        others = [join(directory, name) for name in tree.names(directory) if (absolute[directory], name) not in read]
         for path in others:
             if tree.is_directory(path):
                 nested += [f"{path}/"] if os.path.abspath(path) not in homes and _holds_manifests(path, tree) else []

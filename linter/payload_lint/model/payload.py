@@ -81,12 +81,19 @@ class Payload:
 
     def of_kind(self, *kinds: str) -> list[Manifest]:
         """The live manifests of some kinds, in load order. Write a kind as `Kind`, or as `Kind.group`."""
-        names = dict.fromkeys(kind.partition(".")[0] for kind in kinds)
-        return _in_load_order(m for name in names for m in self._by_kind.get(name, []) if m.is_a(*kinds))
+        return _of_kind(self._live_by_kind, kinds)
+
+    def all_of_kind(self, *kinds: str) -> list[Manifest]:
+        """The live manifests and index entries of some kinds, in load order."""
+        return _of_kind(self._all_by_kind, kinds)
 
     @cached_property
-    def _by_kind(self) -> dict[str, list[Manifest]]:
-        return grouped(self.live, lambda manifest: manifest.kind)
+    def _live_by_kind(self) -> dict[str, list[Manifest]]:
+        return grouped(self.live, attrgetter("kind"))
+
+    @cached_property
+    def _all_by_kind(self) -> dict[str, list[Manifest]]:
+        return grouped([m for m in self.with_index if not m.tombstone], attrgetter("kind"))
 
     @cached_property
     def variants(self) -> dict[Identity, list[Manifest]]:
@@ -204,6 +211,11 @@ def _meant_for_clusters(manifests: list[Manifest], release: Release) -> list[Man
         return meant <= {release.is_hosted(profile) for profile in real}
 
     return [manifest for manifest in kept if not (manifest.excluded_by_mistake and is_spare(manifest))]
+
+
+def _of_kind(by_kind: dict[str, list[Manifest]], kinds: tuple[str, ...]) -> list[Manifest]:
+    names = dict.fromkeys(kind.partition(".")[0] for kind in kinds)
+    return _in_load_order(m for name in names for m in by_kind.get(name, []) if m.is_a(*kinds))
 
 
 def _in_load_order(manifests: Iterable[Manifest]) -> list[Manifest]:

@@ -1,16 +1,17 @@
 """The rule `contradictory-schema`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from payload_lint import Code, Finding, Payload, rule
 from payload_lint.model.manifest.manifest import CRD
-from payload_lint.model.schema.checks.crds import schema_nodes
 from payload_lint.model.schema.keywords import describe, fields_of
+from payload_lint.model.schema.nodes import SchemaSearch
 from payload_lint.model.schema.validator import ENVELOPE, prunes
 
 STEPS = ("properties", "items", "additionalProperties")
 BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
+KEYWORDS = frozenset(["x-kubernetes-int-or-string", "required", "enum", *(least for least, _ in BOUNDS)])
 
 CODES = {
     "int-or-string": Code("A field takes a number or a string, and is also declared to be just one."),
@@ -42,19 +43,23 @@ def contradictory_schema(payload: Payload) -> Iterator[Finding]:
              properties: {color: {type: string}}
     ```
     """
+    search = SchemaSearch(_check)
     for crd in payload.of_kind(CRD):
         for root in (version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]):
-            for node, path in schema_nodes(root.value):
-                for code, key, fault in _contradictions(node) if len(node) > 2 or "required" in node else ():
-                    field = next((step for step in reversed(path) if step not in STEPS), "the root")
-                    yield Finding(
-                        root.at(*path, key),
-                        f"in {crd}, {field} {fault}",
-                        code=code,
-                        effect="objects that use it as it is meant will be refused",
-                        fingerprint=f"{field} {key}",
-                        cause=crd.name,
-                    )
+            for path, (code, key, fault) in search.find(root.value):
+                field = next((step for step in reversed(path) if step not in STEPS), "the root")
+                yield Finding(
+                    root.at(*path, key),
+                    f"in {crd}, {field} {fault}",
+                    code=code,
+                    effect="objects that use it as it is meant will be refused",
+                    fingerprint=f"{field} {key}",
+                    cause=crd.name,
+                )
+
+
+def _check(node: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
+    return () if KEYWORDS.isdisjoint(node) else _contradictions(node)
 
 
 def _contradictions(node: dict[str, Any]) -> Iterator[tuple[str, str, str]]:

@@ -22,6 +22,7 @@ SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick firs
 SHORT_NAME = re.compile(r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?")
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
 SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
+BETWEEN_SETTINGS = re.compile(r'[{,]\s*(?=")|(?<=")\}')  # in JSON that is written on one line
 EMPTY_SUFFIX = re.compile(r"(?<!\w)0\.0\.1-snapshot-(?![a-z0-9-])")
 OUTSIDE = "the cluster will pull an image from outside the release, which a disconnected cluster cannot"
 CODES = {
@@ -100,8 +101,9 @@ def _images(manifest: Manifest) -> Iterator[tuple[Field, str, bool]]:
     for at in settings:
         if at.path[-1] == "value" and at.parent["name"].text.endswith("IMAGE") and SHORT_NAME.fullmatch(at.text):
             yield at, at.text, False
-        for line in re.split(r'\n|[{,]\s*(?=")|(?<=")\}', at.text) if SLASH_AFTER_HOST.search(at.text) else ():
-            if "/" in line and len(line) < 500 and (match := SETTING.fullmatch(line)) and PULL_SPEC.fullmatch(match[1]):
+        lines = (line for line in at.text.split("\n") if "/" in line and SLASH_AFTER_HOST.search(line))
+        for part in (part for line in lines for part in BETWEEN_SETTINGS.split(line)):
+            if len(part) < 500 and (match := SETTING.fullmatch(part)) and PULL_SPEC.fullmatch(match[1]):
                 yield at, match[1], False
 
 

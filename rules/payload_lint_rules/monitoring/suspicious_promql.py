@@ -7,11 +7,12 @@ from typing import Any
 from payload_lint import Code, Finding, Payload, Release, rule
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.labels import bare, grouping, is_scalar, is_small, kind_of, labels_of, nodes
-from payload_lint.model.prometheus.tokens import matchers, tokens
+from payload_lint.model.prometheus.tokens import STRING, matchers, tokens
 from payload_lint.util.wording import shortened
 from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
 
 LOOKS_LIKE_A_PATTERN = re.compile(r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)")
+COMPARED = re.compile(rf"=(?=\s*+({STRING}))")  # a quick first look at the values of `=` and `!=`
 # The queries of a dashboard, and the selectors of a list such as that of telemetry.
 QUERY = re.compile(r'"expr": *"((?:[^"\\\n]++|\\.)*+)"')
 SELECTOR = re.compile(r"\{__name__=[^\n]*\}")
@@ -78,7 +79,7 @@ def _queries(text: str) -> Iterator[str]:
 
 
 def _words(expression: str, release: Release) -> Iterator[tuple[str, str, str]]:
-    if "|" in expression or ".*" in expression or ".+" in expression:
+    if any("|" in value or ".*" in value or ".+" in value for value in COMPARED.findall(expression)):
         for label, operator, value in matchers(tokens(expression)):
             if not operator.endswith("~") and LOOKS_LIKE_A_PATTERN.fullmatch(value.text[1:-1]):
                 fault = f"compares {label} with the literal text {shortened(value.text, 50)}"

@@ -1,6 +1,8 @@
 """The rule `contradictory-schema`."""
 
-from helpers import crd
+import json
+
+from helpers import crd, findings, write_payload
 from samples import by_rule
 
 
@@ -48,3 +50,14 @@ def test_equal_bounds():
         "contradictory-schema", crd(fields={"properties": {"watts": {"type": "integer", "minimum": 1, "maximum": 1}}})
     )
     assert found == []
+
+
+def test_a_faulty_part_that_is_shared_is_reported_wherever_it_stands():
+    part = "{type: object, required: [colour], properties: {size: {type: string}}, minimum: low}"
+    text = json.dumps(crd(fields={"properties": {"first": "FIRST", "second": "SECOND"}}))
+    text = text.replace('"FIRST"', f"&part {part}").replace('"SECOND"', "*part")
+    faults = []
+    for variant in (text, text.replace("*part", part)):
+        found = findings(write_payload("p", {"0000_50_lamp_crd.yaml": f"---\n{variant}\n"}), "--select", "apply")
+        faults.append(sorted((finding["rule"], finding["message"]) for finding in found))
+    assert faults[0] == faults[1] and len(faults[0]) == 4

@@ -60,6 +60,8 @@ class Solver:
         With `future_hosted`, hosted clusters may turn off any capability, and not only those that they can today.
         """
         question = (frozenset(including), frozenset(excluding), future_hosted)
+        if not question[0].isdisjoint(question[1]):
+            return None  # as for most needs, whose provider has the very same annotations
         if question not in self._answers:
             self._answers[question] = self._search(
                 reduce(Condition.__and__, question[0], ALWAYS), question[1], future_hosted
@@ -77,6 +79,8 @@ class Solver:
             for feature_set in self.release.feature_sets:
                 if wanted.allows(profile, feature_set) and feature_set not in self.gates.unborn_sets:
                     present = [rival for rival in rivals if rival.allows(profile, feature_set)]
+                    if any(_asks_no_more(rival, wanted) for rival in present):
+                        continue
                     if cluster := self._solve(profile, feature_set, wanted, present, future_hosted):
                         return cluster
         return None
@@ -141,3 +145,10 @@ class Solver:
         """The capabilities that a cluster with these gates knows."""
         gated = self.release.capability_gates
         return frozenset(c for c in self.release.capabilities if c not in gated or not gates.isdisjoint(gated[c]))
+
+
+def _asks_no_more(one: Condition, other: Condition) -> bool:
+    """Whether the gates and capabilities of one are met wherever those of the other are."""
+    return (
+        one.capabilities <= other.capabilities and one.gates_on <= other.gates_on and one.gates_off <= other.gates_off
+    )

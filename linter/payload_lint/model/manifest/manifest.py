@@ -1,7 +1,7 @@
 """One object of a payload."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Final, TypeVar
 
 from payload_lint.model.conditions.condition import NEVER, Condition
@@ -54,6 +54,7 @@ def identify(kind: str, namespace: str, name: str) -> Identity:
     return Identity(GROUPS[kind], kind, namespace, name)
 
 
+@lru_cache(maxsize=4096)
 def run_level(file_name: str) -> tuple[str, str] | None:
     """The run level and component in a shipped file name, if the CVO can parse them."""
     match = _RUN_LEVEL.match(file_name)
@@ -96,7 +97,10 @@ class Manifest(Document):
         self.name: Final = _typed(metadata, "name", str)
         self.identity = Identity(self.group, self.kind, self.namespace, self.name)
         self._kind_and_group = f"{self.kind}.{self.group or 'core'}"
-        self.annotations = {key: keys.as_written(value) for key, value in _typed(metadata, "annotations", dict).items()}
+        self.annotations = {
+            key: value if type(value) is str else keys.as_written(value)
+            for key, value in _typed(metadata, "annotations", dict).items()
+        }
         # The CVO ignores the annotation on a ClusterOperator.
         self.tombstone: Final = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
 

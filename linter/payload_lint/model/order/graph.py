@@ -29,22 +29,21 @@ class TaskGraph:
         self.stages: list[list[Node]] = []
         self._nodes: list[Node] = []
         self._places: dict[Manifest, tuple[int, int]] = {}
-        names: dict[str, tuple[str, str] | None] = {}
         last: tuple[str, str] | None = None
         barrier = True
         for manifest in manifests:
-            if manifest.file.name not in names:
-                names[manifest.file.name] = run_level(manifest.file.name)
-            name = names[manifest.file.name]
+            name = run_level(manifest.file.name)
             job = manifest.kind == "Job" and manifest.api_version == "batch/v1"
-            new_level = name is None or last is None or name[0] != last[0]
-            if barrier or job or (mode == "update" and new_level):
-                self.stages.append([])
-            if not self.stages[-1] or name is None or name != last:
-                self.stages[-1].append(Node(name[0], name[1], []) if name else Node(None, manifest.file.name, []))
-                self._nodes.append(self.stages[-1][-1])
-            self.stages[-1][-1].manifests.append(manifest)
-            self._places[manifest] = (len(self.stages), len(self._nodes) - 1)
+            if barrier or job or name is None or name != last:
+                new_level = name is None or last is None or name[0] != last[0]
+                if barrier or job or (mode == "update" and new_level):
+                    self.stages.append([])
+                node = Node(name[0], name[1], []) if name else Node(None, manifest.file.name, [])
+                place = (len(self.stages), len(self._nodes))
+                self.stages[-1].append(node)
+                self._nodes.append(node)
+            node.manifests.append(manifest)
+            self._places[manifest] = place
             last, barrier = name, job
 
     @classmethod

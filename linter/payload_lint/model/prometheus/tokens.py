@@ -31,12 +31,12 @@ class Matcher(NamedTuple):
 def tokens(expression: str) -> list[Token]:
     found, brackets = [], [""]
     for match in _TOKEN.finditer(expression):
-        if match.lastgroup:
-            if match[0] in (")", "]", "}") and len(brackets) > 1:
+        if kind := match.lastgroup:
+            if (text := match[0]) in (")", "]", "}") and len(brackets) > 1:
                 brackets.pop()
-            found.append(Token(match.lastgroup, match[0], match.start(), brackets[-1]))
-            if match[0] in ("(", "[", "{"):
-                brackets.append(match[0])
+            found.append(Token(kind, text, match.start(), brackets[-1]))
+            if text in ("(", "[", "{"):
+                brackets.append(text)
     return found
 
 

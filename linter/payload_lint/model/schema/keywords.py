@@ -54,8 +54,9 @@ def fields_of(schema: Schema) -> Schema:
 
 def trivial_types(schema: Schema) -> frozenset[type]:
     """The types of which every value is valid."""
-    names = _declared_types(schema) if _KEYWORDS.isdisjoint(schema) else []
-    return frozenset(kind for name in names for kind in _TYPES[name])
+    if not _KEYWORDS.isdisjoint(schema):
+        return frozenset()
+    return frozenset(kind for name in _declared_types(schema) or _TYPES for kind in _TYPES[name])
 
 
 def plainly_valid(value: Any, schema: Schema, go_types: bool) -> bool:
@@ -170,9 +171,9 @@ def _explain(error: Any, value: Any) -> str:
 
 def _declared_types(schema: Schema) -> list[str]:
     declared = ["integer", "string"] if schema.get(_INT_OR_STRING) else schema.get("type")
-    return [
-        name for name in (declared if type(declared) is list else [declared]) if type(name) is str and name in _TYPES
-    ]
+    if type(declared) is str:
+        return [declared] if declared in _TYPES else []
+    return [name for name in declared if type(name) is str and name in _TYPES] if type(declared) is list else []
 
 
 def missing(value: dict[str, Any], schema: Schema, go_types: bool) -> list[str]:

@@ -26,13 +26,14 @@ class Mismatch(NamedTuple):
 class _Node:
     """A schema node, prepared for a walk that visits it thousands of times. Its children are prepared on demand."""
 
-    __slots__ = ("children", "leaves", "schema", "trivial")
+    __slots__ = ("children", "leaves", "schema", "trivial", "valid")
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.trivial = trivial_types(schema)
         self.leaves = self.trivial - {dict, list}
         self.children: dict[str | None, _Node | None] = {}
+        self.valid: dict[int, Any] = {}  # by id, the parts of CRDs that have passed, as repeated ones are shared
 
 
 class Validator:
@@ -47,34 +48,32 @@ class Validator:
         self._nodes: dict[int, _Node] = {}
 
     def validate(self, value: Any, schema: Schema) -> list[Mismatch]:
-        found: list[Mismatch] = []
-        self._walk(value, self._node(schema), [], found)
-        return found
+        return self._walk(value, self._node(schema))
 
-    def _walk(self, value: Any, node: _Node, path: list[str | int], found: list[Mismatch]) -> None:
+    def _walk(self, value: Any, node: _Node) -> list[Mismatch]:
+        """Paths are put together on the way back, as hardly any is needed."""
         kind, schema, children = type(value), node.schema, node.children
+        found: list[Mismatch] = []
         if kind not in node.trivial and not plainly_valid(value, schema, self._go_types):
-            found += [Mismatch(fault, (*path,), text) for fault, text in complaints(value, schema, self._go_types)]
+            found += [Mismatch(fault, (), text) for fault, text in complaints(value, schema, self._go_types)]
         if kind is dict:
             if "required" in schema:
-                found += [
-                    Mismatch("missing", (*path, key), "is required") for key in missing(value, schema, self._go_types)
-                ]
+                found += [Mismatch("missing", (key,), "is required") for key in missing(value, schema, self._go_types)]
             for key, item in value.items():
                 child = children[key] if key in children else self._child(node, key)
                 if child is None:
                     if prunes(schema, key):
-                        found.append(Mismatch("unknown", (*path, key)))
-                elif item is not None and type(item) not in child.leaves:
-                    path.append(key)
-                    self._walk(item, child, path, found)
-                    path.pop()
+                        found.append(Mismatch("unknown", (key,)))
+                elif type(item) not in child.leaves and item is not None and id(item) not in child.valid:
+                    if inner := self._walk(item, child):
+                        found += _under(key, inner)
+                    elif type(item) is dict and "properties" in item:
+                        child.valid[id(item)] = item
         elif kind is list and (child := children[None] if None in children else self._child(node, None)):
             for index, item in enumerate(value):
-                if type(item) not in child.leaves:
-                    path.append(index)
-                    self._walk(item, child, path, found)
-                    path.pop()
+                if type(item) not in child.leaves and (inner := self._walk(item, child)):
+                    found += _under(index, inner)
+        return found
 
     def _child(self, node: _Node, key: str | None) -> _Node | None:
         schema = child_schema(node.schema, 0 if key is None else key)
@@ -85,6 +84,10 @@ class Validator:
         if id(schema) not in self._nodes:  # the node keeps the schema alive, so its id is not reused
             self._nodes[id(schema)] = _Node(schema)
         return self._nodes[id(schema)]
+
+
+def _under(step: str | int, found: list[Mismatch]) -> list[Mismatch]:
+    return [Mismatch(kind, (step, *path), message) for kind, path, message in found]
 
 
 def prunes(schema: Schema, key: str) -> bool:

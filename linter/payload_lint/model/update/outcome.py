@@ -40,7 +40,7 @@ class Outcome:
 
     @cached_property
     def after(self) -> Body:
-        return self.before if self.sent is None else self.form.stored(self.sent)
+        return self.before if self.sent is None or self.sent == self.before else self.form.stored(self.sent)
 
     @cached_property
     def frozen(self) -> list[KeyPath]:

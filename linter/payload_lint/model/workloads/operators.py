@@ -40,7 +40,7 @@ def signs(deployment: Manifest, status: Manifest) -> Signs:
 @once_per_payload
 def reporters(payload: Payload) -> dict[Manifest, Reporter]:
     """Each ClusterOperator, those of the index included, with its reporter."""
-    live = [m for m in payload.with_index if m.is_a("Deployment", "ClusterOperator") and not m.tombstone]
+    live = payload.all_of_kind("Deployment", "ClusterOperator")
     deployments = [manifest for manifest in live if manifest.kind == "Deployment"]
     components = grouped(live, lambda manifest: manifest.file.component)
     return {

@@ -74,12 +74,13 @@ class Rbac:
     def grants(self, account: Identity, *requests: Request) -> list[Grant]:
         """Every way in which an account may be allowed one of some requests."""
         subjects = [("User", user_name(account)), *(("Group", name) for name in group_names(account))]
-        found = (grant for subject in subjects for request in requests for grant in self._of_subject(subject, request))
+        bound = (subject for subject in subjects if subject in self._bindings)
+        found = (grant for subject in bound for request in requests for grant in self._of_subject(subject, request))
         return list(dict.fromkeys(found))
 
     def _of_subject(self, subject: tuple[str, str], request: Request) -> list[Grant]:
         """What a group is given for the whole cluster is the same for every account and namespace, and is kept."""
-        everywhere, to_everyone = request._replace(namespace=""), subject[1] in EVERYONE
+        everywhere, to_everyone = Request(*request[:4]), subject[1] in EVERYONE
         if (subject, everywhere) not in self._granted:
             bindings = self._scoped.get((subject, ""), [])
             self._granted[subject, everywhere] = [

@@ -41,7 +41,7 @@ def _with_rarest(payload: Payload, namespace: str, labels: dict[str, Any]) -> li
 @once_per_payload
 def _by_label(payload: Payload) -> dict[tuple[str, str, str], list[Manifest]]:
     found: dict[tuple[str, str, str], list[Manifest]] = {}
-    for manifest in (m for m in payload.with_index if m.is_a(*WORKLOADS, "Service") and not m.tombstone):
+    for manifest in payload.all_of_kind(*WORKLOADS, "Service"):
         for key, value in (manifest.labels if manifest.kind == "Service" else manifest.pod_labels.mapping).items():
             found.setdefault((manifest.namespace, key, str(value)), []).append(manifest)
     return found
@@ -50,7 +50,7 @@ def _by_label(payload: Payload) -> dict[tuple[str, str, str], list[Manifest]]:
 @once_per_payload
 def _selecting(payload: Payload) -> dict[Manifest, list[Manifest]]:
     found: dict[Manifest, list[Manifest]] = {}
-    for service in (m for m in payload.with_index if m.is_a("Service") and not m.tombstone):
+    for service in payload.all_of_kind("Service"):
         for workload in pods_behind(payload, service):
             found.setdefault(workload, []).append(service)
     return found

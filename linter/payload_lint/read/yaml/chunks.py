@@ -8,7 +8,6 @@ from typing import NamedTuple
 from payload_lint.read.yaml.documents import TOO_DEEP, Refusal
 from payload_lint.util.wording import shortened
 
-_DASHES = re.compile(rb"\n---([^\n]*)")
 _BLANKS = re.compile(r"[ \t\r\n]*")
 _REST_OF_LINE = re.compile(rb"[ \t\r]*\n?")
 _SNIFFED_BYTES = 1024  # the decoder looks this far for an opening brace
@@ -43,9 +42,9 @@ def split(data: bytes, comments_separate: bool) -> Iterator[Chunk]:
 
 
 def _yaml_chunks(data: bytes, start: int, comments_separate: bool) -> Iterator[Chunk]:
-    line, offset = data.count(b"\n", 0, start) + 1, start
-    for match in _DASHES.finditer(b"\n" + data[offset:]):
-        begin, rest = offset + match.start(), match[1].decode(errors="replace").strip()
+    line = data.count(b"\n", 0, start) + 1
+    for begin, end in _dashed_lines(data, start):
+        rest = data[begin + 3 : end].decode(errors="replace").strip()
         if rest and not comments_separate:
             continue
         at = line + data.count(b"\n", start, begin)
@@ -53,9 +52,20 @@ def _yaml_chunks(data: bytes, start: int, comments_separate: bool) -> Iterator[C
             raise Refusal(f'text follows the document separator: "---{shortened(rest, 40)}"', at)
         if begin > start:  # a separator with nothing before it stays in the chunk, where YAML gets to see it
             yield Chunk(start, begin, line)
-            start, line = min(offset + match.end(), len(data)), at + 1
+            start, line = end, at + 1
     if start < len(data):
         yield Chunk(start, len(data), line)
+
+
+def _dashed_lines(data: bytes, start: int) -> Iterator[tuple[int, int]]:
+    """Where each line that opens with `---` starts and ends."""
+    while start < len(data):
+        if data.startswith(b"---", start):
+            end = data.find(b"\n", start) + 1 or len(data)
+            yield start, end
+            start = end
+        else:
+            start = data.find(b"\n---", start) + 1 or len(data)
 
 
 def _json_chunks(data: bytes) -> Iterator[Chunk]:

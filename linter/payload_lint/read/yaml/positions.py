@@ -15,7 +15,6 @@ from payload_lint.read.yaml.scalars import key_text, resolve
 
 _PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
 _COMMENT = re.compile(r"#[^\r\n]*")
-_LINE_END = re.compile(r"\r\n|[\r\n]")
 _JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser would refuse or misread these
 
 
@@ -101,7 +100,8 @@ class Layout:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [int(self.text.startswith("\ufeff")), *(match.end() for match in _LINE_END.finditer(self.text))]
+        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")[:-1]
+        return [int(self.text.startswith("\ufeff")), *accumulate(len(line) + 1 for line in lines)]
 
     def span(self, number: int) -> tuple[int, int]:
         """Where a chunk starts and ends in `text`."""

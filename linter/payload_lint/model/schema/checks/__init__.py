@@ -18,7 +18,6 @@ _CHECKS: dict[str, Callable[[Manifest], Refusals]] = {
     "NetworkPolicy": networking.policy_refusals,
     "PodDisruptionBudget": others.budget_refusals,
     "PriorityClass": others.priority_refusals,
-    CRD: crds.crd_refusals,
 }
 
 
@@ -34,6 +33,8 @@ def refusals(manifest: Manifest, kinds: Kinds) -> Refusals:
         yield from others.pod_security_refusals(manifest)
     if (check := _CHECKS.get(manifest.kind)) and manifest.is_a(manifest.kind):
         yield from check(manifest)
+    elif manifest.is_a(CRD):
+        yield from crds.crd_refusals(manifest, kinds)
 
 
 def _is_cvo(owner: Field) -> bool:

@@ -1,13 +1,17 @@
 """CustomResourceDefinitions, whose schemas must be structural."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import Refusals, repeats
 from payload_lint.model.schema.keywords import fields_of, re2_error
+from payload_lint.model.schema.kinds import Kinds
+from payload_lint.model.schema.nodes import SchemaSearch
 from payload_lint.model.schema.validator import Validator
+from payload_lint.read.yaml.documents import KeyPath
 
 _TYPES = ("array", "boolean", "integer", "number", "object", "string")
 _OPEN, _INT_OR_STRING, _LIST_TYPE = (
@@ -33,10 +37,11 @@ _CLOSER = frozenset(
     ]
 )
 
-_Faults = Iterator[tuple[tuple[str | int, ...], str]]
+Fault = tuple[KeyPath, str]
+_Faults = Iterator[Fault]
 
 
-def crd_refusals(crd: Manifest) -> Refusals:
+def crd_refusals(crd: Manifest, kinds: Kinds) -> Refusals:
     spec = crd["spec"]
     if crd.version != "v1" or not spec:
         return
@@ -58,46 +63,38 @@ def crd_refusals(crd: Manifest) -> Refusals:
         yield conversion["webhook"]["conversionReviewVersions"], "is required"
     yield from repeats(version["name"] for version in spec["versions"])
     for version in spec["versions"]:
-        yield from _root(version["schema"]["openAPIV3Schema"])
+        yield from _root(version["schema"]["openAPIV3Schema"], _search(kinds))
         for column in version["additionalPrinterColumns"]:
             if column["jsonPath"].text and not column["jsonPath"].text.startswith("."):
                 yield column["jsonPath"], 'must start with "."'
 
 
-def _root(root: Field) -> Refusals:
+@lru_cache(maxsize=1)
+def _search(_: Kinds) -> SchemaSearch[Fault]:
+    """One for all of a payload's CRDs, as they share parts."""
+    return SchemaSearch(_structure)
+
+
+def _root(root: Field, search: SchemaSearch[Fault]) -> Refusals:
     if root["type"].text in _TYPES and root["type"].text != "object":
         yield root["type"], "must be object"
     for key, field in root["properties"]["metadata"]["properties"].items():
         if key not in ("name", "generateName"):
             yield field, "may not be described: of metadata, only name and generateName may"
-    yield from ((root.at(*path), fault) for path, fault in _structure(root.value))
+    yield from ((root.at(*path, *steps), fault) for path, (steps, fault) in search.find(root.value))
 
 
-def schema_nodes(root: object) -> Iterator[tuple[dict[str, Any], tuple[str, ...]]]:
-    """Each part of a schema, with its key path. This walks most of a payload's bytes, so it avoids Fields."""
-    pending: list[tuple[object, tuple[str, ...]]] = [(root, ())] if root else []
-    while pending:
-        node, path = pending.pop()
-        if type(node) is dict:
-            yield node, path
-            if node.get("type") != "string":
-                if type(fields := node.get("properties")) is dict:
-                    pending += [(field, (*path, "properties", name)) for name, field in fields.items()]
-                for key in ("items", "additionalProperties"):
-                    if key in node:
-                        pending.append((node[key], (*path, key)))
-
-
-def _structure(root: object) -> _Faults:
-    for node, path in schema_nodes(root):
-        declared = node.get("type")
-        if declared not in _TYPES:
-            if declared or not (node.get(_INT_OR_STRING) or node.get(_OPEN)):
-                yield (*path, "type"), f"must be one of {', '.join(_TYPES)}"
-        elif declared == "array" and node.get("items") is None:
-            yield (*path, "items"), "is required"
-        if not _CLOSER.isdisjoint(node):
-            yield from (((*path, *steps), fault) for steps, fault in _node(node))
+def _structure(node: dict[str, Any]) -> list[Fault]:
+    faults: list[Fault] = []
+    declared = node.get("type")
+    if declared not in _TYPES:
+        if declared or not (node.get(_INT_OR_STRING) or node.get(_OPEN)):
+            faults.append((("type",), f"must be one of {', '.join(_TYPES)}"))
+    elif declared == "array" and node.get("items") is None:
+        faults.append((("items",), "is required"))
+    if not _CLOSER.isdisjoint(node):
+        faults += _node(node)
+    return faults
 
 
 def _node(node: dict[str, Any]) -> _Faults:

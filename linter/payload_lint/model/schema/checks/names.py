@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS, Manifest
@@ -16,6 +17,11 @@ QUALIFIED_NAME = re.compile(rf"(?:{SUBDOMAIN.pattern}/)?{WORD.pattern}")
 # Built-in kinds whose names are DNS subdomains, as those of all custom resources are. RBAC's may be almost anything.
 _DNS_NAMED = ("ConfigMap", "Secret", "ServiceAccount", "NetworkPolicy", "PriorityClass", CRD, *WORKLOADS, *WEBHOOKS)
 _MOST_ANNOTATION_BYTES = 256 << 10
+
+
+@lru_cache(maxsize=1024)
+def _is_key(key: str) -> bool:
+    return QUALIFIED_NAME.fullmatch(key) is not None
 
 
 def name(manifest: Manifest, kinds: Kinds) -> Refusals:
@@ -37,7 +43,7 @@ def metadata(at: Field) -> Refusals:
     size = 0
     for key, value in at["annotations"].mapping.items():
         size += len(key) + (len(value) if type(value) is str else 0)
-        if not QUALIFIED_NAME.fullmatch(key.lower()):
+        if not _is_key(key.lower()):
             yield at["annotations"][key], "is not a valid key"
     if size > _MOST_ANNOTATION_BYTES:
         yield at["annotations"], "is larger than 256 KiB"
@@ -45,7 +51,7 @@ def metadata(at: Field) -> Refusals:
 
 def labels(at: Field) -> Refusals:
     for key, label in at.items():
-        if not QUALIFIED_NAME.fullmatch(key):
+        if not _is_key(key):
             yield label, "is not a valid key"
         elif label.text and not WORD.fullmatch(label.text):
             yield label, 'must be at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end'

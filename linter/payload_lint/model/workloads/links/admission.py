@@ -33,7 +33,7 @@ class _Candidate(NamedTuple):
 
 
 def admission_breaks(payload: Payload) -> Iterator[Break]:
-    constraints = [m for m in payload.with_index if m.is_a(SCC) and not m.tombstone]
+    constraints = payload.all_of_kind(SCC)
     sccs_known = bool(constraints) and all(m.has_content for m in constraints)
     sccs_known &= not kind_may_be_unread(payload, SCC, *BINDINGS)
     release = payload.release

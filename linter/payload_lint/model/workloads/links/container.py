@@ -16,6 +16,7 @@ from payload_lint.util.wording import did_you_mean, listed
 
 _SHELL = re.compile(r"(?:^|/)(?:ba|da|a|z)?sh$")
 _PATH = re.compile(r"""(?:^|[\s="'])(/[\w./-]+)(?=$|[\s"',;])""")
+_FILE_TEST = re.compile(r"""-[efrs] +["']?""")
 _CONFIG_FLAG = re.compile(r"--config(?:-file)?[= ]$")
 _POD_ADDRESSES = ("status.podIP", "status.hostIP")
 
@@ -121,7 +122,7 @@ def _paths(container: Field) -> Iterator[tuple[Field, str, bool]]:
     before = ""
     for at in settings_of(container):
         for match in _PATH.finditer(at.text):
-            if not re.search(rf"-[efrs] +[\"']?{re.escape(match[1])}", at.text):
+            if not any(at.text.startswith(match[1], test.end()) for test in _FILE_TEST.finditer(at.text)):
                 lead = at.text[: match.start(1)] or f"{before} "
                 yield at, posixpath.normpath(match[1]), _CONFIG_FLAG.search(lead) is not None
         before = at.text

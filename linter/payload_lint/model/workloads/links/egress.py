@@ -23,7 +23,8 @@ def egress_breaks(payload: Payload) -> Iterator[Break]:
     traffic = Traffic(
         "Egress", Peer(tuple({keys.NAMESPACE_NAME: name} for name in server["names"])), Port(server["port"])
     )
-    for workload in (m for m in payload.with_index if m.is_a(*WORKLOADS) and not m.tombstone and m.has_content):
+    linted = {manifest.namespace for manifest in payload.of_kind("NetworkPolicy", *WORKLOADS)}
+    for workload in (m for m in payload.all_of_kind(*WORKLOADS) if m.namespace in linted and m.has_content):
         if (
             workload.pod["hostNetwork"]
             or workload.pod["automountServiceAccountToken"].value is False

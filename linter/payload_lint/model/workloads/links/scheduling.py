@@ -176,7 +176,7 @@ def _must_surge(spec: Field) -> bool:
 
 def _shared_ports(payload: Payload) -> Iterator[Break]:
     """On a single-node cluster, every two pods share a node. Which of them gets the port is a race."""
-    workloads = (m for m in payload.with_index if m.is_a("Deployment", "DaemonSet", "StatefulSet") and not m.tombstone)
+    workloads = payload.all_of_kind("Deployment", "DaemonSet", "StatefulSet")
     taken = ((port, m, at) for m in workloads if m["spec"]["replicas"].value != 0 for at, port in host_ports(m.pod))
     for (number, _), users in grouped(taken, lambda user: user[0]).items():
         for (_, first, there), (_, second, here) in combinations(

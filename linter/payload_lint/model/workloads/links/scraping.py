@@ -127,7 +127,7 @@ def _is_named(name: str, service: Manifest) -> bool:
 @once_per_payload
 def _certificate_requests(payload: Payload) -> dict[tuple[str, str], list[tuple[Manifest, Field]]]:
     """The Services that ask for a certificate, by its Secret's namespace and name."""
-    services = (m for m in payload.with_index if m.is_a("Service") and not m.tombstone)
+    services = payload.all_of_kind("Service")
     requests = ((service, at) for service in services for at in certificates_of(service))
     return grouped(requests, lambda request: (request[0].namespace, request[1].text))
 

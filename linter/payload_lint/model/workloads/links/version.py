@@ -55,8 +55,12 @@ def _not_told(found: Break, status: Manifest, payload: Payload) -> list[Break]:
             fingerprint=at.parent["name"].text,
         )
         for version, (at, *_) in versions.items()
-        if version and not any(re.search(rf"(?<![\w.-]){re.escape(version)}(?![\w.-])", text) for text in texts)
+        if version and not any(_has_word(text, version) for text in texts)
     ]
+
+
+def _has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])", text) is not None
 
 
 def _told_wrongly(found: Break, status: Manifest, release: Release) -> Iterator[Break]:
