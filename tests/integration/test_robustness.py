@@ -36,7 +36,8 @@ from helpers import (
     write_payload,
 )
 from mutations import EXCESSES, ODD_VALUES, mutate, paths, replaced
-from payload_lint.read.files.source import SourceFile, decode_all
+from payload_lint.read.files.decoding import decode_all
+from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect

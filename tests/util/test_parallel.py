@@ -58,3 +58,14 @@ jobs = [lambda n=n: time.sleep(0.01) or (n if os.getpid() == parent else os._exi
 print(parallel.run_jobs(jobs, 0, lambda done: None))
 """
     assert run(program, 3) == f"{list(range(9))}\n"
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_a_chore_is_done_once_it_has_been_waited_for(processes):
+    program = """
+import time
+parallel.run_in_background(lambda: time.sleep(0.05) or os.mkdir("done"), 0)
+parallel.wait_for_background()
+print(os.listdir())
+"""
+    assert run(program, processes) == "['done']\n"

@@ -49,6 +49,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     from payload_lint.cli.quick import quick_flags
     from payload_lint.cli.terminal import say
+    from payload_lint.util.parallel import wait_for_background
 
     try:
         if _COMPLETING not in os.environ and (flags := quick_flags(arguments)) is not None:
@@ -64,4 +65,6 @@ def run(arguments: Sequence[str]) -> int:
         if os.environ.get("PAYLOAD_LINT_DEBUG"):
             raise
         say(f"payload-lint: internal error: {type(error).__name__}: {error} (PAYLOAD_LINT_DEBUG=1 shows where)")
+    finally:
+        wait_for_background()
     return 2

@@ -1,6 +1,7 @@
 """Runs the rules, and filters their findings down to those that are reported."""
 
 from collections import Counter
+from functools import partial
 from typing import Literal, NamedTuple
 
 from payload_lint.config.file import Config
@@ -79,9 +80,10 @@ class Result(NamedTuple):
 
 def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> Result:
     """Lint what the settings name, reading it from `tree`."""
-    options, selected, levels = config.options, selected_rules(config), configured_levels(config)
+    options = config.options
     baseline = read_baseline(options.baseline, tree) if options.baseline is not None else Counter()
-    target = load_target(config, tree, progress)
+    target = load_target(config, tree, partial(_while_reading, progress))
+    selected, levels = selected_rules(config), configured_levels(config)
     check_components(options.only_component, target.payload)
     result = _examine(target, selected, config, progress)
     if not result.ran:
@@ -105,6 +107,13 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     if options.since is not None:
         result = result.keeping(_new_since(options.since, result, config, tree), "already there")
     return result._replace(findings=folded(_at_configured_levels(result.findings, levels, target.notices), in_full))
+
+
+def _while_reading(progress: Progress | None, what: str, done: int, total: int) -> None:
+    """Imports the rules at the first sign of progress, by when other processes are busy decoding a large payload."""
+    all_rules()
+    if progress:
+        progress(what, done, total)
 
 
 def _examine(target: LintTarget, selected: list[Rule], config: Config, progress: Progress | None = None) -> Result:

@@ -32,8 +32,9 @@ from payload_lint.model.manifest.gate_table import read_gate_table
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded, load_manifests, load_order, outline
 from payload_lint.model.manifest.manifest import SCC, Manifest
+from payload_lint.read.files.decoding import decode_all
 from payload_lint.read.files.inputs import as_shipped
-from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile, decode_all
+from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
 from payload_lint.read.yaml.cache import NO_CACHE, Cache
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect

@@ -12,6 +12,8 @@ Progress = Callable[[str, int, int], None]  # what is being done, how much of it
 MOST_JOBS = 256  # so that a job's number is one byte, and reading it from a pipe is atomic
 _BYTES_PER_PROCESS = 1 << 20
 _MOST_PROCESSES = 4
+_PIPE_BYTES = 1 << 20  # with the usual 64 KB, the reader of large results mostly waits
+_in_background: list[int] = []
 
 
 def run_jobs(jobs: Sequence[Callable[[], T]], size: int, report: Callable[[int], object]) -> list[T]:
@@ -28,6 +30,30 @@ def run_jobs(jobs: Sequence[Callable[[], T]], size: int, report: Callable[[int],
             report(number)
             results[number] = job()
     return [results[number] for number in range(len(jobs))]
+
+
+def run_in_background(chore: Callable[[], None], size: int) -> None:
+    """Have a child do something that the run does not depend on, if it is large and there is a core for it."""
+    try:
+        child = os.fork() if _processes(size) > 1 else None
+    except OSError:
+        child = None
+    if child is None:
+        chore()
+    elif child:
+        _in_background.append(child)
+    else:
+        try:
+            chore()
+        finally:
+            os._exit(0)
+
+
+def wait_for_background() -> None:
+    """Let no child outlive the program."""
+    while _in_background:
+        with contextlib.suppress(OSError):
+            os.waitpid(_in_background.pop(), 0)
 
 
 def _processes(size: int) -> int:
@@ -68,7 +94,11 @@ def _run_forked(jobs: Sequence[Callable[[], T]], processes: int, report: Callabl
 
 def _start(serve: Callable[[], Iterator[bytes]], cleanup: contextlib.ExitStack) -> BinaryIO:
     """A stream of what a new child serves. It is empty if no child can be started."""
+    import fcntl
+
     reader, writer = os.pipe()
+    with contextlib.suppress(AttributeError, OSError):  # only Linux lets a pipe grow
+        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     with contextlib.suppress(OSError):
         if child := os.fork():
             cleanup.callback(_stop, child)

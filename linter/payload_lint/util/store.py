@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -15,10 +16,15 @@ class Store:
 
     def __init__(self, directory: str) -> None:
         self._directory = directory
-        self._missed: set[str] = set()
+        self._existed = os.path.exists(directory)
+
+    @property
+    def may_have_records(self) -> bool:
+        """False on a first run, which on a CI machine is every run. No key need be worked out then."""
+        return self._existed and self._is_usable
 
     @cached_property
-    def is_usable(self) -> bool:
+    def _is_usable(self) -> bool:
         """A directory that is not ours alone cannot be trusted."""
         try:
             os.makedirs(self._directory, 0o700, exist_ok=True)
@@ -35,10 +41,18 @@ class Store:
                 with suppress(OSError):
                     os.utime(path)
                 return content
-        self._missed.add(key[0])
         return None
 
-    def write(self, key: str, content: bytes) -> None:
+    def write(self, records: Iterable[tuple[str, bytes]]) -> None:
+        """Add some records by key, and bring the store back within its size."""
+        shards = set()
+        for key, content in records if self._is_usable else ():
+            self._write(key, content)
+            shards.add(key[0])
+        for shard in shards:
+            self._prune(shard)
+
+    def _write(self, key: str, content: bytes) -> None:
         """Unlike a user's file, a record is not worth waiting for the disk: its checksum shows if it was torn."""
         path = self._path(key)
         scratch = f"{path}.{os.getpid()}.tmp"
@@ -54,15 +68,18 @@ class Store:
             if not isinstance(error, OSError):
                 raise
 
-    def prune(self) -> None:
-        """Drop the least recently used records wherever one was missed, and so may have been written by a worker."""
-        while self._missed:
-            with suppress(OSError):
-                entries = [(e.stat(), e.path) for e in os.scandir(os.path.join(self._directory, self._missed.pop()))]
-                room = MOST_BYTES // _SHARDS
-                for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-                    if (room := room - max(status.st_size, _BLOCK)) < 0:
-                        os.unlink(path)
+    def _prune(self, shard: str) -> None:
+        """Drop the least recently used. Another writer may rename or drop a record meanwhile."""
+        entries = []
+        with suppress(OSError):
+            for entry in os.scandir(os.path.join(self._directory, shard)):
+                with suppress(OSError):
+                    entries.append((entry.stat(), entry.path))
+        room = MOST_BYTES // _SHARDS
+        for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+            if (room := room - max(status.st_size, _BLOCK)) < 0:
+                with suppress(OSError):
+                    os.unlink(path)
 
     def _path(self, key: str) -> str:
         return f"{self._directory}/{key[0]}/{key[1:]}"

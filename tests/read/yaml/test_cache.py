@@ -11,8 +11,10 @@ import pytest
 import payload_lint
 from helpers import CAPABILITY, PROGRAM, ROOT, cli, namespace, obj, write, write_payload
 from payload_lint.engine import families
+from payload_lint.read.files import decoding
 from payload_lint.read.yaml import cache as caching
-from payload_lint.read.yaml.documents import NEWEST
+from payload_lint.read.yaml.decode import decode
+from payload_lint.read.yaml.documents import MAX_DEPTH, NEWEST
 from payload_lint.util import store
 from samples import account
 
@@ -41,7 +43,7 @@ def test_cold_and_warm_results_are_equal(monkeypatch):
     plain = cli(*ARGUMENTS, "--no-cache")
     assert not home().exists() and plain.code == 1
     assert cli(*ARGUMENTS) == plain
-    monkeypatch.setattr(caching, "decode", None)
+    monkeypatch.setattr(decoding, "decode", None)
     monkeypatch.setattr(families, "_run", None)
     assert cli(*ARGUMENTS) == plain
 
@@ -105,11 +107,42 @@ def test_it_is_bounded(monkeypatch):
 
 
 def test_another_version_starts_afresh(monkeypatch):
-    caching.user_cache().decode(b"a: 1", NEWEST)
+    caching.user_cache().put([(b"a: 1", NEWEST, decode(b"a: 1"))])
     assert caching.user_cache().get(b"a: 1", NEWEST).documents[0].value == {"a": 1}
     assert caching.user_cache().get(b"a: 1", NEWEST._replace(template=True)) is None
     monkeypatch.setattr(caching, "__version__", "99")
     assert caching.user_cache().get(b"a: 1", NEWEST) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a: [1, 1.0, -0.0, 1e22, 0.1, 18446744073709551615, -9223372036854775808, 99999999999999999999999]",
+        "a: {b: 1, b: 2}\n---\n[\n",
+        "[" * MAX_DEPTH + "]" * MAX_DEPTH,
+        '{"a": [99999999999999999999999, "\\ud800"]}',
+    ],
+)
+def test_a_file_comes_back_as_it_was(text):
+    data = text.encode()
+    caching.user_cache().put([(data, NEWEST, decode(data))])
+    assert repr(caching.user_cache().get(data, NEWEST)) == repr(decode(data))
+
+
+def test_what_json_cannot_hold_is_not_kept():
+    data = b'{"a": -9223372036854775809}'
+    caching.user_cache().put([(data, NEWEST, decode(data))])
+    assert caching.user_cache().get(data, NEWEST) is None
+
+
+def test_a_large_run_has_written_everything_when_it_ends():
+    write("p", {"0000_50_large_0.yaml": obj("ConfigMap", "large", data={"a": "b" * 3_000_000})})
+
+    def records():
+        assert subprocess.run([*PROGRAM, *ARGUMENTS], stdout=subprocess.DEVNULL).returncode == 1
+        return {path: path.stat().st_ino for path in entries()}
+
+    assert (first := records()) and records() == first
 
 
 def test_the_api_writes_nothing():

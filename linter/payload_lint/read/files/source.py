@@ -1,16 +1,11 @@
 """A file of manifests."""
 
 import os
-from collections.abc import Sequence
-from functools import partial
-from itertools import chain
 from typing import Any, Final
 
-from payload_lint.read.yaml.cache import NO_CACHE, Cache
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import NEWEST, Decoded, Dialect, Problem
 from payload_lint.read.yaml.positions import Layout
-from payload_lint.util.parallel import MOST_JOBS, Progress, run_jobs
 
 EXTENSIONS = (".yaml", ".yml", ".json")
 IMAGE_REFERENCES = "image-references"
@@ -74,25 +69,3 @@ class SourceFile:
     def layout(self, data: bytes | None = None) -> Layout:
         """Where everything stands in the file's text, or in an edited form of it."""
         return Layout(self.data if data is None else data, self.dialect, self.decoded)
-
-
-def decode_all(
-    files: Sequence[SourceFile], dialect: Dialect, progress: Progress | None = None, cache: Cache = NO_CACHE
-) -> list[SourceFile]:
-    """The same files in the same order, with those decoded that the CVO or oc reads."""
-    wanted = (f for f in files if f.is_read and not f.problem)
-    dialects = {file: dialect._replace(template=file.from_cvo) for file in wanted}
-    cache = cache.for_input(sum(len(file.data) for file in dialects))
-    decoded = {file: found for file in dialects if (found := cache.get(file.data, dialects[file]))}
-    largest_first = sorted((file for file in dialects if file not in decoded), key=lambda file: -len(file.data))
-    batches = [largest_first[start::MOST_JOBS] for start in range(min(MOST_JOBS, len(largest_first)))]
-    jobs = [partial(_decode_batch, [(file.data, dialects[file]) for file in batch], cache) for batch in batches]
-    size = sum(len(file.data) for file in largest_first)
-    results = run_jobs(jobs, size, lambda done: progress and progress("reading", done, len(jobs)))
-    decoded.update(zip(chain(*batches), chain(*results), strict=True))
-    cache.tidy()
-    return [file.replace(dialect=dialects[file], decoded=decoded[file]) if file in decoded else file for file in files]
-
-
-def _decode_batch(contents: list[tuple[bytes, Dialect]], cache: Cache) -> list[Decoded]:
-    return [cache.decode(data, dialect) for data, dialect in contents]

@@ -29,7 +29,8 @@ class Built(NamedTuple):
 class Builder:
     """Builds the chunks of one file, which share an alias budget."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_depth: int = MAX_DEPTH) -> None:
+        self._max_depth = max_depth
         self._budget = MAX_ALIAS_BYTES
 
     def build(self, text: str) -> Built:
@@ -48,7 +49,7 @@ class Builder:
     def _document(self, next_event: NextEvent, text: str, repeated: list[KeyPath]) -> Any:
         """The hot loop of the whole program: one flat loop, so depth costs no recursion."""
         scalar, mapping, sequence = events.ScalarEvent, events.MappingStartEvent, events.SequenceStartEvent
-        plain = _resolved
+        plain, max_depth = _resolved, self._max_depth
         anchors: dict[str, Any] = {}
         merged: dict[int, set[str]] = {}  # by mapping, the keys that `<<` brought in
         stack: list[tuple[Any, Any, str | None]] = []
@@ -74,7 +75,7 @@ class Builder:
                     if event.anchor is not None:
                         anchors[event.anchor] = value
                 elif kind is mapping or kind is sequence:
-                    if len(stack) == MAX_DEPTH:
+                    if len(stack) == max_depth:
                         raise _refusal(TOO_DEEP, event, limit=True)
                     stack.append((into, key, event.anchor))
                     into, key = ({}, _NO_KEY) if kind is mapping else ([], _ITEM)

@@ -1,7 +1,7 @@
 """Decoded files, kept by their content so that they need not be decoded again."""
 
-import json
 import os
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -9,13 +9,16 @@ import ruamel.yaml
 
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Dialect, Problem
+from payload_lint.util.parallel import run_in_background
 from payload_lint.util.store import Store, key_of, stamp_of
 from payload_lint.version import __version__
 
 _MOST_IN_MEMORY = 2000
 _MOST_DIGESTS = 20_000
-_LEAST_INPUT = 64 << 10  # less is decoded in the time that it takes to open the store
-_LEAST_BYTES = 512  # a smaller file is decoded faster than it is looked up
+_LEAST_INPUT = 256 << 10  # less is decoded in the time that it takes to open the store
+_LEAST_BYTES = 4 << 10  # a smaller file is decoded faster than it is stored
+
+Entry = tuple[bytes, Dialect, Decoded]
 
 
 class Cache:
@@ -24,16 +27,12 @@ class Cache:
     def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
         return None
 
-    def decode(self, data: bytes, dialect: Dialect) -> Decoded:
-        """Decode a file, and keep the result. A worker process may be the one to call this."""
-        return decode(data, dialect)
+    def put(self, entries: Sequence[Entry]) -> None:
+        """Keep what some files decode to."""
 
     def for_input(self, size: int) -> "Cache":
         """The cache that is worth using for so many bytes."""
         return self
-
-    def tidy(self) -> None:
-        """Bring the cache back within its size, after files have been decoded."""
 
 
 class MemoryCache(Cache):
@@ -52,16 +51,18 @@ class MemoryCache(Cache):
 
 
 class DiskCache(Cache):
-    """Keeps them as JSON, in a store."""
+    """Keeps them as JSON, in a store. orjson writes it five times as fast as the standard library does."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self._digests: dict[bytes, str] = {}
 
     def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
-        if (key := self._key(data, dialect)) and (content := self.store.read(key)):
-            with suppress(ValueError, TypeError, RecursionError):
-                documents, problems = json.loads(content)
+        if self.store.may_have_records and (key := self._key(data, dialect)) and (content := self.store.read(key)):
+            import orjson
+
+            with suppress(ValueError, TypeError):
+                documents, problems = orjson.loads(content)
                 return Decoded(
                     [
                         DecodedDocument(value, chunk, tuple(map(tuple, repeated)))
@@ -71,18 +72,20 @@ class DiskCache(Cache):
                 )
         return None
 
-    def decode(self, data: bytes, dialect: Dialect) -> Decoded:
-        decoded = decode(data, dialect)
-        if key := self._key(data, dialect):
-            with suppress(ValueError):
-                self.store.write(key, json.dumps(decoded, separators=(",", ":"), check_circular=False).encode())
-        return decoded
+    def put(self, entries: Sequence[Entry]) -> None:
+        def records() -> Iterator[tuple[str, bytes]]:
+            import orjson
+
+            for data, dialect, decoded in entries:
+                if key := self._key(data, dialect):
+                    with suppress(orjson.JSONEncodeError):  # such as for an integer of more than 64 bits
+                        yield key, orjson.dumps(decoded, default=list)
+
+        if any(len(data) >= _LEAST_BYTES for data, _, _ in entries):
+            run_in_background(lambda: self.store.write(records()), sum(len(data) for data, _, _ in entries))
 
     def for_input(self, size: int) -> Cache:
         return self if size >= _LEAST_INPUT else NO_CACHE
-
-    def tidy(self) -> None:
-        self.store.prune()
 
     def digest(self, data: bytes) -> str:
         if len(self._digests) > _MOST_DIGESTS:
@@ -90,7 +93,7 @@ class DiskCache(Cache):
         return self._digests.get(data) or self._digests.setdefault(data, key_of(data))
 
     def _key(self, data: bytes, dialect: Dialect) -> str | None:
-        if len(data) < _LEAST_BYTES or not self.store.is_usable:
+        if len(data) < _LEAST_BYTES:
             return None
         return key_of(f"{self._decoder} {dialect} {self.digest(data)}".encode())
 

@@ -5,11 +5,15 @@ from payload_lint.read.yaml.chunks import Chunk, split
 from payload_lint.read.yaml.documents import NEWEST, Decoded, DecodedDocument, Dialect, Problem, Refusal
 from payload_lint.read.yaml.events import as_text
 from payload_lint.read.yaml.json_values import build_json
+from payload_lint.read.yaml.repeats import Repeats
 
 
-def decode(data: bytes, dialect: Dialect = NEWEST) -> Decoded:
-    """Decode a file. Where the CVO stops at a bad document, we note it and go on to the next."""
-    result, builder = Decoded([], []), Builder()
+def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = None) -> Decoded:
+    """Decode a file. Where the CVO stops at a bad document, we note it and go on to the next.
+
+    `repeats` are those of several files that are decoded together. They save time, and never change the result.
+    """
+    result, builder, repeats = Decoded([], []), Builder(), repeats or Repeats([data])
     try:
         if dialect.template and b"{{" in data:
             from payload_lint.read.yaml.template import render
@@ -18,7 +22,7 @@ def decode(data: bytes, dialect: Dialect = NEWEST) -> Decoded:
         for number, chunk in enumerate(split(data, dialect.comments_separate)):
             raw = data[chunk.start : chunk.end]
             try:
-                built = _build(raw, chunk, builder)
+                built = _build(raw, chunk, builder, repeats)
             except Refusal as refusal:
                 problem = refusal.problem._replace(line=refusal.problem.line + chunk.line - 1)
                 if problem.kind == "unread":
@@ -34,12 +38,13 @@ def decode(data: bytes, dialect: Dialect = NEWEST) -> Decoded:
     return result
 
 
-def _build(raw: bytes, chunk: Chunk, builder: Builder) -> Built:
+def _build(raw: bytes, chunk: Chunk, builder: Builder, repeats: Repeats) -> Built:
     if chunk.json:
         return build_json(raw)
     # The decoder reads by lines, and ends every one, the last included, with a bare newline.
     lines = raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw
-    return builder.build(as_text(lines if lines.endswith(b"\n") else lines + b"\n"))
+    lines = lines if lines.endswith(b"\n") else lines + b"\n"
+    return repeats.build(lines) or builder.build(as_text(lines))
 
 
 def _why_dropped(raw: bytes) -> str:
