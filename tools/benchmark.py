@@ -138,7 +138,7 @@ def measure(payload: Path, component: Path, here: Path) -> Iterator[tuple[str, f
         ["conftest", "test", "--combine", "-p", "policy.rego", str(payload)],
     )
     for name, limit, warm in (("cold", 0.55, False), ("warm", 0.3, True)):
-        own, other, ratio = compare(ours, conftest, 11, here, warm)
+        own, other, ratio = compare(ours, conftest, 21, here, warm)
         yield f"payload, {name}, against conftest", ratio.seconds, limit, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
         yield f"payload, {name}, peak MB", own.megabytes, 200, f"conftest: {other.megabytes:.0f} MB"
 
