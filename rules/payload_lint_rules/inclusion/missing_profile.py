@@ -1,6 +1,6 @@
 """The rule `missing-profile`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -68,11 +68,11 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
 
 def _usual_profiles(payload: Payload) -> dict[object, tuple[str, ...]]:
     """The commonest set of real profiles in each file and each component."""
-    tallies: dict[object, Counter[tuple[str, ...]]] = {}
+    tallies: defaultdict[object, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for manifest in (manifest for manifest in payload.live if not manifest.excluded_by_mistake):
         profiles = tuple(p for p in payload.release.profiles if p in (manifest.condition.profiles or ()))
         for scope in (manifest.file, manifest.file.component):
-            tallies.setdefault(scope, Counter())[profiles] += 1
+            tallies[scope][profiles] += 1
     return {scope: tally.most_common(1)[0][0] for scope, tally in tallies.items()}
 
 

@@ -13,7 +13,7 @@ from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
 
 _LARGE_BYTES = 16 << 10
-_LARGE_BATCHES, _SMALL_BATCHES = 6, 48
+_LARGE_BATCHES, _SMALL_BATCHES = 4, 48
 
 
 def decode_all(
