@@ -7,7 +7,6 @@ from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.manifest import identify
 
-GLOBAL_CATALOGS = "openshift-marketplace"
 NO_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution"
 EFFECT = "the CVO will report success, and OLM will never install the operator"
 CODES = {
@@ -49,16 +48,17 @@ def subscription_source(payload: Payload) -> Iterator[Finding]:
 
 def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     name, namespace = subscription["spec"]["source"], subscription["spec"]["sourceNamespace"]
+    (everyones,) = payload.release.names("global_catalogs")
     local_only = payload.release.has("global-catalogs-can-be-excluded") and any(
         g.annotations.get(NO_GLOBAL) == "true" for g in groups
     )
-    if namespace.text != subscription.namespace and (namespace.text != GLOBAL_CATALOGS or local_only):
+    if namespace.text != subscription.namespace and (namespace.text != everyones or local_only):
         yield Finding(
             namespace,
             f'{subscription} cannot see catalogs in "{namespace.text}"',
             code="invisible-catalog",
             effect=EFFECT,
-            remedy="use a catalog in its own namespace" + ("" if local_only else f" or in {GLOBAL_CATALOGS}"),
+            remedy="use a catalog in its own namespace" + ("" if local_only else f" or in {everyones}"),
         )
         return
     catalog = identify("CatalogSource", namespace.text, name.text)

@@ -343,6 +343,9 @@ api_server:  # where a pod's traffic to the API server ends up, after the Servic
 - port: 6443
   names: [openshift-kube-apiserver, default, openshift-host-network]
   why: The API server listens on the host network, which policies name by one of these namespaces.
+global_catalogs:
+- names: [openshift-marketplace]
+  why: OLM is started with this as its global namespace, whose catalogs every Subscription may use.
 prometheus:
 - names: [prometheus-k8s]
   namespace: openshift-monitoring
