@@ -6,6 +6,7 @@ from payload_lint import Finding, Identity, Manifest, Payload, Related
 from payload_lint.model.guesses import is_operator_namespace, may_be_embedded, may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS, identify
 from payload_lint.model.needs.needs import accounts_of
+from payload_lint.model.needs.providers import MOST_HINTS
 from payload_lint.model.needs.unmet import unmet_conditions
 from payload_lint.model.workloads.chain import breaks
 from payload_lint.model.workloads.services import prometheus_account
@@ -43,7 +44,11 @@ def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
     elsewhere = account.name == prometheus_account(payload.release).name or any(
         m.is_a("ServiceAccount") and m.name == account.name for m in shipped
     )
-    return elsewhere or bool(payload.providers.hint(account)) or is_operator_namespace(payload, account.namespace)
+    if elsewhere or is_operator_namespace(payload, account.namespace):
+        return True
+    if not payload.providers.can_hint(account):
+        payload.solver.cut_offs.add(f"the search for misspelt subjects of bindings, after {MOST_HINTS} missing objects")
+    return bool(payload.providers.hint(account))
 
 
 def narrow_bindings(payload: Payload) -> Iterator[Finding]:

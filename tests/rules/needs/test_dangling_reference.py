@@ -1,6 +1,7 @@
 """The rule `dangling-reference`."""
 
-from helpers import BOTH, GONE, binding, deployment, in_payload, obj
+from helpers import BOTH, GONE, binding, cli, deployment, in_payload, namespace, obj, write_payload
+from payload_lint.model.needs.providers import MOST_HINTS
 from samples import AS_LAMP, PREVIEW, account, chained, mounting, operator
 
 
@@ -83,3 +84,12 @@ def test_a_volume_that_no_container_mounts():
 def test_a_system_class_that_does_not_exist():
     found = chained(operator=operator(pod={"priorityClassName": "system-cluster-crucial"}))
     assert found == ["error dangling-reference[absent] lamp-operator"]
+
+
+def test_giving_up_on_misspelt_subjects_is_said():
+    def closing(strangers):
+        others = [binding(name=f"b{number}", account=f"operand-{number}") for number in range(strangers)]
+        return cli(write_payload("p", [namespace(), account(), [*others, binding(account="lamps")]])).out
+
+    assert 'did you mean "lamp"' in closing(MOST_HINTS - 1) and "Given up" not in closing(MOST_HINTS - 1)
+    assert "Given up: the search for misspelt subjects" in closing(MOST_HINTS)

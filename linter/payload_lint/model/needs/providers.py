@@ -15,7 +15,7 @@ from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import did_you_mean
 
-_MOST_HINTS = 100  # each compares a name with all of its like, and so many missing objects are no typos
+MOST_HINTS = 100  # each compares a name with all of its like, and so many missing objects are no typos
 
 
 class Provider(NamedTuple):
@@ -46,13 +46,15 @@ class Providers:
 
     def hint(self, target: Identity) -> str:
         """A suggestion for a missing object, from those of its kind and namespace; or nothing."""
-        if target not in self._hints:
-            if len(self._hints) >= _MOST_HINTS:
-                return ""
+        if target not in self._hints and self.can_hint(target):
             self._hints[target] = did_you_mean(
                 target.name, (other.name for other in self._siblings.get(target[:3], []))
             )
-        return self._hints[target]
+        return self._hints.get(target, "")
+
+    def can_hint(self, target: Identity) -> bool:
+        """False once the bound is hit, after which the lack of a suggestion means nothing."""
+        return target in self._hints or len(self._hints) < MOST_HINTS
 
     @cached_property
     def _siblings(self) -> dict[tuple[str, ...], list[Identity]]:
