@@ -97,10 +97,9 @@ class Manifest(Document):
         self.name: Final = _typed(metadata, "name", str)
         self.identity = Identity(self.group, self.kind, self.namespace, self.name)
         self._kind_and_group = f"{self.kind}.{self.group or 'core'}"
-        self.annotations = {
-            key: value if type(value) is str else keys.as_written(value)
-            for key, value in _typed(metadata, "annotations", dict).items()
-        }
+        written = _typed(metadata, "annotations", dict)
+        self.annotations = {key: text if type(text) is str else keys.as_written(text) for key, text in written.items()}
+        self._all_strings = self.annotations == metadata.get("annotations")
         # The CVO ignores the annotation on a ClusterOperator.
         self.tombstone: Final = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
 
@@ -133,7 +132,7 @@ class Manifest(Document):
         """What its annotations mean to the CVO of its release."""
         if not self._release:
             return NOWHERE
-        readable = not unreadable_annotations(self, self._release)
+        readable = self._all_strings or not unreadable_annotations(self, self._release)
         written = read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
         if profile := self.file.dialect.profile:
             only = Condition(frozenset([profile]))

@@ -32,6 +32,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
 }
 _WORDS = {"object": "a mapping", "array": "a list", "integer": "an integer"}
+_CATEGORY = r"\\p\{[LMNPS]\}"  # valid wherever \d is, but takes RE2 a millisecond to spell out
 _QUANTITY = re.compile(r"\s*+([+-]?[0-9]*+\.?[0-9]*+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?\s*")
 
 # Formats that Go's decoder enforces, with what each wants.
@@ -146,6 +147,8 @@ def quantity(value: Any) -> float | None:
 
 def re2_error(pattern: str) -> str | None:
     """Why Go would not compile a regular expression, if it would not."""
+    if "\\p{" in pattern and (lighter := re.sub(_CATEGORY, r"\\d", pattern)) != pattern and not re2_error(lighter):
+        return None
     # With next to no memory RE2 parses the expression and then gives up, which saves nearly all of the time.
     error = _compiled(pattern, 1)
     return error if isinstance(error, str) and "too large" not in error else None
