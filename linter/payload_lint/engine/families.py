@@ -5,10 +5,12 @@ with other filters or in another format is quick.
 """
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from payload_lint.engine.finding import Finding
+from payload_lint.engine.locations import Locator, Regions
 from payload_lint.engine.rule import Rule
 from payload_lint.model.payload import Payload
 from payload_lint.read.yaml.cache import Cache
@@ -17,13 +19,13 @@ from payload_lint.util.parallel import Progress, run_jobs
 
 LEAST_BYTES = 1 << 20  # the rules take a smaller payload in their stride
 _SLOWEST = ("apply", "needs", "operator", "monitoring")  # these start first, so that the processes end together
-# Each rule's findings and what it crashed with, so that its bug silences no other; and the analyses that gave up.
-Answer = tuple[list[tuple[list[Finding], str]], list[str]]
+Outcome = tuple[list[Finding], str]  # a rule's findings, and what it crashed with, so that its bug silences no other
+Answer = tuple[list[Outcome], list[str], Regions]  # also the analyses that gave up, and where the findings stand
 
 
 def run_families(
-    payload: Payload, rules: list[Rule], cache: Cache, progress: Progress | None
-) -> dict[str, tuple[list[Finding], str]]:
+    payload: Payload, rules: list[Rule], locator: Locator, cache: Cache, progress: Progress | None
+) -> dict[str, Outcome]:
     """Each rule's findings, and what it crashed with if it did."""
     families = sorted(grouped(rules, lambda rule: rule.family).values(), key=_longest_first)
     size = sum(len(file.data) for file in payload.files)
@@ -31,9 +33,12 @@ def run_families(
         answers = [_run(family, payload) for family in families]
     else:
         answers = _run_large(families, payload, size, cache, progress)
-    payload.solver.cut_offs.update(*(cut_offs for _, cut_offs in answers))
-    pairs = (zip(family, outcomes, strict=True) for family, (outcomes, _) in zip(families, answers, strict=True))
-    return {rule.name: outcome for family in pairs for rule, outcome in family}
+    by_rule: dict[str, Outcome] = {}
+    for family, (outcomes, cut_offs, regions) in zip(families, answers, strict=True):
+        by_rule.update(zip((rule.name for rule in family), outcomes, strict=True))
+        payload.solver.cut_offs.update(cut_offs)
+        locator.regions.update(regions)
+    return by_rule
 
 
 def _run(rules: list[Rule], payload: Payload) -> Answer:
@@ -47,7 +52,17 @@ def _run(rules: list[Rule], payload: Payload) -> Answer:
             if os.environ.get("PAYLOAD_LINT_DEBUG"):
                 raise
             outcomes.append((findings, f"{type(error).__name__}: {error}"))
-    return outcomes, sorted(payload.solver.cut_offs)
+    return outcomes, sorted(payload.solver.cut_offs), {}
+
+
+def _run_and_locate(rules: list[Rule], payload: Payload) -> Answer:
+    """Finding the lines means parsing again, which is worth sharing and caching too."""
+    (outcomes, cut_offs, _), locator = _run(rules, payload), Locator()
+    for rule, (findings, _) in zip(rules, outcomes, strict=True):
+        with suppress(Exception):  # the runner reports a malformed finding
+            for finding in findings:
+                locator.diagnose(rule, finding)
+    return outcomes, cut_offs, locator.regions
 
 
 def _run_large(
@@ -61,13 +76,14 @@ def _run_large(
 
     def job(family: list[Rule]) -> bytes | None:
         with suppress(Unportable):
-            return codec.dump(_run(family, payload))
+            return codec.dump(_run_and_locate(family, payload))
         return None
 
     contents = [memory.get(family) for family in families]
     missing = [number for number, content in enumerate(contents) if content is None]
-    jobs = [partial(job, families[number]) for number in missing]
-    results = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)))
+    jobs: list[Callable[[], bytes | None]] = [partial(job, families[number]) for number in missing]
+    jobs.append(memory.inputs)  # on a first run nothing has been hashed yet, which takes as long as a family
+    *results, inputs = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)))
     for number, content in zip(missing, results, strict=True):
         contents[number] = content
     answers: list[Answer] = [
@@ -75,7 +91,7 @@ def _run_large(
         for family, content in zip(families, contents, strict=True)
     ]
     sound = (number for number in missing if not any(crash for _, crash in answers[number][0]))
-    memory.put([(families[number], content) for number in sound if (content := contents[number])], size)
+    memory.put([(families[number], content) for number in sound if (content := contents[number])], inputs)
     return answers
 
 

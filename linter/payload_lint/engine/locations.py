@@ -7,7 +7,11 @@ from payload_lint.engine.finding import Finding, Severity
 from payload_lint.engine.rule import Rule
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.read.yaml.positions import Layout, Region
+
+# By file, chunk and key path, and whether the earlier of a repeated key is meant.
+Regions = dict[tuple[SourceFile, int, KeyPath, bool], Region]
 
 
 class Location(NamedTuple):
@@ -65,9 +69,10 @@ def file_of(at: Field | Position) -> SourceFile:
 
 
 class Locator:
-    """Finds the lines of findings, parsing each document at most once."""
+    """Finds the lines of findings, parsing each document at most once. Another may fill in its `regions`."""
 
     def __init__(self) -> None:
+        self.regions: Regions = {}
         self._layouts: dict[SourceFile, Layout] = {}
 
     def layout(self, file: SourceFile) -> Layout:
@@ -86,7 +91,8 @@ class Locator:
         if isinstance(at, Position):
             return Location(at.file, self.layout(at.file).line(at.line, at.column), None, label)
         source = at.source
-        region = (
-            None if getattr(source, "indexed", False) else self.layout(source.file).find(source.chunk, at.path, earlier)
-        )
-        return Location(source.file, region, source.identity, label)
+        if getattr(source, "indexed", False):
+            return Location(source.file, None, source.identity, label)
+        if (place := (source.file, source.chunk, at.path, earlier)) not in self.regions:
+            self.regions[place] = self.layout(source.file).find(source.chunk, at.path, earlier)
+        return Location(source.file, self.regions[place], source.identity, label)

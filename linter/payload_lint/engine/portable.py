@@ -8,8 +8,9 @@ from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.manifest.field import Document, Field, Position
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.positions import Region
 
-_RECORDS = (AddDocument, Cluster, Finding, Fix, Move, Position, Quote, Related, Remove, SetValue)
+_RECORDS = (AddDocument, Cluster, Finding, Fix, Move, Position, Quote, Region, Related, Remove, SetValue)
 _BUILDERS: dict[str, Any] = {kind.__name__: kind._make for kind in _RECORDS} | {
     "list": list,
     "tuple": tuple,

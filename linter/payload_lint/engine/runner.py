@@ -196,7 +196,7 @@ def _run_rules(
     cache: Cache = NO_CACHE,
     progress: Progress | None = None,
 ) -> list[Diagnostic]:
-    outcomes = run_families(payload, rules, cache, progress)
+    outcomes = run_families(payload, rules, locator, cache, progress)
     found: dict[object, Diagnostic] = {}
     for rule in rules:
         findings, crash = outcomes[rule.name]
