@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from payload_lint.engine.finding import Finding
 from payload_lint.engine.locations import Locator, Regions
@@ -72,18 +73,18 @@ def _run_large(
     from payload_lint.engine.portable import Codec, Unportable
 
     codec = Codec(payload)
-    memory = FindingsCache(payload, cache)
+    memory = FindingsCache(payload, families, cache)
 
     def job(family: list[Rule]) -> bytes | None:
         with suppress(Unportable):
             return codec.dump(_run_and_locate(family, payload))
         return None
 
-    contents = [memory.get(family) for family in families]
+    contents = [memory.get(number) for number in range(len(families))]
     missing = [number for number, content in enumerate(contents) if content is None]
-    jobs: list[Callable[[], bytes | None]] = [partial(job, families[number]) for number in missing]
-    jobs.append(memory.inputs)  # on a first run nothing has been hashed yet, which takes as long as a family
-    *results, inputs = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)))
+    jobs: list[Callable[[], Any]] = [partial(job, families[number]) for number in missing]
+    jobs.append(memory.keys)  # on a first run nothing has been hashed yet, which takes as long as a family
+    *results, keys = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)))
     for number, content in zip(missing, results, strict=True):
         contents[number] = content
     answers: list[Answer] = [
@@ -91,7 +92,7 @@ def _run_large(
         for family, content in zip(families, contents, strict=True)
     ]
     sound = (number for number in missing if not any(crash for _, crash in answers[number][0]))
-    memory.put([(families[number], content) for number in sound if (content := contents[number])], inputs)
+    memory.put({number: content for number in sound if (content := contents[number])}, keys)
     return answers
 
 

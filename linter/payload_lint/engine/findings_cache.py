@@ -12,29 +12,34 @@ _BUILT_IN = "payload_lint_rules"
 
 
 class FindingsCache:
-    """For one payload. The findings go in and come out as portable.py writes them."""
+    """For one payload. A family goes by its number, and its findings are as portable.py writes them."""
 
-    def __init__(self, payload: Payload, cache: Cache) -> None:
+    def __init__(self, payload: Payload, families: list[list[Rule]], cache: Cache) -> None:
         plain = payload.complete and not payload.solver.only and payload.previous is None and payload.overrides is None
-        self._payload = payload
+        self._payload, self._families = payload, families
         self._cache = cache if plain and isinstance(cache, DiskCache) and _BUILT_IN in sys.modules else None
-        self._inputs: bytes | None = None
+        self._keys: dict[int, str] = {}
 
-    def get(self, family: list[Rule]) -> bytes | None:
-        if self._cache and self._cache.store.may_have_records and _is_ours(family) and (inputs := self.inputs()):
-            return self._cache.store.read(_key(family, inputs))
+    def keys(self) -> dict[int, str]:
+        """The key of each family whose findings can be kept. This hashes every file."""
+        if self._cache and not self._keys:
+            inputs = key_of(ascii(_inputs(self._payload, self._cache)).encode())
+            self._keys = {
+                number: key_of(ascii([inputs, *(rule.name for rule in family)]).encode())
+                for number, family in enumerate(self._families)
+                if _is_ours(family)
+            }
+        return self._keys
+
+    def get(self, number: int) -> bytes | None:
+        if self._cache and self._cache.store.may_have_records and (key := self.keys().get(number)):
+            return self._cache.store.read(key)
         return None
 
-    def put(self, entries: list[tuple[list[Rule], bytes]], inputs: bytes | None) -> None:
-        """`inputs` is what the method of that name gave, perhaps in another process."""
-        if self._cache and inputs:
-            self._cache.store.write((_key(family, inputs), data) for family, data in entries if _is_ours(family))
-
-    def inputs(self) -> bytes | None:
-        """A digest of all that the findings follow from; none if they cannot be kept."""
-        if self._cache and not self._inputs:
-            self._inputs = key_of(ascii(_inputs(self._payload, self._cache)).encode()).encode()
-        return self._inputs
+    def put(self, contents: dict[int, bytes], keys: dict[int, str]) -> None:
+        """`keys` are what the method of that name gave, perhaps in another process."""
+        if self._cache:
+            self._cache.store.write((keys[number], content) for number, content in contents.items() if number in keys)
 
 
 def _inputs(payload: Payload, cache: DiskCache) -> list[object]:
@@ -45,10 +50,6 @@ def _inputs(payload: Payload, cache: DiskCache) -> list[object]:
     code = [stamp_of(sys.modules[name].__path__[0]) for name in ("payload_lint", _BUILT_IN)]
     libraries = [os.stat(path).st_mtime_ns for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
     return [release.name, release.major, release.outdated, release.declared, files, code, libraries]
-
-
-def _key(family: list[Rule], inputs: bytes) -> str:
-    return key_of(ascii([inputs, *(rule.name for rule in family)]).encode())
 
 
 def _is_ours(family: list[Rule]) -> bool:

@@ -25,9 +25,9 @@ class ImageReferences:
     def __init__(self, source: Document) -> None:
         self.source = source
         self.tags = [
-            Tag(folded(tag, "name").text, folded(tag, "from", "name").text, folded(tag, "from", "name"))
+            Tag(folded(tag, "name").text, (image := folded(origin, "name")).text, image)
             for tag in folded(source.at(), "spec", "tags")
-            if folded(tag, "from", "kind").text == "DockerImage"
+            if folded(origin := folded(tag, "from"), "kind").text == "DockerImage"
         ]
 
     @cached_property
