@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.schema.checks import refusals
-from payload_lint.model.update.outcome import later_passes, outcomes
+from payload_lint.model.update.outcome import outcomes
+from payload_lint.model.update.rewrites import rewritten
 from payload_lint.model.update.successions import surely_updates
 from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
 
@@ -63,7 +64,7 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
 
 def _merged(payload: Payload, undecodable: set[Manifest]) -> Iterator[Finding]:
     reported = set(undecodable)
-    for outcome in (*later_passes(payload), *outcomes(payload)):
+    for outcome in (*rewritten(payload), *outcomes(payload)):
         new, witness = outcome.new, outcome.witness
         if outcome.plan is None or new in reported or (witness and outcome.frozen):
             continue

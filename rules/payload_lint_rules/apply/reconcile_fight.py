@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, keys, rule
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS
-from payload_lint.model.update.outcome import later_passes
-from payload_lint.model.update.rewrites import Mismatch, mismatches
+from payload_lint.model.update.rewrites import Mismatch, rewritten
 from payload_lint.util.wording import listed, shortened
 
 FOR_EVER = "the CVO will rewrite the object on every pass, for ever"
@@ -48,9 +47,9 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
             )
     # A field that the server drops or refuses is reported as that.
     faulty = {(v.manifest, v.at.path[:end]) for v in payload.violations for end in range(1, len(v.at.path) + 1)}
-    for later_pass in later_passes(payload):
+    for later_pass, reasons in rewritten(payload).items():
         manifest, crd = later_pass.new, later_pass.form.crd
-        found = [one for one in mismatches(later_pass) if (manifest, one.at.path) not in faulty]
+        found = [one for one in reasons if (manifest, one.at.path) not in faulty]
         if found and not later_pass.refused and not any(_contested(manifest, payload)):
             for finding in _unsettled(manifest, found):
                 yield finding._replace(evidence="index") if crd and crd.indexed else finding

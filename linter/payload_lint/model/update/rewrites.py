@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.update.merge import content_of, merge_typed
-from payload_lint.model.update.outcome import Outcome
+from payload_lint.model.update.outcome import Outcome, later_passes
 
 
 class Mismatch(NamedTuple):
@@ -14,6 +15,12 @@ class Mismatch(NamedTuple):
     how: Literal["omitted", "unstored", "overwritten"]
     at: Field
     value: Any = None
+
+
+@once_per_payload
+def rewritten(payload: Payload) -> dict[Outcome, list[Mismatch]]:
+    """The later passes in which the CVO writes, each with its reasons."""
+    return {later_pass: found for later_pass in later_passes(payload) if (found := list(mismatches(later_pass)))}
 
 
 def mismatches(later_pass: Outcome) -> Iterator[Mismatch]:
