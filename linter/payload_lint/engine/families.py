@@ -19,7 +19,9 @@ from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
 
 LEAST_BYTES = 1 << 20  # the rules take a smaller payload in their stride
-_SLOWEST = ("apply", "needs", "operator", "monitoring")  # these start first, so that the processes end together
+# These share the walk over the schemas, which takes nearly as long as all else, so they count as a family apart.
+_ON_SCHEMAS = ("cvo-panic", "invalid-field", "reconcile-fight", "unknown-field")
+_SLOWEST = ("schemas", "needs", "operator", "monitoring", "apply")  # these go first, so that the processes end together
 Outcome = tuple[list[Finding], str]  # a rule's findings, and what it crashed with, so that its bug silences no other
 Answer = tuple[list[Outcome], list[str], Regions]  # also the analyses that gave up, and where the findings stand
 
@@ -28,7 +30,8 @@ def run_families(
     payload: Payload, rules: list[Rule], locator: Locator, cache: Cache, progress: Progress | None
 ) -> dict[str, Outcome]:
     """Each rule's findings, and what it crashed with if it did."""
-    families = sorted(grouped(rules, lambda rule: rule.family).values(), key=_longest_first)
+    by_name = grouped(rules, lambda rule: "schemas" if rule.name in _ON_SCHEMAS else rule.family)
+    families = [by_name.pop(name) for name in _SLOWEST if name in by_name] + list(by_name.values())
     size = sum(len(file.data) for file in payload.files)
     if size < LEAST_BYTES:
         answers = [_run(family, payload) for family in families]
@@ -94,7 +97,3 @@ def _run_large(
     sound = (number for number in missing if not any(crash for _, crash in answers[number][0]))
     memory.put({number: content for number in sound if (content := contents[number])}, keys)
     return answers
-
-
-def _longest_first(family: list[Rule]) -> int:
-    return _SLOWEST.index(family[0].family) if family[0].family in _SLOWEST else len(_SLOWEST)

@@ -47,8 +47,11 @@ class Store:
         """Add some records by key, and bring the store back within its size."""
         shards = set()
         for key, content in records if self._is_usable else ():
+            if key[0] not in shards:
+                shards.add(key[0])
+                with suppress(OSError):
+                    os.mkdir(os.path.join(self._directory, key[0]), 0o700)
             self._write(key, content)
-            shards.add(key[0])
         for shard in shards:
             self._prune(shard)
 
@@ -56,8 +59,6 @@ class Store:
         """Unlike a user's file, a record is not worth waiting for the disk: its checksum shows if it was torn."""
         path = self._path(key)
         scratch = f"{path}.{os.getpid()}.tmp"
-        with suppress(OSError):
-            os.mkdir(os.path.dirname(path), 0o700)
         try:
             with open(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as stream:
                 stream.writelines([_checksum(key, content), content])

@@ -55,7 +55,7 @@ class DiskCache(Cache):
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._digests: dict[bytes, str] = {}
+        self._digests: dict[int, tuple[bytes, str]] = {}  # by id, as hashing for a dict costs as much as a digest
 
     def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
         if self.store.may_have_records and (key := self._key(data, dialect)) and (content := self.store.read(key)):
@@ -90,7 +90,9 @@ class DiskCache(Cache):
     def digest(self, data: bytes) -> str:
         if len(self._digests) > _MOST_DIGESTS:
             self._digests.clear()
-        return self._digests.get(data) or self._digests.setdefault(data, key_of(data))
+        if id(data) not in self._digests:
+            self._digests[id(data)] = data, key_of(data)  # holding the bytes keeps their id from being reused
+        return self._digests[id(data)][1]
 
     def _key(self, data: bytes, dialect: Dialect) -> str | None:
         if len(data) < _LEAST_BYTES:
