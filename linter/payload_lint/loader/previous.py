@@ -11,7 +11,7 @@ from payload_lint.loader.release_choice import stated_version
 from payload_lint.loader.sides import read_side
 from payload_lint.model.conditions.condition import DEFAULT, Condition
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.index.entries import identity_of, indexed_gates, indexed_manifests, select_entries
+from payload_lint.model.index.entries import indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, UNKNOWN_COMPONENT
 from payload_lint.model.needs.needs import provided_by
@@ -81,7 +81,7 @@ def existed_before(release: Release, previous: Previous | None) -> Callable[[Ide
         if not earlier or not (index := shipped_index(earlier.name)):
             return None
         solver = Solver(earlier, indexed_gates(index))
-        selection = select_entries(index, lambda _, entry: identity_of(entry).kind in _TRACKED_KINDS)
+        selection = select_entries(index, lambda _, entry: entry["id"][1] in _TRACKED_KINDS)
         manifests = indexed_manifests(index, selection, {})
         return {
             target for m in manifests if solver.find_cluster([m.condition, by_default]) for target in provided_by(m)

@@ -6,6 +6,8 @@ from typing import Any, Final, NamedTuple
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 
+_blank = object.__new__
+
 
 class Identity(NamedTuple):
     """What makes two manifests the same object. With no name, it stands for the kind itself."""
@@ -66,11 +68,12 @@ class Field:
     def __getitem__(self, step: str | int) -> "Field":
         """The field at a key of a mapping, or at a position in a list. A negative position counts from the end."""
         value = self.value
-        if type(value) is dict:
-            return Field(self.source, self.path + (step,), value.get(step))  # noqa: RUF005
         if type(value) is list and type(step) is int and -len(value) <= step < len(value):
             return Field(self.source, (*self.path, step % len(value)), value[step])
-        return Field(self.source, self.path + (step,), None)  # noqa: RUF005
+        field = _blank(Field)  # the rules' commonest call, of which __init__ would take a third
+        field.source, field.path = self.source, self.path + (step,)  # noqa: RUF005
+        field.value = value.get(step) if type(value) is dict else None
+        return field
 
     def at(self, *path: str | int) -> "Field":
         """The field some steps further down."""

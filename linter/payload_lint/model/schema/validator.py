@@ -31,8 +31,8 @@ class _Node:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.trivial = trivial_types(schema)
-        self.leaves = self.trivial - {dict, list}
         self.children: dict[str | None, _Node | None] = {}
+        self.leaves: dict[str | None, frozenset[type]] = {}  # by child, the types that need no look
         self.valid: dict[int, Any] = {}  # by id, the parts of CRDs that have passed, as repeated ones are shared
 
 
@@ -52,7 +52,7 @@ class Validator:
 
     def _walk(self, value: Any, node: _Node) -> list[Mismatch]:
         """Paths are put together on the way back, as hardly any is needed."""
-        kind, schema, children = type(value), node.schema, node.children
+        kind, schema, children, leaves = type(value), node.schema, node.children, node.leaves
         found: list[Mismatch] = []
         if kind not in node.trivial and not plainly_valid(value, schema, self._go_types):
             found += [Mismatch(fault, (), text) for fault, text in complaints(value, schema, self._go_types)]
@@ -60,25 +60,29 @@ class Validator:
             if "required" in schema:
                 found += [Mismatch("missing", (key,), "is required") for key in missing(value, schema, self._go_types)]
             for key, item in value.items():
+                if type(item) in leaves.get(key, ()):
+                    continue
                 child = children[key] if key in children else self._child(node, key)
                 if child is None:
                     if prunes(schema, key):
                         found.append(Mismatch("unknown", (key,)))
-                elif type(item) not in child.leaves and item is not None and id(item) not in child.valid:
+                elif item is not None and id(item) not in child.valid:
                     if inner := self._walk(item, child):
                         found += _under(key, inner)
                     elif type(item) is dict and "properties" in item:
                         child.valid[id(item)] = item
         elif kind is list and (child := children[None] if None in children else self._child(node, None)):
             for index, item in enumerate(value):
-                if type(item) not in child.leaves and (inner := self._walk(item, child)):
+                if type(item) not in leaves[None] and (inner := self._walk(item, child)):
                     found += _under(index, inner)
         return found
 
     def _child(self, node: _Node, key: str | None) -> _Node | None:
         schema = child_schema(node.schema, 0 if key is None else key)
-        node.children[key] = None if schema is None else self._node(schema)
-        return node.children[key]
+        child = node.children[key] = None if schema is None else self._node(schema)
+        if child:
+            node.leaves[key] = child.trivial - {dict, list}
+        return child
 
     def _node(self, schema: Schema) -> _Node:
         if id(schema) not in self._nodes:  # the node keeps the schema alive, so its id is not reused
