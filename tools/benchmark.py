@@ -42,10 +42,13 @@ def run_once(command: list[str], directory: Path, warm: bool) -> Cost:
         command, cwd=directory, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if not warm:
+        shutil.rmtree(cache)  # or it would be written to disk during some later run
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         sys.exit(f"{' '.join(command)} ended with code {process.returncode}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
+    return Cost(seconds, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 
 
 def compare(
