@@ -8,13 +8,13 @@ HIDDEN = "<hidden>"
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` was most likely meant to be: it differs in letter case, or by a typo or two."""
-    folded = word.strip().lower()
-    allowed = 0 if len(folded) < 4 else 1 if len(folded) < 8 else 2
-    letters = set(folded)
-    alike = (other for other in known if abs(len(other) - len(folded)) <= allowed and other != word)
+    lower = word.strip().lower()
+    allowed = min(len(lower) // 4, 2)  # one typo for every four letters
+    letters = set(lower)
+    alike = (other for other in known if abs(len(other) - len(lower)) <= allowed and other != word)
     # Each edit brings in or takes out at most two letters, which rules out most words at little cost.
     alike = (other for other in alike if len(letters.symmetric_difference(other.lower())) <= 2 * allowed)
-    scored = [(_distance(folded, other.lower(), allowed), other) for other in alike]
+    scored = [(_distance(lower, other.lower(), allowed), other) for other in alike]
     distance, best = min(scored, default=(allowed + 1, ""))
     return best if distance <= allowed else None
 
@@ -46,7 +46,9 @@ def listed(items: Iterable[str], last: str = "and", most: int = 6) -> str:
     words = list(items)
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def quoted(items: Iterable[str], last: str = "and") -> str:
@@ -56,7 +58,9 @@ def quoted(items: Iterable[str], last: str = "and") -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 file`, `2 files`."""
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number} {noun}"
 
 
 def shortened(text: str, most: int = 80) -> str:

@@ -1,0 +1,1 @@
+"""The Common Expression Language, as the Kubernetes API server compiles and runs it. It knows nothing of OpenShift."""

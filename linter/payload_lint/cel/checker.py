@@ -1,0 +1,273 @@
+"""Gives each part of an expression its type, and refuses what the server's compiler refuses."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from payload_lint.cel.functions import FUNCTIONS
+from payload_lint.cel.functions.operators import ORDERED
+from payload_lint.cel.functions.overload import Overload
+from payload_lint.cel.literals import check_literals
+from payload_lint.cel.parser import parse
+from payload_lint.cel.shapes import Shape, escaped
+from payload_lint.cel.tree import (
+    Call,
+    Collection,
+    CompileError,
+    Literal,
+    Loop,
+    Name,
+    Node,
+    Select,
+    dotted_name,
+    room_to_recurse,
+)
+from payload_lint.cel.types import (
+    BOOL,
+    DYN,
+    INT,
+    RESERVED,
+    UNSET,
+    Bindings,
+    Type,
+    are_same,
+    fits,
+    optional_of,
+    widest,
+    with_bindings,
+)
+from payload_lint.cel.values import TYPE_NAMES, type_name
+from payload_lint.util.wording import did_you_mean, listed, near_miss
+
+Variables = Mapping[str, Type]
+
+
+class Checked(NamedTuple):
+    """An expression that compiles. `types` and `overloads` are by the id of a node.
+
+    `names` are the variables that it reads, and `libraries` those that it needs, each with where it first does.
+    """
+
+    root: Node
+    type: Type
+    types: dict[int, Type]
+    overloads: dict[int, list[Overload]]
+    names: set[str]
+    libraries: dict[str, int]
+
+
+class Objects:
+    """The fields of the object types that an expression has come across."""
+
+    def __init__(self, *shapes: Shape) -> None:
+        self._shapes: dict[Type | None, Shape] = {}
+        self._declared: dict[Type, Variables] = {}
+        for shape in shapes:
+            self._add(shape)
+
+    def _add(self, shape: Shape) -> None:
+        while shape.item:
+            shape = shape.item
+        if shape.kind == "object":
+            self._shapes[shape.type] = shape
+
+    def declare(self, holder: Type, fields: Variables) -> None:
+        """An object type that has no schema."""
+        self._declared[holder] = fields
+
+    def field_names(self, holder: Type) -> list[str] | None:
+        """None if it is no object."""
+        if holder in self._shapes:
+            return list(self._shapes[holder].field_names)
+        return list(self._declared[holder]) if holder in self._declared else None
+
+    def field(self, holder: Type, name: str) -> Type | None:
+        if holder not in self._shapes:
+            return self._declared.get(holder, {}).get(name)
+        shape = self._shapes[holder].field(name)
+        if shape is None:
+            return None
+        self._add(shape)
+        return shape.type
+
+
+def check(text: str, variables: Variables, objects: Objects) -> Checked:
+    """Raises CompileError."""
+    checker = _Checker(Checked(parse(text), DYN, {}, {}, set(), {}), variables, objects)
+    with room_to_recurse():
+        return checker.found._replace(type=checker.type_of(checker.found.root, {}))
+
+
+class _Checker:
+    def __init__(self, found: Checked, variables: Variables, objects: Objects) -> None:
+        self.found = found
+        self._variables = variables
+        self._objects = objects
+        self._formats = 0  # how many calls of format() are around the node, whose lists may be mixed
+
+    def type_of(self, node: Node, local: Variables) -> Type:
+        if isinstance(node, Literal):
+            found = Type(type_name(node.value))
+        elif isinstance(node, Name):
+            found = local.get(node.name) or self._global(node.name) or self._undeclared(node, local)
+        elif isinstance(node, Select):
+            found = self._global(dotted_name(node) or "") or self._select(node, local)
+        elif isinstance(node, Call):
+            found = self._call(node, local)
+        elif isinstance(node, Collection):
+            found = self._collection(node, local)
+        else:
+            found = self._loop(node, local)
+        self.found.types[id(node)] = found
+        return found
+
+    def _global(self, name: str) -> Type | None:
+        if name in self._variables:
+            self.found.names.add(name)
+            return self._variables[name]
+        return Type("type") if name in TYPE_NAMES else None
+
+    def _undeclared(self, node: Name, local: Variables) -> Type:
+        hint = did_you_mean(node.name, [*self._variables, *local, "true", "false", "null"])
+        if "self" in self._variables and self._objects.field(self._variables["self"], node.name):
+            hint = f'; did you mean "self.{node.name}"?'
+        raise CompileError(f'"{node.name}" is not defined{hint}', node.offset)
+
+    def _uses(self, library: str, node: Node) -> None:
+        self.found.libraries.setdefault(library, node.offset)
+
+    def _select(self, node: Select, local: Variables) -> Type:
+        holder = self.type_of(node.operand, local)
+        is_optional = node.optional or holder.name == "optional"
+        if holder.name == "optional":
+            holder = holder.parameters[0]
+        if holder.name == "map":
+            found = holder.parameters[1]
+        elif holder in (DYN, UNSET):
+            found = DYN
+        else:
+            found = self._field(holder, node)
+        if is_optional:
+            self._uses("optionals", node)
+        if node.test:
+            return BOOL
+        return optional_of(found) if is_optional else found
+
+    def _field(self, holder: Type, node: Select) -> Type:
+        found = self._objects.field(holder, node.field)
+        if not found and node.field in RESERVED:
+            self._uses("reserved words as fields", node)
+            found = self._objects.field(holder, escaped(node.field))
+        if found:
+            return found
+        names = self._objects.field_names(holder)
+        if names is None:
+            raise CompileError(f'a value of the type {holder} has no field "{node.field}"', node.offset)
+        hint = ", as its schema has no type" if node.field in names else did_you_mean(node.field, names)
+        raise CompileError(f'{holder.name.removeprefix("object ")} has no field "{node.field}"{hint}', node.offset)
+
+    def _call(self, node: Call, local: Variables) -> Type:
+        if node.function in ("&&", "||"):
+            for argument in node.arguments:
+                self._require(BOOL, argument, local, f'each side of "{node.function}"')
+            return BOOL
+        self._formats += node.function == "format"
+        given = [self.type_of(argument, local) for argument in node.arguments]
+        self._formats -= node.function == "format"
+        if node.function not in FUNCTIONS:
+            meant = near_miss(node.function, [*FUNCTIONS, "all", "exists", "exists_one", "filter", "has", "map"])
+            hint = f'; did you mean "{meant}"?' if meant else ""
+            raise CompileError(f"there is no function {node.function}(){hint}", node.offset, not meant)
+        overloads, results = [], set()
+        for overload in FUNCTIONS[node.function]:
+            bindings: Bindings = {}
+            if overload.is_method == node.is_method and _takes(overload, given, bindings):
+                overloads.append(overload)
+                results.add(with_bindings(overload.result, bindings, DYN if DYN in given else UNSET))
+        if not overloads:
+            raise CompileError(_no_overload(node, given), node.offset)
+        check_literals(node, overloads[0], self.found.types)
+        self.found.overloads[id(node)] = overloads
+        self._uses(overloads[0].library, node)
+        return results.pop() if len(results) == 1 else DYN
+
+    def _require(self, wanted: Type, node: Node, local: Variables, what: str) -> None:
+        found = self.type_of(node, local)
+        if not fits(found, wanted, {}):
+            raise CompileError(f"{what} must give {wanted}, not {found}", node.offset)
+
+    def _collection(self, node: Collection, local: Variables) -> Type:
+        values = [self.type_of(value, local) for value in node.values]
+        for position in node.optional:
+            self._uses("optionals", node)
+            if values[position].name not in ("optional", "dyn"):
+                raise CompileError('an entry that starts with "?" must be optional', node.values[position].offset)
+            values[position] = next(iter(values[position].parameters), DYN)
+        if node.keys is None:
+            return Type("list", (self._common(values, node),))
+        keys = [self.type_of(key, local) for key in node.keys]
+        keys = [DYN if key.parameters else key for key in keys]  # or a type could double with each step
+        return Type("map", (self._common(keys, node), self._common(values, node)))
+
+    def _common(self, types: list[Type], node: Collection) -> Type:
+        common = UNSET
+        for one in types:
+            if not are_same(common, one):
+                if self._formats:
+                    return DYN
+                raise CompileError(f"the entries must be of one type, not {common} and {one}", node.offset)
+            common = widest(common, one)
+        return common
+
+    def _loop(self, node: Loop, local: Variables) -> Type:
+        target = self.type_of(node.target, local)
+        bound = _parts_of(target, node)
+        inner = {**local, **dict(zip(node.variables, bound, strict=True))}
+        library = _MACRO_LIBRARIES.get(node.macro, "")
+        self._uses("two-variable macros" if len(bound) == 2 else library, node)
+        if node.condition:
+            self._require(BOOL, node.condition, inner, f"the condition of {node.macro}()")
+        if node.macro in ("all", "exists", "exists_one", "filter"):
+            self._require(BOOL, node.body, inner, f"the condition of {node.macro}()")
+            return Type("list", bound) if node.macro == "filter" else BOOL
+        return _gathered(node, target, bound[0], self.type_of(node.body, inner))
+
+
+_MACRO_LIBRARIES = {"optMap": "optionals", "optFlatMap": "optionals", "sortBy": "list extensions"}
+
+
+def _takes(overload: Overload, given: list[Type], bindings: Bindings) -> bool:
+    if len(given) != len(overload.parameters):
+        return False
+    return all(fits(one, wanted, bindings) for one, wanted in zip(given, overload.parameters, strict=True))
+
+
+def _no_overload(node: Call, given: list[Type]) -> str:
+    names = [str(one) for one in given]
+    if not node.function[0].isalpha() or node.function == "in":
+        return f'"{node.function}" does not take {listed(names)}'
+    if node.is_method:
+        return f"there is no {names[0]}.{node.function}({', '.join(names[1:])})"
+    return f"there is no {node.function}({', '.join(names)})"
+
+
+def _parts_of(target: Type, node: Loop) -> tuple[Type, ...]:
+    """The types of a macro's variables."""
+    count = len(node.variables)
+    if target in (DYN, UNSET):
+        return (DYN,) * count
+    wanted = {"optMap": ["optional"], "optFlatMap": ["optional"], "sortBy": ["list"]}.get(node.macro, ["list", "map"])
+    if target.name not in wanted:
+        raise CompileError(f"{node.macro}() needs {listed(wanted, 'or')}, not {target}", node.offset)
+    if target.name == "list" and count == 2:
+        return INT, target.parameters[0]
+    return target.parameters[:count]
+
+
+def _gathered(node: Loop, target: Type, first: Type, body: Type) -> Type:
+    """The type of a macro that collects what its body gives."""
+    allowed = {"optFlatMap": ("optional",), "transformMapEntry": ("map",), "sortBy": ORDERED}.get(node.macro)
+    if allowed and body.name not in (*allowed, "dyn"):
+        raise CompileError(f"{node.macro}() cannot use a value of the type {body}", node.body.offset)
+    types = {"optMap": optional_of(body), "optFlatMap": body, "transformMapEntry": body, "sortBy": target}
+    types["transformMap"] = Type("map", (DYN if first.parameters else first, body))
+    return types.get(node.macro, Type("list", (body,)))

@@ -1,0 +1,217 @@
+"""Works out the value of an expression that has been checked."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from payload_lint.cel.checker import Checked
+from payload_lint.cel.functions.lists import in_order
+from payload_lint.cel.functions.operators import has_key, required_entry
+from payload_lint.cel.functions.overload import Overload
+from payload_lint.cel.shapes import escaped
+from payload_lint.cel.tree import Call, Collection, Literal, Loop, Name, Node, Select, dotted_name, room_to_recurse
+from payload_lint.cel.types import DYN
+from payload_lint.cel.values import (
+    NONE,
+    TYPE_NAMES,
+    UNKNOWN,
+    Failure,
+    Opaque,
+    Optional,
+    Partial,
+    Undecided,
+    known,
+    type_name,
+)
+
+MOST_STEPS = 200_000
+Scope = Mapping[str, Any]
+
+
+def evaluate(checked: Checked, variables: Scope) -> Any:
+    """Raises Failure as the server would, and Undecided if we cannot tell. A variable that is not given is unknown."""
+    with room_to_recurse():
+        return _Evaluator(checked).value(checked.root, variables)
+
+
+class _Evaluator:
+    def __init__(self, checked: Checked) -> None:
+        self._checked = checked
+        self._steps = 0
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MOST_STEPS:
+            raise Undecided
+
+    def _spend_on_parts(self, value: Any) -> None:
+        """A value that holds another twice is twice as much work to compare, however quickly it was made."""
+        pending = [value]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, list | dict | Optional):
+                self._spend(len(part))
+                pending += part.values() if isinstance(part, dict) else part
+
+    def value(self, node: Node, scope: Scope) -> Any:
+        self._spend(1)
+        if isinstance(node, Literal):
+            return node.value
+        if isinstance(node, Name):
+            return _named(node.name, scope)
+        if isinstance(node, Select):
+            return self._select(node, scope)
+        if isinstance(node, Call):
+            return self._call(node, scope)
+        if isinstance(node, Collection):
+            return self._collection(node, scope)
+        return self._loop(node, scope)
+
+    def _truth(self, node: Node, scope: Scope) -> bool:
+        value = self.value(node, scope)
+        if type(value) is not bool:
+            raise Failure(f"a {type_name(value)} is not true or false")
+        return value
+
+    def _select(self, node: Select, scope: Scope) -> Any:
+        if id(node.operand) not in self._checked.types:
+            return _named(dotted_name(node) or "", scope)
+        holder = self.value(node.operand, scope)
+        is_optional = node.optional or isinstance(holder, Optional)
+        if holder == NONE:
+            return False if node.test else NONE
+        if isinstance(holder, Optional):
+            holder = holder.value
+        if not isinstance(holder, dict):
+            if node.test or is_optional:
+                raise Undecided  # versions of CEL differ on this
+            raise Failure(f"no such key: {node.field}")
+        key = node.field
+        if key not in holder and self._checked.types[id(node.operand)] != DYN and f"__{key}__" in holder:
+            key = escaped(key)
+        if node.test:
+            return has_key(holder, key)
+        if is_optional:
+            return Optional(True, known(holder[key])) if has_key(holder, key) else NONE
+        return required_entry(holder, key)
+
+    def _call(self, node: Call, scope: Scope) -> Any:
+        if node.function in ("&&", "||"):
+            return _decide(node.function == "||", (partial(self._truth, one, scope) for one in node.arguments))
+        if node.function == "?:":
+            condition, if_true, if_false = node.arguments
+            return self.value(if_true if self._truth(condition, scope) else if_false, scope)
+        arguments: list[Any] = []
+        for argument in node.arguments:
+            if node.function in ("or", "orValue") and arguments and arguments != [NONE]:
+                arguments.append(NONE)  # it is not needed, and so is not evaluated
+            else:
+                arguments.append(self.value(argument, scope))
+        self._spend(_effort(node.function, arguments))
+        for overload in self._checked.overloads[id(node)]:
+            if _takes(overload, arguments):
+                return overload.run(*arguments)
+        raise Failure(f'"{node.function}" does not take {" and ".join(map(type_name, arguments))}')
+
+    def _collection(self, node: Collection, scope: Scope) -> Any:
+        entries = {}
+        for position, part in enumerate(node.values):
+            value = self.value(part, scope)
+            self._spend_on_parts(value)
+            if position not in node.optional:
+                entries[position] = value
+            elif value != NONE:
+                entries[position] = value.value if isinstance(value, Optional) else value
+        if node.keys is None:
+            return list(entries.values())
+        return _as_map((self.value(node.keys[position], scope), value) for position, value in entries.items())
+
+    def _loop(self, node: Loop, scope: Scope) -> Any:
+        target = self.value(node.target, scope)
+        if node.macro in ("optMap", "optFlatMap"):
+            return self._on_optional(node, target, scope)
+        scopes = ({**scope, **dict(zip(node.variables, parts, strict=True))} for parts in _parts(target, node))
+        if node.macro in ("all", "exists"):
+            return _decide(node.macro == "exists", (partial(self._truth, node.body, inner) for inner in scopes))
+        if node.macro in ("exists_one", "filter"):
+            kept = [inner[node.variables[0]] for inner in scopes if self._truth(node.body, inner)]
+            return kept if node.macro == "filter" else len(kept) == 1
+        chosen = (inner for inner in scopes if not node.condition or self._truth(node.condition, inner))
+        return _gathered(node.macro, [(inner[node.variables[0]], self.value(node.body, inner)) for inner in chosen])
+
+    def _on_optional(self, node: Loop, target: Any, scope: Scope) -> Any:
+        if not isinstance(target, Optional):
+            raise Failure(f"{node.macro}() needs an optional")
+        if not target.has_value:
+            return NONE
+        value = self.value(node.body, {**scope, node.variables[0]: target.value})
+        return Optional(True, value) if node.macro == "optMap" else value
+
+
+def _named(name: str, scope: Scope) -> Any:
+    if name not in scope and name in TYPE_NAMES:
+        return Opaque("type", TYPE_NAMES[name])
+    return known(scope.get(name, UNKNOWN))
+
+
+def _decide(deciding: bool, tests: Iterable[Callable[[], bool]]) -> bool:
+    """One deciding value is enough, whatever becomes of the others. Failing that, not knowing beats an error."""
+    problem: Exception | None = None
+    for test in tests:
+        try:
+            if test() == deciding:
+                return deciding
+        except Failure as failure:
+            problem = problem or failure
+        except Undecided as undecided:
+            problem = undecided
+    if problem:
+        raise problem
+    return not deciding
+
+
+def _effort(function: str, arguments: list[Any]) -> int:
+    """Roughly the work of a call, so that no expression runs for long."""
+    lengths = [len(one) for one in arguments if isinstance(one, list | dict)]
+    if function.startswith("sets.") or function in ("distinct", "==", "!="):
+        return max(lengths, default=0) ** 2 // 10
+    return sum(lengths) // 10 + sum(len(one) for one in arguments if isinstance(one, str | bytes)) // 100
+
+
+def _takes(overload: Overload, arguments: list[Any]) -> bool:
+    pairs = zip(overload.parameters, arguments, strict=True)
+    return all(wanted.name in ("A", "B", "dyn", type_name(value)) for wanted, value in pairs)
+
+
+def _parts(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
+    if isinstance(target, Partial):
+        raise Undecided
+    if isinstance(target, dict):
+        return (pair[: len(node.variables)] for pair in target.items())
+    if isinstance(target, list):
+        return (pair[-len(node.variables) :] for pair in enumerate(target))
+    raise Failure(f"{node.macro}() needs a list or a map")
+
+
+def _gathered(macro: str, pairs: list[tuple[Any, Any]]) -> Any:
+    """From the value of the first variable, and that of the body, at each step."""
+    values = [value for _, value in pairs]
+    if macro == "transformMap":
+        return _as_map(pairs)
+    if macro == "transformMapEntry":
+        if not all(isinstance(value, dict) for value in values):
+            raise Failure("transformMapEntry() needs maps")
+        return _as_map(entry for value in values for entry in value.items())
+    if macro == "sortBy":
+        in_order(values)
+        return [item for item, _ in sorted(pairs, key=lambda pair: pair[1])]
+    return values
+
+
+def _as_map(entries: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    found: dict[Any, Any] = {}
+    for key, value in entries:
+        if type_name(key) not in ("string", "int", "uint", "bool") or key in found:
+            raise Undecided  # versions of CEL differ on such keys
+        found[key] = value
+    return found

@@ -1,0 +1,50 @@
+"""The arguments that the server checks as it compiles, if they are written out."""
+
+from payload_lint.cel.functions.overload import Overload
+from payload_lint.cel.functions.strings import CLAUSE
+from payload_lint.cel.tree import Call, Collection, CompileError, Literal
+from payload_lint.cel.types import Type
+from payload_lint.cel.values import Failure, Undecided
+from payload_lint.util.go_regex import re2_error
+from payload_lint.util.wording import counted
+
+_CONVERSIONS = ("bool", "bytes", "double", "duration", "int", "string", "timestamp", "uint")
+_WHOLE = ("int", "uint")
+# The types that each verb of format() surely does not take.
+_REFUSED_BY_VERB = {
+    "s": (),
+    "d": ("string", "bool", "double", "list", "map"),
+    "f": (*_WHOLE, "bool", "list", "map"),
+    "e": (*_WHOLE, "bool", "list", "map"),
+    "b": ("string", "double", "list", "map"),
+    "o": ("string", "bool", "double", "list", "map"),
+    "x": ("bool", "double", "list", "map"),
+    "X": ("bool", "double", "list", "map"),
+}
+
+
+def check_literals(node: Call, overload: Overload, types: dict[int, Type]) -> None:
+    """Raises CompileError."""
+    match node.function, node.arguments:
+        case "matches" | "find" | "findAll", [_, Literal(offset, str() as pattern), *_]:
+            error = re2_error(pattern)
+            if error:
+                raise CompileError(f"the regular expression is not one of Go's: {error}", offset)
+        case function, [Literal(offset, value)] if function in _CONVERSIONS:
+            try:
+                overload.run(value)
+            except Failure as failure:
+                raise CompileError(str(failure), offset) from None
+            except Undecided:
+                return
+        case "format", [Literal(offset, str() as text), Collection() as values]:
+            _check_format(text, offset, [types[id(value)] for value in values.values])
+
+
+def _check_format(text: str, offset: int, given: list[Type]) -> None:
+    verbs = [clause[1] for clause in CLAUSE.finditer(text) if clause[0] != "%%"]
+    if len(verbs) != len(given):
+        raise CompileError(f"the format has {counted(len(verbs), 'clause')} for {counted(len(given), 'value')}", offset)
+    for verb, one in zip(verbs, given, strict=True):
+        if one.name in _REFUSED_BY_VERB.get(verb, [one.name]):
+            raise CompileError(f'"%{verb}" cannot format a value of the type {one}', offset)

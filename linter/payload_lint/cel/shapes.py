@@ -1,0 +1,167 @@
+"""An OpenAPI schema as expressions see it: the types of its values, their greatest sizes, and the values themselves."""
+
+import re
+from base64 import b64decode
+from functools import cached_property
+from typing import Any
+
+from payload_lint.cel.functions.times import duration, timestamp
+from payload_lint.cel.types import DYN, RESERVED, STRING, Type
+from payload_lint.cel.values import UNKNOWN, Failure, Unordered
+
+Schema = dict[str, Any]
+REQUEST_BYTES = 3 << 20
+_TEXT = {"type": "string"}
+_ENVELOPE = {
+    "apiVersion": _TEXT,
+    "kind": _TEXT,
+    "metadata": {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}},
+}
+# By a schema's type, or a string's format: the type, and the least and the greatest size as JSON.
+_SCALARS = {"boolean": ("bool", 4, 0), "integer": ("int", 1, 0), "number": ("double", 1, 0)}
+_FORMATS = {"duration": ("duration", 3, 32), "date": ("timestamp", 12, 12), "date-time": ("timestamp", 21, 32)}
+_ESCAPES = {"__": "__underscores__", ".": "__dot__", "-": "__dash__", "/": "__slash__"}
+
+
+def escaped(name: str) -> str:
+    """A field's name as an expression writes it."""
+    if name in RESERVED:
+        return f"__{name}__"
+    return re.sub(r"__|[-./]", lambda match: _ESCAPES[match[0]], name)
+
+
+class Shape:
+    """One part of a schema, which may be malformed. `name` is its place, as in `self.ports[*]`.
+
+    A `resource`, at the root or embedded, has a kind, an apiVersion and a name, whatever its schema says.
+    """
+
+    def __init__(self, schema: Schema, name: str = "self", is_resource: bool = False) -> None:
+        self.schema = schema
+        self.name = name
+        self._is_resource = is_resource or schema.get("x-kubernetes-embedded-resource") is True
+        self._fields: dict[str, Shape] = {}
+        self.kind = "dyn" if schema.get("x-kubernetes-int-or-string") else str(schema.get("type"))
+        self.format = str(schema.get("format")) if self.kind == "string" else ""
+        self.item: Shape | None = None  # of a list or a map
+        key = {"array": "items", "object": "additionalProperties"}.get(self.kind, "")
+        if type(schema.get(key)) is dict:
+            self.item = Shape(schema[key], f"{name}[*]")
+
+    @cached_property
+    def type(self) -> Type | None:
+        """None if expressions cannot see it, as for a field that has no type."""
+        if self.item:
+            if self.item.type is None:
+                return None
+            return Type("list", (self.item.type,)) if self.kind == "array" else Type("map", (STRING, self.item.type))
+        if self.format in _FORMATS:
+            return Type(_FORMATS[self.format][0])
+        if self.kind in _SCALARS:
+            return Type(_SCALARS[self.kind][0])
+        text = Type("bytes") if self.format == "byte" else STRING
+        return {"dyn": DYN, "string": text, "object": Type(f"object {self.name}")}.get(self.kind)
+
+    @cached_property
+    def properties(self) -> Schema:
+        written = self.schema.get("properties")
+        fields: Schema = {}
+        if type(written) is dict:
+            fields = {name: field for name, field in written.items() if type(field) is dict}
+        if self._is_resource:
+            described = Shape(fields.get("metadata", {})).properties
+            has_all = fields.keys() >= _ENVELOPE.keys() and described.keys() >= {"name", "generateName"}
+            if not has_all:
+                fields |= _ENVELOPE
+        return fields
+
+    @cached_property
+    def field_names(self) -> dict[str, str]:
+        """The name of each field in the schema, by its name in expressions."""
+        return {name if name.isalnum() and name not in RESERVED else escaped(name): name for name in self.properties}
+
+    def field(self, written: str) -> "Shape | None":
+        if written not in self._fields and written in self.field_names:
+            name = self.field_names[written]
+            self._fields[written] = Shape(self.properties[name], f"{self.name}.{name}")
+        found = self._fields.get(written)
+        return found if found and found.type else None
+
+    @property
+    def bound_keyword(self) -> str:
+        """The keyword that limits its size, if one can."""
+        if self.item:
+            return "maxItems" if self.kind == "array" else "maxProperties"
+        return "maxLength" if self.kind in ("string", "dyn") and self.format not in _FORMATS else ""
+
+    @property
+    def bound(self) -> int | None:
+        written = self.schema.get(self.bound_keyword)
+        return max(written, 0) if type(written) is int else None
+
+    def size(self, bound: int | None) -> int:
+        """The greatest size that the server reckons with, if it had some bound. A character may take four bytes."""
+        if not self.bound_keyword:
+            return _FORMATS[self.format][2] if self.format in _FORMATS else 0
+        if bound is not None:
+            return bound if self.item or self.format == "byte" else 4 * bound
+        if self.item:
+            return (REQUEST_BYTES - 2) // (self.item.least_bytes + (1 if self.kind == "array" else 6))
+        choices = self.schema.get("enum")
+        if choices and type(choices) is list and self.type == STRING:
+            return max((len(one.encode(errors="replace")) for one in choices if type(one) is str), default=0)
+        return REQUEST_BYTES - 2
+
+    @cached_property
+    def least_bytes(self) -> int:
+        """As JSON. An object has at least those required fields that have no default."""
+        if self.format in _FORMATS:
+            return _FORMATS[self.format][1]
+        if self.kind in _SCALARS or self.kind == "dyn":
+            return _SCALARS.get(self.kind, _SCALARS["integer"])[1]
+        size = 2
+        required = self.schema.get("required")
+        for name in dict.fromkeys(map(str, required)) if type(required) is list and not self.item else ():
+            field = self.field(escaped(name))
+            if field and field.schema.get("default") is None:
+                size += len(name) + field.least_bytes + 4
+        return size
+
+    def value_of(self, value: Any) -> Any:
+        """A decoded value as expressions get it. One that does not fit the schema is unknown."""
+        if value is None or self.kind == "dyn":
+            return value
+        if self.kind == "array" and type(value) is list and self.item:
+            items = [self.item.value_of(item) for item in value]
+            return Unordered(items) if self.schema.get("x-kubernetes-list-type") in ("set", "map") else items
+        if self.kind == "object" and type(value) is dict:
+            return self._mapping_of(value)
+        if self.kind == "string" and type(value) is str:
+            return _in_format(value, self.format)
+        if self.kind == "number" and type(value) in (int, float):
+            return float(value)
+        return value if (self.kind, type(value)) in (("integer", int), ("boolean", bool)) else UNKNOWN
+
+    def _mapping_of(self, value: dict[str, Any]) -> dict[str, Any]:
+        """A field that is null counts as absent."""
+        if self.item:
+            return {key: self.item.value_of(item) for key, item in value.items()}
+        fields = {}
+        for key, item in value.items():
+            field = self.field(escaped(key))
+            if item is not None:
+                fields[escaped(key)] = field.value_of(item) if field else item
+        return fields
+
+
+def _in_format(text: str, format: str) -> Any:
+    try:
+        if format == "byte":
+            return b64decode(text)
+        if format == "duration":
+            return duration(text)
+        if format in ("date", "date-time"):
+            return timestamp(f"{text}T00:00:00Z" if format == "date" else text)
+    except (Failure, ValueError):
+        return UNKNOWN
+    return text
