@@ -10,7 +10,7 @@
   verbose: true
 - id: payload-lint-new
   name: payload-lint (new findings)
-  description: The same, but only for the findings that this commit brings.
+  description: The same, but only for new findings.
   entry: payload-lint --since HEAD
   language: python
   pass_filenames: false

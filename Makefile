@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
+SEED ?= 1
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs mutants
 
 demo: $(VENV)/.has-run
-	$(BIN)/payload-lint testdata/example/manifests --fail-on never
+	$(BIN)/payload-lint testdata/example/manifests || test $$? = 1
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -n auto
@@ -18,6 +19,9 @@ lint: $(VENV)/.has-dev
 
 docs: $(VENV)/.has-run
 	$(BIN)/python -m tools.make_reference
+
+mutants: $(VENV)/.has-mutants
+	$(BIN)/python -m tools.mutants --seed $(SEED)
 
 # .has-run is the plain install; any other name is an extra in pyproject.toml.
 $(VENV)/.has-%: pyproject.toml

@@ -5,7 +5,7 @@ inputs:
     description: Paths and flags for payload-lint, separated by blanks.
     default: ""
   only-new:
-    description: On a pull request, report only the findings that it brings. Check out with fetch-depth 0.
+    description: On a pull request, report only new findings. Check out with fetch-depth 0.
     default: "false"
   working-directory:
     description: The directory to run in.
@@ -31,6 +31,11 @@ runs:
       env:
         ARGS: ${{ inputs.args }}
         SINCE: ${{ inputs.only-new == 'true' && github.event.pull_request.base.sha || '' }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
+        # The event's base can lag behind the merge commit, which would then bring other people's changes with it.
+        if [ -n "$SINCE" ] && git rev-parse -q --verify 'HEAD^2' > /dev/null && [ "$(git rev-parse HEAD)" != "$PULL_HEAD" ]; then
+          SINCE='HEAD^1'
+        fi
         read -r -d '' -a words <<< "$ARGS" || true
         "$RUNNER_TEMP/payload-lint/bin/payload-lint" check --format github ${SINCE:+--since "$SINCE"} "${words[@]}"

@@ -25,6 +25,7 @@ def _alone(tmp_path, tmp_path_factory, monkeypatch):
         "GIT_INDEX_FILE",
         "GIT_WORK_TREE",
         "PULL_BASE_REF",
+        "PULL_BASE_SHA",
         "GITHUB_BASE_REF",
     ):
         monkeypatch.delenv(name, raising=False)

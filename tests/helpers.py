@@ -20,6 +20,7 @@ from payload_lint.loader.target import load_target
 from payload_lint.read.files.source import SourceFile
 
 ROOT = Path(__file__).resolve().parent.parent
+BUILT_IN = {path.stem.replace("_", "-") for path in ROOT.glob("rules/*/*/*.py")} | {"unused-ignore"}
 PROGRAM = [sys.executable, "-m", "payload_lint"]
 STANDALONE, HOSTED = "self-managed-high-availability", "ibm-cloud-managed"
 INCLUDE = "include.release.openshift.io/"
@@ -68,7 +69,11 @@ def cli(*arguments):
 def findings(*arguments):
     outcome = cli(*arguments, "--format", "json")
     assert outcome.code in (0, 1), outcome.err
-    return json.loads(outcome.out)["findings"]
+    found = json.loads(outcome.out)["findings"]
+    for finding in found:
+        if finding["rule"] in BUILT_IN:
+            assert finding["effect"] and finding["remedy"], f"{finding['rule']}[{finding['code']}] must say both"
+    return found
 
 
 def summary(*arguments):
@@ -214,3 +219,10 @@ def commit_all(cwd=".", branch="main"):
         git("init", "-q", "-b", branch, cwd=cwd)
     git("add", "-A", cwd=cwd)
     git("commit", "-q", "-m", "state", cwd=cwd)
+
+
+def with_operands(operands, *flags, manifests=None):
+    """The same for some operands in assets/, beside a Namespace or some `manifests` for the CVO."""
+    shutil.rmtree("assets", ignore_errors=True)
+    write("assets", operands)
+    return in_component(manifests or [namespace(BOTH)], "--operands", "assets", *flags)

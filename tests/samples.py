@@ -4,6 +4,7 @@ import json
 import shutil
 
 from helpers import (
+    BOTH,
     CAPABILITY,
     FEATURE_SET,
     IMAGE,
@@ -12,10 +13,15 @@ from helpers import (
     STANDALONE,
     cluster_operator,
     coded,
+    crd,
     deployment,
+    findings,
+    in_component,
     in_payload,
+    in_update,
     namespace,
     obj,
+    with_operands,
     write,
     write_payload,
 )
@@ -148,3 +154,73 @@ def job(notes=None, kind="Job", image=IMAGE, **spec):
     template = {"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "dust", "image": image}]}}}
     body = template if kind == "Job" else {"schedule": "0 * * * *", "jobTemplate": {"spec": template}}
     return obj(kind, "dust", notes, spec=body | spec)
+
+
+ADMISSION = "admissionregistration.k8s.io/v1"
+INJECTED = {"service.beta.openshift.io/inject-cabundle": "true"}
+
+
+def matching(resource="configmaps", **more):
+    """A rule of a policy or a webhook."""
+    return {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["*"], "resources": [resource]} | more
+
+
+def admission_policy(expression="true", notes=None, constraints=None, **spec):
+    constraints = {"resourceRules": [matching()]} | (constraints or {})
+    spec = {"matchConstraints": constraints, "validations": [{"expression": expression}]} | spec
+    return obj("ValidatingAdmissionPolicy", "guard", notes, api=ADMISSION, spec=spec)
+
+
+def policy_binding(notes=None, **spec):
+    spec = {"policyName": "guard", "validationActions": ["Deny"]} | spec
+    return obj("ValidatingAdmissionPolicyBinding", "guard", notes, api=ADMISSION, spec=spec)
+
+
+def webhook(notes=INJECTED, calls="metrics", client=None, **more):
+    client = {"service": {"name": calls, "namespace": NS}} | (client or {})
+    hook = {"name": "check.lamp.example.com", "clientConfig": client, "rules": [matching()]}
+    hook |= {"sideEffects": "None", "admissionReviewVersions": ["v1"]} | more
+    return obj("ValidatingWebhookConfiguration", "guard", notes, webhooks=[hook])
+
+
+def ruled(*rules, notes=None, **schema):
+    """A CRD whose spec has two integers and some CEL rules."""
+    entries = [{"rule": rule} if isinstance(rule, str) else rule for rule in rules]
+    fields = {"low": {"type": "integer"}, "high": {"type": "integer"}}
+    return crd(notes, {"properties": fields, "x-kubernetes-validations": entries} | schema)
+
+
+def broken(kind, name="lamp"):
+    """The text of a file that does not load, and seems to hold an object."""
+    return f"kind: {kind}\nmetadata: {{name: {name}, namespace: [\n"
+
+
+def chained_alone(rule, *extra, **parts):
+    return chained(*extra, flags=("--select", rule), **parts)
+
+
+def in_component_alone(rule, *manifests, release="4.20"):
+    return in_component(manifests, "--select", rule, "--release", release)
+
+
+def with_operands_alone(rule, *operands, manifests=None):
+    return with_operands(operands, "--select", rule, manifests=manifests)
+
+
+def in_update_alone(rule, before, after, previous="4.19"):
+    return [finding for finding in in_update(before, after, previous) if f" {rule}[" in finding]
+
+
+def relabelled(workload, **labels):
+    """A workload whose pods have other labels."""
+    workload["spec"]["selector"]["matchLabels"] = workload["spec"]["template"]["metadata"]["labels"] = labels
+    return workload
+
+
+HOSTED_ONLY = NO_PROFILE | BOTH
+
+
+def said(rule, key="message", where="p"):
+    """One field of each finding of a rule, on the input that was last written."""
+    flags = () if where == "p" else ("--release", "4.20")
+    return [finding[key] for finding in findings(where, "--select", rule, *flags)]

@@ -29,7 +29,8 @@ def described(name, value):
         for p in signature.parameters.values()
     ]
     yield name + str(inspect.Signature(bare)).replace("Ellipsis", "...")
-    for member, item in sorted(vars(value).items()) if inspect.isclass(value) else ():
+    own_classes = [c for c in getattr(value, "__mro__", ()) if c.__module__.startswith("payload_lint")]
+    for member, item in sorted({k: v for c in reversed(own_classes) for k, v in vars(c).items()}.items()):
         if not member.startswith("_") and member not in getattr(value, "_fields", ()):
             yield from described(f"{name}.{member}", item if inspect.isfunction(item) else None)
 

@@ -6,10 +6,13 @@ import pytest
 
 import payload_lint
 from helpers import ROOT, findings, load, write_payload
-from payload_lint.engine import registry
+from payload_lint.engine.running import registry
 from samples import BROKEN
 
-RELEASED = (ROOT / "testdata/api/08bbc7d.txt").read_text().splitlines()  # never edit this file
+# What each release offered. These files never change.
+RELEASED = sorted(
+    {line for name in ("08bbc7d", "59000c9") for line in (ROOT / f"testdata/api/{name}.txt").read_text().splitlines()}
+)
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +44,17 @@ def test_a_released_name_takes_its_released_arguments(line, instances):
     new_names = next((wrapper.new_names for wrapper in wrappers if hasattr(wrapper, "new_names")), {})
     now = [p for p in inspect.signature(value).parameters.values() if p.name != "self"]
     old = parameters.split(", ")
-    assert [p.name for p in now[: len(old)]] == [new_names.get(name.strip("*="), name.strip("*=")) for name in old]
+    renamed = list(dict.fromkeys(new_names.get(name.strip("*="), name.strip("*=")) for name in old))
+    assert [p.name for p in now[: len(renamed)]] == renamed
     required = [p for p in now if p.default is p.empty]
     assert len(required) <= sum(not name.endswith("=") for name in old)
+
+
+def test_the_flags_of_a_file_follow_its_origin():
+    file = payload_lint.SourceFile("a.yaml", in_repo=True)
+    own = file.replace(from_cvo=True)
+    assert (file.in_repo, file.from_cvo, own.in_repo, own.from_cvo) == (True, False, True, True)
+    assert (own.origin.form, own.replace(in_repo=False).origin.form) == ("source", "built")
 
 
 def test_a_rule_written_with_the_old_names_still_works(monkeypatch):

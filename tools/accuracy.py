@@ -12,8 +12,8 @@ from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.engine.fixes.fixer import fix
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.registry import all_rules
 from payload_lint.engine.runner import lint
+from payload_lint.engine.running.registry import all_rules
 from payload_lint.read.files.tree import DISK
 from payload_lint.release.facts import known_releases
 
@@ -37,11 +37,12 @@ def judge(incident: Path, case: dict[str, Any]) -> tuple[bool, bool]:
     """Whether the incident is found and the real fix lessens that; and whether our fixes leave nothing of it."""
 
     def config(directory: Path) -> Config:
-        previous, payload = (
-            str(path) if (path := incident / name).exists() else None for name in ("previous", "payload")
-        )
         options = Options((str(directory),), release=case["release"], component=case["component"], select=("all",))
-        return Config(options._replace(previous=previous, payload=payload))
+        if (incident / "previous").exists():
+            options = options._replace(previous=(str(incident / "previous"),))
+        if (incident / "payload").exists():
+            options = options._replace(payload=str(incident / "payload"))
+        return Config(options)
 
     with tempfile.TemporaryDirectory() as scratch:
         before = config(Path(shutil.copytree(incident / "before", Path(scratch, "before"))))
@@ -73,7 +74,7 @@ def main(corpus: Path) -> None:
             )
             cells += [str(levels["error"]), str(levels["warning"])]
         print(f"| {release} | {' | '.join([*cells, '', ''][:4])} |")
-        previous = directory
+        previous = (directory,)
 
 
 if __name__ == "__main__":

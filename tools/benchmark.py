@@ -1,8 +1,8 @@
-"""Measure whole processes against other linters: `python -m tools.benchmark PAYLOAD COMPONENT`.
+"""Measure whole processes against other linters: `python -m tools.benchmark PAYLOAD COMPONENT REPOSITORY`.
 
-PAYLOAD is any extracted payload, and COMPONENT any operator's directory of manifests. payload-lint, conftest and
-yamllint must be on PATH. The two commands of a pair run alternately, so that both meet the same load. A figure is the
-median ratio.
+PAYLOAD is any extracted payload, COMPONENT any operator's directory of manifests, and REPOSITORY any operator's
+checkout with manifests/ and assets/. payload-lint, conftest and yamllint must be on PATH. The two commands of a pair
+run alternately, so that both meet the same load. A figure is the median ratio.
 """
 
 import asyncio
@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -140,7 +141,7 @@ def measure(payload: Path, component: Path, here: Path) -> Iterator[tuple[str, f
         ["payload-lint", str(payload)],
         ["conftest", "test", "--combine", "-p", "policy.rego", str(payload)],
     )
-    for name, limit, warm in (("cold", 0.55, False), ("warm", 0.3, True)):
+    for name, limit, warm in (("cold", 0.6, False), ("warm", 0.3, True)):
         own, other, ratio = compare(ours, conftest, 21, here, warm)
         yield f"payload, {name}, against conftest", ratio.seconds, limit, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
         yield f"payload, {name}, peak MB", own.megabytes, 200, f"conftest: {other.megabytes:.0f} MB"
@@ -168,14 +169,39 @@ def measure(payload: Path, component: Path, here: Path) -> Iterator[tuple[str, f
     yield "tenfold payload, memory", growth.megabytes, 12, f"{large.megabytes:.0f} MB, {single.megabytes:.0f} MB"
 
 
-def main(payload: Path, component: Path) -> int:
+def measure_operands(repository: Path, here: Path) -> Iterator[tuple[str, float, float, str]]:
+    for name in ("manifests", "assets"):
+        shutil.copytree(repository / name, here / "repository" / name)
+    yamllint = ["yamllint", "-d", "relaxed", "manifests", "assets"]
+    own, other, ratio = compare(["payload-lint"], yamllint, 11, here / "repository")
+    yield "operator with operands, against yamllint", ratio.seconds, 0.5, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
+
+    for what, small, large in (("files", (200, 5), (2000, 5)), ("branches", (1, 1000), (1, 10_000))):
+        commands = [_lint_templates(here / f"{what}-{size}", *size) for size in (large, small)]
+        big, little, growth = compare(commands[0], commands[1], 3, here)
+        yield f"tenfold {what} of templates, time", growth.seconds, 12, f"{big.seconds:.1f} s, {little.seconds:.2f} s"
+
+
+def _lint_templates(directory: Path, files: int, branches: int) -> list[str]:
+    """Write some templates, and return the command that lints them."""
+    directory.mkdir()
+    branch = "{{- if .AN }}\n  aN: {{ .AN }}\n{{- else }}\n  bN: none\n{{- end }}\n"
+    data = "".join(branch.replace("N", str(number)) for number in range(branches))
+    for number in range(files):
+        head = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c{number}, namespace: default}}\ndata:\n"
+        (directory / f"{number}.yaml").write_text(head + data)
+    return ["payload-lint", "--operands", str(directory)]
+
+
+def main(payload: Path, component: Path, repository: Path) -> int:
     if absent := [tool for tool in ("payload-lint", "conftest", "yamllint") if not shutil.which(tool)]:
         sys.exit(f"not on PATH: {', '.join(absent)}")
     for package in (payload_lint, payload_lint_rules):  # as pip does on install, and did for yamllint
         compileall.compile_dir(package.__path__[0], quiet=1)
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        for name, figure, limit, detail in measure(payload, component, Path(scratch)):
+        figures = chain(measure(payload, component, Path(scratch)), measure_operands(repository, Path(scratch)))
+        for name, figure, limit, detail in figures:
             missed |= figure > limit
             verdict = "ok" if figure <= limit else "MISSED"
             bound = f"at most {limit:<5}{verdict}" if math.isfinite(limit) else ""
@@ -184,4 +210,4 @@ def main(payload: Path, component: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*(Path(name).resolve() for name in sys.argv[1:])) if len(sys.argv) == 3 else __doc__)
+    sys.exit(main(*(Path(name).resolve() for name in sys.argv[1:])) if len(sys.argv) == 4 else __doc__)

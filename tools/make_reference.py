@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from payload_lint.commands.explain import reference
-from payload_lint.engine.registry import all_rules
+from payload_lint.engine.running.registry import all_rules
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/rules.md"
 

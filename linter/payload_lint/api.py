@@ -14,16 +14,22 @@ from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.field import Field, Identity, Position
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.tree import DISK, Unsaved
 from payload_lint.release.facts import Release
 from payload_lint.report.records import Report, as_report
-from payload_lint.util.wording import listed
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import did_you_mean, listed, near_miss, quoted
 from payload_lint.version import __version__
 
 __all__ = [
+    "BINDINGS",
+    "CRD",
+    "ROLES",
+    "WEBHOOKS",
+    "WORKLOADS",
     "AddDocument",
     "Cluster",
     "Code",
@@ -45,9 +51,14 @@ __all__ = [
     "Report",
     "SetValue",
     "__version__",
+    "did_you_mean",
     "evidence_from",
+    "grouped",
     "keys",
     "lint",
+    "listed",
+    "near_miss",
+    "quoted",
     "rule",
 ]
 
@@ -63,7 +74,7 @@ def lint(
     component: str | None = None,
     payload: Path | None = None,
     index: Path | None = None,
-    previous: Path | None = None,
+    previous: Path | Iterable[Path] | None = None,
     overrides: Path | None = None,
     install_config: Path | None = None,
     baseline: Path | None = None,
@@ -75,6 +86,9 @@ def lint(
     cluster: Path | None = None,
     registry_config: Path | None = None,
     insecure: bool = False,
+    operands: Path | Iterable[Path] = (),
+    idms_file: Path | None = None,
+    icsp_file: Path | None = None,
 ) -> Report:
     """Do what `payload-lint check` does with the flags of these names, and print and write nothing.
 
@@ -85,15 +99,15 @@ def lint(
         raise LintError(f'fail_on: "{fail_on}" is not {listed(FAIL_ON, "or")}')
     if not isinstance(release, str | None):
         raise LintError(f'release: {release!r} is not a string; as a number, "4.20" cannot be told from "4.2"')
-    named: Iterable[Path] = [paths] if isinstance(paths, str | os.PathLike) else paths
     options = Options(
-        paths=tuple(os.fspath(path) for path in named),
+        paths=_paths(paths),
+        operands=_paths(operands),
         config=_text(config),
         release=release,
         component=component,
         payload=_text(payload),
         index_file=_text(index),
-        previous=_text(previous),
+        previous=None if previous is None else _paths(previous),
         overrides=_text(overrides),
         install_config=_text(install_config),
         baseline=_text(baseline),
@@ -105,6 +119,8 @@ def lint(
         cluster=_text(cluster),
         registry_config=_text(registry_config),
         insecure=insecure,
+        idms_file=_text(idms_file),
+        icsp_file=_text(icsp_file),
     )
     unsaved = {os.fspath(path): _bytes(text) for path, text in (overlay or {}).items()}
     tree = Unsaved(DISK, unsaved) if unsaved else DISK
@@ -113,6 +129,12 @@ def lint(
     if result.crashes:
         raise LintError("; ".join(f'the rule "{name}" crashed: {error}' for name, error in result.crashes.items()))
     return as_report(result)
+
+
+def _paths(paths: Path | Iterable[Path]) -> tuple[str, ...]:
+    if isinstance(paths, str | os.PathLike):
+        return (os.fspath(paths),)
+    return tuple(os.fspath(path) for path in paths)
 
 
 def _text(path: Path | None) -> str | None:

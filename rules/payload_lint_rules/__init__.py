@@ -1,1 +1,1 @@
-"""The built-in rules: a module or package for each family. They use only the public API, as a plug-in would."""
+"""The built-in rules. A directory is a family, and every rule in it is found without being listed."""

@@ -18,7 +18,7 @@ def test_the_format_never_changes_the_exit_code(flags, code, form):
 
 
 def test_check_is_implied_and_levels_fail_on_request():
-    write_payload("p", [obj("ClusterRole", "r", namespace="default")])
+    write_payload("p", [obj("ClusterRole", "r", colour="amber")])
     assert cli("p") == cli("check", "p") == cli("--fail-on", "error", "p")
     assert [cli("p", "--fail-on", level).code for level in ("error", "warning", "note")] == [0, 1, 1]
     assert cli("--version").out.startswith("payload-lint 0.")

@@ -16,8 +16,8 @@ def test_only_what_blocks_fails_if_asked():
     outcome = cli("p", "--fail-on", "blocking", "--only-component", "shade")
     assert outcome.code == 0
     assert outcome.out.splitlines()[-1] == (
-        "1 error shown. None of them stops an install or an update. "
-        "1 finding not shown can stop installs and updates. The check passes."
+        "1 error shown. None of them is known to stop an install or an update. "
+        "1 finding not shown can stop installs and updates. The check passes only because of --fail-on blocking."
     )
 
 
@@ -27,7 +27,7 @@ def test_by_component_with_a_closing_table():
     assert [line.split() for line in lines[-6:-3]] == [
         ["lamp", "1", "1", "-", "-"],
         ["shade", "-", "1", "-", "-"],
-        ["bulb", "-", "-", "1", "-"],
+        ["bulb", "-", "-", "-", "1"],
     ]
 
 

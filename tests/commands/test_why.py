@@ -64,5 +64,5 @@ def test_the_chain_shows_which_link_fails_on_which_cluster():
 
 def test_the_chain_ends_where_there_is_no_operator():
     write_payload("p", working(operator=operator(PREVIEW)))
-    assert links("--feature-set", "Default") == {"Reporter": "FAILS"}
+    assert links("--feature-set", "Default") == {"Operator": "FAILS"}
     assert set(links("--feature-set", "TechPreviewNoUpgrade").values()) == {"ok"}

@@ -48,3 +48,4 @@ def test_a_message_about_nothing_known():
     write_payload("p", working())
     assert "no manifest defines ghost" in refusal("why", "Cluster operator ghost is degraded", "p")
     assert "names an object" in refusal("why", "it is broken", "p")
+    assert "did not load" in refusal("why", "Error loading manifests from /: parse 0000_50_a.yaml: no", "p")

@@ -1,8 +1,8 @@
 """Running rules."""
 
 from helpers import cli, write_payload
-from payload_lint.engine import registry
 from payload_lint.engine.rule import Rule
+from payload_lint.engine.running import registry
 from samples import BROKEN
 
 

@@ -50,7 +50,8 @@ def test_commands_run(page):
         "0000_50_lamp-operator_01.yaml": obj("ServiceAccount", "lamp-operator"),
     }
     files["image-references"] = json.dumps(image_references("4.20.0")).replace('"lamp"', '"lamp-operator"')
-    for directory in ("payload", "old-payload", "root/release-manifests"):
+    write("assets", [obj("ConfigMap", "bulb")])
+    for directory in ("payload", "old-payload", "root/release-manifests", "4.18", "4.19", "4.20"):
         write_payload(directory, files)
     write(
         ".",

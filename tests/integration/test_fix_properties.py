@@ -56,7 +56,7 @@ def state():
         Cluster(p, f, frozenset(), c)
         for p, f, c in product(payload.release.profiles, payload.release.feature_sets, sets)
     ]
-    got = [(cluster, m) for cluster in clusters for m in payload.manifests if m.inclusion.actual.holds(cluster)]
+    got = [(cluster, m) for cluster in clusters for m in payload.manifests if m.inclusion.as_written.holds(cluster)]
     applied = {(cluster, m.kind, m.name) for cluster, m in got if DELETE not in m.annotations}
     errors = {
         (f["rule"], f["code"], place["path"])

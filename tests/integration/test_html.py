@@ -74,7 +74,7 @@ def test_markup_stays_text_and_nothing_is_fetched(page):
 def test_filters(page):
     everything = shown(page)
     page.find_element(By.CSS_SELECTOR, "[value=warning]").send_keys(Keys.SPACE)
-    assert sorted(shown(page)) == ["invalid-field", "missing-capability"]
+    assert sorted(shown(page)) == ["invalid-field", "missing-capability", "namespace-scope"]
     Select(page.find_element(By.ID, "component")).select_by_value("shade")
     assert shown(page) == ["missing-capability"]
     page.find_element(By.ID, "search").send_keys("nothing like it")
@@ -154,7 +154,7 @@ def test_a_finding_leads_to_its_rule(page):
 
 def test_search_knows_components_and_levels_and_counts_follow(page):
     one(page, "#search").send_keys("lamp warning")
-    assert set(shown(page)) == {"namespace-scope", "unknown-field"}
+    assert set(shown(page)) == {"unknown-field"}
     assert one(page, "[data-tile=error]").text == "0 of 2"
     one(page, "#search").send_keys(" ignores-nothing-like-it")
     assert one(page, "#none").is_displayed()
@@ -210,3 +210,28 @@ def test_the_picture_of_a_payload_that_does_not_load(browser):
 def test_paths_are_from_the_input(page):
     assert one(page, "[data-rule=missing-capability] figcaption code").text.startswith("0000_20_shade_1.yaml:")
     assert os.getcwd() not in page.page_source
+
+
+def test_back_from_a_rule_returns_to_the_finding(page):
+    one(page, "[data-rule=missing-capability] nav a").click()
+    WebDriverWait(page, 10).until(lambda _: one(page, "#rule-missing-capability").get_attribute("open"))
+    page.back()
+    focused = "return document.activeElement.parentElement.dataset.rule"
+    assert WebDriverWait(page, 10).until(lambda _: page.execute_script(focused)) == "missing-capability"
+
+
+def test_a_link_to_a_finding_that_is_gone_says_so(page):
+    assert not one(page, "#gone").is_displayed()
+    page.get(f"{page.current_url}#finding-000000000000")
+    assert WebDriverWait(page, 10).until(lambda _: one(page, "#gone").is_displayed())
+
+
+def test_the_matrix_has_totals_and_opens_its_objects(page):
+    assert one(page, "tfoot td").text == "4"
+    one(page, "tbody tr:last-child td summary").click()
+    assert "/" in one(page, "tbody tr:last-child td li").text
+
+
+def test_a_failing_run_has_no_reassuring_headline(browser):
+    page = opened(browser, [obj("ClusterRole", "odd", colour="amber")], "--fail-on", "warning")
+    assert one(page, ".headline").text.startswith("1 finding fails the check")

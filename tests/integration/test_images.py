@@ -86,6 +86,32 @@ def test_a_registry_with_a_password(tmp_path):
         assert re.search("unauthorized|credentials", refusal(f"{repository}:old", "--insecure"))
 
 
+def test_a_mirror_and_a_layer_on_top(tmp_path):
+    with registry(tmp_path) as (repository, flags):
+        with tarfile.open("patch.tgz", "w:gz") as layer:
+            layer.add(write("patch", {"0000_60_bulb.yaml": account(name="bulb")}), "release-manifests")
+        append = [
+            "image",
+            "append",
+            *flags,
+            "--from",
+            f"{repository}:old",
+            "--to",
+            f"{repository}:patched",
+            "patch.tgz",
+        ]
+        pushed = subprocess.run([program("oc"), *append], check=True, capture_output=True, text=True)
+        digest = re.search(r"Pushed (sha256:\w+)", pushed.stdout + pushed.stderr)[1]
+        source = repository.replace("/release", "/upstream")
+        spec = {"imageDigestMirrors": [{"source": source, "mirrors": [repository]}]}
+        write(
+            ".", {"idms.json": {"apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet", "spec": spec}}
+        )
+        assert "oc could not extract it" in refusal(f"{source}@{digest}", *flags)
+        plan = cli("plan", f"{source}@{digest}", *flags, "--idms-file", "idms.json", "--format", "json")
+        assert '"bulb"' in plan.out and '"lamp"' in plan.out, plan.err
+
+
 def test_without_oc(monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "needs oc on the PATH" in refusal("127.0.0.1:1/ocp/release:a")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, commit_all, git, program, write_payload
+from helpers import ROOT, commit_all, git, program, write, write_payload
 from payload_lint.read.yaml.decode import decode
 from samples import BROKEN
 
@@ -124,6 +124,18 @@ def test_the_steps_of_the_action_annotate_findings(project, tmp_path):
         **environment,
     )
     assert (only_new.returncode, only_new.stdout) == (0, "")
+
+    # The base gains a fault after the pull request was opened, and the merge commit has it.
+    os.chdir("operator")
+    base = git("rev-parse", "HEAD")
+    git("commit", "-q", "--allow-empty", "-m", "the pull request")
+    head = git("rev-parse", "HEAD")
+    git("checkout", "-q", base)
+    write("manifests", {"09.yaml": "{"})
+    commit_all()
+    git("merge", "-q", "--no-edit", head)
+    merged = run(program("bash"), "-ec", steps[-1]["run"], SINCE=base, PULL_HEAD=head, **environment)
+    assert (merged.returncode, merged.stdout) == (0, "")
 
 
 def test_a_git_url_installs_and_lints_outside_the_checkout(project):

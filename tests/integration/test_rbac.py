@@ -117,7 +117,7 @@ def test_agrees_with_subject_access_reviews(request_to, aggregation, corpus, mut
         {
             payload.kinds.stored_identity(m): m.body
             for m in payload.of_kind(*KINDS)
-            if m.inclusion.actual.holds(cluster)
+            if m.inclusion.as_written.holds(cluster)
         }.values()
     )
     bodies = mutated(bodies, accounts, rng) if mutate else bodies

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from helpers import NS, ROOT, commit_all, git, namespace, obj, program, write, write_payload
 from samples import BROKEN, CONSOLE, NO_PROFILE, account, working
 
@@ -45,7 +47,22 @@ def test_a_stuck_cluster():
     write_payload("p", working())
     held = {"group": "apps", "kind": "Deployment", "namespace": NS, "name": "lamp-operator", "unmanaged": True}
     version = {"kind": "ClusterVersion", "spec": {"overrides": [held]}, "status": {"history": [{"state": "Completed"}]}}
+    failing = {"type": "Failing", "status": "True", "message": "Cluster operator lamp is not available"}
+    version["status"]["conditions"] = [failing]
     write("must-gather/image/cluster-scoped-resources/config.openshift.io", {"clusterversions/version.yaml": version})
-    lint, why = recipe("A stuck cluster", IMAGE="p")
+    why, lint = recipe("A stuck cluster", IMAGE="p")
     assert lint.returncode == 1 and "override-collision" in lint.stdout and "blocks: updates" in lint.stdout
-    assert why.returncode == 0 and re.search("FAILS +Reporter", why.stdout)
+    assert why.returncode == 0 and re.search("FAILS +Operator", why.stdout)
+
+
+@pytest.mark.parametrize(("base", "code"), [("HEAD~", 2), ("1" * 40, 0), ("", 2)], ids=["pull", "rehearsal", "local"])
+def test_the_line_for_prow(base, code):
+    page = (ROOT / "docs/integrations.md").read_text()
+    write(".", {"Makefile": re.search(r"```make\n(.*?)```", page, re.DOTALL)[1], "manifests/00.yaml": namespace()})
+    commit_all()
+    write("manifests", {"01.yaml": account(NO_PROFILE)})
+    commit_all()
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "PULL_BASE_SHA": base}
+    done = subprocess.run([program("make"), "verify"], env=environment, capture_output=True, text=True)
+    assert done.returncode == code and "Examined:" in done.stdout

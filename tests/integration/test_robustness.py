@@ -37,6 +37,7 @@ from helpers import (
 )
 from mutations import EXCESSES, ODD_VALUES, mutate, paths, replaced
 from payload_lint.read.files.decoding import decode_all
+from payload_lint.read.files.origin import Origin
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
@@ -242,7 +243,9 @@ def test_fuzzing_the_reader(seed, monkeypatch):
         monkeypatch.setattr(events, "CParser", None)
     for _ in range(150 if seed % 2 else 1000):
         data = scrambled(rng.choice([*TEXTS, *[json.dumps(RICH[2]).encode()] * 20]), rng)
-        (file,) = decode_all([SourceFile("a.yaml", data, from_cvo=rng.random() < 0.2)], Dialect())
+        (file,) = decode_all(
+            [SourceFile("a.yaml", data, origin=Origin(shipper="cvo" if rng.random() < 0.2 else "component"))], Dialect()
+        )
         for document in file.decoded.documents:
             assert json.loads(json.dumps(document.value, allow_nan=False)) == document.value
             assert file.layout().find(document.chunk, ("metadata", "name")).line >= 1
@@ -336,7 +339,9 @@ def test_excesses_are_refused_under_a_memory_cap():
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30)),
     )
     assert (done.returncode, done.stdout.count("error[unloadable]")) == (1, len(EXCESSES))
-    assert len(done.stdout) < 500 * len(EXCESSES)
+    lines = done.stdout.splitlines()
+    assert max(map(len, lines)) < 200
+    assert len(lines) < 10 * len(EXCESSES)
 
 
 @pytest.mark.parametrize(

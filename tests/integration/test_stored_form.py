@@ -5,10 +5,11 @@ import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from borderline import NOT_TAKEN, TAKEN
 from helpers import IMAGE, NS, deployment, load, obj, write_payload
 from mutations import mutate
-from payload_lint.model.update.outcome import Outcome
-from payload_lint.model.update.stored import Form
+from payload_lint.model.update.results import MergeResult
+from payload_lint.model.update.stored import StoredForm
 from refused import REFUSED
 
 RELEASE = "4.21"
@@ -115,7 +116,9 @@ def created(request_to, corpus):
 
 def test_the_stored_form_and_what_an_update_may_change(request_to, corpus):
     objects = list(created(request_to, corpus))
-    forms = [(m, comparable(Form(m, payload).stored(m.body)), comparable(theirs)) for m, payload, theirs in objects]
+    forms = [
+        (m, comparable(StoredForm(m, payload).stored(m.body)), comparable(theirs)) for m, payload, theirs in objects
+    ]
     assert "\n".join(line for m, ours, theirs in forms for line in differences(ours, theirs, str(m))) == ""
 
     rng = random.Random(1)
@@ -137,7 +140,7 @@ def test_the_stored_form_and_what_an_update_may_change(request_to, corpus):
         fresh = new.body | {"metadata": new.body["metadata"] | {"name": "fresh"}}
         if new in faulty or request_to(f"{address(old, changed)}?dryRun=All", fresh)[0] != 201:
             return None
-        outcome = Outcome(old, new, changed)
+        outcome = MergeResult(old, new, changed)
         if old.is_a("Job"):  # the server has made it a selector
             outcome.before = outcome.before | {"spec": theirs["spec"]}
         url = f"{address(old, changed)}/{old.name}"
@@ -162,3 +165,12 @@ def test_the_server_refuses_what_we_say_that_it_does(request_to):
         for manifest in payload.live
     ]
     assert [words for words, (status, _) in zip(REFUSED, answers, strict=True) if status not in (422, 500)] == []
+
+
+def test_the_server_agrees_on_the_borderline(request_to):
+    request_to("/api/v1/namespaces", {"metadata": {"name": NS}})
+    files = {f"{number:03}.yaml": body for number, body in enumerate([*TAKEN, *NOT_TAKEN])}
+    payload = load(write_payload("p", files, RELEASE))
+    answers = [request_to(address(manifest, payload) + "?dryRun=All", manifest.body) for manifest in payload.live]
+    is_refused = [status in (400, 422) for status, _ in answers]
+    assert is_refused == [False] * len(TAKEN) + [True] * len(NOT_TAKEN)

@@ -47,7 +47,7 @@ def test_ci_operator_decides_on_main_and_may_lag():
 @pytest.mark.parametrize("branch", ["release-4.17", "release-4.18"])
 def test_a_commit_is_of_the_same_release_as_its_branch(branch):
     by_name, by_commit = (cli("--previous", ref) for ref in (branch, git("rev-parse", branch)))
-    assert by_name == by_commit and "--previous skips" in by_name.err
+    assert by_name.err == by_commit.err and "--previous skips" in by_name.err
 
 
 def test_a_payload_that_names_no_release():

@@ -44,7 +44,7 @@ def test_stale_knowledge_breaks_no_build():
         ],
     )
     write("install", {"a.yaml": obj("Lantern", "new", namespace="default", api="apps/v1")})
-    assert {found.split()[0] for found in brief()} == {"warning"}
+    assert {found.split()[0] for found in brief()} == {"warning", "note"}
     assert "error invalid-annotation desk" in brief("--release", "4.20")
     write(".", {".payload-lint.yaml": "declare: {capabilities: [Lighting], feature-gates: [BrandNew]}"})
     assert brief("--select", "inclusion") == []

@@ -36,7 +36,7 @@ def test_everything_comes_from_the_tree_and_nothing_in_it_is_changed():
     )
     payload = load_target(Config(Options(), tree), tree).payload
     assert [m.file.name for m in payload.manifests] == ["0000_50_component_00.yaml"]
-    assert (payload.previous.payload.live[0].name, len(payload.overrides)) == ("lamp", 1)
+    assert (payload.cvo.previous.payload.live[0].name, len(payload.cvo.overrides)) == ("lamp", 1)
     assert payload.solver.only.feature_set == "TechPreviewNoUpgrade" and os.listdir() == []
     assert len({file.path for file in tree.handed_out}) == 5 and all(
         vars(file) == state for file, state in tree.handed_out.items()

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 from sarif_pydantic import Sarif
 
 from helpers import CAPABILITY, cli, commit_all, findings, namespace, obj, write
-from payload_lint.engine.registry import all_rules
+from payload_lint.engine.running.registry import all_rules
 from payload_lint.read.files.formats import published_schema
 
 HOSTILE = "a<b>&]]>\x1b[2J\n::error::[x](y){0}%0A\u202e"
@@ -60,7 +60,7 @@ def test_junit_has_a_case_for_every_rule(monkeypatch):
     cases = {case.name.removeprefix("[payload-lint] "): case for case in suite}
     assert outcome.code == 1 and set(cases) == {name for name, rule in all_rules().items() if rule.default}
     assert "a<b>&]]>" in cases["missing-capability"].result[0].text
-    assert cases["unloadable"].is_passed and cases["immutable-field"].is_skipped
+    assert cases["unloadable"].is_passed and cases["change-not-applied"].is_skipped
     assert (suite.tests, suite.failures) == (len(cases), 2)
 
 

@@ -9,10 +9,16 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, cli, findings, write
-from payload_lint.engine.registry import all_rules
+from payload_lint.engine.running.registry import all_rules
 
 TESTDATA = ROOT / "testdata"
-CASES = sorted(path.parent for path in TESTDATA.glob("*/*/expected.txt"))
+CASES = sorted(
+    {
+        path.parent
+        for pattern in ("*/*/expected.txt", "*/bad/manifests", "*/good/manifests")
+        for path in TESTDATA.glob(pattern)
+    }
+)
 
 
 def example_files(documentation, sign):
@@ -20,7 +26,7 @@ def example_files(documentation, sign):
     files = {}
     for line in re.search(r"```diff\n(.*?)```", documentation, re.DOTALL)[1].splitlines():
         if line[0] in (" ", sign):
-            if header := re.fullmatch(r"# ((?:manifests|previous)/\S+|overrides\.yaml)", line[1:]):
+            if header := re.fullmatch(r"# ((?:manifests|previous|assets)/\S+|overrides\.yaml)", line[1:]):
                 lines = files[header[1]] = []
             else:
                 lines.append(line[1:] + "\n")
@@ -28,7 +34,7 @@ def example_files(documentation, sign):
 
 
 def arguments(rule):
-    inputs = {"--previous": "previous", "--overrides": "overrides.yaml"}
+    inputs = {"--operands": "assets", "--previous": "previous", "--overrides": "overrides.yaml"}
     present = [word for flag, path in inputs.items() if Path(path).exists() for word in (flag, path)]
     return ["manifests", "--release", "4.20", "--select", f"{rule},syntax", *present]
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system can
 PREFACE = """
 import os, sys
 from payload_lint.util import parallel
-from payload_lint.engine import families
+from payload_lint.engine.running import families
 families.LEAST_BYTES = 0 if int(sys.argv[1]) > 1 else 1 << 40
 parallel._processes = lambda size: int(sys.argv[1])
 os.register_at_fork(after_in_parent=lambda: os.write(2, b"forked\\n"))

@@ -34,9 +34,6 @@ def main() -> None:
                 "payload-lint: error: cannot write the output: standard output is closed", file=sys.stderr, flush=True
             )
             os._exit(2)
-        from payload_lint.read.yaml.quick_events import use_quick_events
-
-        use_quick_events()
         code = run(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
@@ -17,9 +18,10 @@ from payload_lint.commands import COMMANDS
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.config.options import Options
-from payload_lint.engine.registry import all_rules, expand, in_order
+from payload_lint.engine.running.registry import all_rules, expand, in_order, split_code
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target, open_tree
+from payload_lint.read.files.image import is_pull_spec
 from payload_lint.util.atomic_write import write_file
 from payload_lint.version import __version__
 
@@ -83,10 +85,17 @@ def _top(
 @app.command(cls=flags.EachOnce)
 def check(
     paths: flags.Paths = None,
+    operands: flags.Operands = None,
     release: flags.Release = None,
     payload: flags.Payload = None,
     component: flags.Component = None,
-    previous: Annotated[Text, typer.Option(metavar="REF|DIR|IMAGE", help="What clusters update from.")] = None,
+    previous: Annotated[
+        Texts,
+        typer.Option(
+            metavar="REF|DIR|IMAGE",
+            help="What clusters update from; may be repeated. A component finds out by itself, unless this is `none`.",
+        ),
+    ] = None,
     since: Annotated[
         Text, typer.Option(metavar="REF|DIR|IMAGE", help="Report only findings that are new since this.")
     ] = None,
@@ -96,7 +105,10 @@ def check(
     index: flags.Index = None,
     only_component: flags.OnlyComponent = None,
     select: Annotated[
-        Texts, typer.Option(metavar="A,B", help="Rules, families, default or all.", autocompletion=flags.rule_names)
+        Texts,
+        typer.Option(
+            metavar="A,B", help="Rules, families, default, openshift-ci or all.", autocompletion=flags.rule_names
+        ),
     ] = None,
     ignore: Annotated[
         Texts,
@@ -112,7 +124,7 @@ def check(
     ] = None,
     config: flags.Config = None,
     format: Annotated[
-        Literal["text", "json", "sarif", "junit", "github", "html"], typer.Option(help="What to print.")
+        Literal["text", "json", "sarif", "junit", "github", "html", "markdown"], typer.Option(help="What to print.")
     ] = "text",
     group_by: Annotated[Literal["file", "component"], typer.Option(help="How the text is arranged.")] = "file",
     output: Annotated[
@@ -131,6 +143,8 @@ def check(
     ] = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    idms_file: flags.IdmsFile = None,
+    icsp_file: flags.IcspFile = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Find the faults in a payload or a component.
@@ -155,6 +169,7 @@ def diff(
     ],
     new: Annotated[Text, typer.Argument(metavar="NEW", help="The same. By default, what a bare run lints.")] = None,
     format: Annotated[Literal["text", "json", "markdown"], typer.Option(help="What to print.")] = "text",
+    operands: flags.Operands = None,
     cluster: flags.Cluster = None,
     only_component: flags.OnlyComponent = None,
     release: flags.Release = None,
@@ -163,6 +178,8 @@ def diff(
     config: flags.Config = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    idms_file: flags.IdmsFile = None,
+    icsp_file: flags.IcspFile = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Show what a change does, and to which clusters.
@@ -176,7 +193,8 @@ def diff(
 
     only = items(only_component) or ()
     options = Options((), config, release, component, payload, only_component=only, cluster=cluster)
-    options = options._replace(registry_config=registry_config, insecure=insecure)
+    options = options._replace(operands=tuple(operands or ()), registry_config=registry_config, insecure=insecure)
+    options = options._replace(idms_file=idms_file, icsp_file=icsp_file)
     settings = Config(options, cache=checking.cache_for(no_cache))
     tree = open_tree(settings, more=[old, new or ""], announce=say)
     with progress_line() as progress:
@@ -205,6 +223,8 @@ def plan(
     config: flags.Config = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    idms_file: flags.IdmsFile = None,
+    icsp_file: flags.IcspFile = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Show what the CVO applies on one cluster, and in what order.
@@ -220,6 +240,7 @@ def plan(
     options = Options(
         tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config
     )
+    options = options._replace(idms_file=idms_file, icsp_file=icsp_file)
     target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure), no_cache)
     model = target.overridden or target.payload
     one = from_flags(ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), model.solver)
@@ -230,12 +251,15 @@ def plan(
 @app.command(cls=flags.EachOnce)
 def why(
     name: Annotated[
-        str,
+        Text,
         typer.Argument(
-            metavar="KIND/NAME", help="Or KIND/NAMESPACE/NAME, capability/NAME, gate/NAME, or a message of the CVO."
+            metavar="KIND/NAME",
+            help="Or KIND/NAMESPACE/NAME, capability/NAME, gate/NAME, a file, or a message of the CVO. "
+            "With --cluster, leave it out to start from what the cluster reports.",
         ),
-    ],
+    ] = None,
     paths: flags.Paths = None,
+    operands: flags.Operands = None,
     profile: flags.Profile = None,
     feature_set: flags.FeatureSet = None,
     feature_gates: flags.Gates = None,
@@ -250,6 +274,8 @@ def why(
     config: flags.Config = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    idms_file: flags.IdmsFile = None,
+    icsp_file: flags.IcspFile = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Say which clusters get an object, and why.
@@ -263,22 +289,29 @@ def why(
       payload-lint why Namespace/openshift-marketplace manifests/
       payload-lint why co/machine-api manifests/
       payload-lint why capability/Console manifests/
-      payload-lint why 'Cluster operator dns is not available' manifests/ --cluster must-gather/
+      payload-lint why manifests/ --cluster must-gather/
+      payload-lint why 'Cluster operator dns is not available' manifests/
       payload-lint why deploy/console-operator manifests/ --install-config install-config.yaml
     """
     from payload_lint.commands.why.render import answer
 
+    if cluster and name and not paths and (os.path.isdir(name) or is_pull_spec(name)):
+        paths = [name]
+        name = None
     options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
+    options = options._replace(operands=tuple(operands or ()), idms_file=idms_file, icsp_file=icsp_file)
     target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure), no_cache)
     model = target.overridden or target.payload
     given = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
-    one = given != ClusterFlags() or model.solver.only or model.overrides is not None
-    emit(answer(model, name, from_flags(given, model.solver) if one else None))
+    one = given != ClusterFlags() or model.solver.only or model.cvo.overrides is not None
+    emit(answer(model, name, from_flags(given, model.solver) if one else None, target.cluster))
 
 
 @app.command(cls=flags.EachOnce)
 def explain(
-    rule: Annotated[Text, typer.Argument(help="A rule or a family.", autocompletion=flags.rule_names)] = None,
+    rule: Annotated[
+        Text, typer.Argument(help="A rule, a family, or a code as it is printed.", autocompletion=flags.rule_names)
+    ] = None,
 ) -> None:
     """Print a rule's documentation, or the table of all rules.
 
@@ -289,7 +322,9 @@ def explain(
     from payload_lint.commands.explain import page, table
 
     rules = all_rules()
-    emit(page(rules[rule]) if rule in rules else table(in_order(expand([rule or "all"], "explain"))))
+    printed = re.fullmatch(r"(?:error|warning|note)\[(.+)\]:?", rule or "")
+    name, _ = split_code(printed[1] if printed else rule or "all", "explain")
+    emit(page(rules[name]) if name in rules else table(in_order(expand([name], "explain"))))
 
 
 @app.command(cls=flags.EachOnce)
@@ -326,6 +361,8 @@ def index(
     release: flags.Release = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
+    idms_file: flags.IdmsFile = None,
+    icsp_file: flags.IcspFile = None,
     no_cache: flags.NoCache = False,
 ) -> None:
     """Write the release index of a payload, for use with --index.
@@ -338,7 +375,7 @@ def index(
     from payload_lint.release.index import index_bytes
 
     options = Options((directory,), os.devnull, release, registry_config=registry_config, insecure=insecure)
-    target = _load(options, no_cache)
+    target = _load(options._replace(idms_file=idms_file, icsp_file=icsp_file), no_cache)
     refuse_inputs([output] if output is not None else [], target, Config(options))
     if target.component or target.payload.broken_files:
         raise LintError(

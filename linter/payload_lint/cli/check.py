@@ -8,9 +8,10 @@ from payload_lint.cli.outputs import refuse_inputs, refuse_other_than_baseline, 
 from payload_lint.cli.terminal import emit, notify, progress_line, say, wants_colour
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options, comma_separated
-from payload_lint.engine.baseline import baseline_bytes
-from payload_lint.engine.folding import unfolded
-from payload_lint.engine.runner import Result, lint
+from payload_lint.engine.result import Result
+from payload_lint.engine.runner import lint
+from payload_lint.engine.triage.baseline import baseline_bytes
+from payload_lint.engine.triage.merging import unmerged
 from payload_lint.errors import LintError
 from payload_lint.loader.target import open_tree
 from payload_lint.read.yaml.cache import NO_CACHE, Cache, user_cache
@@ -44,7 +45,9 @@ def check_with(flags: dict[str, Any]) -> int:
     given = {name: value for name, value in flags.items() if value is not None}
     given |= {name: comma_separated(",".join(given[name])) for name in LISTS if name in given}
     given |= {"paths": tuple(given.get("paths", ())), "outputs": tuple(map(_output, given.get("output", ())))}
+    given["operands"] = tuple(given.get("operands", ()))
     given["index_file"] = given.get("index")
+    given["previous"] = tuple(given.get("previous", ())) or None
     options = Options(**{name: given[name] for name in Options._fields if name in given})
     delivery = Delivery(**{name: given[name] for name in Delivery._fields if name in given})
     if delivery.unsafe_fixes and not (delivery.fix or delivery.diff):
@@ -55,24 +58,32 @@ def check_with(flags: dict[str, Any]) -> int:
 
 
 def check(options: Options, delivery: Delivery) -> int:
-    config, baseline = Config(options, cache=cache_for(delivery.no_cache)), delivery.write_baseline
-    if baseline is not None:
-        refuse_other_than_baseline(baseline)
-    in_use = config.options.baseline
-    config.options = config.options._replace(baseline=None if baseline is not None else in_use)
+    config = Config(options, cache=cache_for(delivery.no_cache))
+    outputs = [path for _, path in delivery.outputs]
+    new_baseline, baseline_in_use = delivery.write_baseline, config.options.baseline
+    if new_baseline is not None:
+        refuse_other_than_baseline(new_baseline)
+        config.options = config.options._replace(baseline=None)
+        outputs.append(new_baseline)
     tree = open_tree(config, announce=say)
     with progress_line() as progress:
         result = lint(config, tree, progress)
-    if outputs := [path for _, path in delivery.outputs] + ([baseline] if baseline is not None else []):
+    if outputs:
         refuse_inputs(outputs, result.target, config)
     if delivery.fix or delivery.diff:
         from payload_lint.cli.fixing import run_fixes
 
         result = run_fixes(config, tree, result, delivery.unsafe_fixes, delivery.diff)
-    if baseline is not None and not result.crashes:
-        result = _accept(result, baseline, in_use)
+    if new_baseline is not None and not result.crashes:
+        result = _accept(result, new_baseline, baseline_in_use)
 
     all_written = write_reports(result, delivery.outputs)
+    _print(result, delivery)
+    return result.exit_code if all_written else 2
+
+
+def _print(result: Result, delivery: Delivery) -> None:
+    """The report goes to standard output, and whatever would spoil its format to standard error."""
     as_text = delivery.format == "text" and not delivery.diff
     if as_text:
         emit(text.body(result, wants_colour(), delivery.group_by == "component"))
@@ -87,16 +98,15 @@ def check(options: Options, delivery: Delivery) -> int:
         emit(text.closing(result))
     else:
         say(*summary(result))
-    return result.exit_code if all_written else 2
 
 
 def _accept(result: Result, path: str, in_use: str | None) -> Result:
-    accepted = unfolded(result.findings)
+    accepted = unmerged(result.findings)
     write_file(path, baseline_bytes(accepted))
     used = in_use is not None and os.path.abspath(in_use) == os.path.abspath(path)
     advice = "" if used else " To use it, give --baseline, or set `baseline` in the config."
     say(f"Wrote {counted(len(accepted), 'finding')} to {path}.{advice}")
-    return result._replace(findings=accepted).keeping([], "in the baseline")
+    return result._replace(findings=accepted).keeping([], "baseline")
 
 
 def _output(value: str) -> tuple[str, str]:

@@ -7,8 +7,8 @@ from payload_lint.cli.terminal import emit, notify, say
 from payload_lint.config.file import Config
 from payload_lint.engine.fixes.fixer import fix
 from payload_lint.engine.fixes.passes import Fixed
-from payload_lint.engine.folding import unfolded
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
+from payload_lint.engine.triage.merging import unmerged
 from payload_lint.errors import LintError
 from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.report.common import fix_kind, location_words, printable
@@ -22,16 +22,19 @@ def run_fixes(config: Config, tree: Tree, result: Result, unsafe: bool, as_patch
     fixed = fix(config, tree, result, unsafe)
     if as_patch:
         _print(fixed)
+        verb = "Would fix"
     else:
         _save(fixed)
+        verb = "Fixed"
+        result = fixed.result
     for diagnostic, reason in fixed.skipped:
         say(f"Not fixed: {location_words(diagnostic.location)} {diagnostic.rule.name}: {reason}")
-    held = 0 if unsafe else sum(fix_kind(d, fixed.result) == "unsafe" for d in unfolded(fixed.result.findings))
-    say(
-        f"{'Would fix' if as_patch else 'Fixed'} {counted(len(fixed.applied), 'finding')}"
-        f" in {counted(len(fixed.after), 'file')}." + (f" --unsafe-fixes would try {held} more." if held else "")
-    )
-    return result if as_patch else fixed.result
+    outcome = f"{verb} {counted(len(fixed.applied), 'finding')} in {counted(len(fixed.after), 'file')}."
+    held = sum(fix_kind(diagnostic, fixed.result) == "unsafe" for diagnostic in unmerged(fixed.result.findings))
+    if held and not unsafe:
+        outcome += f" --unsafe-fixes would try {held} more."
+    say(outcome)
+    return result
 
 
 def _print(fixed: Fixed) -> None:

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from payload_lint.config.options import comma_separated
-from payload_lint.engine.registry import all_rules
+from payload_lint.engine.running.registry import OPENSHIFT_CI, all_rules
 from payload_lint.errors import LintError
 from payload_lint.release.facts import Release as Facts
 from payload_lint.release.facts import known_releases
@@ -16,7 +16,7 @@ from payload_lint.release.facts import known_releases
 def rule_names(incomplete: str) -> list[str]:
     """Completes the last item of a list of rules."""
     head, comma, last = incomplete.rpartition(",")
-    names = {"all", "default", *all_rules(), *(rule.family for rule in all_rules().values())}
+    names = {"all", "default", OPENSHIFT_CI, *all_rules(), *(rule.family for rule in all_rules().values())}
     return [head + comma + name for name in sorted(names) if name.startswith(last)]
 
 
@@ -48,6 +48,12 @@ Release = Annotated[
 ]
 Component = Annotated[
     Text, typer.Option("--component", metavar="NAME", help="The component's image name in the release.")
+]
+Operands = Annotated[
+    Texts,
+    typer.Option(
+        "--operands", metavar="PATH", help="What the operator applies itself; may be repeated. A bare run finds it."
+    ),
 ]
 Payload = Annotated[Text, typer.Option("--payload", metavar="DIR|IMAGE", help="Put the component into this payload.")]
 Index = Annotated[
@@ -90,6 +96,8 @@ OnlyComponent = Annotated[
     Texts, typer.Option("--only-component", metavar="NAME", help="Report only on this component; may be repeated.")
 ]
 RegistryConfig = Annotated[Text, typer.Option("--registry-config", metavar="FILE", help="The registry logins for oc.")]
+IdmsFile = Annotated[Text, typer.Option("--idms-file", metavar="FILE", help="An ImageDigestMirrorSet, for oc.")]
+IcspFile = Annotated[Text, typer.Option("--icsp-file", metavar="FILE", help="An ImageContentSourcePolicy, for oc.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of decoded files.")]
 Insecure = Annotated[bool, typer.Option("--insecure", help="Let oc reach a registry without verified TLS.")]
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from payload_lint import report
 from payload_lint.cli.terminal import say
 from payload_lint.config.file import Config
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget
+from payload_lint.model.payload import earlier_payloads
 from payload_lint.read.files.source import EXTENSIONS
 from payload_lint.read.files.tree import DISK
 from payload_lint.util.atomic_write import write_file
@@ -19,7 +20,7 @@ _SIGNS_OF_INPUT = {"apiVersion", "kind", "baseDomain"}
 def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) -> None:
     """Raise LintError for an output that is an input, that holds manifests, or that is named twice."""
     options, payload = config.options, target.payload
-    files = [*payload.files, *(payload.previous.payload.files if payload.previous else ())]
+    files = [file for one in (payload, *earlier_payloads(payload)) for file in one.files]
     inputs = [file.path for file in files if not file.ref and file.is_read]
     inputs += [config.source.file.path, target.given.dockerfile]
     inputs += filter(
@@ -31,6 +32,8 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
             options.index_file,
             options.baseline,
             options.registry_config,
+            options.idms_file,
+            options.icsp_file,
         ),
     )
     regular = [path for path in outputs if os.path.isfile(path) or not os.path.exists(path)]

@@ -1,4 +1,4 @@
-"""Reads an ordinary `check` command line without typer, whose import would be a quarter of a hook's run.
+"""Reads an ordinary `check` command line without typer, which is slow to import.
 
 Anything else is left to typer, mistakes included, so that help and messages come from one place.
 """
@@ -11,11 +11,11 @@ from payload_lint.config.options import FAIL_ON
 from payload_lint.report import FORMATS
 
 SWITCHES = ("fix", "unsafe-fixes", "diff", "insecure", "no-cache")
-REPEATABLE = ("select", "ignore", "only-component", "output")
+REPEATABLE = ("select", "ignore", "only-component", "output", "previous", "operands")
 CHOICES = {"format": FORMATS, "fail-on": FAIL_ON, "group-by": ("file", "component")}
 SINGLE = (
-    *CHOICES, "release", "payload", "component", "previous", "since", "cluster", "overrides", "install-config", "index",
-    "config", "baseline", "write-baseline", "registry-config",
+    *CHOICES, "release", "payload", "component", "since", "cluster", "overrides", "install-config", "index",
+    "config", "baseline", "write-baseline", "registry-config", "idms-file", "icsp-file",
 )  # fmt: skip
 
 

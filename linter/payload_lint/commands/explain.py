@@ -17,14 +17,17 @@ _PREFACE = """\
 | Level | Meaning |
 |---|---|
 | error | On some real cluster the CVO refuses the payload, panics or hangs; or a manifest can never take effect. |
-| warning | The cluster differs silently from what was written, or the evidence is short of proof. |
+| warning | The cluster differs silently from what was written, or it would be an error and is not proven. |
 | note | A hint, or a platform convention. |
 
-A finding that is short of proof is a warning at most, whatever its level here: see [evidence](analysis.md#evidence).
+A finding that is not proven is a warning at most, whatever its level here: see [evidence](analysis.md#evidence).
 Each branch of a rule has a sub-code, which an [ignore](configuration.md#ignores) can name as `rule[code]`.
 
 In the examples, `-` lines are the fault and `+` lines the repair. Profiles are shown only where they matter.
 """
+
+
+_IN_CI = " It is in `openshift-ci`."
 
 
 def table(rules: Iterable[Rule]) -> str:
@@ -48,10 +51,12 @@ def page(rule: Rule) -> str:
 
 def reference(rules: Iterable[Rule]) -> str:
     families = grouped(rules, lambda rule: rule.family)
-    lines = [_PREFACE, "| Family | Rule | Level | Finds |", "|---|---|---|---|"]
-    lines += [
-        f"| {r.family} | [{r.name}](#{r.name}) | {r.severity} | {r.summary} |" for rs in families.values() for r in rs
-    ]
+    lines = [_PREFACE, "| Family | Rule | Level | Operands | Finds |", "|---|---|---|---|---|"]
+    for rule in (rule for members in families.values() for rule in members):
+        on_operands = "yes" if "operand" in rule.origins else "no"
+        lines.append(
+            f"| {rule.family} | [{rule.name}](#{rule.name}) | {rule.severity} | {on_operands} | {rule.summary} |"
+        )
     for family, members in families.items():
         lines += ["", f"## {family.capitalize()}"]
         for rule in members:
@@ -64,7 +69,12 @@ def reference(rules: Iterable[Rule]) -> str:
 def _codes(rule: Rule) -> list[tuple[str, str, str, str]]:
     """Each sub-code, its level, what it blocks and what it finds."""
     return [
-        (name, code.severity or rule.severity, BLOCKED.get(code.blocks, ""), code.summary)
+        (
+            name,
+            code.severity or rule.severity,
+            BLOCKED.get(code.blocks, ""),
+            code.summary + _IN_CI * code.in_openshift_ci,
+        )
         for name, code in rule.codes.items()
     ]
 
@@ -75,5 +85,12 @@ def _facts(rule: Rule) -> str:
         f"family {rule.family}",
         f"needs --{rule.requires}" if rule.requires else "",
         "" if rule.default else "off by default",
+        _applies_to(rule),
     ]
     return ", ".join(filter(None, facts))
+
+
+def _applies_to(rule: Rule) -> str:
+    if "operand" not in rule.origins:
+        return "not for operands"
+    return "for operands too" if "payload" in rule.origins else "for operands only"

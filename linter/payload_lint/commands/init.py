@@ -1,12 +1,15 @@
 """Proposes a config file for the repository in the current directory."""
 
+import glob
 import json
 import os
 
 from payload_lint.config.file import FORMAT_VERSION
 from payload_lint.errors import LintError
-from payload_lint.read.files.discovery import discover
-from payload_lint.read.files.path_specs import PathSpec
+from payload_lint.read.files.path_specs import PathSpec, listed_files
+from payload_lint.read.files.repository.discovery import Discovery, discover
+from payload_lint.read.files.repository.operands import found_operands
+from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import DISK
 from payload_lint.report.common import printable
 
@@ -26,20 +29,32 @@ _IGNORE_HINT = """
 
 def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str, list[str]]:
     """The file's text, and notices about what could not be worked out."""
-    if missing := [path for path in (*paths, dockerfile) if path and not os.path.exists(path)]:
+    missing = [path for path in (*paths, dockerfile) if path and not os.path.exists(path)]
+    if missing:
         raise LintError(f"{missing[0]}: no such file or directory")
-    specs, origin, notices = [PathSpec("", os.path.relpath(path)) for path in paths], "the command line", []
-    if not specs:
+    found = Discovery([PathSpec("", os.path.relpath(path)) for path in paths], dockerfile or "")
+    origin = "the command line"
+    if not paths:
         found = discover(DISK, "", dockerfile)
-        specs, origin, notices = found.specs, found.dockerfile or "the usual place", list(found.notices)
-        if not specs:
-            raise LintError(
-                "no manifests found, and no Dockerfile copies any to /manifests; name them: payload-lint init DIR"
-            )
-        if not found.dockerfile:
+        origin = found.dockerfile or "the usual place"
+    shipped = [SourceFile(path, name=name) for path, name in listed_files(DISK, found.specs, lenient=True).items()]
+    operands = found_operands(DISK, "", shipped, found.dockerfile).places
+    if not found.specs and not operands:
+        raise LintError(
+            "no manifests found, and no Dockerfile copies any to /manifests; name them: payload-lint init DIR"
+        )
+
+    notices = list(found.notices)
+    text = f"version: {FORMAT_VERSION}\n"
+    if found.specs:
+        text += f"\n# What the image ships in /manifests, from {printable(origin)}.\npaths:\n"
+        text += "".join(map(_entry, found.specs))
+        if not paths and not found.dockerfile:
             notices.append("no Dockerfile copies files to /manifests; add to `paths` whatever else the image ships")
-    head = f"version: {FORMAT_VERSION}\n\n# What the image ships in /manifests, from {printable(origin)}.\npaths:\n"
-    return head + "".join(map(_entry, specs)) + _RELEASE_HINT + _IGNORE_HINT, notices
+    if operands:
+        text += "\n# What the operator applies itself. Without this key, it is looked for on each run.\noperands:\n"
+        text += "".join(_entry(PathSpec("", glob.escape(place))) for place in operands)
+    return text + _RELEASE_HINT + _IGNORE_HINT, notices
 
 
 def _entry(spec: PathSpec) -> str:

@@ -24,23 +24,24 @@ class ClusterFlags(NamedTuple):
 
 def from_flags(flags: ClusterFlags, solver: Solver) -> Cluster:
     """The cluster with exactly these settings, even one that an installer would refuse."""
-    release, base = solver.release, solver.only
-    profile = flags.profile or (base.profile if base else release.profiles[0])
+    release = solver.release
+    base = solver.only or Cluster(release.profiles[0], capabilities=frozenset(release.capabilities))
+    profile = flags.profile or base.profile
     require_known("--profile", "profile", [profile], release.profiles + release.names("unused_profiles"))
-    feature_set = flags.feature_set or (base.feature_set if base else DEFAULT)
+    feature_set = flags.feature_set or base.feature_set
     require_known("--feature-set", "feature set", [feature_set], release.known_feature_sets)
     if flags.gates or (flags.gates is not None and feature_set == CUSTOM):
         require_gates("--feature-gates", flags.gates, solver)
         gates = frozenset(flags.gates)
+    elif solver.only and not flags.feature_set:
+        gates = base.gates
     else:
-        gates = base.gates if base and not flags.feature_set else own_gates(profile, feature_set, solver)
-    capabilities = solver.available_capabilities(gates)
+        gates = own_gates(profile, feature_set, solver)
+    capabilities = base.capabilities
     if flags.capabilities is not None:
         require_known("--capabilities", "capability", flags.capabilities, release.capabilities)
-        capabilities = capabilities.intersection(flags.capabilities)
-    elif base:
-        capabilities &= base.capabilities
-    return Cluster(profile, feature_set, gates, capabilities)
+        capabilities = frozenset(flags.capabilities)
+    return Cluster(profile, feature_set, gates, capabilities & solver.available_capabilities(gates))
 
 
 def make_cluster(

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from payload_lint.config.options import Options
+from payload_lint.config.options import NO_PREVIOUS, Options
 from payload_lint.errors import LintError
 from payload_lint.model.manifest.field import first_document
 from payload_lint.read.files.formats import validate
@@ -31,35 +31,48 @@ class Config:
 
     def __init__(self, options: Options, tree: Tree = DISK, cache: Cache = NO_CACHE) -> None:
         self.cache = cache
-        nearest = (nearest_config(start, tree) for start in (".", *options.paths[:1]))
+        self.base = ""
+        self.source = first_document(SourceFile(FILE_NAME))
+        self._content: dict[str, Any] = {}
+        nearest = (nearest_config(start, tree) for start in (".", *(options.paths or options.operands)[:1]))
         path = options.config or next(filter(None, nearest), None)
-        self.base = os.path.dirname(path) if path and path != os.devnull else ""
-        file = read_settings(path, tree) if path else SourceFile(FILE_NAME)
-        first = first_document(file)
-        value = {} if first.body is None else first.body
         if path:
-            validate(path, value, "config", FORMAT_VERSION)
-        self.source = first
-        self._content: dict[str, Any] = value
-
-        stored = {key: value.get(key) for key in ("release", "component", "previous", "fail-on")}
-        stored |= {key: join(self.base, value[key]) for key in _FILES if key in value}
-        if is_pull_spec(value.get("payload", "")):
-            stored["payload"] = value["payload"]
-        if "previous" in value and tree.is_directory(directory := join(self.base, value["previous"])):
-            stored["previous"] = directory
-        unset: dict[str, Any] = {
-            _OPTION_NAMES.get(key, key.replace("-", "_")): setting for key, setting in stored.items()
-        }
+            self.source = first_document(read_settings(path, tree))
+            if self.source.body is not None:
+                self._content = self.source.body
+            validate(path, self._content, "config", FORMAT_VERSION)
+            if path != os.devnull:
+                self.base = os.path.dirname(path)
         if options.cluster is not None and options.install_config is not None:
             raise LintError("--cluster and --install-config each name the one cluster; give only one")
+        stored = self._stored_options(tree)
         self.options = options._replace(
-            **{key: setting for key, setting in unset.items() if getattr(options, key) is None}
+            **{name: value for name, value in stored.items() if getattr(options, name) is None}
         )
+
+    def _stored_options(self, tree: Tree) -> dict[str, Any]:
+        """The file's settings that stand for flags, with their paths taken from the file's directory."""
+        content = self._content
+        stored = {key: content.get(key) for key in ("release", "component", "fail-on")}
+        stored |= {key: join(self.base, content[key]) for key in _FILES if key in content}
+        if is_pull_spec(content.get("payload", "")):
+            stored["payload"] = content["payload"]
+        if "previous" in content:
+            names = self.source["previous"].texts or [content["previous"]]
+            stored["previous"] = tuple(self._directory_or_ref(name, tree) for name in names)
+        return {_OPTION_NAMES.get(key, key.replace("-", "_")): value for key, value in stored.items()}
 
     @property
     def paths(self) -> list[PathSpec]:
-        entries = ({"path": entry} if isinstance(entry, str) else entry for entry in self._content.get("paths", []))
+        return self._specs("paths")
+
+    @property
+    def operands(self) -> list[PathSpec] | None:
+        """None if the file leaves them to be found."""
+        return self._specs("operands") if "operands" in self._content else None
+
+    def _specs(self, key: str) -> list[PathSpec]:
+        entries = ({"path": entry} if isinstance(entry, str) else entry for entry in self._content.get(key, []))
         return [PathSpec(self.base, e["path"], tuple(e.get("exclude", ())), e.get("as")) for e in entries]
 
     def source_of(self, path: str) -> str | None:
@@ -83,6 +96,11 @@ class Config:
     def select(self) -> list[str]:
         """The rules and families that the file chooses."""
         return list(self._content.get("select", ["default"]))
+
+    def _directory_or_ref(self, name: str, tree: Tree) -> str:
+        if name != NO_PREVIOUS and tree.is_directory(join(self.base, name)):
+            return join(self.base, name)
+        return name
 
 
 def nearest_config(start: str, tree: Tree) -> str | None:

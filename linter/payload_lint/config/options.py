@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+from payload_lint.errors import LintError
+
 FAIL_ON = ("error", "warning", "note", "blocking", "never")
+NO_PREVIOUS = "none"
 
 
 class Options(NamedTuple):
@@ -14,7 +17,7 @@ class Options(NamedTuple):
     component: str | None = None
     payload: str | None = None
     index_file: str | None = None
-    previous: str | None = None
+    previous: tuple[str, ...] | None = None
     overrides: str | None = None
     install_config: str | None = None
     baseline: str | None = None
@@ -26,11 +29,22 @@ class Options(NamedTuple):
     cluster: str | None = None
     registry_config: str | None = None
     insecure: bool = False
+    operands: tuple[str, ...] = ()
+    idms_file: str | None = None
+    icsp_file: str | None = None
 
     @property
     def sources(self) -> tuple[str | None, ...]:
         """The settings that may name a release image."""
-        return (*self.paths, self.payload, self.previous, self.since)
+        return (*self.paths, self.payload, *(self.previous or ()), self.since)
+
+    @property
+    def previous_names(self) -> tuple[str, ...]:
+        """What clusters are said to update from, which is nothing for `none`."""
+        names = self.previous or ()
+        if NO_PREVIOUS in names and len(set(names)) > 1:
+            raise LintError(f"--previous {NO_PREVIOUS} judges no update, so it cannot go with another --previous")
+        return tuple(name for name in names if name != NO_PREVIOUS)
 
 
 def comma_separated(value: str) -> tuple[str, ...]:

@@ -22,6 +22,25 @@ class ClusterObjects(NamedTuple):
     main: Field
     feature_gate: Field | None = None
     infrastructure: Field | None = None
+    operators: tuple[Field, ...] = ()
+
+    @property
+    def complaints(self) -> list[Field]:
+        """The conditions of the ClusterVersion that say why it does not get on."""
+        return _conditions(self.main, {"ReleaseAccepted": "False", "Failing": "True", "Progressing": "True"})
+
+    @property
+    def unwell_operators(self) -> dict[str, list[Field]]:
+        """By the name of each ClusterOperator that has some, the conditions that hold up the CVO."""
+        bad = {"Available": "False", "Degraded": "True"}
+        found = {one["metadata"]["name"].text: _conditions(one, bad) for one in self.operators}
+        return {name: conditions for name, conditions in found.items() if conditions}
+
+    @property
+    def release_name(self) -> str | None:
+        """The known release that is nearest to its version."""
+        minor = minor_of(self.version)
+        return nearest_release(minor) if minor else None
 
     @property
     def is_running(self) -> bool:
@@ -38,11 +57,15 @@ class ClusterObjects(NamedTuple):
         return self.main["status"]["desired"]["version"].text
 
 
+def _conditions(holder: Field, wanted: dict[str, str]) -> list[Field]:
+    conditions = holder["status"]["conditions"]
+    return [one for one in conditions if wanted.get(one["type"].text) == str(one["status"].value)]
+
+
 def from_cluster_version(objects: ClusterObjects, solver: Solver) -> Cluster:
     """A status beats a spec, as far as it is about the release that is linted."""
     release, gate = solver.release, objects.feature_gate
-    minor = minor_of(objects.version)
-    runs = Release(nearest_release(minor)) if minor else release
+    runs = Release(objects.release_name) if objects.release_name else release
     hosted = (
         objects.infrastructure is not None
         and objects.infrastructure["status"]["controlPlaneTopology"].text == "External"

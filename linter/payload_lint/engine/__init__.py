@@ -1,1 +1,1 @@
-"""The rule API, and running rules: configuration, ignores, baselines and fixes."""
+"""The rule API, and a run from the settings to its result."""

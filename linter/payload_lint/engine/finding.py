@@ -70,9 +70,14 @@ class Finding(NamedTuple):
 
     `code` names the branch of the rule, and `evidence` says what the finding rests on; the engine works out the level
     from these two. `witness` is a cluster on which the fault shows, and `remedy` is what to do. `effect` is what
-    happens there, written with "will", which the engine turns into "would" where the evidence is short of proof.
+    happens there. It need not say what that blocks, or what the finding assumes: reports add a line for each.
 
-    `fingerprint` tells findings of one rule on one object apart in a baseline, where the key path does not.
+    `start` names what a cluster must update from, or have been installed with, to have the fault. `offset` points at
+    one character of the text that it is at, as for a fault in an expression.
+
+    `fingerprint` tells findings of one rule on one object apart in a baseline, where the key path does not. Users
+    store it, so it is made of names and keys from the manifests, and never of wording or a release number.
+
     `severity` and `blocks` replace those of the code, for the rare finding that differs from its like. Warnings and
     notes of one code that name the same `cause` are reported as one. Findings of any level with the same `group` are
     one fault, and count as one in a baseline too, though an ignore still takes each by itself.
@@ -93,3 +98,5 @@ class Finding(NamedTuple):
     blocks: Blocks | None = None
     cause: str = ""
     group: str = ""
+    start: str = ""
+    offset: int | None = None

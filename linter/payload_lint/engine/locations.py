@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 from payload_lint.engine.finding import Finding, Severity
-from payload_lint.engine.rule import Rule
+from payload_lint.engine.rule import Code, Rule
+from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field, Identity, Position
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.read.yaml.positions import Layout, Region
@@ -26,8 +28,10 @@ class Location(NamedTuple):
 class Diagnostic(NamedTuple):
     """A finding as it is reported: with its lines, and at the level that the config gives it.
 
+    One that does not hold as things stand `assumes` some evidence to be right, and `would_block` something if it is.
     One that stands for several findings with the same cause has them as its `members`. The others of its group are
-    its `peers`.
+    its `peers`, and what would follow if its manifest were applied are its `consequences`. One that only some variants
+    of a template have says `when` it is there.
     """
 
     rule: Rule
@@ -35,8 +39,12 @@ class Diagnostic(NamedTuple):
     finding: Finding
     location: Location
     related: tuple[Location, ...]
+    assumes: Evidence | None = None
+    would_block: Blocks = "nothing"
     members: tuple["Diagnostic", ...] = ()
     peers: tuple["Diagnostic", ...] = ()
+    consequences: tuple["Diagnostic", ...] = ()
+    when: str = ""
 
     @property
     def own_severity(self) -> Severity:
@@ -49,6 +57,19 @@ class Diagnostic(NamedTuple):
         return self.finding.blocks != "nothing"
 
     @property
+    def code(self) -> Code:
+        """The branch of the rule that found it."""
+        return self.rule.branch(self.finding.code)[1]
+
+    @property
+    def manifest(self) -> Manifest | None:
+        """The manifest that it points into, unless it is about a file as such."""
+        at = self.finding.at
+        if isinstance(at, Field) and isinstance(at.source, Manifest):
+            return at.source
+        return None
+
+    @property
     def qualified_code(self) -> str:
         """`rule[code]`, as an ignore names it."""
         return f"{self.rule.name}[{self.finding.code}]" if self.finding.code else self.rule.name
@@ -57,7 +78,9 @@ class Diagnostic(NamedTuple):
     def key(self) -> tuple[str, Identity | None, str]:
         """What tells this finding from others, whatever becomes of file names and lines."""
         at, identity = self.finding.at, self.location.identity
-        detail = self.finding.fingerprint or (re.sub(r"\[\d+\]", "", str(at)) if isinstance(at, Field) else "")
+        detail = self.finding.fingerprint
+        if not detail and isinstance(at, Field):
+            detail = re.sub(r"\[\d+\]", "", str(at))
         if identity is None:
             file = self.location.file
             detail = f"{file.name.removeprefix(f'0000_50_{file.component}_')}:{detail}".removesuffix(":")
@@ -81,18 +104,24 @@ class Locator:
         return self._layouts[file]
 
     def diagnose(self, rule: Rule, finding: Finding) -> Diagnostic:
-        """Find the lines of a finding that has been weighed."""
+        """Find the lines of a finding."""
         related = tuple(self.locate(other.at, other.label, other.earlier) for other in finding.related)
-        return Diagnostic(
-            rule, finding.severity or rule.severity, finding, self.locate(finding.at, finding.label), related
-        )
+        location = self.locate(finding.at, finding.label)
+        if finding.offset is not None and isinstance(finding.at, Field) and location.region:
+            source = finding.at.source
+            before = finding.at.text[: finding.offset + 1]
+            region = self.layout(source.file).find_in_text(source.chunk, source.root + finding.at.path, before)
+            location = location._replace(region=region or location.region)
+        return Diagnostic(rule, finding.severity or rule.severity, finding, location, related)
 
     def locate(self, at: Field | Position, label: str = "", earlier: bool = False) -> Location:
         if isinstance(at, Position):
             return Location(at.file, self.layout(at.file).line(at.line, at.column), None, label)
         source = at.source
-        if getattr(source, "indexed", False):
+        if source.file.origin.is_index:
             return Location(source.file, None, source.identity, label)
-        if (place := (source.file, source.chunk, at.path, earlier)) not in self.regions:
-            self.regions[place] = self.layout(source.file).find(source.chunk, at.path, earlier)
+        path = source.root + at.path
+        place = (source.file, source.chunk, path, earlier)
+        if place not in self.regions:
+            self.regions[place] = self.layout(source.file).find(source.chunk, path, earlier)
         return Location(source.file, self.regions[place], source.identity, label)

@@ -1,112 +1,92 @@
 """Runs the rules, and filters their findings down to those that are reported."""
 
+import os
 from collections import Counter
 from functools import partial
-from typing import Literal, NamedTuple
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
-from payload_lint.engine.baseline import read_baseline, subtract
-from payload_lint.engine.evidence import reported_level, weigh
-from payload_lint.engine.families import run_families
 from payload_lint.engine.finding import SEVERITIES, Severity
-from payload_lint.engine.focus import (
-    as_it_applies,
-    brought,
+from payload_lint.engine.locations import Diagnostic, Locator
+from payload_lint.engine.result import Result
+from payload_lint.engine.rule import Rule
+from payload_lint.engine.running.families import run_families
+from payload_lint.engine.running.registry import all_rules
+from payload_lint.engine.running.selection import chosen_branches, chosen_in_full, configured_levels, selected_rules
+from payload_lint.engine.running.unused_ignore import unused_ignore
+from payload_lint.engine.triage.baseline import Baseline, read_baseline, subtract
+from payload_lint.engine.triage.evidence import reported_level, weigh
+from payload_lint.engine.triage.focus import (
     check_components,
+    for_installed_cluster,
     in_named_files,
+    new_findings,
     of_components,
     on_the_cluster,
 )
-from payload_lint.engine.folding import folded, joined, ungrouped
-from payload_lint.engine.ignores import apply_ignores, configured_ignores, inline_ignores
-from payload_lint.engine.locations import Diagnostic, Locator
-from payload_lint.engine.registry import all_rules
-from payload_lint.engine.rule import Rule
-from payload_lint.engine.secrets import without_secrets
-from payload_lint.engine.selection import chosen_in_full, configured_levels, selected_rules
-from payload_lint.engine.unused_ignore import unused_ignore
+from payload_lint.engine.triage.ignores import apply_ignores, configured_ignores, inline_ignores
+from payload_lint.engine.triage.merging import merge_by_cause, merge_by_group, under_exclusions, ungrouped
+from payload_lint.engine.triage.operands import across_variants, rests_on_unknown
+from payload_lint.engine.triage.reach import on_more_clusters
+from payload_lint.engine.triage.secrets import without_secrets
 from payload_lint.errors import LintError
 from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import LintTarget, load_side, load_target
+from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.manifest.field import Position
+from payload_lint.model.messages import named_in
 from payload_lint.model.payload import Payload
+from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.read.yaml.cache import NO_CACHE, Cache
 from payload_lint.util.parallel import Progress
 from payload_lint.util.wording import counted
 
-# Why a finding is not reported, in the words that follow its count.
-Reason = Literal[
-    "in other files", "of other components", "about other clusters", "ignored", "already there", "in the baseline"
-]
-
-
-class Result(NamedTuple):
-    """A finished run. `skipped` are the selected rules that lacked their input, and `crashes` are by rule name.
-
-    `hidden` has the findings that are not reported, and `unselected` the default rules that were turned off.
-    """
-
-    target: LintTarget
-    findings: list[Diagnostic]
-    ran: list[Rule]
-    skipped: list[Rule]
-    crashes: dict[str, str]
-    fail_on: str
-    hidden: dict[Reason, list[Diagnostic]]
-    unselected: list[Rule]
-
-    def fails(self, diagnostic: Diagnostic) -> bool:
-        """Whether a finding is at or above --fail-on."""
-        if self.fail_on == "blocking":
-            return diagnostic.blocking and diagnostic.severity == "error"
-        return self.fail_on != "never" and SEVERITIES.index(diagnostic.severity) <= SEVERITIES.index(self.fail_on)
-
-    @property
-    def exit_code(self) -> int:
-        return 2 if self.crashes else int(any(map(self.fails, self.findings)))
-
-    @property
-    def completed(self) -> set[str]:
-        """The names of the rules that ran to their end."""
-        return {rule.name for rule in self.ran} - self.crashes.keys()
-
-    def keeping(self, kept: list[Diagnostic], reason: Reason) -> "Result":
-        """The result with only some of its findings, and the others hidden for a reason."""
-        same = set(map(id, kept))
-        gone = [*self.hidden.get(reason, []), *(d for d in self.findings if id(d) not in same)]
-        return self._replace(findings=kept, hidden=self.hidden | ({reason: gone} if gone else {}))
-
 
 def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) -> Result:
     """Lint what the settings name, reading it from `tree`."""
     options = config.options
-    baseline = read_baseline(options.baseline, tree) if options.baseline is not None else Counter()
-    target = load_target(config, tree, partial(_while_reading, progress))
-    selected, levels = selected_rules(config), configured_levels(config)
+    baseline: Baseline = Counter()
+    if options.baseline is not None:
+        baseline = read_baseline(options.baseline, tree)
+    target = load_target(config, tree, partial(_while_reading, progress), find_starts=True)
+    selected = selected_rules(config)
+    levels = configured_levels(config)
     check_components(options.only_component, target.payload)
     result = _examine(target, selected, config, progress)
     if not result.ran:
         raise LintError("no rule is left to run" + "".join(f"; {r.name} needs --{r.requires}" for r in selected[:1]))
+    if options.previous_names and not any(rule.judges_updates for rule in result.ran):
+        target.notices.append("none of the rules that check --previous is selected")
+    if options.overrides is not None and all(rule.requires != "overrides" for rule in result.ran):
+        target.notices.append("none of the rules that check --overrides is selected")
 
-    for flag in ("previous", "overrides"):
-        if getattr(options, flag) is not None and all(rule.requires != flag for rule in result.ran):
-            target.notices.append(f"none of the rules that check --{flag} is selected")
-    new, stale = subtract(result.findings, baseline)
-    ran = result.completed
-    if _sees_everything(target, options) and (gone := sum(n for entry, n in stale.items() if entry.rule in ran)):
-        target.notices.append(
-            f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
-        )
-    result = result.keeping(new, "in the baseline")
+    result = _less_baseline(result, baseline, options)
     in_full = chosen_in_full(config)
-    new = [d for d in new if d.rule.name in in_full or d.rule.branch(d.finding.code)[1].default]
-    result = result._replace(findings=new).keeping(
-        [d for d in new if d.qualified_code not in options.ignore], "ignored"
-    )
+    is_chosen = chosen_branches(config)
+    result = result._replace(findings=[d for d in result.findings if is_chosen(d.rule, d.finding.code)])
+    result = result.keeping([d for d in result.findings if d.qualified_code not in options.ignore], "ignored")
     if options.since is not None:
-        result = result.keeping(_new_since(options.since, result, config, tree), "already there")
-    return result._replace(findings=folded(_at_configured_levels(result.findings, levels, target.notices), in_full))
+        result = result.keeping(_new_since(options.since, result, config, tree), "not-new")
+    findings = _at_configured_levels(result.findings, levels, target.notices)
+    result = result._replace(findings=_failure_first(_merged(findings, in_full), target))
+    result = result.keeping(of_components(result.findings, options.only_component), "other-component")
+    hidden = dict(result.hidden)
+    for reason in ("other-file", "other-cluster"):  # these count as they would in a full run
+        chosen = [d for d in hidden.get(reason, ()) if is_chosen(d.rule, d.finding.code)]
+        hidden[reason] = _merged(merge_by_group(chosen), in_full)
+    return result._replace(hidden={reason: found for reason, found in hidden.items() if found})
+
+
+def _merged(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
+    return merge_by_cause(under_exclusions(findings, in_full), in_full)
+
+
+def _failure_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
+    """What concerns the objects that a cluster says it is stuck at comes first."""
+    complaints = target.cluster.complaints if target.cluster else []
+    stuck = {one for condition in complaints for one in named_in(condition["message"].text, target.payload.variants)}
+    return sorted(findings, key=lambda d: stuck.isdisjoint(place.identity for place in (d.location, *d.related)))
 
 
 def _while_reading(progress: Progress | None, what: str, done: int, total: int) -> None:
@@ -118,39 +98,77 @@ def _while_reading(progress: Progress | None, what: str, done: int, total: int) 
 
 def _examine(target: LintTarget, selected: list[Rule], config: Config, progress: Progress | None = None) -> Result:
     """The findings that are in focus and not ignored, in the order of their files."""
-    payload, options, locator = target.payload, config.options, Locator()
-    skipped = [rule for rule in selected if rule.requires and getattr(payload, rule.requires) is None]
+    options, locator = config.options, Locator()
+    skipped = [rule for rule in selected if rule.lacks_input(target.payload)]
     unselected = [rule for rule in all_rules().values() if rule.default and rule not in selected]
     rules = [rule for rule in selected if rule not in skipped]
-    result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected)
-    ignores = list(configured_ignores(config.source["ignore"], config.base))
+    result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected, options)
 
-    cache = config.cache if options.index_file is None else NO_CACHE  # the cache knows only the shipped indexes
-    apart = [rule for rule in rules if target.overridden and rule.requires == "overrides"]
-    findings = _run_rules(
-        payload, [rule for rule in rules if rule not in apart], result.crashes, locator, cache, progress
-    )
-    findings += _run_rules(target.overridden, apart, result.crashes, locator) if target.overridden else []
-    result = result._replace(findings=_caused_by_component(findings, result, locator))
-    result = result.keeping(in_named_files(result.findings, target), "in other files")
-    result = result.keeping(of_components(result.findings, options.only_component), "of other components")
-    result = result.keeping(on_the_cluster(result.findings, target), "about other clusters")
+    result = result._replace(findings=_all_findings(result, config, locator, progress))
+    result = result.keeping(in_named_files(result.findings, target), "other-file")
+    result = result.keeping(on_the_cluster(result.findings, target), "other-cluster")
+    result, unused_ignores = _less_ignores(result, config, locator)
 
-    override_files = {override.at.source.file for override in payload.overrides or []}
-    ignores += inline_ignores([*target.given.files, *override_files], locator)
-    ran = result.completed
-    kept, unused = apply_ignores(result.findings, ignores, ran)
-    result = result.keeping(kept, "ignored")
-    kept = joined(kept)
-    if any(diagnostic.finding.fix for diagnostic in kept):
+    findings = merge_by_group(result.findings)
+    if any(diagnostic.finding.fix for diagnostic in findings):
         from payload_lint.engine.fixes.safety import with_risks
 
-        kept = with_risks(kept, payload)
-    if _sees_everything(target, options) and unused_ignore.name in ran:
-        rule = all_rules()[unused_ignore.name]
-        kept += [locator.diagnose(rule, weigh(rule, finding, payload)) for finding in unused]
-    kept.sort(key=lambda d: (d.location.file.path, d.location.region or (), d.rule.name, d.finding.message))
-    return result._replace(findings=[as_it_applies(diagnostic, target) for diagnostic in kept])
+        findings = with_risks(findings, target.payload)
+    findings += unused_ignores
+    if target.installed:
+        findings = [for_installed_cluster(diagnostic) for diagnostic in findings]
+    findings.sort(key=lambda d: (d.location.file.path, d.location.region or (), d.rule.name, d.finding.message))
+    return result._replace(findings=findings)
+
+
+def _all_findings(result: Result, config: Config, locator: Locator, progress: Progress | None) -> list[Diagnostic]:
+    """The rules about overrides judge the cluster that the overrides are of, if their file describes it."""
+    target = result.target
+    cache = config.cache
+    if config.options.index_file is not None:
+        cache = NO_CACHE  # the cache knows only the shipped indexes
+    apart = [rule for rule in result.ran if target.overridden and rule.requires == "overrides"]
+    others = [rule for rule in result.ran if rule not in apart]
+    findings = _run_rules(target.payload, others, result.crashes, locator, cache, progress)
+    if target.overridden:
+        findings += _run_rules(target.overridden, apart, result.crashes, locator)
+    return [_in_a_file(diagnostic, target, locator) for diagnostic in _caused_by_component(findings, result, locator)]
+
+
+def _in_a_file(diagnostic: Diagnostic, target: LintTarget, locator: Locator) -> Diagnostic:
+    """A finding about an object that only an index has is shown where the linted files start."""
+    place = diagnostic.location
+    if place.region is not None:
+        return diagnostic
+    top = locator.locate(Position(target.given.files[0]))
+    shown = place._replace(file=top.file, region=top.region and top.region._replace(source=""))
+    return diagnostic._replace(location=shown, related=(place._replace(label="it is here"), *diagnostic.related))
+
+
+def _less_ignores(result: Result, config: Config, locator: Locator) -> tuple[Result, list[Diagnostic]]:
+    """The result without what is ignored, and a finding for each ignore that is sure to be unused."""
+    target = result.target
+    override_files = {override.at.source.file for override in target.payload.cvo.overrides or []}
+    ignores = [
+        *configured_ignores(config.source["ignore"], config.base),
+        *inline_ignores([*target.own_files, *override_files], locator),
+    ]
+    kept, unused = apply_ignores(result.findings, ignores, result.conclusive)
+    result = result.keeping(kept, "ignored")
+    if not _sees_everything(target, config.options) or unused_ignore.name not in result.completed:
+        return result, []
+    rule = all_rules()[unused_ignore.name]
+    return result, [weigh(locator.diagnose(rule, finding), target.payload) for finding in unused]
+
+
+def _less_baseline(result: Result, baseline: Baseline, options: Options) -> Result:
+    new, unmatched = subtract(result.findings, baseline)
+    conclusive = result.conclusive
+    gone = sum(count for entry, count in unmatched.items() if entry.rule in conclusive)
+    if gone and _sees_everything(result.target, options):
+        notice = f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
+        result.target.notices.append(notice)
+    return result.keeping(new, "baseline")
 
 
 def _sees_everything(target: LintTarget, options: Options) -> bool:
@@ -159,9 +177,13 @@ def _sees_everything(target: LintTarget, options: Options) -> bool:
 
 def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[Diagnostic]:
     target = result.target
-    side = read_side("--since", where, config, tree, target.payload.release.name, merge_base=True)
+    side = read_side("--since", where, config, tree, target.payload.release.name, merge_base="HEAD")
+    if side.given and _paths_on_disk(side.given) == _paths_on_disk(target.given):
+        target.notices.append(f"--since: {where} is the very same as what is linted, so no finding can count as new")
+    if not result.findings:
+        return []
     try:
-        other = load_side(side, target, config, tree) if result.findings else None
+        other = load_side(side, target, config, tree)
     except LintError as error:
         other = None
         target.notices.append(f"--since: every finding counts as new, since {where} cannot be linted: {error}")
@@ -169,9 +191,21 @@ def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[D
         return result.findings
     reporting = {diagnostic.rule.name for diagnostic in result.findings}
     rules = [rule for rule in result.ran if rule.name in reporting or unused_ignore.name in reporting]
-    before = ungrouped(_examine(other, rules, config).findings)
-    new = set(map(id, brought(ungrouped(result.findings), before, target)))
+    findings = ungrouped(result.findings)
+    new = set(map(id, new_findings(findings, ungrouped(_examine(other, rules, config).findings), target)))
+    known = [diagnostic for diagnostic in findings if id(diagnostic) not in new]
+    new.update(map(id, on_more_clusters(known, target, other, _found_on)))
     return [diagnostic for diagnostic in result.findings if not new.isdisjoint(map(id, ungrouped([diagnostic])))]
+
+
+def _paths_on_disk(given: Input) -> set[str]:
+    return {os.path.realpath(file.path) for file in given.files if not file.ref}
+
+
+def _found_on(cluster: Cluster, target: LintTarget, rules: list[Rule]) -> list[Diagnostic]:
+    """What some rules find on one cluster."""
+    narrowed = target._replace(payload=target.payload.on_cluster(cluster))
+    return on_the_cluster(_run_rules(narrowed.payload, rules, {}, Locator()), narrowed)
 
 
 def _at_configured_levels(
@@ -182,9 +216,7 @@ def _at_configured_levels(
     ]
     unraised = Counter(d.rule.name for d in findings if levels.get(d.rule.name) not in (None, d.severity))
     for name, count in unraised.items():
-        notices.append(
-            f'the config does not raise {counted(count, "finding")} of "{name}", since the evidence is short of proof'
-        )
+        notices.append(f'the config does not raise {counted(count, "finding")} of "{name}", as they are not proven')
     return findings
 
 
@@ -196,14 +228,17 @@ def _run_rules(
     cache: Cache = NO_CACHE,
     progress: Progress | None = None,
 ) -> list[Diagnostic]:
-    outcomes = run_families(payload, rules, locator, cache, progress)
+    """The findings in the origins that each rule checks, without repeats."""
+    runs = run_families(payload, rules, locator, cache, progress)
     found: dict[object, Diagnostic] = {}
     for rule in rules:
-        findings, crash = outcomes[rule.name]
+        findings, crash = runs[rule.name]
         try:
-            for diagnostic in (without_secrets(locator.diagnose(rule, weigh(rule, f, payload))) for f in findings):
+            for diagnostic in _in_its_origins(rule, [locator.diagnose(rule, finding) for finding in findings]):
+                diagnostic = without_secrets(weigh(diagnostic, payload))
                 file, *where = diagnostic.location  # a template has a file for each profile, all of one path
-                found.setdefault((rule.name, file.path, file.ref, *where, diagnostic.finding.message), diagnostic)
+                key = (rule.name, file.path, file.ref, *where, diagnostic.finding.message)
+                found[key] = min(found.get(key, diagnostic), diagnostic, key=_weight)
         except Exception as error:
             crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
         if crash:
@@ -211,10 +246,22 @@ def _run_rules(
     return list(found.values())
 
 
+def _in_its_origins(rule: Rule, findings: list[Diagnostic]) -> list[Diagnostic]:
+    findings = [d for d in findings if d.location.file.origin.name in rule.origins and not rests_on_unknown(d)]
+    in_operands = [diagnostic for diagnostic in findings if diagnostic.location.file.origin.is_operand]
+    return [*(d for d in findings if not d.location.file.origin.is_operand), *across_variants(in_operands)]
+
+
+def _weight(diagnostic: Diagnostic) -> tuple[int, bool]:
+    """Two starts may show the same fault. The graver finding counts, and then the one that is proven."""
+    return SEVERITIES.index(diagnostic.severity), diagnostic.assumes is not None
+
+
 def _caused_by_component(findings: list[Diagnostic], result: Result, locator: Locator) -> list[Diagnostic]:
     """Of the rest of a payload that a component is put into, only what the component breaks is reported."""
     target = result.target
-    rest = set(target.payload.files) - set(target.given.files)
+    own = {file.path for file in target.given.files}
+    rest = {file for file in target.payload.files if file.path not in own}
     reporting = {diagnostic.rule.name for diagnostic in findings if diagnostic.location.file in rest}
     if not target.unchanged or not reporting:
         return findings

@@ -33,7 +33,7 @@ def infer_component(linted: set[Identity], release: Holdings) -> str:
     return UNKNOWN_COMPONENT
 
 
-def is_whole(linted: set[Identity], known: set[Identity], declared: bool = True) -> bool:
+def seems_complete(linted: set[Identity], known: set[Identity], declared: bool = True) -> bool:
     """Whether the linted files hold most of a component's objects, so that what they lack was removed.
 
     It takes more where no config or Dockerfile has `declared` that the files are all that ships.
@@ -46,15 +46,15 @@ def is_whole(linted: set[Identity], known: set[Identity], declared: bool = True)
 def is_main_directory(linted: set[Identity], known: set[Identity]) -> bool:
     """Whether the linted files likely stand for the component: they are most of it, or have its ClusterOperator."""
     shared = {identity for identity in known & linted if identity.kind != CRD}
-    return is_whole(linted, known) or (len(shared) > 2 and any(i.kind == "ClusterOperator" for i in shared))
+    return seems_complete(linted, known) or (len(shared) > 2 and any(i.kind == "ClusterOperator" for i in shared))
 
 
-def rest_of_index(index: Index, linted: set[Identity], component: str, whole: bool) -> Selection:
+def rest_of_index(index: Index, linted: set[Identity], component: str, is_main: bool) -> Selection:
     """The index entries that the linted files neither replace nor, being the whole component, have dropped."""
 
     def stays(file: dict[str, Any], entry: dict[str, Any]) -> bool:
         identity = identity_of(entry)
-        return identity not in linted and not (whole and file["component"] == component and identity.kind != CRD)
+        return identity not in linted and not (is_main and file["component"] == component and identity.kind != CRD)
 
     return select_entries(index, stays)
 
@@ -64,15 +64,15 @@ def replaced_files(
     manifests: Sequence[Manifest],
     own: Sequence[SourceFile],
     linted: set[Identity],
-    whole: bool,
+    is_main: bool,
 ) -> set[SourceFile]:
     """The files of a payload that a component's files supersede: by name, or because it renamed or deleted them."""
-    names, component = {file.name for file in own if file.loaded}, own[0].component
+    names, component = {file.name for file in own if file.loaded and not file.origin.is_operand}, own[0].component
     gone = {file for file in files if file.name in names}
     for manifest in manifests:
         if manifest.file.component == component:
             # Ownership is a guess unless oc's prefix shows it, and a wrong guess must not hide another's manifest.
             surely_own = manifest.file.name.startswith(f"0000_50_{component}_") and not manifest.is_a(CRD)
-            if manifest.identity in linted or (whole and (surely_own or manifest.is_a("Namespace"))):
+            if manifest.identity in linted or (is_main and (surely_own or manifest.is_a("Namespace"))):
                 gone.add(manifest.file)
     return gone

@@ -6,18 +6,21 @@ from collections.abc import Iterable, Iterator
 from payload_lint.config.install_config import from_install_config
 from payload_lint.config.running_cluster import ClusterObjects, from_cluster_version, ignored_settings
 from payload_lint.errors import LintError
+from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.index.entries import indexed_gates
+from payload_lint.model.index.entries import indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.field import Document, Field, first_document
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import EXTENSIONS, SourceFile
 from payload_lint.read.files.tree import Tree
-from payload_lint.release.index import Index
+from payload_lint.release.facts import version_numbers
+from payload_lint.release.index import Index, shipped_index
 
 # A must-gather has a directory for each image. It keeps a resource in one list, or in a file for each object.
 _GATHERED = [f"{depth}cluster-scoped-resources/config.openshift.io" for depth in ("", "*/", "*/*/")]
-_RESOURCES = ("clusterversions", "featuregates", "infrastructures")
+_RESOURCES = ("clusterversions", "featuregates", "infrastructures", "clusteroperators")
 
 
 def read_cluster(path: str, tree: Tree, notices: list[str]) -> ClusterObjects:
@@ -28,16 +31,31 @@ def read_cluster(path: str, tree: Tree, notices: list[str]) -> ClusterObjects:
         objects = _objects([read_settings(path, tree, several=True)])
     versions = _named(objects, "ClusterVersion")
     if not versions:
-        if not (configs := [one for one in objects if "kind" not in one]):
+        config = _one_of([one for one in objects if "kind" not in one], "install config", notices)
+        if config is None:
             raise LintError(f"--cluster: {path} holds no ClusterVersion and no install config")
-        return ClusterObjects(configs[0])
+        return ClusterObjects(config)
     if len({version["spec"]["clusterID"].text for version in versions}) > 1:
         raise LintError(f"--cluster: {path} holds the ClusterVersions of several clusters; name one file")
-    gates = _named(objects, "FeatureGate") or _gate_beside(path, tree, notices)
-    if not gates:
+    main = _one_of(versions, "ClusterVersion", notices) or versions[0]
+    gate, infrastructure = (
+        _one_of(_named(objects, kind) or _beside(path, kind, tree, notices), kind, notices)
+        for kind in ("FeatureGate", "Infrastructure")
+    )
+    if gate is None:
         notices.append(f"--cluster: no FeatureGate goes with {path}, so the default feature set is assumed")
-    notices += ignored_settings(versions[0])
-    return ClusterObjects(versions[0], *(next(iter(some), None) for some in (gates, _named(objects, "Infrastructure"))))
+    notices += ignored_settings(main)
+    return ClusterObjects(main, gate, infrastructure, tuple(_named(objects, "ClusterOperator")))
+
+
+def _one_of(candidates: list[Field], noun: str, notices: list[str]) -> Field | None:
+    """The first. A must-gather may hold an object twice, with other metadata."""
+    contents = [{key: at.value for key, at in one.items() if key != "metadata"} for one in candidates]
+    if any(content != contents[0] for content in contents):
+        notices.append(
+            f"--cluster: there are several {noun}s that differ, and {candidates[0].source.file.path} is used"
+        )
+    return candidates[0] if candidates else None
 
 
 def read_install_config(path: str, tree: Tree) -> ClusterObjects:
@@ -51,31 +69,56 @@ def cluster_version_in(file: SourceFile) -> Field | None:
     return next(iter(_named(_objects([file]), "ClusterVersion")), None)
 
 
-def narrowed(solver: Solver, objects: ClusterObjects, index: Index | None, notices: list[str]) -> Solver:
+def narrowed(
+    solver: Solver, objects: ClusterObjects, index: Index | None, manifests: Iterable[Manifest], notices: list[str]
+) -> Solver:
     """A solver for one cluster. An extract made with --included has no gate table, so the index's is used."""
-    informed = solver if solver.gates.known or not index else Solver(solver.release, indexed_gates(index))
-    if objects.is_running:
-        return Solver(solver.release, informed.gates, from_cluster_version(objects, informed))
-    return Solver(solver.release, informed.gates, from_install_config(objects.main, informed, notices))
+    informed, release = solver, solver.release
+    if index and not solver.gates.known:
+        informed = Solver(release, indexed_gates(index))
+    if not objects.is_running:
+        return Solver(release, informed.gates, from_install_config(objects.main, informed, notices))
+    cluster, runs = from_cluster_version(objects, informed), objects.release_name
+    if runs and runs != release.name:
+        is_ahead = version_numbers(runs) > version_numbers(release.name)
+        advice = "give the files of that release" if is_ahead else "it is judged as it will be after the update"
+        notices.append(f"--cluster: the cluster is at {objects.version}, and the files are of {release}; {advice}")
+        if not is_ahead:
+            cluster = _with_implicit_capabilities(cluster, runs, manifests, informed)
+    return Solver(release, informed.gates, cluster)
+
+
+def _with_implicit_capabilities(cluster: Cluster, runs: str, manifests: Iterable[Manifest], solver: Solver) -> Cluster:
+    """An update turns on each capability that an object which the cluster already has now names."""
+    index = shipped_index(runs)
+    olds = indexed_manifests(index, select_entries(index, lambda *_: True), {}) if index else ()
+    present = {old.identity for old in olds if old.condition.holds(cluster)}
+    wanted = set(cluster.capabilities)
+    for manifest in manifests:
+        if manifest.identity in present and manifest.condition.without_capabilities.holds(cluster):
+            wanted |= manifest.condition.capabilities
+    capabilities = solver.least_capabilities(cluster.profile, cluster.gates, frozenset(wanted))
+    return cluster._replace(capabilities=capabilities)
 
 
 def _in_directory(directory: str, tree: Tree) -> list[str]:
     homes = [home for pattern in _GATHERED for home in expand_glob(tree, directory, pattern)]
     patterns = [pattern for name in _RESOURCES for pattern in (f"{name}.yaml", f"{name}/*.yaml")]
     gathered = [path for home in homes for pattern in patterns for path in expand_glob(tree, home, pattern)]
-    signs = (b"ClusterVersion", b"FeatureGate", b"Infrastructure", b"baseDomain")
+    signs = (b"ClusterVersion", b"FeatureGate", b"Infrastructure", b"ClusterOperator", b"baseDomain")
     return gathered or [file.path for file in _mentioning(directory, tree, signs)]
 
 
-def _gate_beside(path: str, tree: Tree, notices: list[str]) -> list[Field]:
+def _beside(path: str, kind: str, tree: Tree, notices: list[str]) -> list[Field]:
     if tree.is_directory(path):
         return []
-    files = _mentioning(os.path.dirname(path), tree, [b"FeatureGate"])
-    gates = _named(_objects(file.replace(decoded=file.decode(file.data)) for file in files), "FeatureGate")
-    if len(gates) > 1:
-        raise LintError(f"--cluster: several FeatureGates lie beside {path}; put the right one into that file")
-    notices += [f"--cluster: the feature set is from {gate.source.file.path}" for gate in gates]
-    return gates
+    files = _mentioning(os.path.dirname(path), tree, [kind.encode()])
+    found = _named(_objects(file.replace(decoded=file.decode(file.data)) for file in files), kind)
+    if len(found) > 1:
+        raise LintError(f"--cluster: several {kind}s lie beside {path}; put the right one into that file")
+    taken = "the feature set" if kind == "FeatureGate" else "the topology"
+    notices += [f"--cluster: {taken} is from {one.source.file.path}" for one in found]
+    return found
 
 
 def _mentioning(directory: str, tree: Tree, signs: Iterable[bytes]) -> Iterator[SourceFile]:

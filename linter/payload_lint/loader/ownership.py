@@ -29,33 +29,58 @@ def infer_owners(
     of like name, preferably the one whose namespace they use. `known`, the release index's owners by file name,
     overrules such a guess, and the release's facts overrule everything.
     """
-    tags = {tag.pull_spec: tag.name for tag in images.tags} if images else {}
-    names = set(tags.values())
     nodes = grouped((file for file in files if file.loaded), _node)
-    contents = grouped(manifests, lambda manifest: _node(manifest.file))
-    owners = {node: owner for node in nodes if (owner := _evident_owner(node, contents.get(node, []), tags, names))}
-
-    deployments = ((m, owner) for node, owner in owners.items() for m in contents.get(node, []) if m.is_a("Deployment"))
-    hosts = {deployment.namespace: owner for deployment, owner in reversed(list(deployments)) if deployment.namespace}
-    # Of images with the same stem, an operator's is the one that ships manifests.
-    candidates = [(node[1], owner) for node, owner in owners.items()] + [(owner, owner) for owner in owners.values()]
-    candidates += [(name, name) for name in sorted(names, key=lambda name: ("operator" not in name, name))]
-    namesakes = grouped(candidates, lambda candidate: _stem(candidate[0]))
-    components: dict[SourceFile, str] = {}
-    facts = [
+    clues = _Clues(nodes, manifests, images)
+    stated = [
         (re.compile("|".join(map(translate, entry["names"]))), entry["component"])
         for entry in release.entries("ownership/shipped_by")
     ]
+    components: dict[SourceFile, str] = {}
     for node, members in nodes.items():
-        # An underscore may have cut the name short, as in 0000_10_openshift_service-ca_.
-        stems = [_stem(name) for name in (node[1], *members[0].name.split("_")[3:-1][:1])]
-        by_name = [owner for stem in stems for _, owner in namesakes.get(stem, [])]
-        by_namespace = _commonest(hosts.get(manifest.namespace) for manifest in contents.get(node, []))
-        guess = (by_namespace if by_namespace in by_name or not by_name else by_name[0]) or node[1]
+        guess = clues.likely_owner(node, members[0])
         for file in members:
-            stated = next((owner for pattern, owner in facts if pattern.match(file.name)), None)
-            components[file] = CVO if file.from_cvo else stated or owners.get(node) or known.get(file.name, guess)
+            stated_owner = next((owner for pattern, owner in stated if pattern.match(file.name)), None)
+            if file.origin.is_cvos_own:
+                components[file] = CVO
+            else:
+                components[file] = stated_owner or clues.evident_owners.get(node) or known.get(file.name, guess)
     return components
+
+
+class _Clues:
+    """The nodes whose owners are evident, and the names and namespaces by which those suggest the owners of others."""
+
+    def __init__(
+        self, nodes: Iterable[NodeName], manifests: Sequence[Manifest], images: ImageReferences | None
+    ) -> None:
+        tags = {tag.pull_spec: tag.name for tag in images.tags} if images else {}
+        names = set(tags.values())
+        self._contents = grouped(manifests, lambda manifest: _node(manifest.file))
+        self.evident_owners: dict[NodeName, str] = {}
+        self._owner_of_namespace: dict[str, str] = {}
+        for node in nodes:
+            contents = self._contents.get(node, [])
+            owner = _evident_owner(node, contents, tags, names)
+            if owner:
+                self.evident_owners[node] = owner
+                for manifest in contents:
+                    if manifest.is_a("Deployment") and manifest.namespace:
+                        self._owner_of_namespace.setdefault(manifest.namespace, owner)
+        candidates = [(name, owner) for (_, name), owner in self.evident_owners.items()]
+        candidates += [(owner, owner) for owner in self.evident_owners.values()]
+        # Of images with the same stem, an operator's is the one that ships manifests.
+        candidates += [(name, name) for name in sorted(names, key=lambda name: ("operator" not in name, name))]
+        self._namesakes = grouped(candidates, lambda candidate: _stem(candidate[0]))
+
+    def likely_owner(self, node: NodeName, first_file: SourceFile) -> str:
+        _, name = node
+        # An underscore may have cut the name short, as in 0000_10_openshift_service-ca_.
+        names = [name, *first_file.name.split("_")[3:-1][:1]]
+        by_name = [owner for one in names for _, owner in self._namesakes.get(_stem(one), [])]
+        by_namespace = _commonest(self._owner_of_namespace.get(m.namespace) for m in self._contents.get(node, []))
+        if by_name and by_namespace not in by_name:
+            return by_name[0]
+        return by_namespace or name
 
 
 def _evident_owner(node: NodeName, manifests: list[Manifest], tags: dict[str, str], names: set[str]) -> str | None:

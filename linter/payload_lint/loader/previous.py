@@ -1,55 +1,32 @@
 """What clusters update from, and so what they already have."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
 from payload_lint.loader.payload_builder import PayloadBuilder
-from payload_lint.loader.release_choice import stated_version
+from payload_lint.loader.release_choice import ChosenRelease, stated_release, stated_version
 from payload_lint.loader.sides import read_side
 from payload_lint.model.conditions.condition import DEFAULT, Condition
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.index.entries import indexed_gates, indexed_manifests, select_entries
+from payload_lint.model.cvo import Start
+from payload_lint.model.index.entries import IndexEntry, indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, UNKNOWN_COMPONENT
 from payload_lint.model.needs.needs import provided_by
-from payload_lint.model.payload import Payload, Previous
+from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import Tree
+from payload_lint.read.yaml.cache import Preloaded
 from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
 from payload_lint.release.index import shipped_index
 from payload_lint.util.wording import counted, listed
 
 _TRACKED_KINDS = (CRD, "Namespace", "NetworkPolicy")  # whether these are new decides whether their order matters
-
-
-def load_previous(
-    where: str, tree: Tree, given: Input, config: Config, release: Release, notices: list[str]
-) -> Previous:
-    """Read a directory or an image, or what is `given` as it was at a git ref."""
-    old, clue = read_side("--previous", where, config, tree, release.name)
-    if old is None:
-        raise LintError(f"--previous: at {where}: no manifests found")
-    # That a commit on the way to a release has its number does not make it a patch release.
-    version = clue.version if clue and not (clue.may_lag and nearest_release(clue.version) == release.name) else None
-    builder = PayloadBuilder(Release(nearest_release(version)) if version else release, None, cache=config.cache)
-    component = given.files[0].component if given.form == "component" else None
-    if old.form != "component":
-        contents = builder.whole(builder.owned(old.files))
-        if component == UNKNOWN_COMPONENT:
-            notices.append("--previous is a whole payload; give --component to learn what this component dropped")
-    elif component:
-        contents = builder.component(old.files, component)
-    else:
-        raise LintError(f"--previous: {where} is not a payload (no {RELEASE_METADATA}), but what is linted is one")
-    payload = Payload(Solver(builder.release, contents.gates), contents.files, contents.loaded, [], contents.complete)
-    if broken := payload.broken_files:
-        notices.append(f"--previous: {counted(len(broken), 'file')} did not load in full, such as {broken[0].path}")
-    notices += [f"--previous {remark}" for remark in remarks(old, given, builder.release, release)]
-    return Previous(payload, same_minor=builder.release.name == release.name if version else None)
 
 
 def remarks(old: Input, new: Input, before: Release, after: Release) -> Iterator[str]:
@@ -67,31 +44,116 @@ def remarks(old: Input, new: Input, before: Release, after: Release) -> Iterator
         yield "has the same files as the other side, so there is no change to judge"
 
 
-def existed_before(release: Release, previous: Previous | None) -> Callable[[Identity], bool]:
+def existed_before(release: Release, starts: Sequence[Start[Payload]]) -> Callable[[Identity], bool]:
     """A test of whether clusters that update already have an object or a kind.
 
-    --previous decides. For namespaces, kinds and NetworkPolicies outside it, the index of the release before does.
-    What only a preview feature set had is new to the clusters that can update.
+    The oldest start whose files are at hand decides. For what lies outside it, the index of its release does. What
+    only a preview feature set had is new to the clusters that can update.
     """
+    previous = next((start for start in starts if start.source != "index"), None)
     by_default = Condition(feature_sets=frozenset([DEFAULT]))
+    earlier = release if previous and previous.same_minor else release.previous
 
     @cache
-    def indexed() -> set[Identity] | None:
-        earlier = release if previous and previous.same_minor else release.previous
-        if not earlier or not (index := shipped_index(earlier.name)):
+    def indexed(only_tracked: bool) -> set[Identity] | None:
+        index = earlier and shipped_index(earlier.name)
+        if not earlier or not index:
             return None
         solver = Solver(earlier, indexed_gates(index))
-        selection = select_entries(index, lambda _, entry: entry["id"][1] in _TRACKED_KINDS)
-        manifests = indexed_manifests(index, selection, {})
-        return {
-            target for m in manifests if solver.find_cluster([m.condition, by_default]) for target in provided_by(m)
-        }
+        own = {file.component for file in previous.payload.files} if previous else set()
+
+        def wanted(file: IndexEntry, entry: IndexEntry) -> bool:
+            return entry["id"][1] in _TRACKED_KINDS or not (only_tracked or file["component"] in own)
+
+        manifests = indexed_manifests(index, select_entries(index, wanted), {})
+        return {t for m in manifests if solver.find_cluster([m.condition, by_default]) for t in provided_by(m)}
 
     def existed(target: Identity) -> bool:
-        if previous and ((providers := previous.payload.providers.of(target)) or previous.payload.complete):
-            return any(previous.payload.solver.find_cluster([provider.condition, by_default]) for provider in providers)
-        if target.name and target.kind not in _TRACKED_KINDS:
-            return previous is None
-        return (known := indexed()) is None or target in known
+        is_tracked = not target.name or target.kind in _TRACKED_KINDS
+        if previous:
+            conditions = previous.payload.providers.conditions(target)
+            if conditions or previous.payload.is_full_payload:
+                return any(previous.payload.solver.find_cluster([one, by_default]) for one in conditions)
+        elif not is_tracked:
+            return True
+        known = indexed(only_tracked=is_tracked)
+        return known is None or target in known
 
     return existed
+
+
+class StartLoader:
+    """Loads what clusters update from, to go with what is linted."""
+
+    def __init__(self, given: Input, chosen: ChosenRelease, config: Config) -> None:
+        self._given = given
+        self._release = chosen.release
+        self.version = stated_release(given) or chosen.clue.version
+        self._cache = Preloaded(((f.data, f.dialect, f.decoded) for f in given.files if f.is_read), config.cache)
+        self._component = given.files[0].component if given.form == "component" else None
+
+    def load(self, old: Input, name: str, version: str | None) -> Start[Payload]:
+        """`version` is the minor release of the old files, if that is known."""
+        release = Release(nearest_release(version)) if version else self._release
+        builder = PayloadBuilder(release, None, cache=self._cache)
+        if old.form != "component":
+            contents = builder.full_payload(builder.owned(old.files))
+        elif self._component:
+            contents = builder.component(old.files, self._component)
+        else:
+            raise LintError(f"--previous: {name} is not a payload (no {RELEASE_METADATA}), but what is linted is one")
+        solver = Solver(release, contents.gates)
+        payload = Payload(solver, contents.files, contents.loaded, [], contents.is_full_payload)
+        return Start(payload, version == self.version if version else None, name, version)
+
+
+def named_starts(
+    names: Sequence[str], tree: Tree, given: Input, chosen: ChosenRelease, config: Config, notices: list[str]
+) -> list[Start[Payload]]:
+    """Read what --previous names: directories, images, or what is `given` as it was at git refs."""
+    loader = StartLoader(given, chosen, config)
+    sides: list[tuple[Input, Start[Payload]]] = []
+    for name in dict.fromkeys(names):
+        old, clue = read_side("--previous", name, config, tree, chosen.release.name)
+        if old is None:
+            raise LintError(f"--previous: at {name}: no manifests found")
+        version = clue.version if clue else None
+        if clue and clue.may_lag and clue.version == loader.version:
+            version = None  # that a commit on the way to a release has its number does not make it a patch release
+        start = loader.load(old, name, version)
+        notices += _loading_notices(old, start.payload, given)
+        sides.append((old, start))
+    if all(start.release for _, start in sides):
+        sides.sort(key=lambda side: _version_order(side[0], side[1].release or ""))
+    inputs = [*((old, start.payload.release) for old, start in sides), (given, chosen.release)]
+    for (old, before), (new, after) in pairwise(inputs):
+        notices += [f"--previous {remark}" for remark in remarks(old, new, before, after)]
+    return in_one_step([start for _, start in sides], loader.version)
+
+
+def _loading_notices(old: Input, payload: Payload, given: Input) -> Iterator[str]:
+    if old.form != "component" and given.form == "component" and given.files[0].component == UNKNOWN_COMPONENT:
+        yield "--previous is a whole payload; give --component to learn what this component dropped"
+    broken = payload.broken_files
+    if broken:
+        yield f"--previous: {counted(len(broken), 'file')} did not load in full, such as {broken[0].path}"
+
+
+def _version_order(old: Input, minor: str) -> tuple[int, ...]:
+    """A branch, which has no patch number, comes after every build of its release."""
+    patch = re.match(r"[0-9]+\.[0-9]+\.([0-9]{1,4})", stated_version(old))
+    return *version_numbers(minor), int(patch[1]) if patch else 10_000
+
+
+def in_one_step(chain: list[Start[Payload]], version: str) -> list[Start[Payload]]:
+    """Those of a chain from which a cluster updates directly, each with what comes before it.
+
+    They are the last, any other of the same minor release, and those of the latest minor release before that.
+    """
+    older = [start.release for start in chain if start.release not in (None, version)]
+    direct = {version, *older[-1:]}
+    return [
+        start._replace(earlier=tuple(chain[:position]))
+        for position, start in enumerate(chain)
+        if start is chain[-1] or start.release in direct
+    ]

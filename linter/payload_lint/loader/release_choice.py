@@ -1,5 +1,7 @@
 """Which release to lint for."""
 
+from typing import NamedTuple
+
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
 from payload_lint.loader.branches import Clue, release_of_checkout
@@ -14,22 +16,28 @@ from payload_lint.release.index import Index, shipped_index
 _LEAST_LIKENESS = 0.2
 
 
-def pick_release(
-    given: Input, config: Config, index: Index | None, tree: Tree, notices: list[str]
-) -> tuple[Release, str]:
-    """The release, and where it was learnt if that is not plain."""
+class ChosenRelease(NamedTuple):
+    """The facts to lint with, and the clue to the release. Its minor version may be one that we have no facts for."""
+
+    release: Release
+    clue: Clue
+
+
+def pick_release(given: Input, config: Config, index: Index | None, tree: Tree, notices: list[str]) -> ChosenRelease:
     stated, newest = stated_release(given), known_releases()[-1]
-    origin = ""
     if config.options.release is not None:
         clue = Clue(config.options.release, "")
-    elif stated or index:
-        clue = Clue(stated or (index.release if index else ""), "")
+    elif stated:
+        clue = Clue(stated, "")
+    elif index:
+        clue = Clue(index.release, "")
     elif given.form == "component":
-        clue, origin = release_of_checkout(given.root, tree) or Clue(newest, ""), "the newest known"
+        clue = release_of_checkout(given.root, tree) or Clue(newest, "", is_default=True)
     else:
         clue = Clue(most_alike(given), "its file names")
         notices.append(f"the payload names no release, and is taken for {clue.version}; --release overrules that")
-    if (minor := minor_of(clue.version)) is None:
+    minor = minor_of(clue.version)
+    if minor is None:
         raise LintError(f'--release: "{clue.version}" is not a release; write it like {known_releases()[-2]}')
     name = nearest_release(minor)
     if minor != name:
@@ -39,9 +47,8 @@ def pick_release(
     if index and index.release != name:
         notices.append(f"{config.options.index_file} is an index of {index.release}, but the release is {name}")
     outdated = minor != name == newest or (clue.may_lag and name != newest)
-    return Release(
-        name, config.declared, int(minor.split(".")[0]), outdated=outdated
-    ), f"from {clue.origin}" if clue.origin else origin
+    release = Release(name, config.declared, int(minor.split(".")[0]), outdated=outdated)
+    return ChosenRelease(release, clue._replace(version=minor))
 
 
 def stated_version(given: Input) -> str:
@@ -54,7 +61,9 @@ def stated_version(given: Input) -> str:
 def stated_release(given: Input) -> str | None:
     """A payload that was built with no name has the version 0.0.1-DATE, which names no release."""
     minor = minor_of(stated_version(given))
-    return None if minor is None or minor.startswith("0.") else minor
+    if minor is None or minor.startswith("0."):
+        return None
+    return minor
 
 
 def most_alike(given: Input) -> str:

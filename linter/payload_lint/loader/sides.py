@@ -1,6 +1,8 @@
 """The other side of a comparison: a directory, an image or a commit, each read by its own config and Dockerfile."""
 
 import os
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,11 +10,13 @@ from payload_lint.config.file import FILE_NAME, Config, nearest_config
 from payload_lint.config.options import Options
 from payload_lint.errors import LintError
 from payload_lint.loader.branches import Clue, release_of_commit
+from payload_lint.loader.given import operands_of, read_given
 from payload_lint.loader.release_choice import stated_release
-from payload_lint.read.files.discovery import discover
 from payload_lint.read.files.git import GitTree, commit_of, git_lines, repository_root
 from payload_lint.read.files.inputs import Input, NoManifests, form_of, read_input
-from payload_lint.read.files.tree import Tree
+from payload_lint.read.files.path_specs import PathSpec
+from payload_lint.read.files.repository.discovery import discover
+from payload_lint.read.files.tree import Tree, join
 
 
 class Side(NamedTuple):
@@ -22,66 +26,119 @@ class Side(NamedTuple):
     release: Clue | None = None
 
 
-def read_side(flag: str, where: str, config: Config, tree: Tree, current: str, merge_base: bool = False) -> Side:
-    """Read what `where` names. `current` is the release that it is compared with, and `flag` is for messages."""
+def read_side(flag: str, where: str, config: Config, tree: Tree, current: str, merge_base: str = "") -> Side:
+    """Read what `where` names, or for a ref, its `merge_base` with another.
+
+    `current` is the release that it is compared with, and `flag` is for messages.
+    """
+    with_operands = flag != "--previous"  # their updates are the operator's business
     try:
         if where and tree.is_directory(where):
-            given = _read_directory(where, tree)
+            given = _read_directory(where, tree, config, with_operands)
             return Side(given, _stated(given))
-        return _read_commit(where, config, current, merge_base)
+        return _read_commit(where, config, current, merge_base, with_operands)
     except LintError as error:
         raise LintError(f"{flag}: {error}") from None
 
 
-def _read_directory(directory: str, tree: Tree) -> Input:
-    """It may be a payload, another checkout, a directory of one, or just some manifests."""
+def _read_directory(directory: str, tree: Tree, config: Config, with_operands: bool) -> Input:
+    """Of another checkout, the operands are those that a run like this one would take there."""
     if form_of(tree, directory) != "component":
         return read_input(tree, [directory], (), "")
-    top = repository_root(directory)
-    elsewhere = top if top != repository_root(".") else None
-    path = os.path.join(directory, FILE_NAME)
-    path = path if tree.is_file(path) else nearest_config(directory, tree) or ""
-    configured = Config(Options(config=path), tree).paths if path else []
-    specs = configured or discover(tree, elsewhere or directory).specs
-    home = os.path.dirname(path) if configured else elsewhere or directory
-    is_checkout = specs and os.path.abspath(home) == os.path.abspath(directory)
-    return read_input(tree, () if is_checkout else [directory], specs, directory)._replace(named=None)
+    if not with_operands or (config.options.paths and not config.options.operands):
+        return _read_component(directory, tree)
+    own = os.path.join(directory, FILE_NAME)
+    there = Config(Options(config=own if tree.is_file(own) else os.devnull), tree)
+    there.base = directory
+    named = tuple(join(directory, os.path.relpath(path, config.base or ".")) for path in config.options.operands)
+    try:
+        given = _read_component(directory, tree)
+    except NoManifests:
+        return read_given(tree, Options(operands=named), there, lenient=True)
+    return given.with_operands(operands_of(tree, given, Options(operands=named), there, lenient=True))
 
 
-def _read_commit(ref: str, config: Config, current: str, merge_base: bool) -> Side:
-    paths = config.options.paths
-    start = paths[0] if paths and os.path.exists(paths[0]) else config.base or "."
-    if not (root := repository_root(start)):
+def _read_component(directory: str, tree: Tree) -> Input:
+    """It may be another checkout, a directory of one, or just some manifests."""
+    config_path = os.path.join(directory, FILE_NAME)
+    if not tree.is_file(config_path):
+        config_path = nearest_config(directory, tree) or ""
+    specs: Sequence[PathSpec] = []
+    if config_path:
+        specs = Config(Options(config=config_path), tree).paths
+    home = os.path.dirname(config_path)
+    if not specs:
+        home = directory
+        top = repository_root(directory)
+        if top and top != repository_root("."):
+            home = top
+        specs = discover(tree, home).specs
+    if specs and os.path.abspath(home) == os.path.abspath(directory):
+        return read_input(tree, (), specs, directory)
+    return read_input(tree, [directory], specs, directory)._replace(named=None)
+
+
+def repository_of(config: Config) -> str | None:
+    """The top of the repository that holds what is linted."""
+    paths = config.options.paths or config.options.operands
+    if paths and os.path.exists(paths[0]):
+        return repository_root(paths[0])
+    return repository_root(config.base or ".")
+
+
+def _read_commit(ref: str, config: Config, current: str, merge_base: str, with_operands: bool) -> Side:
+    root = repository_of(config)
+    if not root:
+        start = next(iter(config.options.paths), config.base or ".")
         raise LintError(f'"{ref}" is not a directory, and {start} is not in a git repository')
-    if not (commit := commit_of(root, ref)):
+    if re.search(r"[^./]\.\.|\.\.[^./]", ref):
+        raise LintError(f'"{ref}" is a range; name one commit, or with diff, write OLD NEW or OLD... NEW')
+    commit = commit_of(root, ref)
+    if not commit:
         if ref == "HEAD":  # the first commit is being made
             return Side(None)
         raise LintError(f'"{ref}" is neither a directory nor a git ref (a shallow clone may lack it)')
     if merge_base:
-        if not (bases := git_lines(root, "merge-base", commit, "HEAD")):
-            raise LintError(f'"{ref}" shares no history with HEAD; a shallow clone must be deepened first')
+        bases = git_lines(root, "merge-base", commit, commit_of(root, merge_base) or "HEAD")
+        if not bases:
+            raise LintError(f'"{ref}" shares no history with {merge_base}; a shallow clone must be deepened first')
         commit = bases[0]
     with GitTree(root, commit, ref) as files:
         try:
-            own = _config_then(config, files)
-            given = read_input(files, paths, own.paths, own.base, lenient=True)._replace(named=None)
-        except NoManifests:
-            return Side(None)
+            given = shipped_in(files, config, with_operands)
         except LintError as error:
             raise LintError(f"at {ref}: {error}") from None
-        return Side(
-            given, _stated(given) or (None if merge_base else release_of_commit(root, ref, commit, files, current))
-        )
+        if files.is_incomplete:
+            raise LintError(f"at {ref}: git cannot give all of the files; a partial clone or a submodule may lack them")
+        if given is None:
+            return Side(None)
+        if merge_base:
+            return Side(given, _stated(given))
+        return Side(given, _stated(given) or release_of_commit(root, ref, commit, files, current))
+
+
+def shipped_in(commit: GitTree, config: Config, with_operands: bool = False) -> Input | None:
+    """What a run with these settings would have linted at a commit, if anything."""
+    own = _config_then(config, commit)
+    try:
+        if with_operands:
+            given = read_given(commit, config.options, own, lenient=True)
+        else:
+            given = read_input(commit, config.options.paths, own.paths, own.base, lenient=True)
+    except NoManifests:
+        return None
+    return given._replace(named=None)
 
 
 def _config_then(config: Config, files: Tree) -> Config:
     """A commit with no config, or with a broken one that this change may be repairing, is read by today's."""
-    path = config.options.config
-    path = (path if files.is_file(path) else None) if path else nearest_config(config.base or ".", files)
-    with suppress(LintError):
-        return Config(Options(config=path), files) if path else config
+    path = config.options.config or nearest_config(config.base or ".", files)
+    if path and files.is_file(path):
+        with suppress(LintError):
+            return Config(Options(config=path), files)
     return config
 
 
 def _stated(given: Input) -> Clue | None:
-    return Clue(version, "") if (version := stated_release(given)) else None
+    version = stated_release(given)
+    return Clue(version, "") if version else None

@@ -10,13 +10,17 @@ from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
+from payload_lint.loader.branches import Clue
+from payload_lint.loader.found_starts import found_starts
+from payload_lint.loader.given import read_given
 from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
-from payload_lint.loader.previous import existed_before, load_previous
+from payload_lint.loader.previous import existed_before, named_starts
 from payload_lint.loader.release_choice import pick_release
 from payload_lint.loader.sides import Side
 from payload_lint.loader.unused import passed_over
 from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.cvo import Start
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.manifest.overrides import FIELDS, Override, read_overrides
@@ -24,7 +28,7 @@ from payload_lint.model.payload import Payload
 from payload_lint.read.files.image import Access, Announce, with_images
 from payload_lint.read.files.inputs import Input, read_input
 from payload_lint.read.files.settings import read_settings
-from payload_lint.read.files.source import RELEASE_METADATA
+from payload_lint.read.files.source import RELEASE_METADATA, SourceFile
 from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.release.index import Index, read_index, shipped_index
 from payload_lint.util.parallel import Progress
@@ -47,10 +51,16 @@ class LintTarget(NamedTuple):
     release_origin: str = ""
     overridden: Payload | None = None
     installed: bool = False
+    cluster: ClusterObjects | None = None
 
     @property
     def component(self) -> str | None:
         return self.given.files[0].component if self.given.form == "component" else None
+
+    @property
+    def own_files(self) -> list[SourceFile]:
+        """The files that were given, with every variant of an operand's template."""
+        return [*self.given.files, *(file for file in self.payload.files if file.dialect.variant)]
 
     @property
     def component_known(self) -> bool:
@@ -61,75 +71,105 @@ def open_tree(config: Config, tree: Tree = DISK, more: Sequence[str] = (), annou
     """The tree with the release images in it that the settings name, and any among `more`."""
     options = config.options
     names = (*options.sources, *more)
-    return with_images(tree, names, Access(options.registry_config, options.insecure), announce)
+    return with_images(
+        tree, names, Access(options.registry_config, options.insecure, options.idms_file, options.icsp_file), announce
+    )
 
 
 def load_target(
-    config: Config, tree: Tree = DISK, progress: Progress | None = None, given: Input | None = None
+    config: Config,
+    tree: Tree = DISK,
+    progress: Progress | None = None,
+    given: Input | None = None,
+    starts: Sequence[Start[Payload]] | None = None,
+    find_starts: bool = False,
 ) -> LintTarget:
     """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted.
 
-    `given` stands in for the files that the settings' paths name.
+    `given` stands in for the files that the settings' paths name, and `starts` for what their `previous` names. With
+    `find_starts`, a component for which neither is given works out what clusters update from.
     """
     options = config.options
-    if options.component is not None and not _COMPONENT_NAME.fullmatch(options.component):
-        raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
-    given = given or read_input(tree, options.paths, config.paths, config.base)
-    if given.form == "component":
-        given = given._replace(files=[file.replace(generated_from=config.source_of(file.path)) for file in given.files])
+    given = _with_sources(given or read_given(tree, options, config), config)
     notices = [*given.notices, *passed_over(given, config, tree)]
-    inside = _host_payload(options.payload, given, tree) if options.payload is not None else None
-    index = read_index(options.index_file, tree) if options.index_file is not None else None
+    inside = _host_payload(options.payload, given, tree)
+    index = None
+    if options.index_file is not None:
+        index = read_index(options.index_file, tree)
 
-    release, origin = pick_release(inside or given, config, index, tree, notices)
+    chosen = pick_release(inside or given, config, index, tree, notices)
+    release = chosen.release
     builder = PayloadBuilder(release, index or shipped_index(release.name), progress, config.cache)
     host = builder.owned(inside.files) if inside else None
     if given.form == "component":
-        contents = builder.component(given.files, options.component, host, given.declared)
+        contents = builder.component(given.files, _component_name(options), host, given.declared)
     else:
-        contents = builder.whole(builder.owned(given.files))
+        contents = builder.full_payload(builder.owned(given.files))
     given = given._replace(files=contents.files[: len(given.files)])
 
-    previous = None
-    if options.previous is not None:
-        previous = load_previous(options.previous, tree, given, config, release, notices)
+    if starts is None and options.previous is not None:
+        starts = named_starts(options.previous_names, tree, given, chosen, config, notices)
+    elif starts is None and find_starts and given.form == "component":
+        starts = found_starts(given, contents.listed_as, chosen, config)
     cluster = _read_cluster(options, tree, notices)
     overrides, of_overrides = _read_overrides(options, cluster, tree, notices)
 
     def build(contents: Contents, cluster: ClusterObjects | None, notices: list[str]) -> Payload:
         solver = Solver(release, contents.gates)
+        if cluster:
+            solver = narrowed(solver, cluster, builder.index, [*contents.loaded.manifests, *contents.around], notices)
         return Payload(
-            narrowed(solver, cluster, builder.index, notices) if cluster else solver,
+            solver,
             contents.files,
             contents.loaded,
             contents.around,
-            contents.complete,
+            contents.is_full_payload,
             overrides=overrides,
-            previous=previous,
-            existed_before=existed_before(release, previous),
-            whole=contents.whole,
+            starts=starts or (),
+            existed_before=existed_before(release, starts or ()),
+            has_all_component_files=contents.has_all_component_files,
+            are_files_declared=given.declared,
             dropped=contents.dropped,
         )
 
     payload = build(contents, cluster, notices)
     if not payload.manifests and not payload.broken_files and any(file.loaded for file in given.files):
         raise LintError(f"{given.root}: no manifests found: its files are empty")
-    return LintTarget(
-        payload,
-        given,
-        builder.index,
-        notices,
-        (lambda: build(builder.whole(host), cluster, [])) if host else None,
-        origin,
-        build(contents, of_overrides, notices) if of_overrides and not cluster else None,
-        installed=cluster is not None and cluster.is_installed,
-    )
+    target = LintTarget(payload, given, builder.index, notices, release_origin=_origin_of(chosen.clue))
+    if host:
+        target = target._replace(unchanged=lambda: build(builder.full_payload(host), cluster, []))
+    if cluster:
+        target = target._replace(installed=cluster.is_installed, cluster=cluster)
+    elif of_overrides:
+        target = target._replace(overridden=build(contents, of_overrides, notices))
+    return target
+
+
+def _origin_of(clue: Clue) -> str:
+    if clue.is_default:
+        return "the newest known"
+    return f"from {clue.origin}" if clue.origin else ""
+
+
+def _component_name(options: Options) -> str | None:
+    if options.component is not None and not _COMPONENT_NAME.fullmatch(options.component):
+        raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
+    return options.component
+
+
+def _with_sources(given: Input, config: Config) -> Input:
+    """The input, with what the config says that each of a component's files is generated from."""
+    if given.form != "component":
+        return given
+    return given._replace(files=[file.replace(generated_from=config.source_of(file.path)) for file in given.files])
 
 
 def _read_cluster(options: Options, tree: Tree, notices: list[str]) -> ClusterObjects | None:
     if options.cluster is not None:
         return read_cluster(options.cluster, tree, notices)
-    return read_install_config(options.install_config, tree) if options.install_config is not None else None
+    if options.install_config is not None:
+        return read_install_config(options.install_config, tree)
+    return None
 
 
 def _read_overrides(
@@ -137,21 +177,27 @@ def _read_overrides(
 ) -> tuple[list[Override] | None, ClusterObjects | None]:
     """The overrides; and their cluster, if they come in a ClusterVersion that names its capabilities."""
     if options.overrides is None:
-        return (read_overrides(cluster.main) if cluster and cluster.is_running else None), None
+        if cluster and cluster.is_running:
+            return read_overrides(cluster.main), None
+        return None, None
     file = read_settings(options.overrides, tree)
     overrides, root = read_overrides(first_document(file).at()), cluster_version_in(file)
     notices += [notice for override in overrides for notice in stray_keys(override.at, FIELDS)]
-    notices += [] if overrides else [f"{options.overrides} holds no overrides"]
+    if not overrides:
+        notices.append(f"{options.overrides} holds no overrides")
     if cluster and cluster.is_running and cluster.main["spec"]["overrides"]:
         notices.append("--overrides is used in place of the cluster's own")
     if root is None:
         return overrides, None
     notices += ignored_settings(root)
-    described = any("capabilities" in root[part] for part in ("spec", "status"))
-    return overrides, ClusterObjects(root) if described else None
+    if any("capabilities" in root[part] for part in ("spec", "status")):
+        return overrides, ClusterObjects(root)
+    return overrides, None
 
 
-def _host_payload(path: str, given: Input, tree: Tree) -> Input:
+def _host_payload(path: str | None, given: Input, tree: Tree) -> Input | None:
+    if path is None:
+        return None
     if given.form != "component":
         raise LintError(f"--payload goes with a component's directory, and {given.root} is a payload itself")
     host = read_input(tree, [path], (), "")
@@ -164,10 +210,15 @@ def load_side(side: Side, like: LintTarget, config: Config, tree: Tree) -> LintT
     """The other side of a comparison, with the settings of the first. A payload keeps its own release."""
     if side.given is None:
         return None
-    other = copy(config)
+    options = config.options
     if side.given.form == "component":
-        name = like.component if like.component_known else config.options.component
-        other.options = config.options._replace(release=like.payload.release.name, component=name)
+        options = options._replace(release=like.payload.release.name)
+        if like.component_known:
+            options = options._replace(component=like.component)
     else:
-        other.options = config.options._replace(payload=None, release=None if side.release else config.options.release)
-    return load_target(other, tree, given=side.given)
+        options = options._replace(payload=None)
+        if side.release:
+            options = options._replace(release=None)
+    other = copy(config)
+    other.options = options
+    return load_target(other, tree, given=side.given, starts=like.payload.cvo.starts)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.read.files.image import is_pull_spec
 from payload_lint.read.files.inputs import Input
+from payload_lint.read.files.repository.operands import USUAL_NAMES
 from payload_lint.read.files.source import EXTENSIONS
 from payload_lint.read.files.tree import Tree, join
 from payload_lint.util.wording import listed, near_miss
@@ -18,21 +19,24 @@ def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
         yield from _beside_manifests(given, tree)
     yield from _beside_config(config, tree)
     options = config.options
+    for path in options.paths:
+        if given.form == "component" and not set(USUAL_NAMES).isdisjoint(path.split(os.sep)):
+            yield f"{path} is judged as if the CVO applied it; if an operator does, give it with --operands"
     if options.component is not None and given.form != "component":
         yield "--component does nothing for a payload; --only-component filters its findings"
-    if (
-        (options.insecure or options.registry_config)
-        and options.paths
-        and not any(is_pull_spec(n or "") for n in options.sources)
-    ):
-        yield "--insecure and --registry-config do nothing, as no image is named"
+    if options.paths and not any(is_pull_spec(name or "") for name in options.sources):
+        if options.insecure or options.registry_config:
+            yield "--insecure and --registry-config do nothing, as no image is named"
+        if options.idms_file or options.icsp_file:
+            yield "--idms-file and --icsp-file do nothing, as no image is named"
 
 
 def _beside_manifests(given: Input, tree: Tree) -> Iterator[str]:
     """Only a directory that ships as a whole is looked into."""
-    split = [os.path.split(file.path) for file in given.files]
+    split = [os.path.split(file.path) for file in given.files if not file.origin.is_operand]
     absolute = {directory: os.path.abspath(directory) for directory in dict.fromkeys(parts[0] for parts in split)}
-    read, homes = {(absolute[directory], name) for directory, name in split}, set(absolute.values())
+    read = {(absolute[directory], name) for directory, name in split}
+    homes = {*absolute.values(), *map(os.path.abspath, given.operand_places)}
     nested, special = [], []
     for directory in absolute:
         if "vendor" in directory.split("/") or tree.exists(join(directory, ".git")):
@@ -40,7 +44,8 @@ def _beside_manifests(given: Input, tree: Tree) -> Iterator[str]:
         others = [join(directory, name) for name in tree.names(directory) if (absolute[directory], name) not in read]
         for path in others:
             if tree.is_directory(path):
-                nested += [f"{path}/"] if os.path.abspath(path) not in homes and _holds_manifests(path, tree) else []
+                if os.path.abspath(path) not in homes and _holds_manifests(path, tree):
+                    nested.append(f"{path}/")
             elif path.endswith(EXTENSIONS) and not tree.is_file(path):
                 special.append(path)
     if nested:

@@ -5,9 +5,10 @@ import re
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.inclusion import ignored_selectors
-from payload_lint.model.manifest.manifest import CRD, Manifest, identify
+from payload_lint.model.manifest.manifest import CRD, WORKLOADS, Manifest, identify
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.model.payload import Payload, once_per_payload
+from payload_lint.read.templates.unknowns import is_unknown, may_equal
 from payload_lint.release.facts import Release
 
 _PROVIDING_KINDS = {"Secret": ["Secret", "Service", "CredentialsRequest"]}
@@ -18,15 +19,24 @@ def is_operator_namespace(payload: Payload, namespace: str) -> bool:
     return (
         namespace.endswith("-operator")
         and namespace not in payload.release.names("operand_namespaces")
+        and {workload.origin.name for workload in payload.among(namespace, *WORKLOADS)} == {"payload"}
         and bool(payload.among(namespace, "Deployment"))
     )
 
 
 def may_be_unread(payload: Payload, target: Identity) -> bool:
-    """Whether the manifest of an object or kind may lie in a file, or part of one, that could not be loaded.
+    """Whether an object or a kind may lie in a file that did not load, or be an operand that is yet to be named."""
+    if any(_may_be_named(operand, target) for operand in _loosely_named(payload).get(target.kind, ())):
+        return True
+    if is_unknown(target.namespace) and any(m.name == target.name for m in payload.all_of_kind(target.kind)):
+        return not payload.providers.of(target)
+    return _may_be_in_broken_file(payload, target)
 
-    It may if the file's text names both the kind and the object. A file that could not be read at all may hold
-    anything that nothing else provides.
+
+def _may_be_in_broken_file(payload: Payload, target: Identity) -> bool:
+    """It may if the file's text names both the kind and the object.
+
+    A file that could not be read at all may hold anything that nothing else provides.
     """
     if not payload.broken_files:
         return False
@@ -40,6 +50,23 @@ def may_be_unread(payload: Payload, target: Identity) -> bool:
 
 
 @once_per_payload
+def _loosely_named(payload: Payload) -> dict[str, set[Identity]]:
+    """By kind, the operands that the operator's code has yet to give a name or a namespace."""
+    found: dict[str, set[Identity]] = {}
+    for operand in payload.operands:
+        kind = payload.kinds.of(operand)
+        lacks_namespace = kind and kind.namespaced and not operand.namespace
+        if not operand.name or lacks_namespace or is_unknown(operand.name + operand.namespace):
+            found.setdefault(operand.kind, set()).add(operand.identity)
+    return found
+
+
+def _may_be_named(operand: Identity, target: Identity) -> bool:
+    pairs = ((operand.name, target.name), (operand.namespace, target.namespace))
+    return operand != target and all(not own or may_equal(own, wanted) for own, wanted in pairs)
+
+
+@once_per_payload
 def unexplained_needs(payload: Payload) -> list[UnmetNeed]:
     """The unmet needs, less those that a broken file may explain. That file is reported, and is the one cause."""
     return [unmet for unmet in payload.unmet_needs if not may_be_unread(payload, unmet.need.target)]
@@ -47,12 +74,13 @@ def unexplained_needs(payload: Payload) -> list[UnmetNeed]:
 
 def refused_somewhere(payload: Payload) -> set[Manifest]:
     """The manifests that some cluster gets without their Namespace or kind, which ships to others."""
-    return {unmet.need.manifest for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause != "absent"}
+    unmet_needs = unexplained_needs(payload.without_operands)
+    return {unmet.need.manifest for unmet in unmet_needs if unmet.need.hard and unmet.cause != "absent"}
 
 
 def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
     """Whether any object of some well-known kinds may lie in a file that could not be loaded."""
-    return any(may_be_unread(payload, identify(kind, "", kind)) for kind in kinds)
+    return any(_may_be_in_broken_file(payload, identify(kind, "", kind)) for kind in kinds)
 
 
 def may_be_embedded(payload: Payload, target: Identity) -> bool:
@@ -76,7 +104,7 @@ def _embedded(payload: Payload) -> set[tuple[str, str]]:
 
 def may_be_newer(payload: Payload, manifest: Manifest) -> bool:
     """Whether a name that we do not know may have been added to OpenShift since our facts were written."""
-    return payload.release.outdated or (manifest.file.in_repo and payload.release.next is None)
+    return payload.release.outdated or (manifest.origin.is_source and payload.release.next is None)
 
 
 def may_be_selected_anew(manifest: Manifest, release: Release) -> bool:

@@ -16,6 +16,8 @@ Behaviour = Literal[
     "bootstrap-required-annotation",
     "capability-annotation",
     "comments-separate",
+    "crd-ratcheting",
+    "crd-rules",
     "feature-set-annotation",
     "gate-expressions",
     "gate-means-tech-preview",
@@ -83,12 +85,20 @@ class Release:
         self.major = major or version_numbers(name)[0]
         self.kubernetes: str = _sections("releases")["releases"][name]
         self.declared = declared or {}
+        self._key = repr((name, self.major, outdated, self.declared))
         self._entries: dict[str, list[dict[str, Any]]] = {}
         self._names: dict[object, tuple[str, ...]] = {}
         self._behaviours = frozenset(self.names("behaviours"))
 
     def __str__(self) -> str:
         return self.name
+
+    def __eq__(self, other: object) -> bool:
+        """Equal releases share what is cached by release, which would otherwise grow with each run in a server."""
+        return isinstance(other, Release) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
 
     def has(self, behaviour: Behaviour) -> bool:
         """Whether the CVO or oc of this release behaves in the named way."""

@@ -13,7 +13,7 @@ from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Refusal
 from payload_lint.read.yaml.json_values import build_json
 from payload_lint.release.facts import DATA, minor_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 INDEXES = os.path.join(DATA, "indexes")
 _GZIP = 31  # zlib's `wbits` for a gzip wrapper, which it writes with no timestamp
 
@@ -31,13 +31,17 @@ class Index(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def shipped_index(release: str) -> Index | None:
-    """The index in the package. A release has none only while it is being added."""
+def shipped_index(release: str, component: str | None = None) -> Index | None:
+    """The index in the package, or the part that has one component's files. A release that is being added has none."""
     path = os.path.join(INDEXES, f"{release}.json.gz")
     if not os.path.exists(path):
         return None
     with open(path, "rb") as stream:
-        return _from_json(json.loads(zlib.decompress(stream.read(), wbits=_GZIP)))
+        start, *files, end = zlib.decompress(stream.read(), wbits=_GZIP).splitlines()
+    if component is not None:  # the lines of the others need not be parsed
+        mark = b'"component":' + _compact(component)
+        files = [line for line in files if mark in line]
+    return _from_json(json.loads(start + b",".join(line.removesuffix(b",") for line in files) + end))
 
 
 def read_index(path: str, tree: Tree) -> Index:
@@ -61,9 +65,15 @@ def read_index(path: str, tree: Tree) -> Index:
 
 
 def index_bytes(index: Index, zipped: bool) -> bytes:
-    """The file's content."""
-    data = json.dumps({"version": index.version, **index._asdict()}, separators=(",", ":")).encode() + b"\n"
+    """The file's content: JSON, in which each entry of `files` has a line to itself."""
+    content = {"version": index.version, **index._asdict(), "files": []}
+    start = _compact(content).removesuffix(b"]}")
+    data = b"\n".join([start, b",\n".join(map(_compact, index.files)), b"]}\n"])
     return zlib.compress(data, 9, wbits=_GZIP) if zipped else data
+
+
+def _compact(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def _from_json(content: dict[str, Any]) -> Index:

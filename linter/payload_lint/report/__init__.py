@@ -2,9 +2,9 @@
 
 from importlib import import_module
 
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 
-FORMATS = ("text", "json", "sarif", "junit", "github", "html")
+FORMATS = ("text", "json", "sarif", "junit", "github", "html", "markdown")
 
 
 def render(name: str, result: Result) -> str:

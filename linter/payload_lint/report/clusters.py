@@ -1,6 +1,7 @@
 """Clusters and conditions in words."""
 
 from payload_lint.model.conditions.condition import DEFAULT, Cluster, Condition
+from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
@@ -36,23 +37,31 @@ def cluster_words(cluster: Cluster, release: Release) -> str:
 def condition_words(condition: Condition, release: Release) -> str:
     """The clusters that a condition selects, in plain words."""
     profiles = [p for p in release.profiles if condition.profiles is None or p in condition.profiles]
-    sorts = listed(f"{'hosted' if release.is_hosted(profile) else 'standalone'}" for profile in profiles)
-    limits = [
-        f"feature set {listed(sorted(condition.feature_sets), 'or')}" if condition.feature_sets else "",
-        *(f"feature gate {gate} on" for gate in sorted(condition.gates_on)),
-        *(f"feature gate {gate} off" for gate in sorted(condition.gates_off)),
-        *(f"capability {name} enabled" for name in sorted(condition.capabilities)),
-    ]
-    if any(limits):
-        return f"{sorts} clusters with {listed(filter(None, limits), most=20)}"
-    return "every cluster" if len(profiles) == len(release.profiles) else f"every {sorts} cluster"
+    sorts = listed(sort_of(profile, release) for profile in profiles)
+    limits = []
+    if condition.feature_sets:
+        limits.append(f"feature set {listed(sorted(condition.feature_sets), 'or')}")
+    limits += [f"feature gate {gate} on" for gate in sorted(condition.gates_on)]
+    limits += [f"feature gate {gate} off" for gate in sorted(condition.gates_off)]
+    limits += [f"capability {name} enabled" for name in sorted(condition.capabilities)]
+    if limits:
+        return f"{sorts} clusters with {listed(limits, most=20)}"
+    if len(profiles) == len(release.profiles):
+        return "every cluster"
+    return f"every {sorts} cluster"
 
 
 def reach_words(manifest: Manifest, payload: Payload) -> str:
     """A sentence on the clusters that get a manifest."""
-    verb = (
-        "Deleted by updates of" if manifest.tombstone else "Created once on" if manifest.create_only else "Applied on"
-    )
-    if payload.solver.everywhere.find_cluster([manifest.inclusion.actual]):
-        return f"{verb} {condition_words(manifest.inclusion.actual, payload.release)}."
-    return f"{verb} no cluster" + (", on purpose." if manifest.excluded_on_purpose else ".")
+    verb = "Applied on"
+    if manifest.origin.is_operand:
+        verb = "An operand: its operator may apply it on"
+    elif manifest.tombstone:
+        verb = "Deleted by updates of"
+    elif manifest.create_only:
+        verb = "Created once on"
+    if payload.solver.everywhere.find_cluster([manifest.inclusion.as_written]):
+        return f"{verb} {condition_words(manifest.inclusion.as_written, payload.release)}."
+    if manifest.excluded_on_purpose:
+        return f"{verb} no cluster, on purpose."
+    return f"{verb} no cluster."

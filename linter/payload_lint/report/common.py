@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.locations import Diagnostic, Location
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Reason, Result
+from payload_lint.model.manifest.evidence import Evidence
+from payload_lint.model.manifest.field import Field
 from payload_lint.read.files.git import repository_root
 from payload_lint.report.clusters import cluster_words
 from payload_lint.util.store import key_of
@@ -17,6 +19,19 @@ from payload_lint.util.wording import counted, listed
 # Control characters, lone surrogates, line separators and the marks that reorder text.
 _UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 BLOCKED = {"installs": "installs", "updates": "updates", "both": "installs and updates"}
+ASSUMED: dict[Evidence | None, str] = {
+    "index": "the release index is still right",
+    "guess": "nothing outside these files makes up for it",
+    "excluded": "the manifest that no cluster gets today is applied",
+}
+NOT_SHOWN: dict[Reason, str] = {
+    "other-file": "in other files",
+    "other-component": "of other components",
+    "other-cluster": "about other clusters",
+    "ignored": "ignored",
+    "not-new": "already there",
+    "baseline": "in the baseline",
+}
 
 
 def printable(text: str) -> str:
@@ -31,53 +46,87 @@ def as_utf8(text: str) -> str:
     )
 
 
+def condition_words(condition: Field) -> str:
+    """A condition in an object's status, on one line."""
+    reason = f" ({condition['reason'].text})" if condition["reason"].text else ""
+    return (
+        f"{condition['type'].text}={condition['status'].value}{reason}: {' '.join(condition['message'].text.split())}"
+    )
+
+
 def location_words(place: Location) -> str:
     if place.region is None:
         return f"{place.file.name} (release index)"
-    return (
-        f"{place.file.ref + ':' if place.file.ref else ''}{place.file.path}:{place.region.line}:{place.region.column}"
-    )
+    return f"{place.file.address}:{place.region.line}:{place.region.column}"
 
 
 def repo_path(path: str) -> str:
     """A path from the top of its repository, as code hosts want it; outside a repository, from here."""
-    root = repository_root(path) or os.getcwd()
-    relative = os.path.relpath(path, root)
-    return (os.path.abspath(path) if relative.startswith(f"..{os.sep}") else relative).replace(os.sep, "/")
+    shown = os.path.relpath(path, repository_root(path) or os.getcwd())
+    if shown.startswith(f"..{os.sep}"):
+        shown = os.path.abspath(path)
+    return shown.replace(os.sep, "/")
 
 
-def notes(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]]:
+def full_message(diagnostic: Diagnostic) -> str:
+    """A finding's message, and how many more it stands for."""
+    if diagnostic.members:
+        return f"{diagnostic.finding.message} (and {len(diagnostic.members) - 1} more like it)"
+    return diagnostic.finding.message
+
+
+def notes(diagnostic: Diagnostic, result: Result, with_component: bool = True) -> list[tuple[str, str]]:
     """What to say under a finding, as headings and texts."""
-    finding, target = diagnostic.finding, result.target
-    rows = [
-        ("component", diagnostic.location.file.component if target.payload.complete else ""),
-        ("generated from", diagnostic.location.file.generated_from or ""),
-        ("breaks on", cluster_words(finding.witness, target.payload.release) if finding.witness else ""),
+    finding = diagnostic.finding
+    rows = []
+    if with_component and result.target.payload.is_full_payload:
+        rows.append(("component", diagnostic.location.file.component))
+    rows += consequences(diagnostic, result)
+    rows.append(("fix", "   ".join(fix_words(diagnostic, result))))
+    if finding.fix and fix_kind(diagnostic, result):
+        rows.append(("unsafe because", finding.fix.risk))
+    if len(diagnostic.rule.codes) > 1:
+        rows.append(("code", diagnostic.qualified_code))
+    return [(heading, text) for heading, text in rows if text]
+
+
+def consequences(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]]:
+    """Where a finding holds and what follows from it, as headings and texts."""
+    finding = diagnostic.finding
+    rows = [("generated from", diagnostic.location.file.generated_from or "")]
+    if finding.witness:
+        rows.append(("breaks on", cluster_words(finding.witness, result.target.payload.release)))
+    rows += [
+        ("when", diagnostic.when),
+        ("on update from", finding.start),
         ("effect", finding.effect),
         ("blocks", BLOCKED.get(finding.blocks or "", "")),
-        ("fix", finding.remedy),
+        ("assumes", ASSUMED.get(diagnostic.assumes, "")),
+        ("would block", BLOCKED.get(diagnostic.would_block, "")),
     ]
-    if kind := fix_kind(diagnostic, result):
-        risk = finding.fix.risk if finding.fix else ""
-        rows[-1] = ("fix", f"{finding.remedy}   (--fix{' --unsafe-fixes' if kind == 'unsafe' else ''})".strip())
-        rows.append(("unsafe because", risk))
-    rows.append(("code", diagnostic.qualified_code if len(diagnostic.rule.codes) > 1 else ""))
     return [(heading, text) for heading, text in rows if text]
+
+
+def fix_words(diagnostic: Diagnostic, result: Result) -> list[str]:
+    """The remedy, and the flags that apply it, so far as there are any."""
+    flags = {None: "", "safe": "(--fix)", "unsafe": "(--fix --unsafe-fixes)"}[fix_kind(diagnostic, result)]
+    return [words for words in (diagnostic.finding.remedy, flags) if words]
 
 
 def fix_kind(diagnostic: Diagnostic, result: Result) -> str | None:
     """`safe` or `unsafe`, if the finding has a fix for files that may be edited."""
-    if not (offer := diagnostic.finding.fix):
+    fix = diagnostic.finding.fix
+    if not fix or any(protection(edit, result.target) for edit in fix.edits):
         return None
-    if any(protection(edit, result.target) for edit in offer.edits):
-        return None
-    return "unsafe" if offer.risk else "safe"
+    return "unsafe" if fix.risk else "safe"
 
 
 def details(diagnostic: Diagnostic, result: Result) -> str:
     """A finding's message and all that goes with it, as plain lines."""
-    lines = [diagnostic.finding.message, *(f"{location_words(place)}: {place.label}" for place in diagnostic.related)]
-    return "\n".join(map(printable, lines + [f"{heading}: {text}" for heading, text in notes(diagnostic, result)]))
+    lines = [full_message(diagnostic)]
+    lines += [f"{location_words(place)}: {place.label}" for place in diagnostic.related]
+    lines += [f"{heading}: {text}" for heading, text in notes(diagnostic, result)]
+    return "\n".join(map(printable, lines))
 
 
 def digests(result: Result) -> Iterator[str]:
@@ -89,33 +138,64 @@ def digests(result: Result) -> Iterator[str]:
 
 
 def examined(result: Result) -> tuple[int, int]:
-    """How many manifest files and objects were linted."""
-    files = {file for file in result.target.given.files if file.loaded}
+    """How many files and objects of the CVO's were linted."""
+    files = {file for file in result.target.given.files if file.loaded and not file.origin.is_operand}
     paths = {file.path for file in files}  # a template may be read once for each profile
     return len(files), len({(m.file.path, m.chunk) for m in result.target.payload.manifests if m.file.path in paths})
 
 
+def operand_objects(result: Result) -> int:
+    """An object counts once, however many variants of its template have it."""
+    return len({(manifest.file.path, manifest.identity) for manifest in result.target.payload.operands})
+
+
+def operands_read(result: Result) -> list[str]:
+    """A sentence on where the operands were taken from, if there are any."""
+    given = result.target.given
+    if not given.operand_places:
+        return []
+    sentence = f"Operands: {counted(operand_objects(result), 'object')} in {listed(given.operand_places, most=20)}"
+    if given.passed_over:
+        sentence += f", leaving out {counted(given.passed_over, 'file')} with no object or for a generator"
+    return [f"{sentence}."]
+
+
 def summary(result: Result) -> list[str]:
     """The closing lines: what was examined, and then the outcome."""
-    return [scope(result), verdict(result)]
+    if result.findings or left_out(result) or is_incomplete(result):
+        return [scope(result), verdict(result)]
+    rest = [*operands_read(result), *narrowing(result), *updates_judged(result)]
+    return [f"Examined: {', '.join(_facts(result, with_index=False))}.", " ".join([verdict(result), *rest])]
 
 
 def verdict(result: Result) -> str:
     """The outcome in plain words."""
     levels = Counter(diagnostic.severity for diagnostic in result.findings)
     outcome = listed(counted(levels[level], level) for level in SEVERITIES if levels[level]) or "No findings"
-    sentences = [outcome + (" shown" if result.hidden else "")]
-    if blockers := [diagnostic for diagnostic in result.findings if diagnostic.blocking]:
+    if result.hidden:
+        outcome += " shown"
+    sentences = [outcome]
+    blockers = [diagnostic for diagnostic in result.findings if diagnostic.blocking]
+    if blockers:
         sentences.append(f"{len(blockers)} of them {_stops(blockers)}")
     elif levels["error"]:
-        sentences.append("None of them stops an install or an update")
-    if unshown := hidden_blockers(result):
+        sentences.append("None of them is known to stop an install or an update")
+    unshown = hidden_blockers(result)
+    if unshown:
         sentences.append(f"{counted(len(unshown), 'finding')} not shown {_stops(unshown)}")
     if is_incomplete(result):
         sentences.append("The analysis is incomplete")
     if result.findings and not result.crashes:
-        sentences.append("The check fails" if result.exit_code else "The check passes")
+        sentences.append(_outcome(result))
     return ". ".join(sentences) + "."
+
+
+def _outcome(result: Result) -> str:
+    if result.exit_code:
+        return "The check fails"
+    if any(diagnostic.severity == "error" for diagnostic in result.findings):
+        return f"The check passes only because of --fail-on {result.fail_on}"
+    return "The check passes"
 
 
 def is_incomplete(result: Result) -> bool:
@@ -128,7 +208,7 @@ def all_blockers(result: Result) -> list[Diagnostic]:
 
 
 def hidden_blockers(result: Result) -> list[Diagnostic]:
-    hidden = (found for reason, found in result.hidden.items() if reason != "about other clusters")
+    hidden = (found for reason, found in result.hidden.items() if reason != "other-cluster")
     return [diagnostic for found in hidden for diagnostic in found if diagnostic.blocking]
 
 
@@ -139,15 +219,43 @@ def _stops(blockers: list[Diagnostic]) -> str:
 
 def scope(result: Result) -> str:
     """What was examined, and what was left out."""
-    return " ".join([f"Examined: {', '.join(_facts(result))}.", *left_out(result)])
+    sentences = [*operands_read(result), *narrowing(result), *updates_judged(result), *left_out(result)]
+    return " ".join([f"Examined: {', '.join(_facts(result))}.", *sentences])
+
+
+def narrowing(result: Result) -> list[str]:
+    """Sentences on what the run was narrowed to, and what it was compared with."""
+    options, payload, sentences = result.options, result.target.payload, []
+    if options.only_component:
+        sentences.append(f"Only: {listed(options.only_component, most=20)}.")
+    if options.since is not None:
+        sentences.append(f"New since: {options.since}.")
+    if payload.solver.only:
+        sentences.append(f"Cluster: {cluster_words(payload.solver.only, payload.release)}.")
+    return sentences
+
+
+def updates_judged(result: Result) -> list[str]:
+    """A sentence on what clusters were taken to update from, if on anything."""
+    starts = result.target.payload.cvo.starts
+    if not starts:
+        is_wanted = any(rule.requires == "previous" for rule in result.skipped) and result.options.previous is None
+        return ["No update was judged; --previous names its start."] if is_wanted else []
+    direct = [start.name + (" (as a patch)" if start.same_minor else "") for start in starts]
+    names = {start.name for start in starts}
+    earlier = [start.name for start in starts[-1].earlier if start.name not in names]
+    sentence = f"Updates: from {listed(direct, most=20)}"
+    if earlier:
+        sentence += f", and by way of that from {listed(earlier, most=20)}"
+    return [f"{sentence}."]
 
 
 def left_out(result: Result) -> list[str]:
     """Sentences on the findings that are not shown, the rules that did not run, and the analyses that gave up."""
-    hidden = listed(f"{len(found)} {reason}" for reason, found in result.hidden.items())
+    hidden = listed(f"{len(found)} {NOT_SHOWN[reason]}" for reason, found in result.hidden.items())
     idle = [
         f"{counted(count, 'rule')} that {'needs' if count == 1 else 'need'} --{flag}"
-        for flag, count in Counter(rule.requires for rule in result.skipped).items()
+        for flag, count in Counter(rule.requires for rule in result.skipped if result.options.select).items()
     ]
     if result.unselected:
         idle.append(f"{counted(len(result.unselected), 'default rule')} left out of the selection")
@@ -159,17 +267,20 @@ def cut_offs(result: Result) -> list[str]:
     return sorted(result.target.payload.solver.cut_offs)
 
 
-def _facts(result: Result) -> list[str]:
-    target, (files, objects) = result.target, examined(result)
-    mode = f"component {target.component}" if target.component_known else target.given.form
-    mode += f" as {target.given.dockerfile} ships it" if target.given.dockerfile else ""
-    cluster, release = target.payload.solver.only, target.payload.release
-    return [
-        mode + (" inside a payload" if target.unchanged else ""),
-        f"release {release}"
-        + (f" ({target.release_origin})" if target.release_origin else "")
-        + (" (one cluster)" if cluster else ""),
-        f"index of {target.release_index.date}" if target.release_index else "no index",
-        counted(files, "file"),
-        counted(objects, "object"),
-    ]
+def _facts(result: Result, with_index: bool = True) -> list[str]:
+    target = result.target
+    mode: str = target.given.form
+    if target.component_known:
+        mode = f"component {target.component}"
+    if target.given.dockerfile:
+        mode += f" as {target.given.dockerfile} ships it"
+    if target.unchanged:
+        mode += " inside a payload"
+    release = f"release {target.payload.release}"
+    if target.release_origin:
+        release += f" ({target.release_origin})"
+    if target.payload.solver.only:
+        release += " (one cluster)"
+    index = f"index of {target.release_index.date}" if target.release_index else "no index"
+    files, objects = examined(result)
+    return [mode, release, *[index] * with_index, counted(files, "file"), counted(objects, "object")]

@@ -5,7 +5,7 @@ import os
 import re
 
 from payload_lint.engine.fixes.passes import Fixed
-from payload_lint.engine.secrets import secret_lines
+from payload_lint.engine.triage.secrets import secret_lines
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.source import SourceFile
 
@@ -16,16 +16,25 @@ def patch(fixed: Fixed) -> tuple[bytes, list[str]]:
     for path, after in sorted(fixed.after.items()):
         before = fixed.before[path]
         hunks = (_hunks(before or b"", after, context) for context in (3, 2, 1))
-        if (body := next((text for text in hunks if text is not None), None)) is None:
+        body = next((text for text in hunks if text is not None), None)
+        if body is None:
             withheld.append(path)
-            continue
-        real = os.path.realpath(path)
-        name = os.fsencode(os.path.relpath(real, repository_root(real) or "."))
-        old, new = _quoted(b"a/" + name), _quoted(b"b/" + name)
-        end = b"\t\n" if b" " in new and not new.startswith(b'"') else b"\n"  # as git marks the end of such a name
-        origin = b"new file mode 100644\n--- /dev/null\n" if before is None else b"--- " + old + end
-        parts.append(b"diff --git " + old + b" " + new + b"\n" + origin + b"+++ " + new + end + body)
+        else:
+            parts.append(_header(path, is_new=before is None) + body)
     return b"".join(parts), withheld
+
+
+def _header(path: str, is_new: bool) -> bytes:
+    real = os.path.realpath(path)
+    name = os.fsencode(os.path.relpath(real, repository_root(real) or "."))
+    old, new = _quoted(b"a/" + name), _quoted(b"b/" + name)
+    end = b"\n"
+    if b" " in new and not new.startswith(b'"'):
+        end = b"\t\n"  # as git marks the end of such a name
+    source = b"--- " + old + end
+    if is_new:
+        source = b"new file mode 100644\n--- /dev/null\n"
+    return b"diff --git " + old + b" " + new + b"\n" + source + b"+++ " + new + end
 
 
 def _hunks(before: bytes, after: bytes, context: int) -> bytes | None:

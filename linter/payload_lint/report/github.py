@@ -1,7 +1,7 @@
 """GitHub's workflow commands, which become annotations on a pull request."""
 
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.report.common import details, printable, repo_path
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}

@@ -5,9 +5,9 @@ from typing import Any
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.report.common import as_utf8, cut_offs, examined, fix_kind
+from payload_lint.report.common import ASSUMED, as_utf8, cut_offs, examined, fix_kind, full_message, operand_objects
 
 FORMAT_VERSION = 1
 
@@ -23,12 +23,15 @@ def content(result: Result) -> dict[str, Any]:
         "release": target.payload.release.name,
         "component": target.component if target.component_known else None,
         "index_date": target.release_index.date if target.release_index else None,
+        "previous": _starts(result),
         "files": files,
         "objects": objects,
+        "operand_objects": operand_objects(result),
+        "operands": [as_utf8(place) for place in target.given.operand_places],
         **{f"{level}s": sum(diagnostic.severity == level for diagnostic in result.findings) for level in SEVERITIES},
         "ignored": len(result.hidden.get("ignored", [])),
-        "baselined": len(result.hidden.get("in the baseline", [])),
-        "already_there": len(result.hidden.get("already there", [])),
+        "baselined": len(result.hidden.get("baseline", [])),
+        "already_there": len(result.hidden.get("not-new", [])),
         "dockerfile": as_utf8(target.given.dockerfile) or None,
         "rules_without_input": [rule.name for rule in result.skipped],
         "crashed_rules": list(result.crashes),
@@ -36,6 +39,15 @@ def content(result: Result) -> dict[str, Any]:
     }
     findings = [_finding(diagnostic, result) for diagnostic in result.findings]
     return {"version": FORMAT_VERSION, "findings": findings, "summary": summary}
+
+
+def _starts(result: Result) -> list[dict[str, Any]]:
+    """What clusters update from, in one step or in several, the oldest first."""
+    starts = {one.name: one for start in result.target.payload.cvo.starts for one in (*start.earlier, start)}
+    return [
+        {"name": as_utf8(name), "release": start.release, "patch": bool(start.same_minor), "source": start.source}
+        for name, start in starts.items()
+    ]
 
 
 def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
@@ -46,13 +58,18 @@ def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
         "severity": diagnostic.severity,
         "evidence": finding.evidence,
         "blocks": finding.blocks,
-        "message": finding.message,
+        "origin": diagnostic.location.file.origin.name,
+        "when": diagnostic.when or None,
+        "update_from": finding.start or None,
+        "message": full_message(diagnostic),
         **_place(diagnostic.location),
         "related": [
             {**_place(place), "message": place.label, "indexed": place.region is None} for place in diagnostic.related
         ],
         "witness": _witness(finding.witness) if finding.witness else None,
         "effect": finding.effect or None,
+        "assumes": ASSUMED.get(diagnostic.assumes),
+        "would_block": diagnostic.would_block,
         "remedy": finding.remedy or None,
         "generated_from": diagnostic.location.file.generated_from or None,
         "fix": fix_kind(diagnostic, result),
@@ -60,16 +77,15 @@ def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
 
 
 def _place(place: Location) -> dict[str, Any]:
-    line, column, end_column = place.region[:3] if place.region else (None, None, None)
-    return {
-        "path": as_utf8(place.file.path),
-        **({"ref": place.file.ref} if place.file.ref else {}),
-        "line": line,
-        "column": column,
-        "end_column": end_column,
-        "object": place.identity._asdict() if place.identity else None,
-        "component": place.file.component or None,
-    }
+    content: dict[str, Any] = {"path": as_utf8(place.file.path)}
+    if place.file.ref:
+        content["ref"] = place.file.ref
+    content |= {"line": None, "column": None, "end_column": None, "object": None}
+    if place.region:
+        content |= {"line": place.region.line, "column": place.region.column, "end_column": place.region.end_column}
+    if place.identity:
+        content["object"] = place.identity._asdict()
+    return content | {"component": place.file.component or None}
 
 
 def _witness(cluster: Cluster) -> dict[str, Any]:

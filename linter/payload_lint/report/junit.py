@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.report.common import details, location_words, printable
 from payload_lint.util.wording import counted
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.report.json import content
 
 

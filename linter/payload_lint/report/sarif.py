@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from payload_lint.engine.locations import Diagnostic, Location
+from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.runner import Result
 from payload_lint.report.common import details, digests, printable, repo_path
 from payload_lint.version import __version__
 

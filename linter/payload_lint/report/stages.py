@@ -11,9 +11,9 @@ def stage_title(stage: list[Node], mode: Mode) -> str:
         return "All run levels at once"
     if stage[0].level is None:
         return "Malformed file name (a barrier)"
-    return f"Run level {stage[0].level}" + (" (the CVO's own)" if first.file.from_cvo else "")
+    return f"Run level {stage[0].level}" + (" (the CVO's own)" if first.origin.is_cvos_own else "")
 
 
-def awaited(node: Node) -> list[str]:
+def waited_for(node: Node) -> list[str]:
     """The ClusterOperators that a node waits for."""
     return [manifest.name for manifest in node.manifests if manifest.is_a("ClusterOperator")]

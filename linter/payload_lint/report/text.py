@@ -5,13 +5,22 @@ from unicodedata import combining, east_asian_width
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.read.yaml.positions import Region
-from payload_lint.report.common import location_words, notes, printable, summary
+from payload_lint.report.common import (
+    condition_words,
+    fix_words,
+    full_message,
+    location_words,
+    notes,
+    printable,
+    summary,
+)
 from payload_lint.util.grouping import grouped
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "frame": "1;34", "strong": "1"}
 _MOST_COLUMNS = 140
+_MOST_RELATED = 12
 
 
 def render(result: Result) -> str:
@@ -24,27 +33,32 @@ def closing(result: Result) -> str:
 
 
 def body(result: Result, colour: bool = False, by_component: bool = False) -> str:
-    if by_component:
-        groups = sorted(
-            grouped(result.findings, lambda diagnostic: diagnostic.location.file.component).items(), key=_worst_first
-        )
-        blocks = [f"== {printable(name)} ==\n\n{_findings(found, result, colour)}" for name, found in groups]
-        blocks += [_table(groups)] if groups else []
-    else:
-        blocks = [_findings(result.findings, result, colour)] if result.findings else []
-    return "".join(f"{block}\n" for block in blocks)
+    complaints = result.target.cluster.complaints if result.target.cluster else []
+    lead = "".join(f"The cluster reports {printable(condition_words(one))}\n\n" for one in complaints)
+    if not result.findings:
+        return lead
+    if not by_component:
+        return lead + _findings(result.findings, result, colour) + "\n"
+    components = grouped(result.findings, lambda diagnostic: diagnostic.location.file.component)
+    groups = sorted(components.items(), key=_worst_first)
+    blocks = [f"== {printable(name)} ==\n\n{_findings(found, result, colour)}" for name, found in groups]
+    return lead + "".join(f"{block}\n" for block in [*blocks, _table(groups)])
 
 
 def _findings(findings: list[Diagnostic], result: Result, colour: bool) -> str:
     """Notes come last, on one line each."""
     blocks = [_finding(diagnostic, result, colour) for diagnostic in findings if diagnostic.severity != "note"]
-    lines = "".join(_note(diagnostic, result, colour) for diagnostic in findings if diagnostic.severity == "note")
-    return "\n".join([*blocks, *[lines] * bool(lines)])
+    lines = [_note(diagnostic, result, colour) for diagnostic in findings if diagnostic.severity == "note"]
+    if lines:
+        blocks.append("".join(lines))
+    return "\n".join(blocks)
 
 
 def _note(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
-    remedy = dict(notes(diagnostic, result)).get("fix", "").replace("   ", " ")
-    text = f"{location_words(diagnostic.location)}: {diagnostic.finding.message}" + (f"; {remedy}" if remedy else "")
+    text = f"{location_words(diagnostic.location)}: {full_message(diagnostic)}"
+    fix = " ".join(fix_words(diagnostic, result))
+    if fix:
+        text += f"; {fix}"
     return f"{_paint(colour, f'note[{diagnostic.rule.name}]', 'note')}: {printable(text)}\n"
 
 
@@ -73,7 +87,7 @@ def _finding(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
     gutter = " " * len(str(place.region.line if place.region else "")) + " "
     lines = [
         paint(f"{diagnostic.severity}[{diagnostic.rule.name}]", diagnostic.severity)
-        + paint(f": {diagnostic.finding.message}", "strong"),
+        + paint(f": {full_message(diagnostic)}", "strong"),
         f"{gutter}{paint('-->', 'frame')} {printable(location_words(place))}",
     ]
     if place.region and place.region.source.strip():
@@ -84,9 +98,7 @@ def _finding(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
             f" {paint(f'{place.region.line} |', 'frame')} {source}",
             f"{gutter} {paint('|', 'frame')} {' ' * before}{marks}",
         ]
-    lines += [
-        f"{gutter}{paint(':::', 'frame')} {printable(f'{location_words(p)}  {p.label}')}" for p in diagnostic.related
-    ]
+    lines += [f"{gutter}{paint(':::', 'frame')} {printable(line)}" for line in _related(diagnostic)]
     lines += [
         f"{gutter} {paint('=', 'frame')} {paint(f'{h}:', 'strong')} {printable(text)}"
         for h, text in notes(diagnostic, result)
@@ -94,14 +106,28 @@ def _finding(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _related(diagnostic: Diagnostic) -> list[str]:
+    lines = [f"{location_words(place)}  {place.label}" for place in diagnostic.related]
+    if diagnostic.members and len(lines) > _MOST_RELATED + 1:
+        lines[_MOST_RELATED:] = [f"and {len(lines) - _MOST_RELATED} more; --select {diagnostic.rule.name} lists each"]
+    return lines
+
+
 def pieces(region: Region) -> tuple[str, str, str]:
     """A source line before, within and after a region, made printable and cut to a width that can be read."""
-    source, start, end = region.source.rstrip(), region.column - 1, region.end_column - 1
-    first = start - 40 if len(source) > _MOST_COLUMNS and start > 60 else 0
+    source = region.source.rstrip()
+    start = region.column - 1
+    first = 0
+    if len(source) > _MOST_COLUMNS and start > 60:
+        first = start - 40
     last = first + _MOST_COLUMNS
-    before = ("..." if first else "") + source[first:start]
-    after = source[min(end, last) : last] + ("..." if len(source) > last else "")
-    return _shown(before), _shown(source[start : min(end, last)]), _shown(after)
+    end = min(region.end_column - 1, last)
+    before, after = source[first:start], source[end:last]
+    if first:
+        before = "..." + before
+    if len(source) > last:
+        after += "..."
+    return _shown(before), _shown(source[start:end]), _shown(after)
 
 
 def excerpt(region: Region) -> tuple[str, int, int]:
@@ -115,4 +141,6 @@ def _shown(text: str) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
+    """A combining character takes no column, and a wide one takes two."""
+    spacing = [char for char in text if not combining(char)]
+    return len(spacing) + sum(east_asian_width(char) in "WF" for char in spacing)

@@ -17,7 +17,8 @@ def write_file(path: str, data: bytes) -> None:
     scratch = os.path.join(os.path.dirname(target), f".payload-lint-{os.getpid()}.tmp")
     try:
         existing = os.stat(path) if os.path.exists(path) else None
-        if existing and (stream := _stream(path, existing)):
+        stream = existing and _stream(path, existing)
+        if stream:
             with stream:
                 stream.write(data)
             return
@@ -40,9 +41,13 @@ def write_file(path: str, data: bytes) -> None:
 
 def _stream(path: str, status: os.stat_result) -> BinaryIO | None:
     directory, name = os.path.split(path)
-    named = [int(name)] if name.isdecimal() and os.path.realpath(directory) == os.path.realpath("/dev/fd") else []
-    for descriptor in (*named, 1, 2):
+    descriptors = [1, 2]
+    if name.isdecimal() and os.path.realpath(directory) == os.path.realpath("/dev/fd"):
+        descriptors.insert(0, int(name))
+    for descriptor in descriptors:
         with contextlib.suppress(OSError):
             if os.path.samestat(status, os.fstat(descriptor)):
                 return open(descriptor, "wb", closefd=False)
-    return None if stat.S_ISREG(status.st_mode) else open(path, "wb")
+    if stat.S_ISREG(status.st_mode):
+        return None
+    return open(path, "wb")

@@ -23,7 +23,8 @@ def run_jobs(jobs: Sequence[Callable[[], T]], size: int, report: Callable[[int],
     died, is run again here.
     """
     results: dict[int, T] = {}
-    if (processes := min(_processes(size), len(jobs))) > 1:
+    processes = min(_processes(size), len(jobs))
+    if processes > 1:
         results = _run_forked(jobs[:MOST_JOBS], processes, report)
     for number, job in enumerate(jobs):
         if number not in results:
@@ -100,7 +101,8 @@ def _start(serve: Callable[[], Iterator[bytes]], cleanup: contextlib.ExitStack) 
     with contextlib.suppress(AttributeError, OSError):  # only Linux lets a pipe grow
         fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     with contextlib.suppress(OSError):
-        if child := os.fork():
+        child = os.fork()
+        if child:
             cleanup.callback(_stop, child)
         else:
             try:

@@ -35,7 +35,8 @@ class Store:
 
     def read(self, key: str) -> bytes | None:
         with suppress(OSError):
-            with open(path := self._path(key), "rb", buffering=0) as stream:
+            path = self._path(key)
+            with open(path, "rb", buffering=0) as stream:
                 checksum, content = stream.read(8), stream.readall()
             if checksum == _checksum(key, content):
                 with suppress(OSError):
@@ -45,8 +46,10 @@ class Store:
 
     def write(self, records: Iterable[tuple[str, bytes]]) -> None:
         """Add some records by key, and bring the store back within its size."""
+        if not self._is_usable:
+            return
         shards = set()
-        for key, content in records if self._is_usable else ():
+        for key, content in records:
             if key[0] not in shards:
                 shards.add(key[0])
                 with suppress(OSError):
@@ -78,7 +81,8 @@ class Store:
                     entries.append((entry.stat(), entry.path))
         room = MOST_BYTES // _SHARDS
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-            if (room := room - max(status.st_size, _BLOCK)) < 0:
+            room -= max(status.st_size, _BLOCK)
+            if room < 0:
                 with suppress(OSError):
                     os.unlink(path)
 

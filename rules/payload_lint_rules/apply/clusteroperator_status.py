@@ -8,9 +8,27 @@ from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
 CODES = {
     "no-versions": Code("`status.versions` is empty.", blocks="both"),
     "fixed-version": Code("A version is not one that oc fills in.", blocks="updates"),
-    "no-related-objects": Code("`relatedObjects` is empty.", "note", default=False),
-    "no-namespace": Code("It names no namespace.", "note", default=False),
-    "bad-related-object": Code("An entry is not a plural resource in a bare group.", "note", default=False),
+    "no-related-objects": Code(
+        "`relatedObjects` is empty.",
+        "note",
+        default=False,
+        in_openshift_ci=True,
+        remedy="list the operator's namespace and its configuration in status.relatedObjects",
+    ),
+    "no-namespace": Code(
+        "It names no namespace.",
+        "note",
+        default=False,
+        in_openshift_ci=True,
+        remedy="list the operator's namespace in relatedObjects",
+    ),
+    "bad-related-object": Code(
+        "An entry is not a plural resource in a bare group.",
+        "note",
+        default=False,
+        in_openshift_ci=True,
+        remedy="write the resource as a lower-case plural, and the group with no version",
+    ),
 }
 
 
@@ -46,11 +64,11 @@ def clusteroperator_status(payload: Payload) -> Iterator[Finding]:
                 effect="the CVO will fail on it for ever",
                 remedy=remedy,
             )
-        for version in (entry["version"] for entry in versions if status.file.in_repo):
+        for version in (entry["version"] for entry in versions if status.origin.is_source):
             if VERSION_PLACEHOLDER not in version.text and not (images and images.covers(version.text)):
                 yield Finding(
                     version,
-                    f'{status} is awaited at the fixed version "{version.text}"',
+                    f'the CVO waits for {status} to report the fixed version "{version.text}"',
                     code="fixed-version",
                     effect="updates will wait for ever, unless the operator reports exactly that",
                     remedy=f"write {VERSION_PLACEHOLDER}",
@@ -62,12 +80,8 @@ def _related_objects(status: Manifest, payload: Payload) -> Iterator[Finding]:
     related = status["status"]["relatedObjects"]
     effect = "must-gather misses it while the operator has not started"
     if not related:
-        yield Finding(
-            related,
-            f"{status} has no relatedObjects",
-            code="no-related-objects",
-            effect=effect.replace("it", "everything", 1),
-        )
+        everything = "must-gather misses everything while the operator has not started"
+        yield Finding(related, f"{status} has no relatedObjects", code="no-related-objects", effect=everything)
     elif not any(entry["resource"].text == "namespaces" for entry in related):
         yield Finding(related, f"the relatedObjects of {status} name no namespace", code="no-namespace", effect=effect)
     for entry in related:

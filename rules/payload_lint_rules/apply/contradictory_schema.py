@@ -1,27 +1,33 @@
 """The rule `contradictory-schema`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import CRD
-from payload_lint.model.schema.keywords import describe, fields_of
-from payload_lint.model.schema.nodes import SchemaSearch
-from payload_lint.model.schema.validator import ENVELOPE, prunes
+from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, rule
+from payload_lint.model.schema.keywords import ENVELOPE, describe, fields_of, prunes, required_of
+from payload_lint.model.schema.validator import child_schema
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
 
-STEPS = ("properties", "items", "additionalProperties")
 BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 KEYWORDS = frozenset(["x-kubernetes-int-or-string", "required", "enum", *(least for least, _ in BOUNDS)])
 
 CODES = {
-    "int-or-string": Code("A field takes a number or a string, and is also declared to be just one."),
-    "required": Code("A required field is not among the properties, so it is always dropped."),
-    "enum": Code("An enum has a value of another type than the field."),
-    "bounds": Code("The least value or size is above the greatest."),
+    "int-or-string": Code(
+        "A field takes a number or a string, and is also declared to be just one.", remedy="remove the type"
+    ),
+    "required": Code(
+        "A required field is not among the properties, so it is always dropped.",
+        remedy="add the field to the properties, or correct its name",
+    ),
+    "enum": Code("An enum has a value of another type than the field.", remedy="quote the value"),
+    "bounds": Code("The least value or size is above the greatest.", remedy="correct one of the two bounds"),
+    "column": Code("A printer column shows a field that the schema lacks."),
+    "scale": Code("The scale subresource points at a field that the schema lacks."),
 }
 
 
-@rule("contradictory-schema", "warning", codes=CODES)
+@rule("contradictory-schema", "warning", codes=CODES, origins=("payload", "operand"))
 def contradictory_schema(payload: Payload) -> Iterator[Finding]:
     """A part of a CRD's schema that refuses what it is meant to take.
 
@@ -43,42 +49,90 @@ def contradictory_schema(payload: Payload) -> Iterator[Finding]:
              properties: {color: {type: string}}
     ```
     """
-    search = SchemaSearch(_check)
+    walk = SchemaWalk(_check)
     for crd in payload.of_kind(CRD):
         for root in (version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]):
-            for path, (code, key, fault) in search.find(root.value):
-                field = next((step for step in reversed(path) if step not in STEPS), "the root")
+            for node, (code, key, fault) in walk.find(root.mapping):
                 yield Finding(
-                    root.at(*path, key),
-                    f"in {crd}, {field} {fault}",
+                    root.at(*node.path, key),
+                    f"in {crd}, {node.field_name or 'the root'} {fault}",
                     code=code,
                     effect="objects that use it as it is meant will be refused",
-                    fingerprint=f"{field} {key}",
+                    fingerprint=f"{_nearest_key(node)} {key}",
                     cause=crd.name,
                 )
+        for version in crd["spec"]["versions"]:
+            yield from _pruned_scale_paths(crd, version)
+            yield from _empty_columns(crd, version)
 
 
-def _check(node: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
-    return () if KEYWORDS.isdisjoint(node) else _contradictions(node)
+def _pruned_scale_paths(crd: Manifest, version: Field) -> Iterator[Finding]:
+    """If the schema has none of the paths, the subresource is a leftover that nothing can have used."""
+    scale, schema = version["subresources"]["scale"], version["schema"]["openAPIV3Schema"].mapping
+    pruned = [(key, at) for key, at in scale.items() if _is_pruned(at.text, schema)]
+    for key, at in pruned:
+        yield Finding(
+            at,
+            f"in {crd}, {key} is {at.text}, which the schema lacks",
+            code="scale",
+            severity="note" if len(pruned) == len(scale) else "warning",
+            effect="the field is never stored, so autoscalers will read nothing there",
+            remedy="add the field to the schema, or correct the path",
+            fingerprint=key,
+            cause=crd.name,
+        )
 
 
-def _contradictions(node: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    declared = node.get("type")
-    if declared and node.get("x-kubernetes-int-or-string"):
+def _empty_columns(crd: Manifest, version: Field) -> Iterator[Finding]:
+    schema = version["schema"]["openAPIV3Schema"].mapping
+    for at in (column["jsonPath"] for column in version["additionalPrinterColumns"]):
+        path = re.split(r"[\\\[*]|\.\.", at.text)[0]  # as far as it is a plain path
+        if not path.startswith(".metadata") and _is_pruned(path.rstrip("."), schema):
+            yield Finding(
+                at,
+                f"in {crd}, a column shows {at.text}, which the schema lacks",
+                code="column",
+                effect="the column will always be empty",
+                remedy="correct the path",
+                fingerprint=at.text,
+                cause=crd.file.component,
+            )
+
+
+def _is_pruned(path: str, schema: dict[str, Any]) -> bool:
+    for name in path.split(".")[1:]:
+        part = child_schema(schema, name)
+        if part is None:
+            return prunes(schema, name)
+        schema = part
+    return False
+
+
+def _nearest_key(node: SchemaNode) -> str:
+    """For a fingerprint. A field that is named like a keyword is passed over, as stored baselines have it."""
+    keywords = ("properties", "items", "additionalProperties")
+    return next((step for step in reversed(node.path) if step not in keywords), ".")
+
+
+def _check(node: SchemaNode) -> Iterable[tuple[str, str, str]]:
+    if KEYWORDS.isdisjoint(node.schema):
+        return ()
+    return _contradictions(node.schema)
+
+
+def _contradictions(schema: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    declared = schema.get("type")
+    if declared and schema.get("x-kubernetes-int-or-string"):
         yield "int-or-string", "type", f"takes a number or a string, and also has the type {declared}"
-    if type(required := node.get("required")) is list:
-        for name in required:
-            if (
-                type(name) is str
-                and name not in fields_of(node)
-                and name not in ENVELOPE
-                and prunes(node, name)
-                and "additionalProperties" not in node
-            ):
+    if "additionalProperties" not in schema:
+        for name in required_of(schema):
+            if name not in fields_of(schema) and name not in ENVELOPE and prunes(schema, name):
                 yield "required", "required", f'requires "{name}", which is not among its properties'
-    if declared == "string" and type(values := node.get("enum")) is list:
-        for value in (value for value in values if type(value) in (bool, int, float)):
-            yield "enum", "enum", f"is a string, and its enum has {describe(value)}; quote the value"
+    if declared == "string" and type(schema.get("enum")) is list:
+        for value in schema["enum"]:
+            if type(value) in (bool, int, float):
+                yield "enum", "enum", f"is a string, and its enum has {describe(value)}"
     for least, most in BOUNDS:
-        if least in node and {type(node[least]), type(node.get(most))} <= {int, float} and node[least] > node[most]:
+        are_numbers = least in schema and {type(schema[least]), type(schema.get(most))} <= {int, float}
+        if are_numbers and schema[least] > schema[most]:
             yield "bounds", least, f"has a {least} above its {most}"

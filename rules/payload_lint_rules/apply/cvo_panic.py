@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Payload, SetValue, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Fix, Manifest, Payload, SetValue, rule
 from payload_lint_rules.apply.violations import wrong_value
 
 CODES = {
-    "wrong-type": Code("A value has a type that Go cannot decode.", blocks="both"),
+    "wrong-type": Code(
+        "A value has a type that Go cannot decode.", blocks="both", remedy="give the field a value of that type"
+    ),
     "projected-volume": Code("A projected volume has no `defaultMode`.", blocks="both"),
     "job-selector": Code("A Job or CronJob has a `selector`.", blocks="both"),
 }
+LATER = "the CVO will panic as soon as the object exists"
 
 
 @rule("cvo-panic", "error", codes=CODES)
@@ -36,24 +38,27 @@ def cvo_panic(payload: Payload) -> Iterator[Finding]:
     for violation in payload.violations:
         if violation.kind == "type" and payload.kinds.is_typed(violation.manifest):
             yield wrong_value(violation)._replace(code="wrong-type", effect="the CVO will panic on reaching it")
-    later = "the CVO will panic as soon as the object exists"
     for workload in filter(payload.kinds.is_typed, payload.of_kind(*WORKLOADS)):
-        for volume in () if workload.create_only else workload.pod["volumes"]:
-            projected = volume["projected"]
-            if projected["defaultMode"].value is None and any(
-                "serviceAccountToken" not in s for s in projected["sources"]
-            ):
-                yield Finding(
-                    projected,
-                    f"a projected volume of {workload} has no defaultMode",
-                    code="projected-volume",
-                    effect=later,
-                    remedy="add defaultMode: 420",
-                    fix=Fix([SetValue(projected["defaultMode"], 420)]),
-                )
+        if not workload.create_only:
+            yield from _projected_volumes(workload)
         job = workload.template.parent
         if workload.is_a("Job", "CronJob") and job["selector"].value is not None:
-            effect = later if job["manualSelector"] else f"{later}; until then, the API server will refuse it"
+            effect = LATER
+            if not job["manualSelector"]:
+                effect += "; until then, the API server will refuse it"
+            message = f"{workload} sets a selector"
+            yield Finding(job["selector"], message, code="job-selector", effect=effect, remedy="remove it")
+
+
+def _projected_volumes(workload: Manifest) -> Iterator[Finding]:
+    for projected in (volume["projected"] for volume in workload.pod["volumes"]):
+        only_tokens = all("serviceAccountToken" in source for source in projected["sources"])
+        if projected["defaultMode"].value is None and not only_tokens:
             yield Finding(
-                job["selector"], f"{workload} sets a selector", code="job-selector", effect=effect, remedy="remove it"
+                projected,
+                f"a projected volume of {workload} has no defaultMode",
+                code="projected-volume",
+                effect=LATER,
+                remedy="add defaultMode: 420",
+                fix=Fix([SetValue(projected["defaultMode"], 420)]),
             )

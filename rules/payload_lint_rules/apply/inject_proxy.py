@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
-from payload_lint.util.wording import listed, near_miss, quoted
+from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, listed, near_miss, quoted, rule
 
 CODES = {
-    "no-container": Code("A name is not that of a container.", blocks="both"),
-    "wrong-kind": Code("The object is not a Deployment or DaemonSet.", "warning"),
+    "no-container": Code("A name is not that of a container.", blocks="both", remedy="name a container of the pod"),
+    "wrong-kind": Code(
+        "The object is not a Deployment or DaemonSet.",
+        "warning",
+        effect="its pods will get no proxy settings",
+        remedy="remove the annotation",
+    ),
 }
 
 
@@ -38,24 +42,33 @@ def inject_proxy(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. The container is a guess.
     """
     for manifest in (manifest for manifest in payload.live if manifest.annotations.get(keys.INJECT_PROXY)):
-        at, names = (
-            manifest.annotation(keys.INJECT_PROXY),
-            [container["name"].text for container in manifest.containers],
-        )
+        at = manifest.annotation(keys.INJECT_PROXY)
         if not manifest.is_a("Deployment", "DaemonSet"):
             yield Finding(at, f"the CVO injects no proxy settings into a {manifest.kind}", code="wrong-kind")
-        elif at.text and (wrong := set(at.text.split(",")) - set(names)):
-            meant = [
-                n if n in names else near_miss(n, names) or (names[0] if len(names) == 1 else "")
-                for n in at.text.split(",")
-            ]
+            continue
+        names = [container["name"].text for container in manifest.containers]
+        wrong = set(at.text.split(",")) - set(names)
+        if not at.text or not wrong:  # one that is not a string is reported as such
+            continue
+        finding = Finding(
+            at,
+            f"{manifest} has no container named {quoted(wrong, 'or')}",
+            code="no-container",
+            label=f"it has {listed(names) or 'none'}",
+            effect="on clusters with a proxy, the CVO will fail on it for ever",
+        )
+        meant = [_meant_by(name, names) for name in at.text.split(",")]
+        if all(meant):
             value = ",".join(dict.fromkeys(meant))
-            yield Finding(
-                at,
-                f"{manifest} has no container named {quoted(wrong, 'or')}",
-                code="no-container",
-                label=f"it has {listed(names) or 'none'}",
-                effect="on clusters with a proxy, the CVO will fail on it for ever",
-                remedy=f'write "{value}"' if all(meant) else "",
-                fix=Fix([SetValue(at, value)], "the container is a guess") if all(meant) else None,
+            finding = finding._replace(
+                remedy=f'write "{value}"', fix=Fix([SetValue(at, value)], "the container is a guess")
             )
+        yield finding
+
+
+def _meant_by(name: str, containers: list[str]) -> str:
+    if name in containers:
+        return name
+    if len(containers) == 1:
+        return containers[0]
+    return near_miss(name, containers) or ""

@@ -1,34 +1,44 @@
 """The rule `invalid-field`."""
 
+import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, near_miss, rule
+from payload_lint.model.manifest.field import Field
 from payload_lint.model.schema.checks import refusals
-from payload_lint.model.update.outcome import outcomes
+from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
-from payload_lint.model.update.successions import surely_updates
+from payload_lint.model.update.successions import evidence_of_update
+from payload_lint.read.templates.unknowns import is_unknown
+from payload_lint.release.facts import Release
 from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
 
 REFUSED = "the API server will refuse it, and the CVO will retry for ever"
 CODES = {
-    "type": Code("A value has the wrong type.", blocks="both"),
-    "value": Code("A value breaks its schema.", blocks="both"),
-    "missing": Code("A required field is absent.", blocks="both"),
-    "server-check": Code("It fails a check of the API server that no schema expresses.", blocks="both"),
+    "type": Code("A value has the wrong type.", blocks="both", remedy="give the field a value of that type"),
+    "value": Code("A value breaks its schema.", blocks="both", remedy="give the field a value that its schema takes"),
+    "missing": Code("A required field is absent.", blocks="both", remedy="add the field"),
+    "rule": Code("A CEL rule of its CRD refuses it.", blocks="both", remedy="change the values so that the rule holds"),
+    "server-check": Code(
+        "It fails a check of the API server that no schema expresses.",
+        about_several_fields=True,
+        blocks="both",
+        remedy="correct the field",
+    ),
     "merged": Code("It is valid by itself, but not once the CVO has merged it with what is stored.", blocks="updates"),
 }
 
 
-@rule("invalid-field", "error", codes=CODES)
+@rule("invalid-field", "error", codes=CODES, origins=("payload", "operand"))
 def invalid_field(payload: Payload) -> Iterator[Finding]:
     """A value, name or RBAC rule that the API server refuses.
 
-    Built-in kinds are checked against the release's Kubernetes version, and custom resources against their CRDs. CEL
-    rules and admission webhooks are not run. It is a warning if the schema comes from the release index, which may be
+    Built-in kinds are checked against the release's Kubernetes version, and custom resources against their CRDs, CEL
+    rules included. It is a warning if the schema comes from the release index, which may be
     out of date.
 
-    The server also judges what the CVO makes of a manifest and the stored object: on every later pass, and with
-    `--previous`, on update.
+    The server also judges what the CVO makes of a manifest and the stored object: on every later pass, and on
+    update.
 
     ```diff
      # manifests/01_role.yaml
@@ -41,44 +51,80 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
        verbs: [get]
     ```
 
+    In an operand, what the operator's code usually fills in may be absent. Anything else that is absent is a warning.
+
     Fix safety: safe. It only quotes a value.
     """
     undecodable = {violation.manifest for violation in payload.violations if violation.kind == "type"}
-    misspelt = {
-        (violation.manifest, intended_path(violation))
-        for violation in payload.violations
-        if violation.kind == "unknown"
-    }
-    for violation in payload.violations:
-        if violation.kind in ("value", "missing") or (
-            violation.kind == "type" and not payload.kinds.is_typed(violation.manifest)
-        ):
-            finding = wrong_value(violation)._replace(code=violation.kind, effect=REFUSED, witness=violation.witness)
-            is_misspelt = (violation.manifest, violation.at.path) in misspelt
-            yield finding._replace(remedy="correct the misspelt or misplaced key") if is_misspelt else finding
-    for manifest in payload.live:
-        for at, fault in () if manifest in undecodable else refusals(manifest, payload.kinds):
-            yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", code="server-check", effect=REFUSED)
-    yield from _merged(payload, undecodable)
+    for finding in _as_written(payload, undecodable):
+        if isinstance(finding.at, Field) and finding.at.source.file.origin.is_operand:
+            yield from _in_operand(finding, finding.at, payload.release)
+        else:
+            yield finding
+    yield from _merged(payload.without_operands, undecodable)
 
 
 def _merged(payload: Payload, undecodable: set[Manifest]) -> Iterator[Finding]:
     reported = set(undecodable)
-    for outcome in (*rewritten(payload), *outcomes(payload)):
-        new, witness = outcome.new, outcome.witness
-        if outcome.plan is None or new in reported or (witness and outcome.frozen):
-            continue
-        for at, fault in outcome.refused[:1]:
+    for result in rewritten(payload):
+        new = result.new
+        if result.plan and new not in reported and result.refused:
             reported.add(new)
-            stored = "the previous release's object" if witness else "its own stored form"
+            at, fault = result.refused[0]
+            message = f"once {new} is merged with its own stored form, {short_path(at)} {fault}"
             yield Finding(
-                new.at(*at.path),
-                f"once {new} is merged with {stored}, {short_path(at)} {fault}",
-                code="merged",
-                evidence="guess" if witness and not surely_updates(witness, payload) else "files",
-                related=[Related(outcome.old.at(*at.path), "in the previous release")] if witness else [],
-                witness=witness,
-                blocks="updates" if witness else "both",
-                effect=REFUSED,
-                remedy="give the object a new name, and the old name a tombstone" if witness else "name the ports",
+                new.at(*at.path), message, code="merged", blocks="both", effect=REFUSED, remedy="name the ports"
             )
+    for succession, result in update_results(payload):
+        old, new, witness, start = succession
+        if old.origin.is_index or new in reported or result.frozen or not result.refused:
+            continue
+        at, fault = result.refused[0]
+        yield Finding(
+            new.at(*at.path),
+            f"once {new} is merged with the previous release's object, {short_path(at)} {fault}",
+            code="merged",
+            evidence=evidence_of_update(succession, payload.release),
+            related=[Related(old.at(*at.path), "in the previous release")],
+            witness=witness,
+            start=start.name,
+            effect=REFUSED,
+            remedy="give the object a new name, and the old name a tombstone",
+        )
+
+
+def _as_written(payload: Payload, undecodable: set[Manifest]) -> Iterator[Finding]:
+    misspelt = {(one.manifest, intended_path(one)) for one in payload.violations if one.kind == "unknown"}
+    for violation in payload.violations:
+        panics = violation.kind == "type" and payload.kinds.is_typed(violation.manifest)
+        if violation.kind == "unknown" or panics:
+            continue  # unknown-field and cvo-panic report these
+        finding = wrong_value(violation)._replace(code=violation.kind, effect=REFUSED, witness=violation.witness)
+        if (violation.manifest, violation.at.path) in misspelt:
+            finding = finding._replace(remedy="correct the misspelt or misplaced key")
+        yield finding
+    for manifest in (manifest for manifest in payload.live if manifest not in undecodable):
+        for at, fault in refusals(manifest, payload.kinds):
+            yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", code="server-check", effect=REFUSED)
+
+
+def _in_operand(finding: Finding, at: Field, release: Release) -> Iterator[Finding]:
+    """Only a value that is written out is proof. The operator's code may add what is absent, such as a volume."""
+    key = at.path[-1] if at.path else ""
+    if not at and (isinstance(key, int) or key in release.names("operands/filled_in")):
+        return
+    if is_unknown(at.value) or any(re.search(word, at.text) for word in release.names("operands/replaced_words")):
+        return
+    finding = finding._replace(effect="the operator will fail to apply it", witness=None)
+    is_literal = bool(at) and not isinstance(at.value, dict | list) and not at.text.isupper()
+    if finding.fix:  # it quotes the value, and some operators' decoders take a number or a boolean for a string
+        yield finding._replace(evidence="guess")
+    elif finding.code == "type":
+        yield finding
+    elif at.path[-3::2] == ("volumeMounts", "name") and isinstance(at.source, Manifest):
+        is_typo = near_miss(at.text, (volume["name"].text for volume in at.source.pod["volumes"]))
+        yield finding._replace(evidence="guess", severity="warning" if is_typo else "note")
+    elif is_literal:
+        yield finding
+    else:
+        yield finding._replace(evidence="guess")

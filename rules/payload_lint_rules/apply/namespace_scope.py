@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Payload, Remove, SetValue, rule
+from payload_lint import Code, Field, Finding, Fix, Manifest, Payload, Remove, SetValue, rule
 
 CODES = {
     "missing": Code("A namespaced object has no namespace.", blocks="both"),
-    "stray": Code("A cluster-scoped object has one.", "warning"),
+    "stray": Code("A cluster-scoped object has one.", "note"),
 }
 
 
@@ -14,7 +14,7 @@ CODES = {
 def namespace_scope(payload: Payload) -> Iterator[Finding]:
     """A namespaced object with no namespace, or a cluster-scoped one with a namespace.
 
-    The CVO supplies no default, so the first can never be applied. The second is a warning: the server drops the
+    The CVO supplies no default, so the first can never be applied. The second is a note: the server drops the
     namespace, the manifest never matches what is stored, and an override must repeat the stray namespace to match.
 
     ```diff
@@ -31,32 +31,39 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
     """
     for manifest in payload.checked:
         at, kind = manifest.metadata["namespace"], payload.kinds.of(manifest)
-        if kind and kind.namespaced and not manifest.namespace:
-            own = {m.name for m in payload.in_component.get(manifest.file.component, []) if m.is_a("Namespace")}
-            fix = (
-                Fix([SetValue(at, min(own))], "the component's one namespace is a guess")
-                if len(own) == 1 and at.value in (None, "")
-                else None
-            )
+        if not kind:
+            continue
+        if kind.namespaced and not manifest.namespace:
             yield Finding(
                 at,
                 f"{manifest} has no namespace",
                 code="missing",
                 effect="the CVO will fail on it for ever",
                 remedy="add metadata.namespace",
-                fix=fix,
+                fix=_adding(at, manifest, payload),
             )
-        elif kind and not kind.namespaced and manifest.namespace:
-            message = f"{manifest} is cluster-scoped, but has a namespace"
-            # The CVO never compares a ClusterOperator with its manifest, so there the namespace causes no rewrites,
-            # and removing it would only make the overrides that repeat it stop matching.
-            fix = None if manifest.is_a("ClusterOperator") else Fix([Remove(at)])
+        elif not kind.namespaced and manifest.namespace:
             yield Finding(
                 at,
-                message,
+                f"{manifest} is cluster-scoped, but has a namespace",
                 code="stray",
                 effect="the server drops it",
                 remedy="remove it",
-                fix=fix,
+                fix=_removing(at, manifest),
                 cause=manifest.file.component,
             )
+
+
+def _adding(at: Field, manifest: Manifest, payload: Payload) -> Fix | None:
+    own = {m.name for m in payload.in_component.get(manifest.file.component, []) if m.is_a("Namespace")}
+    if len(own) == 1 and at.value in (None, ""):
+        return Fix([SetValue(at, own.pop())], "the component's one namespace is a guess")
+    return None
+
+
+def _removing(at: Field, manifest: Manifest) -> Fix | None:
+    # The CVO never compares a ClusterOperator with its manifest, so there the namespace causes no rewrites, and
+    # removing it would only make the overrides that repeat it stop matching.
+    if manifest.is_a("ClusterOperator"):
+        return None
+    return Fix([Remove(at)])

@@ -3,16 +3,29 @@
 import json
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Manifest, Payload, keys, rule
-from payload_lint.model.manifest.manifest import CRD, WEBHOOKS
-from payload_lint.model.update.rewrites import Mismatch, rewritten
-from payload_lint.util.wording import listed, shortened
+from payload_lint import (
+    CRD,
+    WEBHOOKS,
+    Code,
+    Field,
+    Finding,
+    Fix,
+    Manifest,
+    Payload,
+    Remove,
+    SetValue,
+    keys,
+    listed,
+    rule,
+)
+from payload_lint.model.update.rewrites import Difference, rewritten
+from payload_lint.util.wording import shortened
 
 FOR_EVER = "the CVO will rewrite the object on every pass, for ever"
 CODES = {
     "other-controller": Code("Another controller fills in a field that the CVO wipes."),
-    "not-stored": Code("The server does not store a value as it is written."),
-    "default": Code("The manifest leaves out a field that the server fills in."),
+    "not-stored": Code("The server does not store a value as it is written.", "note"),
+    "default": Code("The manifest leaves out a field that the server fills in.", "note"),
     "overwritten": Code("Two ports have no name, and the merge overwrites the second with the first."),
 }
 
@@ -23,7 +36,9 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
 
     Another controller may fill in a field that the CVO then wipes, such as a CA bundle. Or the manifest leaves out a
     default, or spells out an empty value that the server does not store. Each write undoes what others have added to
-    the object's labels and annotations, and fills the audit log.
+    the object's labels and annotations, and fills the audit log. Where no value changes, that is only a note.
+
+    Fix safety: safe. It writes out a default, or removes an empty value, and the stored object stays the same.
 
     ```diff
      # manifests/01_priority.yaml
@@ -50,19 +65,28 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
     for later_pass, reasons in rewritten(payload).items():
         manifest, crd = later_pass.new, later_pass.form.crd
         found = [one for one in reasons if (manifest, one.at.path) not in faulty]
-        if found and not later_pass.refused and not any(_contested(manifest, payload)):
+        if not later_pass.refused and not any(_contested(manifest, payload)):
             for finding in _unsettled(manifest, found):
-                yield finding._replace(evidence="index") if crd and crd.indexed else finding
+                if crd and crd.origin.is_index:
+                    finding = finding._replace(evidence="index")
+                yield finding
 
 
-def _unsettled(manifest: Manifest, found: list[Mismatch]) -> Iterator[Finding]:
-    cause = manifest.file.component
-    plain = {"data"} if "stringData" in manifest.body else set()
+def _unsettled(manifest: Manifest, found: list[Difference]) -> Iterator[Finding]:
+    component = manifest.file.component
+    if "stringData" in manifest.body:  # the server moves it into the data, which is one fault and not two
+        found = [one for one in found if one.at.path[-1] != "data"]
     for how, at, _ in found:
-        if how == "unstored" and at.path[-1] not in plain:
-            message = f"{manifest} sets {at}, which the server does not store as written"
-            remedy = "write it as data" if at.value else "leave it out"
-            yield Finding(at, message, code="not-stored", effect=FOR_EVER, remedy=remedy, cause=f"{cause} {remedy}")
+        if how == "unstored":
+            yield Finding(
+                at,
+                f"{manifest} sets {at}, which the server does not store as written",
+                code="not-stored",
+                effect=FOR_EVER,
+                remedy="write it as data" if at.value else "leave it out",
+                fix=_removing(at),
+                cause=f"{component} {bool(at.value)}",
+            )
         elif how == "overwritten":
             yield Finding(
                 at,
@@ -71,18 +95,31 @@ def _unsettled(manifest: Manifest, found: list[Mismatch]) -> Iterator[Finding]:
                 effect="the CVO pairs ports by name, and will overwrite this one with the first",
                 remedy="name the ports",
             )
-    if omitted := [one for one in found if one.how == "omitted" and one.at.path[-1] not in plain]:
+    omitted = [one for one in found if one.how == "omitted"]
+    if omitted:
+        names = dict.fromkeys(str(one.at.path[-1]) for one in omitted)
         settings = dict.fromkeys(f"{one.at.path[-1]}: {shortened(json.dumps(one.value), 40)}" for one in omitted)
         yield Finding(
             omitted[0].at,
-            f"{manifest} leaves out {listed(dict.fromkeys(str(one.at.path[-1]) for one in omitted), most=4)}, "
-            "which the server fills in",
+            f"{manifest} leaves out {listed(names, most=4)}, which the server fills in",
             code="default",
             effect=FOR_EVER,
             remedy=f"write out {listed(settings, most=4)}",
+            fix=_writing_out(omitted),
             fingerprint="default",
-            cause=cause,
+            cause=component,
         )
+
+
+def _removing(at: Field) -> Fix | None:
+    """A parent that is left empty would go too, and an empty selector is not the same as none."""
+    is_kept = any(other for _, other in at.parent.items())
+    return Fix([Remove(at)]) if is_kept and not at else None
+
+
+def _writing_out(omitted: list[Difference]) -> Fix | None:
+    edits = [SetValue(one.at, one.value) for one in omitted if isinstance(one.value, str | int)]
+    return Fix(edits) if len(edits) == len(omitted) else None
 
 
 def _contested(manifest: Manifest, payload: Payload) -> Iterator[tuple[Field, str]]:

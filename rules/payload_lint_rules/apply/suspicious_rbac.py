@@ -2,25 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
-from payload_lint import Code, Field, Finding, Fix, Manifest, Payload, Related, SetValue, rule
-from payload_lint.model.manifest.manifest import ROLES
+from payload_lint import (
+    ROLES,
+    Code,
+    Field,
+    Finding,
+    Fix,
+    Manifest,
+    Payload,
+    Related,
+    SetValue,
+    listed,
+    near_miss,
+    quoted,
+    rule,
+)
+from payload_lint.model.manifest.manifest import any_from_index
 from payload_lint.model.schema.kinds import plural_of
-from payload_lint.util.wording import listed, near_miss, quoted
 
 VERBS = ("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection")
 VERSIONED = re.compile(r"(?:(.*)/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?|core")
+_LONG_NAME = 20
 RISK = "the role will grant more"
 CODES = {
     "group": Code("The API group does not exist."),
     "resource": Code("The resource does not exist."),
     "verb": Code("The verb does not exist."),
-    "wrong-group": Code("The resource is in another group."),
+    "wrong-group": Code("The resource is in another group.", remedy="name the resource's own group"),
+    "no-status": Code("It grants writing a status that the CRD does not serve."),
+    "resource-name": Code("A name in `resourceNames` is nearly that of a known object."),
     "reader-writes": Code("A role that is aggregated into a read-only one grants more than reading."),
 }
 
 
-@rule("suspicious-rbac", "warning", codes=CODES)
+@rule("suspicious-rbac", "warning", codes=CODES, origins=("payload", "operand"))
 def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
     """An RBAC rule that names something which does not exist, or lets readers write.
 
@@ -42,23 +59,64 @@ def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
 
     Fix safety: unsafe. The role then grants more.
     """
-    resources = _Resources(payload)
+    known = _Resources(payload)
     for role in payload.of_kind(*ROLES):
         for entry in role["rules"]:
-            groups = entry["apiGroups"].texts
-            for group in entry["apiGroups"]:
-                if (match := VERSIONED.fullmatch(group.text)) and (match[1] or "") not in groups:
-                    yield _misspelt(group, "group", match[1] or "")
-                elif (meant := resources.group_meant_by(group.text)) and meant not in groups:
-                    yield _misspelt(group, "group", meant)
-            for verb in () if {*VERBS, "*"}.issuperset(entry["verbs"].texts) else entry["verbs"]:
-                if verb.text not in VERBS and not entry["nonResourceURLs"] and (meant := near_miss(verb.text, VERBS)):
-                    yield _misspelt(verb, "verb", meant)
-            if groups and all(group in resources.by_group for group in groups):
-                yield from resources.unknown_resources(entry, groups)
-            elif groups and "*" not in groups:
-                yield from (found for at in entry["resources"] for found in _singular(at, resources.names))
+            yield from _groups(entry, known)
+            yield from _verbs(entry)
+            yield from _resources(entry, known)
+            yield from _status(role, entry, known, payload)
+            yield from _resource_names(entry, known, payload)
         yield from _reader_writes(role, payload)
+
+
+def _groups(entry: Field, known: "_Resources") -> Iterator[Finding]:
+    for at in entry["apiGroups"]:
+        versioned = VERSIONED.fullmatch(at.text)
+        meant = (versioned[1] or "") if versioned else known.group_meant_by(at.text)
+        if meant is not None and meant not in entry["apiGroups"].texts:
+            yield _misspelt(at, "group", meant)
+
+
+def _verbs(entry: Field) -> Iterator[Finding]:
+    if entry["nonResourceURLs"]:
+        return  # its verbs are those of HTTP
+    for at in (at for at in entry["verbs"] if at.text not in VERBS):
+        meant = near_miss(at.text, VERBS)
+        if meant:
+            yield _misspelt(at, "verb", meant)
+
+
+def _resources(entry: Field, known: "_Resources") -> Iterator[Finding]:
+    """A rule is the product of its groups and resources, so a resource need be in only one of the groups."""
+    groups = entry["apiGroups"].texts
+    if not groups or "*" in groups:
+        return
+    if not all(group in known.by_group for group in groups):
+        for at in entry["resources"]:
+            yield from _singular(at, known.names)
+        return
+    served = {"", "*"}.union(*(known.by_group[group] for group in groups))
+    for at in entry["resources"]:
+        name, slash, subresource = at.text.partition("/")
+        if name in served:
+            continue
+        homes = known.homes_of(name, groups)
+        meant = known.resource_meant_by(name, groups, served)
+        if meant:
+            if meant + slash + subresource not in entry["resources"].texts:
+                yield _misspelt(at, "resource", meant + slash + subresource)
+        elif not homes:
+            yield from _singular(at, known.names)
+        elif not _granted(entry.parent, name, homes):
+            yield Finding(
+                at,
+                f'{entry.source} names "{name}" in the wrong group; it is in {quoted(homes, "or")}',
+                code="wrong-group",
+                effect="that part of the rule grants nothing",
+                fingerprint=name,
+                cause=f"{entry.source['kind'].text} {entry.source['metadata']['name'].text}",
+            )
 
 
 def _singular(at: Field, known: set[str]) -> Iterator[Finding]:
@@ -72,17 +130,58 @@ def _singular(at: Field, known: set[str]) -> Iterator[Finding]:
         )
 
 
+def _status(role: Manifest, entry: Field, known: "_Resources", payload: Payload) -> Iterator[Finding]:
+    if {"update", "patch", "*"}.isdisjoint(entry["verbs"].texts):
+        return
+    for at in (at for at in entry["resources"] if at.text.endswith("/status")):
+        apis = [known.apis.get((group, at.text.removesuffix("/status"))) for group in entry["apiGroups"].texts]
+        crds = [crd for api in apis if api for crd in payload.kinds.known[api].crds]
+        versions = [version for crd in crds for version in crd["spec"]["versions"]]
+        has_field = any("status" in version["schema"]["openAPIV3Schema"]["properties"] for version in versions)
+        if has_field and not any_from_index(crds) and not any("status" in one["subresources"] for one in versions):
+            yield Finding(
+                at,
+                f"{role} grants writing {at.text}, but {crds[0]} has no status subresource",
+                code="no-status",
+                evidence="guess",
+                related=[Related(crds[0]["spec"]["versions"], "no version has it")],
+                effect="every such write will get 404",
+                remedy="add subresources: {status: {}} to the CRD",
+                fingerprint=at.text,
+                cause=at.text,
+            )
+
+
+def _resource_names(entry: Field, known: "_Resources", payload: Payload) -> Iterator[Finding]:
+    """Only for one kind of the whole cluster, whose objects the payload shows."""
+    if not entry["resourceNames"]:
+        return
+    apis = {known.apis.get(pair) for pair in product(entry["apiGroups"].texts, entry["resources"].texts)} - {None}
+    api = apis.pop() if len(apis) == 1 else None
+    if api is None or payload.kinds.known[api].namespaced:
+        return
+    for at in entry["resourceNames"]:
+        target = api._replace(name=at.text)
+        meant = at.text and not payload.providers.of(target) and payload.providers.meant_by(target)
+        if meant and meant not in entry["resourceNames"]:
+            finding = _misspelt(at, api.kind, meant)
+            yield finding._replace(code="resource-name", evidence="guess")
+
+
 def _reader_writes(role: Manifest, payload: Payload) -> Iterator[Finding]:
-    label = next((key for key in payload.release.names("reader_roles") if role.labels.get(key) == "true"), None)
-    for entry in role["rules"] if label else ():
-        writing = {*entry["verbs"].texts} & {*VERBS[3:], "*"}
+    labels = [key for key in payload.release.names("reader_roles") if role.labels.get(key) == "true"]
+    if not labels:
+        return
+    for entry in role["rules"]:
+        writing = {*entry["verbs"].texts} & {"create", "update", "patch", "delete", "deletecollection", "*"}
         # A review is created, and stores nothing.
-        if changed := [name for name in entry["resources"].texts if writing and not name.endswith("reviews")]:
+        changed = [name for name in entry["resources"].texts if not name.endswith("reviews")]
+        if writing and changed:
             yield Finding(
                 entry["verbs"],
                 f"{role} is part of a read-only role, and grants {quoted(writing)} on {listed(changed, most=3)}",
                 code="reader-writes",
-                related=[Related(role.metadata["labels"][label or ""], "it is aggregated by this label")],
+                related=[Related(role.metadata["labels"][labels[0]], "it is aggregated by this label")],
                 effect="every reader will be able to change them",
                 remedy="grant get, list and watch only",
                 fingerprint=changed[0],
@@ -97,6 +196,7 @@ class _Resources:
         self._built_in = payload.kinds.built_in_groups
         self.by_group: dict[str, set[str]] = {group: set() for group in self._built_in}
         self._plurals = payload.kinds.plurals
+        self.apis = {(api.group, kind.plural): api for api, kind in payload.kinds.known.items()}
         for api, kind in payload.kinds.known.items():
             self.by_group.setdefault(api.group, set()).add(kind.plural)
         for entry in payload.release.entries("virtual_resources"):
@@ -105,42 +205,31 @@ class _Resources:
 
     def group_meant_by(self, group: str) -> str | None:
         """Only among OpenShift's groups: other projects have many with names alike that we do not know."""
-        return (
-            None
-            if group in self.by_group
-            else near_miss(group, (g for g in self.by_group if g.endswith(".openshift.io")))
-        )
+        if group in self.by_group:
+            return None
+        return near_miss(group, (other for other in self.by_group if other.endswith(".openshift.io")))
 
-    def unknown_resources(self, entry: Field, groups: list[str]) -> Iterator[Finding]:
-        """A rule is the product of its groups and resources, so a resource need be in only one of the groups."""
-        known = set().union(*(self.by_group[group] for group in groups))
-        named = entry["resources"].texts
-        for resource in entry["resources"]:
-            name, slash, subresource = resource.text.partition("/")
-            if name in known or name in ("", "*"):
-                continue
-            # Operators add kinds to their own groups at run time, so there we trust only what is sure to be wrong.
-            closed = self._built_in.issuperset(groups)
-            singular = next(filter(None, (self._plurals.get((group, name.lower())) for group in groups)), None)
-            homes = [group for group, names in self.by_group.items() if name in names]
-            if not closed and len(homes) > 1:  # a common name, such as "configs", may be in this group too
-                homes = [group for group in homes if group in ("", "apps")]
-            doubled = name[:-1] if name.endswith("ss") and name[:-1] in known else None
-            if meant := singular or doubled or (near_miss(name, known) if closed and not homes else None):
-                if meant + slash + subresource not in named:
-                    yield _misspelt(resource, "resource", meant + slash + subresource)
-            elif homes and not _granted(entry.parent, name, homes):
-                message = f'{entry.source} names "{name}" in the wrong group; it is in {quoted(homes, "or")}'
-                yield Finding(
-                    resource,
-                    message,
-                    code="wrong-group",
-                    effect="that part of the rule grants nothing",
-                    fingerprint=name,
-                    cause=str(entry.source),
-                )
-            elif not homes:
-                yield from _singular(resource, self.names)
+    def homes_of(self, name: str, groups: list[str]) -> list[str]:
+        """The groups to which a resource belongs, if it is sure not to be in the given ones too."""
+        homes = [group for group, names in self.by_group.items() if name in names]
+        # Operators add kinds to their own groups at run time, and a common name such as "configs" may be among them.
+        if len(homes) > 1 and not self._built_in.issuperset(groups):
+            return [group for group in homes if group in ("", "apps")]
+        return homes
+
+    def resource_meant_by(self, name: str, groups: list[str], served: set[str]) -> str | None:
+        """The plural of a singular, or of a plural that has been doubled.
+
+        Outside the built-in groups, a short name that is nearly a known one may be a kind that we do not know.
+        """
+        for group in groups:
+            if self._plurals.get((group, name.lower())):
+                return self._plurals[group, name.lower()]
+        if name.endswith("ss") and name[:-1] in served:
+            return name[:-1]
+        if (self._built_in.issuperset(groups) or len(name) >= _LONG_NAME) and name not in self.names:
+            return near_miss(name, served)
+        return None
 
 
 def _granted(rules: Field, resource: str, homes: list[str]) -> bool:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Move, Payload, Related, rule
-from payload_lint_rules.apply.violations import intended_path, short_path
+from payload_lint import Code, Finding, Fix, Move, Payload, rule
+from payload_lint.model.schema.violations import SchemaViolation
+from payload_lint.read.yaml.documents import KeyPath
+from payload_lint_rules.apply.violations import intended_path, schema_place, short_path
 
 CODES = {
-    "dropped": Code("The schema has no such field."),
+    "dropped": Code("The schema has no such field.", about_key=True),
 }
 
 
-@rule("unknown-field", "warning", codes=CODES)
+@rule("unknown-field", "warning", codes=CODES, origins=("payload", "operand"))
 def unknown_field(payload: Payload) -> Iterator[Finding]:
     """A field that its kind does not have.
 
@@ -27,16 +29,32 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
 
     Fix safety: unsafe. The field takes effect once it is respelt or moved.
     """
-    for violation in payload.violations:
-        if violation.kind == "unknown":
-            meant = intended_path(violation)
-            target = violation.manifest.at(*meant) if meant else None
-            yield Finding(
-                violation.at,
-                f"{violation.manifest} has the unknown field {short_path(violation.at)}",
-                related=[Related(violation.crd.title, "the schema")] if violation.crd else [],
-                effect="it will be dropped silently",
-                remedy="remove it" if target is None else f"write it as {short_path(target)}",
-                fix=Fix([Move(violation.at, meant)], "the field will take effect") if meant else None,
-                cause=f"{violation.manifest.file.component} {violation.at.path[-1]} {meant and meant[-1]}",
+    for violation in (violation for violation in payload.violations if violation.kind == "unknown"):
+        finding = Finding(
+            violation.at,
+            f"{violation.manifest} has the unknown field {short_path(violation.at)}",
+            related=schema_place(violation),
+            effect=_effect(violation),
+            remedy="remove it",
+            cause=f"{violation.manifest.file.component} {violation.at.path[-1]}",
+        )
+        meant = intended_path(violation)
+        if violation.manifest.origin.is_operand and _differs_in_case(violation.at.path, meant):
+            finding = finding._replace(effect="it will be dropped, unless the operator's decoder ignores letter case")
+        if meant:
+            finding = finding._replace(
+                remedy=f"write it as {short_path(violation.manifest.at(*meant))}",
+                fix=Fix([Move(violation.at, meant)], "the field will take effect"),
+                cause=f"{finding.cause} {meant[-1]}",
             )
+        yield finding
+
+
+def _effect(violation: SchemaViolation) -> str:
+    if violation.manifest.origin.is_operand:
+        return "it will be dropped silently, or refused if the operator decodes strictly"
+    return "it will be dropped silently"
+
+
+def _differs_in_case(written: KeyPath, meant: KeyPath | None) -> bool:
+    return str(meant).lower() == str(written).lower()

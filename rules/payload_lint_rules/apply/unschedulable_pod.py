@@ -1,24 +1,70 @@
 """The rule `unschedulable-pod`."""
 
+import os
 from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, islice
+from typing import NamedTuple
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.workloads.chain import breaks
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint import (
+    WORKLOADS,
+    Code,
+    Field,
+    Finding,
+    Manifest,
+    Payload,
+    Release,
+    did_you_mean,
+    keys,
+    near_miss,
+    quoted,
+    rule,
+)
+from payload_lint.model.conditions.profiles import hosted, standalone
+from payload_lint.model.manifest.manifest import identify
+from payload_lint.model.workloads.breaks import Break
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment
+from payload_lint.model.workloads.pods import host_ports, runs_on_management_cluster, tolerates
+from payload_lint.model.workloads.selectors import selects
+from payload_lint_rules.operator.chain_findings import findings_for
 
+PENDING = "its pods will stay pending"
 CODES = {
     "taint": Code("It selects control-plane nodes, and does not tolerate their taint.", "error", blocks="both"),
     "hosted": Code("It selects control-plane nodes on hosted clusters.", "error", blocks="both"),
     "node-label": Code("It selects a label, or a value, that no node has.", "error", blocks="both"),
     "young-label": Code("It selects a label that the nodes of long-lived clusters lack."),
     "namespace-selector": Code("The node selector of its namespace conflicts with its own.", "error", blocks="both"),
-    "default-selector": Code("An operator's namespace lets a cluster's default node selector apply."),
+    "default-selector": Code("The namespace of an operator or a DaemonSet lets a cluster's default selector apply."),
     "host-port-taken": Code("Another workload takes the same host port."),
     "host-port-rollout": Code("Its rollout needs a host port that the old pod holds."),
+    "anti-affinity-rollout": Code("Its rollout needs a node that has none of its old pods."),
 }
 
 
-@rule("unschedulable-pod", "warning", codes=CODES)
+@link("scheduling")
+def scheduling_breaks(payload: Payload) -> Iterator[Break]:
+    """Some node must take a pod: one with the labels that it selects, no taint that it minds, and its ports free."""
+    for workload in payload.of_kind(*WORKLOADS):
+        if runs_on_management_cluster(workload, payload.release):
+            continue
+        namespaces = payload.live_variants(identify("Namespace", "", workload.namespace))
+        own = list(_demands(workload))
+        adds_tolerations = any(keys.DEFAULT_TOLERATIONS in namespace.annotations for namespace in namespaces)
+        for found in _placement(workload, own, payload.release):
+            if not (found.code == "taint" and adds_tolerations):
+                yield found
+        for namespace in namespaces:
+            if keys.NODE_SELECTOR in namespace.annotations:
+                yield from _namespace_selector(workload, namespace, own, payload.release)
+            elif namespace.origin.has_content:
+                yield from _default_selector(workload, namespace, own, payload)
+        yield from _rollout(workload, payload)
+    yield from _shared_ports(payload)
+
+
+@rule("unschedulable-pod", "warning", codes=CODES, links=[scheduling_breaks], origins=("payload", "operand"))
 def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
     """A pod that no node will take, on some cluster.
 
@@ -41,4 +87,203 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from findings_for(breaks(payload, "scheduling"), payload)
+    yield from findings_for(scheduling_breaks(payload), payload)
+
+
+class _Demand(NamedTuple):
+    """A node label that a pod insists on, and the values that will do; any, if there are none."""
+
+    at: Field
+    key: str
+    values: list[str]
+
+
+def _demands(workload: Manifest) -> Iterator[_Demand]:
+    """Of a node affinity, only what every one of its terms asks for counts, since any one term is enough."""
+    for key, at in workload.pod["nodeSelector"].items():
+        yield _Demand(at, key, [keys.as_written(at.value)])
+    required = workload.pod["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+    terms = required["nodeSelectorTerms"]
+    for wanted in terms[0]["matchExpressions"]:
+        in_every_term = all(wanted.value in term["matchExpressions"] for term in terms)
+        if wanted["operator"].text in ("In", "Exists") and in_every_term:
+            yield _Demand(wanted["key"], wanted["key"].text, wanted["values"].texts)
+
+
+def _placement(workload: Manifest, demands: list[_Demand], release: Release) -> Iterator[Break]:
+    for demand in demands:
+        yield from _unknown_label(workload, demand, release)
+        for entry in release.entries("young_node_labels"):
+            if demand.key in entry["names"]:
+                yield Break(
+                    "young-label",
+                    workload,
+                    demand.at,
+                    f'{workload} selects nodes by "{demand.key}", which those of long-lived clusters lack',
+                    PENDING,
+                    f'select "{entry["instead"]}"',
+                    within=standalone(release),
+                    evidence="guess",
+                    stops="updates",
+                    fingerprint="young",
+                    cause=entry["instead"],
+                )
+    role = _control_plane_role(demands, release)
+    if not role:
+        return
+    for taint in release.names("control_plane_taints"):
+        if not any(tolerates(toleration, taint) for toleration in workload.pod["tolerations"]):
+            message = f"{workload} selects control-plane nodes, but does not tolerate their taint"
+            yield Break("taint", workload, role.at, message, PENDING, f"tolerate {taint}:NoSchedule", cause=taint)
+    if (
+        workload.kind != "DaemonSet" and not workload.origin.is_operand
+    ):  # an operator adapts its operands to the cluster
+        message = f"{workload} selects control-plane nodes, which hosted clusters do not have"
+        remedy = "ship a variant without the selector for that profile"
+        yield Break("hosted", workload, role.at, message, PENDING, remedy, within=hosted(release), fingerprint="hosted")
+
+
+def _control_plane_role(demands: list[_Demand], release: Release) -> _Demand | None:
+    return next((demand for demand in demands if demand.key in release.names("control_plane_roles")), None)
+
+
+def _unknown_label(workload: Manifest, demand: _Demand, release: Release) -> Iterator[Break]:
+    """A DaemonSet may be meant for nodes that someone labels later, so there only a near miss counts."""
+    known = {name: entry.get("values") for entry in release.entries("node_labels") for name in entry["names"]}
+    no_node = partial(Break, "node-label", workload, demand.at, effect=PENDING, remedy="correct the selector")
+    if demand.key not in known:
+        message = f'{workload} selects nodes by "{demand.key}", which no node has on a new cluster'
+        if near_miss(demand.key, known):
+            yield no_node(message=message + did_you_mean(demand.key, known))
+        elif workload.kind != "DaemonSet":
+            yield no_node(message=message, evidence="guess")
+        return
+    values = known[demand.key]
+    if workload.kind == "DaemonSet" and "windows" in demand.values:
+        return
+    if values and demand.values and set(values).isdisjoint(demand.values):
+        message = f'{workload} selects nodes whose "{demand.key}" is {quoted(demand.values, "or")}, and none has that'
+        yield no_node(message=message, remedy=f"write {quoted(values, 'or')}", cause=",".join(values))
+
+
+def _namespace_selector(
+    workload: Manifest, namespace: Manifest, own: list[_Demand], release: Release
+) -> Iterator[Break]:
+    """Admission adds the namespace's selector to each pod."""
+    found = _through_namespace(workload, namespace)
+    pairs = (pair.partition("=") for pair in namespace.annotation(keys.NODE_SELECTOR).text.split(",") if pair.strip())
+    added = [_Demand(found.at, key.strip(), [value.strip()]) for key, _, value in pairs]
+    for demand in added:
+        if _conflicts(demand, own, release):
+            message = f'{namespace} adds the selector "{demand.key}", which conflicts with that of {workload}'
+            yield found._replace(message=message)
+            return
+    own_keys = {demand.key for demand in own}
+    for placed in _placement(workload, [demand for demand in added if demand.key not in own_keys], release):
+        yield placed._replace(
+            message=f"through {namespace}, {placed.message}", related=found.related, given=[namespace]
+        )
+
+
+def _conflicts(added: _Demand, own: list[_Demand], release: Release) -> bool:
+    is_other_role = added.key.startswith("node-role.kubernetes.io/") and not _control_plane_role([added], release)
+    if is_other_role and _control_plane_role(own, release):
+        return True
+    return any(demand.key == added.key and demand.values and added.values[0] not in demand.values for demand in own)
+
+
+def _default_selector(workload: Manifest, namespace: Manifest, own: list[_Demand], payload: Payload) -> Iterator[Break]:
+    """In a namespace with no selector, admission adds the cluster's default."""
+    is_operator = _control_plane_role(own, payload.release) and workload in cluster_operators_by_deployment(payload)
+    taints = payload.release.names("control_plane_taints")
+    is_for_all_nodes = any(tolerates(one, taint) for one in workload.pod["tolerations"] for taint in taints)
+    if is_operator or (workload.kind == "DaemonSet" and is_for_all_nodes and not namespace.origin.is_index):
+        yield _through_namespace(workload, namespace)._replace(
+            code="default-selector",
+            message=f"{namespace} has no node selector, so a cluster's default one is added to the pods of {workload}",
+            effect=f"where the default names other nodes, {PENDING}",
+            evidence="guess",
+        )
+
+
+def _through_namespace(workload: Manifest, namespace: Manifest) -> Break:
+    """A break with no message yet. It points at the namespace's selector, unless only the index has that."""
+    at, other_place = namespace.annotation(keys.NODE_SELECTOR), (workload.title, f"{workload} runs in it")
+    if namespace.origin.is_index:
+        at, other_place = workload.title, (at, str(namespace))
+    remedy = f'set {keys.NODE_SELECTOR}: ""'
+    return Break(
+        "namespace-selector", workload, at, "", PENDING, remedy, [other_place], [namespace], fingerprint=workload.name
+    )
+
+
+def _rollout(workload: Manifest, payload: Payload) -> Iterator[Break]:
+    """An operator may pick the variant of a template that suits a small cluster, so each must have the fault."""
+    variants = [workload]
+    if workload.origin.is_operand:
+        variants = [m for m in payload.live_variants(workload.identity) if m.file.path == workload.file.path]
+    if workload.kind != "Deployment" or not all(_must_surge(variant["spec"]) for variant in variants):
+        return
+    stuck = partial(
+        Break,
+        workload=workload,
+        remedy="use the strategy Recreate, or maxUnavailable: 1",
+        evidence="guess",  # the operator may scale itself down, or leave when it loses its lease
+        stops="updates",
+    )
+    waits = "and its rollout keeps the old pod until the new one runs"
+    for at, _ in islice(host_ports(workload.pod), 1):
+        message = f"{workload} holds a host port, {waits}"
+        effect = "on a single node the new pod will stay pending"
+        yield stuck("host-port-rollout", at=at.parent, message=message, effect=effect)
+    for term in workload.pod["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]:
+        avoids_itself = term["labelSelector"] and selects(term["labelSelector"], workload.pod_labels.mapping)
+        if avoids_itself and not term["matchLabelKeys"]:
+            message = f"{workload} keeps its pods apart, {waits}"
+            effect = "where no node is spare, the new pod will stay pending"
+            yield stuck("anti-affinity-rollout", at=term["topologyKey"], message=message, effect=effect)
+
+
+def _are_tied(first: Manifest, second: Manifest) -> bool:
+    """Operands in different directories are mostly for different platforms."""
+    if first.origin.is_operand and second.origin.is_operand:
+        return os.path.dirname(first.file.path) == os.path.dirname(second.file.path)
+    return True
+
+
+def _must_surge(spec: Field) -> bool:
+    """Whether no pod may be down during a rollout. A percentage of the replicas is rounded down."""
+    strategy, replicas = spec["strategy"], spec["replicas"].value
+    limit = strategy["rollingUpdate"]["maxUnavailable"].value
+    if strategy["type"].text == "Recreate" or strategy["rollingUpdate"]["maxSurge"].value in (0, "0%") or replicas == 0:
+        return False
+    percent = "25" if limit is None else str(limit).removesuffix("%")
+    if isinstance(limit, int) or not (percent.isascii() and percent.isdigit() and len(percent) < 4):
+        return bool(limit == 0)
+    return (replicas if isinstance(replicas, int) else 1) * int(percent) < 100
+
+
+def _shared_ports(payload: Payload) -> Iterator[Break]:
+    """On a single-node cluster, every two pods share a node. Which of them gets the port is a race."""
+    users: dict[tuple[int, str], list[tuple[Manifest, Field]]] = {}
+    workloads = payload.all_of_kind("Deployment", "DaemonSet", "StatefulSet")
+    for workload in sorted(workloads, key=lambda manifest: not manifest.origin.is_index):
+        if workload["spec"]["replicas"].value != 0:
+            for at, port in host_ports(workload.pod):
+                users.setdefault(port, []).append((workload, at))
+    for (number, _), rivals in users.items():
+        for (first, there), (second, here) in combinations(rivals, 2):
+            if first.identity != second.identity and not second.origin.is_index and _are_tied(first, second):
+                yield Break(
+                    "host-port-taken",
+                    second,
+                    here,
+                    f"{second} takes the host port {number}, and so does {first}",
+                    "on a single node, the pod that comes second will stay pending",
+                    "give one of them another port",
+                    related=[(there, f"{first} takes it here")],
+                    given=[first],
+                    within=standalone(payload.release),
+                    stops="nothing",
+                    fingerprint=str(number),
+                )

@@ -1,26 +1,38 @@
 """The rule `unserved-api`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, did_you_mean, listed, near_miss, rule
 from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.schema.kinds import maturity, served_versions
-from payload_lint.util.wording import did_you_mean, listed
 
 VERSION = re.compile(r"v[0-9]+((alpha|beta)[0-9]+)?")
 UNSERVED = "the CVO will fail on it for ever: UpdatePayloadResourceTypeMissing"
 CODES = {
-    "no-api-version": Code("It has no apiVersion.", blocks="both"),
-    "core-without-version": Code("A core kind has none, which happens to work.", "warning"),
+    "no-api-version": Code("It has no apiVersion.", blocks="both", remedy="add an apiVersion"),
+    "core-without-version": Code(
+        "A core kind has none, which happens to work.",
+        "warning",
+        effect="it works only because the CVO takes an empty version for v1",
+    ),
     "removed": Code("The release no longer serves the version.", blocks="both"),
-    "crd-version": Code("Its CRD does not serve the version.", blocks="both"),
-    "unknown": Code("No API serves the kind under that apiVersion.", blocks="both"),
-    "removed-next": Code("The next release removes the version.", "note"),
+    "crd-version": Code(
+        "Its CRD does not serve the version.", blocks="both", remedy="use a version that the CRD serves"
+    ),
+    "unknown": Code(
+        "No API serves the kind under that apiVersion.", blocks="both", remedy="correct the kind or the apiVersion"
+    ),
+    "removed-next": Code(
+        "The next release removes the version.",
+        "note",
+        effect="the CVO of that release will fail to apply it",
+        remedy="move to a version that the next release serves",
+    ),
 }
 
 
-@rule("unserved-api", "error", codes=CODES)
+@rule("unserved-api", "error", codes=CODES, origins=("payload", "operand"))
 def unserved_api(payload: Payload) -> Iterator[Finding]:
     """An apiVersion that is malformed, removed, or not served for the kind.
 
@@ -36,65 +48,84 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
      spec: {maxUnavailable: 1}
     ```
     """
-    release = payload.release
+    release, later = payload.release, payload.release.next
     for manifest in payload.checked:
         at, kind = manifest["apiVersion"], payload.kinds.of(manifest)
-        homes = [] if kind and manifest.version in kind.versions else _served_as(manifest, payload)
-        remedy = f"write {listed(homes, 'or')}" if homes else ""
-        if not manifest.api_version:
-            yield Finding(
-                at,
-                f"{manifest} has no apiVersion",
-                code="core-without-version" if kind else "no-api-version",
-                effect="" if kind else UNSERVED,
-                remedy=remedy,
-            )
-        elif release.has_removed(manifest.api_version, manifest.kind):
-            yield Finding(
-                at,
-                f"release {release} no longer serves {manifest.kind} as {at.text}",
-                code="removed",
-                effect=UNSERVED,
-                remedy=remedy,
-            )
+        is_removed = release.has_removed(manifest.api_version, manifest.kind)
+        if manifest.origin.is_operand:
+            yield from _operand(manifest, payload)
+        elif not manifest.api_version:
+            yield _without_version(manifest, payload)
+        elif is_removed:
+            message = f"release {release} no longer serves {manifest.kind} as {at.text}"
+            yield Finding(at, message, code="removed", effect=UNSERVED, remedy=_remedy(manifest, payload))
         elif kind and kind.crds:
-            for crd in kind.crds:
-                others = [other for other in kind.crds if manifest.version in served_versions(other)]
-                if crd not in others and (witness := payload.find_cluster(manifest, crd, without=others)):
-                    message = f'{manifest} has the version "{manifest.version}", which its CRD does not serve'
-                    related = [
-                        Related(crd["spec"]["versions"], f"serves {listed(sorted(served_versions(crd))) or 'none'}")
-                    ]
-                    yield Finding(
-                        at,
-                        message,
-                        code="crd-version",
-                        evidence="index" if crd.indexed else "files",
-                        related=related,
-                        witness=witness,
-                        effect=UNSERVED,
-                    )
-                    break
+            yield from _crd_version(manifest, kind.crds, payload)
         elif not _may_be_served(manifest, payload):
-            yield _unknown(manifest, homes, payload)._replace(remedy=remedy)
-        if (
-            release.next
-            and release.next.has_removed(at.text, manifest.kind)
-            and not release.has_removed(at.text, manifest.kind)
-        ):
-            yield Finding(at, f"release {release.next} removes {at.text} of {manifest.kind}", code="removed-next")
+            yield _unknown(manifest, payload)
+        if later and not is_removed and later.has_removed(manifest.api_version, manifest.kind):
+            yield Finding(at, f"release {later} removes {at.text} of {manifest.kind}", code="removed-next")
 
 
-def _unknown(manifest: Manifest, homes: list[str], payload: Payload) -> Finding:
+def _operand(manifest: Manifest, payload: Payload) -> Iterator[Finding]:
+    """A Go type may decode it, whatever version it names. So only one that a release has removed is a sign."""
+    if payload.release.has_removed(manifest.api_version, manifest.kind):
+        yield Finding(
+            manifest["apiVersion"],
+            f"release {payload.release} no longer serves {manifest.kind} as {manifest.api_version}",
+            code="removed",
+            evidence="guess",
+            effect="the operator will fail to apply it, unless its code converts it",
+            remedy=_remedy(manifest, payload),
+            cause=manifest.api_version,
+        )
+
+
+def _without_version(manifest: Manifest, payload: Payload) -> Finding:
+    finding = Finding(manifest["apiVersion"], f"{manifest} has no apiVersion", remedy=_remedy(manifest, payload))
+    if payload.kinds.of(manifest):
+        return finding._replace(code="core-without-version")
+    return finding._replace(code="no-api-version", effect=UNSERVED)
+
+
+def _crd_version(manifest: Manifest, crds: Sequence[Manifest], payload: Payload) -> Iterator[Finding]:
+    serving = [crd for crd in crds if manifest.version in served_versions(crd)]
+    for crd in crds:
+        witness = payload.find_cluster(manifest, crd, without=serving)
+        if witness:
+            yield Finding(
+                manifest["apiVersion"],
+                f'{manifest} has the version "{manifest.version}", which its CRD does not serve',
+                code="crd-version",
+                evidence="index" if crd.origin.is_index else "files",
+                related=[Related(crd["spec"]["versions"], f"serves {listed(sorted(served_versions(crd))) or 'none'}")],
+                witness=witness,
+                effect=UNSERVED,
+            )
+            return
+
+
+def _unknown(manifest: Manifest, payload: Payload) -> Finding:
     """A kind that resembles no other, or a later version of a known one, may just be newer than our tables."""
-    at, siblings = manifest["apiVersion"], (api.kind for api in payload.kinds.known if api.group == manifest.group)
-    hint, kind = "" if homes else did_you_mean(manifest.kind, siblings), payload.kinds.of(manifest)
-    plausible = VERSION.fullmatch(manifest.version) and (
-        maturity(manifest.version) > max(map(maturity, kind.versions), default=()) if kind else not (homes or hint)
-    )
-    may_be_new = plausible and may_be_newer(payload, manifest)
-    message = f'no API serves {manifest.kind} as "{at.text}"{hint}'
-    return Finding(at, message, code="unknown", evidence="guess" if may_be_new else "files", effect=UNSERVED)
+    at, kind = manifest["apiVersion"], payload.kinds.of(manifest)
+    homes = _served_as(manifest, payload)
+    siblings = [api.kind for api in payload.kinds.known if api.group == manifest.group]
+    message = f'no API serves {manifest.kind} as "{at.text}"'
+    if not homes:
+        message += did_you_mean(manifest.kind, siblings)
+    if kind:
+        is_plausible = maturity(manifest.version) > max(map(maturity, kind.versions), default=())
+    else:
+        is_plausible = not homes and not near_miss(manifest.kind, siblings)
+    finding = Finding(at, message, code="unknown", effect=UNSERVED, remedy=_remedy(manifest, payload))
+    if is_plausible and VERSION.fullmatch(manifest.version) and may_be_newer(payload, manifest):
+        return finding._replace(evidence="guess")
+    return finding
+
+
+def _remedy(manifest: Manifest, payload: Payload) -> str:
+    homes = _served_as(manifest, payload)
+    return f"write {listed(homes, 'or')}" if homes else ""
 
 
 def _may_be_served(manifest: Manifest, payload: Payload) -> bool:

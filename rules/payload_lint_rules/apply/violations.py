@@ -1,48 +1,51 @@
 """Wording that the rules about schemas share."""
 
-from payload_lint import Field, Finding, Fix, Manifest, Quote, Related
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Field, Finding, Fix, Manifest, Quote, Related, near_miss
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.validator import schema_at
 from payload_lint.model.schema.violations import SchemaViolation
-from payload_lint.util.wording import near_miss
+from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.inclusion.misplaced_metadata import LABELS
 
 
 def wrong_value(violation: SchemaViolation) -> Finding:
-    at = violation.at
-    quotable = isinstance(at.value, int | float) and schema_at(violation.schema, at.path).get("type") == "string"
-    return Finding(
-        at,
-        f"in {violation.manifest}, {short_path(at) or 'the object'} {violation.message}",
-        evidence="index" if violation.crd and violation.crd.indexed and not violation.crd.file.from_cvo else "files",
-        related=[Related(violation.crd.title, "the schema")] if violation.crd else [],
-        remedy="quote the value" if quotable else "",
-        fix=Fix([Quote(at)]) if quotable else None,
-    )
+    at, crd = violation.at, violation.crd
+    message = f"in {violation.manifest}, {short_path(at) or 'the object'} {violation.message}"
+    finding = Finding(at, message, related=schema_place(violation))
+    if crd and crd.origin.is_index and not crd.origin.is_cvos_own:
+        finding = finding._replace(evidence="index")
+    if isinstance(at.value, int | float) and schema_at(violation.schema, at.path).get("type") == "string":
+        finding = finding._replace(remedy="quote the value", fix=Fix([Quote(at)]))
+    return finding
 
 
-def intended_path(violation: SchemaViolation) -> tuple[str | int, ...] | None:
+def schema_place(violation: SchemaViolation) -> list[Related]:
+    return [Related(violation.crd.title, "the schema")] if violation.crd else []
+
+
+def intended_path(violation: SchemaViolation) -> KeyPath | None:
     """Where an unknown key would be known and is not yet set: respelt, further out, further in, or on the container."""
-    manifest, (*parent, key) = violation.manifest, violation.at.path
-    here, name = tuple(parent), str(key)
+    manifest, here, name = violation.manifest, violation.at.path[:-1], str(violation.at.path[-1])
 
-    def fields(path: tuple[str | int, ...]) -> list[str]:
+    def fields(path: KeyPath) -> list[str]:
         return list(fields_of(schema_at(violation.schema, path)))
 
-    def vacant(path: tuple[str | int, ...]) -> bool:
-        return str(path[-1]) not in manifest.at(*path[:-1])
+    def if_vacant(home: KeyPath, key: str) -> KeyPath | None:
+        return None if key in manifest.at(*home) else (*home, key)
 
-    if guess := near_miss(name, fields(here)):
-        return (*here, guess) if vacant((*here, guess)) else None
+    respelt = near_miss(name, fields(here))
+    if respelt:
+        return if_vacant(here, respelt)
     if here == ("metadata",) and "/" in name:
         return (*here, "labels" if name in LABELS else "annotations", name)
-    outer = [here[:depth] for depth in range(len(here) - 1, max(len(here) - 3, -1), -1)]
+    if name in ("name", "namespace"):
+        return None  # one that stands somewhere else is not the object's own, gone astray
+    outer = [here[:depth] for depth in reversed(range(len(here)))]
     inner = [(*here, field) for field in fields(here)]
-    for homes in (outer[:1], outer[1:], inner, _on_container(manifest, here)):
-        if len(found := [home for home in homes if name in fields(home)]) == 1:
-            # A name or namespace somewhere else is not the object's own, gone astray.
-            return (*found[0], name) if vacant((*found[0], name)) and name not in ("name", "namespace") else None
+    for homes in (outer[:1], outer[1:2], inner, _on_container(manifest, here)):
+        found = [home for home in homes if name in fields(home)]
+        if len(found) == 1:
+            return if_vacant(found[0], name)
     return None
 
 

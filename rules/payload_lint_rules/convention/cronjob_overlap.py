@@ -9,7 +9,7 @@ CODES = {
 }
 
 
-@rule("cronjob-overlap", "note", default=False, codes=CODES)
+@rule("cronjob-overlap", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def cronjob_overlap(payload: Payload) -> Iterator[Finding]:
     """A CronJob whose Jobs can pile up.
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Payload, rule
 from payload_lint_rules.convention.pods import is_proxy, pod_annotation
 
 ANNOTATION = "kubectl.kubernetes.io/default-container"
 CODES = {
-    "sidecar-first": Code("The first container is a proxy, and no other is named as the default."),
+    "sidecar-first": Code(
+        "The first container is a proxy, and no other is named as the default.",
+        effect="oc logs and oc exec will go to the proxy",
+    ),
 }
 
 
-@rule("default-container", "note", default=False, codes=CODES)
+@rule("default-container", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def default_container(payload: Payload) -> Iterator[Finding]:
     """A pod whose logs, by default, are those of its proxy.
 

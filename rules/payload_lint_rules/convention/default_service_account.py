@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
+from payload_lint import BINDINGS, WORKLOADS, Code, Finding, Payload, rule
 from payload_lint.model.needs.needs import accounts_of
 
 CODES = {
-    "pod": Code("A pod runs as the default account."),
-    "binding": Code("A binding gives the default account rights."),
+    "pod": Code(
+        "A pod runs as the default account.",
+        effect="it will share its rights with every pod there that names no account",
+    ),
+    "binding": Code(
+        "A binding gives the default account rights.",
+        effect="every pod there that names no account will have those rights",
+    ),
 }
 
 
-@rule("default-service-account", "note", default=False, codes=CODES)
+@rule("default-service-account", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def default_service_account(payload: Payload) -> Iterator[Finding]:
     """A pod or a binding that uses a namespace's `default` ServiceAccount.
 

@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import Code, Field, Finding, Manifest, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, grouped, rule
 from payload_lint.model.schema.kinds import maturity
-from payload_lint.util.grouping import grouped
 
 CODES = {
-    "api-version": Code("The release has a later version of the kind, or its CRD marks this one."),
-    "node-label": Code("A pod selects nodes by a deprecated label."),
-    "annotation": Code("An object or a pod has a deprecated annotation."),
-    "pod-field": Code("A pod has a deprecated field."),
+    "api-version": Code(
+        "The release has a later version of the kind, or its CRD marks this one.",
+        effect="a later release will stop serving it",
+    ),
+    "node-label": Code(
+        "A pod selects nodes by a deprecated label.", effect="the nodes of a later release may lack the label"
+    ),
+    "annotation": Code(
+        "An object or a pod has a deprecated annotation.", effect="a later release will stop reading it"
+    ),
+    "pod-field": Code("A pod has a deprecated field.", effect="the API server will answer with a warning"),
 }
 
 
-@rule("deprecated-name", "note", default=False, codes=CODES)
+@rule("deprecated-name", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def deprecated_name(payload: Payload) -> Iterator[Finding]:
     """An API version, a label, an annotation or a field that has a successor.
 

@@ -7,9 +7,13 @@ from payload_lint.model.workloads.selectors import selects
 from payload_lint_rules.convention.pods import replicas_of
 
 CODES = {
-    "blocks-drain": Code("It lets none of a Deployment's pods be evicted."),
-    "unhealthy-pods": Code("It protects pods that are not even ready."),
-    "absent": Code("A Deployment with several replicas has none."),
+    "blocks-drain": Code(
+        "It lets none of a Deployment's pods be evicted.", effect="the drain of a node will wait for ever"
+    ),
+    "unhealthy-pods": Code(
+        "It protects pods that are not even ready.", effect="a broken pod can hold up the drain of its node"
+    ),
+    "absent": Code("A Deployment with several replicas has none.", effect="a drain may evict all of its pods at once"),
 }
 
 

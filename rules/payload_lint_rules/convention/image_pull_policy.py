@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Payload, rule
 
 CODES = {
-    "not-if-not-present": Code("The policy is `Always` or `Never`."),
+    "not-if-not-present": Code(
+        "The policy is `Always` or `Never`.",
+        in_openshift_ci=True,
+        effect="whether a restart succeeds will depend on the registry, or on what the node has",
+    ),
 }
 
 
-@rule("image-pull-policy", "note", default=False, codes=CODES)
+@rule("image-pull-policy", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def image_pull_policy(payload: Payload) -> Iterator[Finding]:
     """A container that does not pull its image only when the node lacks it.
 

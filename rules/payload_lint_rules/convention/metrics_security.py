@@ -3,20 +3,41 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Payload, rule
 from payload_lint.model.workloads.pods import settings_of
 
 CODES = {
-    "plain-http": Code("An endpoint is scraped without TLS."),
-    "skip-verify": Code("The target's certificate is not checked."),
-    "token-file": Code("Prometheus sends its token, where a client certificate would do."),
-    "ciphers": Code("kube-rbac-proxy offers Go's default cipher suites."),
-    "verbose-proxy": Code("kube-rbac-proxy logs so much that tokens are among it."),
+    "plain-http": Code(
+        "An endpoint is scraped without TLS.",
+        in_openshift_ci=True,
+        effect="the metrics will cross the network unencrypted",
+        remedy="serve them over TLS, and set scheme: https",
+    ),
+    "skip-verify": Code(
+        "The target's certificate is not checked.",
+        in_openshift_ci=True,
+        effect="another pod could pose as the target",
+        remedy="remove insecureSkipVerify, and set the CA and the serverName",
+    ),
+    "token-file": Code(
+        "Prometheus sends its token, where a client certificate would do.",
+        effect="scrapes will fail while the API server is down",
+        remedy="use a client certificate",
+    ),
+    "ciphers": Code(
+        "kube-rbac-proxy offers Go's default cipher suites.",
+        effect="it will offer ciphers that security scans reject",
+        remedy="add --tls-cipher-suites",
+    ),
+    "verbose-proxy": Code(
+        "kube-rbac-proxy logs so much that tokens are among it.",
+        effect="whoever reads its log will see tokens",
+        remedy="lower its --v",
+    ),
 }
 
 
-@rule("metrics-security", "note", default=False, codes=CODES)
+@rule("metrics-security", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def metrics_security(payload: Payload) -> Iterator[Finding]:
     """Metrics that are served or scraped less safely than OpenShift asks.
 

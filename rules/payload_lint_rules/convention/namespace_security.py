@@ -4,19 +4,33 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from payload_lint import Code, Finding, Manifest, Payload, Release, keys, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, Release, keys, rule
 from payload_lint.model.workloads.pod_security import objections
 
 MODES = tuple(f"pod-security.kubernetes.io/{mode}" for mode in ("enforce", "audit", "warn"))
 RECENT = 2  # a pin may be this many minor versions old, so that it holds through an update
 
 CODES = {
-    "run-level": Code("It has a run level, which turns SCC admission off."),
-    "no-level": Code("It has no pod security level."),
-    "old-version": Code("Its pod security version is pinned to an old release."),
-    "mixed-versions": Code("Some modes are pinned to a version, and others are not."),
-    "not-restricted": Code("A pod in it does not meet the restricted level, and has no plain reason."),
+    "run-level": Code(
+        "It has a run level, which turns SCC admission off.", effect="no pod in it will pass through SCC admission"
+    ),
+    "no-level": Code(
+        "It has no pod security level.",
+        effect="its pods will be held to the cluster's default level, whatever that becomes",
+    ),
+    "old-version": Code(
+        "Its pod security version is pinned to an old release.",
+        effect="the checks that later versions add will not apply",
+    ),
+    "mixed-versions": Code(
+        "Some modes are pinned to a version, and others are not.",
+        effect="the warnings and the audit log may disagree with what is enforced",
+    ),
+    "not-restricted": Code(
+        "A pod in it does not meet the restricted level, and has no plain reason.",
+        effect="they have rights that they may not need",
+        remedy="set the security context that the restricted level asks for",
+    ),
 }
 
 

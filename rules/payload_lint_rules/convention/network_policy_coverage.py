@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import Code, Finding, Payload, Related, keys, rule
+from payload_lint import WORKLOADS, Code, Finding, Payload, Related, grouped, keys, rule
 from payload_lint.model.conditions.profiles import hosted
-from payload_lint.model.manifest.manifest import WORKLOADS
-from payload_lint.model.workloads.network_policy import Peer, Port, Traffic, allowing
-from payload_lint.util.grouping import grouped
-
-OTHER_PORT = 2040  # any port that no policy would name
+from payload_lint.model.workloads.network_policy import OTHER_PORT, Peer, Port, Traffic, allowing
 
 CODES = {
-    "absent": Code("A namespace with workloads has no policy."),
-    "profile": Code("A policy is left out of a profile that its namespace is in."),
-    "api-port": Code("On hosted clusters, a pod may reach the API server on its usual port only."),
+    "absent": Code(
+        "A namespace with workloads has no policy.",
+        effect="any pod on the cluster can reach its pods",
+        remedy="add a policy that denies all traffic, and others that allow what is needed",
+    ),
+    "profile": Code(
+        "A policy is left out of a profile that its namespace is in.",
+        effect="the clusters of that profile will have other rules for traffic",
+        remedy="add the profile to the policy",
+    ),
+    "api-port": Code(
+        "On hosted clusters, a pod may reach the API server on its usual port only.",
+        effect="it will be cut off where the API server listens on another port",
+    ),
 }
 
 
@@ -50,8 +57,8 @@ def network_policy_coverage(payload: Payload) -> Iterator[Finding]:
         in_use = any(not workload.pod["hostNetwork"] for workload in payload.among(namespace.name, *WORKLOADS))
         if in_use and not policies and any(fnmatchcase(namespace.name, glob) for glob in expected):
             yield Finding(namespace.title, f"{namespace} has no NetworkPolicy", code="absent")
-        for variants in grouped((p for p in policies if not p.indexed), lambda policy: policy.name).values():
-            covered = [variant.inclusion.offered.profile_part for variant in variants]
+        for variants in grouped((p for p in policies if not p.origin.is_index), lambda policy: policy.name).values():
+            covered = [variant.inclusion.as_provider.profile_part for variant in variants]
             if witness := payload.solver.find_cluster([namespace.condition], covered):
                 message = f"{variants[0]} is not in the profile {witness.profile}, and its namespace is"
                 yield Finding(variants[0].metadata["annotations"], message, code="profile", witness=witness)
@@ -61,6 +68,7 @@ def network_policy_coverage(payload: Payload) -> Iterator[Finding]:
 def _fixed_api_port(payload: Payload) -> Iterator[Finding]:
     (server,) = payload.release.entries("api_server")
     peer = Peer(tuple({keys.NAMESPACE_NAME: name} for name in server["names"]))
+
     for workload in (m for m in payload.of_kind(*WORKLOADS) if not m.pod["hostNetwork"]):
         labels, where = workload.pod_labels.mapping, [workload.condition, hosted(payload.release)]
         policies = [

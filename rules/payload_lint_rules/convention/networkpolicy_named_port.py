@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Payload, rule
 
 CODES = {
-    "named": Code("The port is a name, not a number."),
+    "named": Code("The port is a name, not a number.", effect="OVN-Kubernetes will not honour the port"),
 }
 
 
-@rule("networkpolicy-named-port", "note", default=False, codes=CODES)
+@rule("networkpolicy-named-port", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def networkpolicy_named_port(payload: Payload) -> Iterator[Finding]:
     """A NetworkPolicy that gives a port by name.
 

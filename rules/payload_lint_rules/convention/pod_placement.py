@@ -4,14 +4,25 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Release, rule
 from payload_lint.model.conditions.profiles import standalone
-from payload_lint.model.workloads.operators import statuses
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint_rules.convention.pods import replicas_of
 
 CODES = {
-    "several-replicas": Code("Single-node clusters get several replicas too."),
-    "no-anti-affinity": Code("Several replicas may land on one node."),
-    "not-on-control-plane": Code("An operator does not select and tolerate control-plane nodes."),
-    "slow-rollout": Code("A DaemonSet on all nodes is updated one node at a time."),
+    "several-replicas": Code(
+        "Single-node clusters get several replicas too.", effect="a single node will run copies that it has no use for"
+    ),
+    "no-anti-affinity": Code(
+        "Several replicas may land on one node.", effect="the loss of one node can take all of them"
+    ),
+    "not-on-control-plane": Code(
+        "An operator does not select and tolerate control-plane nodes.",
+        effect="it will depend on the workers, which users control",
+    ),
+    "slow-rollout": Code(
+        "A DaemonSet on all nodes is updated one node at a time.",
+        in_openshift_ci=True,
+        effect="the update of a large cluster will take long",
+    ),
 }
 
 
@@ -53,7 +64,7 @@ def pod_placement(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     pod["affinity"], message, code="no-anti-affinity", remedy="add anti-affinity on the host name"
                 )
-        if deployment in statuses(payload) and not _on_control_plane(deployment, release):
+        if deployment in cluster_operators_by_deployment(payload) and not _on_control_plane(deployment, release):
             message = f"the operator {deployment} is not pinned to the control plane"
             remedy = f"select and tolerate {release.names('control_plane_taints')[0]}"
             yield Finding(pod["nodeSelector"], message, code="not-on-control-plane", remedy=remedy)

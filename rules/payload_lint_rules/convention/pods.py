@@ -2,8 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from payload_lint import Field, Manifest, Payload, Release
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Field, Manifest, Payload, Release
 
 
 def budgeted(payload: Payload) -> list[Manifest]:

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
-from payload_lint.util.wording import listed
+from payload_lint import WORKLOADS, Code, Finding, Payload, listed, rule
 
 CODES = {
-    "absent": Code("It has none of the platform classes."),
+    "absent": Code("It has none of the platform classes.", in_openshift_ci=True, effect="users' pods can preempt it"),
 }
 
 
-@rule("priority-class", "note", default=False, codes=CODES)
+@rule("priority-class", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def priority_class(payload: Payload) -> Iterator[Finding]:
     """A platform pod without a platform priority class.
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Payload, rule
 
 CODES = {
-    "writable": Code("It does not set `readOnlyRootFilesystem`."),
+    "writable": Code(
+        "It does not set `readOnlyRootFilesystem`.", effect="an intruder could change the container's programs"
+    ),
 }
 
 
-@rule("read-only-root", "note", default=False, codes=CODES)
+@rule("read-only-root", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def read_only_root(payload: Payload) -> Iterator[Finding]:
     """A container whose root file system is writable.
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, keys, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Payload, keys, rule
 from payload_lint_rules.convention.pods import pod_annotation
 
 CODES = {
-    "absent": Code("The pod lacks the annotation."),
+    "absent": Code(
+        "The pod lacks the annotation.",
+        in_openshift_ci=True,
+        effect="a constraint that an administrator adds may be chosen for them",
+    ),
 }
 
 
-@rule("required-scc", "note", default=False, codes=CODES)
+@rule("required-scc", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def required_scc(payload: Payload) -> Iterator[Finding]:
     """A pod that does not pin its security context constraint.
 

@@ -6,12 +6,22 @@ from payload_lint import Code, Finding, Payload, rule
 from payload_lint_rules.convention.pods import budgeted
 
 CODES = {
-    "cpu": Code("It limits CPU."),
-    "memory": Code("It limits memory."),
+    "cpu": Code(
+        "It limits CPU.",
+        in_openshift_ci=True,
+        effect="it will be throttled on a large cluster",
+        remedy="remove the limit",
+    ),
+    "memory": Code(
+        "It limits memory.",
+        in_openshift_ci=True,
+        effect="it will be killed when the cluster outgrows the limit",
+        remedy="remove the limit",
+    ),
 }
 
 
-@rule("resource-limits", "note", default=False, codes=CODES)
+@rule("resource-limits", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def resource_limits(payload: Payload) -> Iterator[Finding]:
     """A container with a CPU or memory limit.
 

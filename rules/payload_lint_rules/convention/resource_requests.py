@@ -8,13 +8,27 @@ from payload_lint_rules.convention.pods import budgeted, pod_annotation
 
 LEAST_CPU = 0.005
 CODES = {
-    "cpu": Code("It requests no CPU."),
-    "memory": Code("It requests no memory."),
-    "tiny-cpu": Code("It requests less than 5m of CPU."),
+    "cpu": Code(
+        "It requests no CPU.",
+        in_openshift_ci=True,
+        effect="it will be the first to starve on a busy node",
+        remedy="request the CPU that it usually uses",
+    ),
+    "memory": Code(
+        "It requests no memory.",
+        in_openshift_ci=True,
+        effect="it will be among the first to be evicted",
+        remedy="request the memory that it usually uses",
+    ),
+    "tiny-cpu": Code(
+        "It requests less than 5m of CPU.",
+        effect="it will get almost no CPU on a busy node",
+        remedy="request at least 5m",
+    ),
 }
 
 
-@rule("resource-requests", "note", default=False, codes=CODES)
+@rule("resource-requests", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def resource_requests(payload: Payload) -> Iterator[Finding]:
     """A container that requests no memory or no CPU.
 

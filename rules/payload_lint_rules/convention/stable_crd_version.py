@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Condition, Finding, Payload, rule
+from payload_lint import CRD, Code, Condition, Finding, Payload, rule
 from payload_lint.model.conditions.condition import DEFAULT
-from payload_lint.model.manifest.manifest import CRD
 
 CODES = {
-    "unstable": Code("Clusters with the default feature set are served an alpha or beta version."),
+    "unstable": Code(
+        "Clusters with the default feature set are served an alpha or beta version.",
+        in_openshift_ci=True,
+        effect="the version will have to be supported for the life of the major release",
+    ),
 }
 
 
-@rule("stable-crd-version", "note", default=False, codes=CODES)
+@rule("stable-crd-version", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def stable_crd_version(payload: Payload) -> Iterator[Finding]:
     """A CRD of OpenShift's that serves an alpha or beta version by default.
 
@@ -33,7 +36,10 @@ def stable_crd_version(payload: Payload) -> Iterator[Finding]:
     """
     by_default = Condition(feature_sets=frozenset([DEFAULT]))
     for crd in (crd for crd in payload.of_kind(CRD) if crd["spec"]["group"].text.endswith(".openshift.io")):
-        for version in crd["spec"]["versions"] if payload.solver.find_cluster([crd.condition, by_default]) else ():
-            if version["served"] and not re.fullmatch("v[0-9]+", name := version["name"].text):
+        if not payload.solver.find_cluster([crd.condition, by_default]):
+            continue
+        for version in crd["spec"]["versions"]:
+            name = version["name"].text
+            if version["served"] and not re.fullmatch("v[0-9]+", name):
                 remedy = "promote it, or ship it in preview feature sets only"
                 yield Finding(version["name"], f"{crd} serves {name} by default", remedy=remedy, fingerprint=name)

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Payload, SetValue, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Fix, Payload, SetValue, rule
 
 CODES = {
-    "not-fallback": Code("The policy is not `FallbackToLogsOnError`."),
+    "not-fallback": Code(
+        "The policy is not `FallbackToLogsOnError`.",
+        in_openshift_ci=True,
+        effect="its status will not say why it crashed",
+    ),
 }
 
 
-@rule("termination-message-policy", "note", default=False, codes=CODES)
+@rule("termination-message-policy", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def termination_message_policy(payload: Payload) -> Iterator[Finding]:
     """A container whose crash leaves no message in the pod's status.
 
@@ -32,7 +35,8 @@ def termination_message_policy(payload: Payload) -> Iterator[Finding]:
     """
     for workload in payload.of_kind(*WORKLOADS):
         for container in workload.containers:
-            if (at := container["terminationMessagePolicy"]).text != "FallbackToLogsOnError":
+            at = container["terminationMessagePolicy"]
+            if at.text != "FallbackToLogsOnError":
                 message = f'the container "{container["name"].text}" of {workload} does not fall back to its log'
                 remedy = "set terminationMessagePolicy: FallbackToLogsOnError"
                 yield Finding(at, message, remedy=remedy, fix=Fix([SetValue(at, "FallbackToLogsOnError")]))

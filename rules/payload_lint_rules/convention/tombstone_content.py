@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Payload, rule
 
 CODES = {
-    "content": Code("It has a `spec`, `data` or rules."),
+    "content": Code("It has a `spec`, `data` or rules.", effect="edits to it will reach no cluster"),
 }
 
 

@@ -3,20 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.workloads.pods import settings_of
 from payload_lint.model.workloads.services import declared_ports, pods_behind
 
-LISTENING = re.compile(r"--[\w-]*(?:listen|bind|port)[\w-]*[= ](?:\S{0,60}:)?([1-9][0-9]{1,4})\b")
+LISTENING = re.compile(r"--[\w-]*(?:listen|bind|port)[\w-]*[= ](?:\S{0,60}:)?([1-9][0-9]{1,4})\b(?![.:][0-9])")
 
 CODES = {
-    "service": Code("A Service targets a port that no container declares."),
-    "host-network": Code("A pod on the host network is told to listen on one."),
+    "service": Code(
+        "A Service targets a port that no container declares.",
+        effect="the port will be missing from OpenShift's table of expected traffic",
+    ),
+    "host-network": Code(
+        "A pod on the host network is told to listen on one.",
+        effect="the scheduler may put another listener on the same port",
+    ),
 }
 
 
-@rule("undeclared-port", "note", default=False, codes=CODES)
+@rule("undeclared-port", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def undeclared_port(payload: Payload) -> Iterator[Finding]:
     """A port that a container listens on and does not declare.
 
@@ -39,7 +44,7 @@ def undeclared_port(payload: Payload) -> Iterator[Finding]:
     """
     for service in payload.of_kind("Service"):
         for workload in (
-            m for m in pods_behind(payload, service) if not m.indexed and payload.find_cluster(service, m)
+            m for m in pods_behind(payload, service) if not m.origin.is_index and payload.find_cluster(service, m)
         ):
             for port in service["spec"]["ports"]:
                 number = port["targetPort"].value or port["port"].value

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Payload, listed, rule
 from payload_lint.model.workloads.pods import tolerates
-from payload_lint.util.wording import listed
 
 CORDON = "node.kubernetes.io/unschedulable"
 CODES = {
-    "no-time-limit": Code("It tolerates a dead node with no time limit."),
+    "no-time-limit": Code("It tolerates a dead node with no time limit.", in_openshift_ci=True),
     "cordon": Code("It tolerates a cordoned node, so draining never ends."),
 }
 
 
-@rule("unevictable-pod", "note", default=False, codes=CODES)
+@rule("unevictable-pod", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def unevictable_pod(payload: Payload) -> Iterator[Finding]:
     """A pod that stays on a dead node for ever.
 
@@ -51,7 +49,7 @@ def unevictable_pod(payload: Payload) -> Iterator[Finding]:
                     code="no-time-limit",
                     effect="its pods will not be moved off a node that halts",
                     remedy="name the taints that it needs, and give these a tolerationSeconds",
-                    fingerprint=toleration["key"].text or "every taint",
+                    fingerprint=toleration["key"].text or "*",
                 )
             elif tolerates(toleration, CORDON):
                 message = f"{workload} tolerates {CORDON}"

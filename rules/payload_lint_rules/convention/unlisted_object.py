@@ -6,7 +6,7 @@ from payload_lint import Code, Finding, Payload, rule
 from payload_lint.model.schema.kinds import plural_of
 
 CODES = {
-    "cluster-rbac": Code("A ClusterRole or a ClusterRoleBinding is left out."),
+    "cluster-rbac": Code("A ClusterRole or a ClusterRoleBinding is left out.", remedy="add it to relatedObjects"),
 }
 
 
@@ -33,15 +33,16 @@ def unlisted_object(payload: Payload) -> Iterator[Finding]:
     """
     for status in payload.of_kind("ClusterOperator"):
         related = status["status"]["relatedObjects"]
-        listed = {(entry["resource"].text, entry["name"].text) for entry in related}
-        for manifest in payload.in_component[status.file.component] if related else ():
+        if not related:
+            continue  # clusteroperator-status reports that
+        named = {(entry["resource"].text, entry["name"].text) for entry in related}
+        for manifest in payload.in_component[status.file.component]:
             resource = plural_of(manifest.kind)
-            if manifest.is_a("ClusterRole", "ClusterRoleBinding") and listed.isdisjoint(
-                [(resource, manifest.name), (resource, "")]
-            ):
+            is_named = (resource, manifest.name) in named or (resource, "") in named
+            if manifest.is_a("ClusterRole", "ClusterRoleBinding") and not is_named:
                 yield Finding(
                     related,
                     f"the relatedObjects of {status} leave out {manifest}",
                     effect="must-gather misses it while the operator has not started",
-                    fingerprint=str(manifest),
+                    fingerprint=f"{manifest.kind}/{manifest.name}",
                 )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Payload, SetValue, keys, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Finding, Fix, Payload, SetValue, keys, rule
 from payload_lint_rules.convention.pods import pod_annotation
 
 PARTITION = '{"effect": "PreferredDuringScheduling"}'
 CODES = {
-    "pod": Code("The pod is not marked."),
-    "namespace": Code("Its namespace does not allow the mark."),
+    "pod": Code("The pod is not marked.", effect="they will run on the CPUs that are meant for users"),
+    "namespace": Code(
+        "Its namespace does not allow the mark.", effect="its pods will run on the CPUs that are meant for users"
+    ),
 }
 
 
-@rule("workload-partitioning", "note", default=False, codes=CODES)
+@rule("workload-partitioning", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def workload_partitioning(payload: Payload) -> Iterator[Finding]:
     """A pod that is not marked as a management workload, or a namespace that does not allow the mark.
 
@@ -34,7 +35,8 @@ def workload_partitioning(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. The pods move to the reserved CPUs.
     """
     for workload in payload.of_kind(*WORKLOADS):
-        if not (at := pod_annotation(workload, keys.WORKLOAD_PARTITION)):
+        at = pod_annotation(workload, keys.WORKLOAD_PARTITION)
+        if not at:
             fix = Fix([SetValue(at, PARTITION)], "the pods will move to the reserved CPUs")
             yield Finding(
                 at,

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
+from payload_lint import CRD, WEBHOOKS, WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.field import Document
-from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.needs.providers import defines
 from payload_lint_rules.deletion.stranded_needs import STUCK, stranded_by
@@ -40,13 +39,15 @@ def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
     """
     for crd in (tombstone for tombstone in payload.tombstones if tombstone.is_a(CRD)):
         kinds = [target for target in payload.needed_by if not target.name and defines(crd, target)]
-        if finding := stranded_by(crd, kinds, payload):
+        finding = stranded_by(crd, kinds, payload)
+        mentions = list(dict.fromkeys(_mentions(crd, payload)))
+        if finding:
             yield finding._replace(
                 code="custom-resources",
                 effect=f'{STUCK}: no matches for kind "{kinds[0].kind}"',
                 remedy="drop the custom resources' manifests, or delete the CRD a release later",
             )
-        elif mentions := list(dict.fromkeys(_mentions(crd, payload))):
+        elif mentions:
             yield Finding(
                 crd.title,
                 f"{crd} is deleted while {mentions[0][0]} still names its resource",

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from payload_lint import Code, Finding, Payload, Related, evidence_from, keys, rule
-from payload_lint.util.grouping import grouped
+from payload_lint import Code, Finding, Payload, Related, evidence_from, grouped, keys, rule
 from payload_lint_rules.deletion.stranded_needs import STUCK, stranded_by
 
 CODES = {
@@ -39,7 +38,8 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
     ```
     """
     for status in payload.of_kind("ClusterOperator"):
-        if (at := status.annotation(keys.DELETE)).text == "true":
+        at = status.annotation(keys.DELETE)
+        if at.text == "true":
             effect = "the CVO will create it and wait for it as usual"
             yield Finding(
                 at,
@@ -49,7 +49,8 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
                 remedy="drop the manifest",
             )
     for namespace in (tombstone for tombstone in payload.tombstones if tombstone.is_a("Namespace")):
-        if finding := stranded_by(namespace, [namespace.identity], payload):
+        finding = stranded_by(namespace, [namespace.identity], payload)
+        if finding:
             effect = f'{STUCK}: namespaces "{namespace.name}" not found'
             yield finding._replace(code="namespace", effect=effect, remedy="drop the manifests in it, or its tombstone")
     yield from _created_too(payload)
@@ -60,23 +61,34 @@ def _created_too(payload: Payload) -> Iterator[Finding]:
     live = grouped(payload.live, payload.kinds.stored_identity)
     for tombstone in payload.tombstones:
         for other in live.get(payload.kinds.stored_identity(tombstone), []):
-            if witness := payload.find_cluster(tombstone, other):
-                yield Finding(
-                    tombstone.title,
-                    f"{tombstone} is both created and deleted",
-                    code="created-too",
-                    evidence=evidence_from(tombstone, other),
-                    related=[Related(other.title, "it is created here")],
-                    witness=witness,
-                    effect="it will be deleted and recreated, which can leave Upgradeable=False for good",
-                    remedy="drop one of the two",
+            witness = payload.find_cluster(tombstone, other)
+            if not witness:
+                continue
+            finding = Finding(
+                tombstone.title,
+                f"{tombstone} is both created and deleted",
+                code="created-too",
+                evidence=evidence_from(tombstone, other),
+                related=[Related(other.title, "it is created here")],
+                witness=witness,
+                effect="it will be deleted and recreated, which can leave Upgradeable=False for good",
+                remedy="drop one of the two",
+            )
+            if payload.cvo.graphs["update"].precedes(tombstone, other):
+                finding = finding._replace(
+                    message=f"{tombstone} is deleted, and then made again",
+                    severity="warning",
+                    effect="the update goes through, but can leave Upgradeable=False until the CVO restarts",
+                    remedy="give the new object another name",
                 )
+            yield finding
 
 
 def _collisions(payload: Payload) -> Iterator[Finding]:
     for namesakes in grouped(payload.tombstones, lambda tombstone: tombstone.identity._replace(group="")).values():
         for first, second in combinations(namesakes, 2):
-            if first.group != second.group and (witness := payload.find_cluster(first, second)):
+            witness = payload.find_cluster(first, second)
+            if witness and first.group != second.group:
                 yield Finding(
                     second.title,
                     f"the tombstone of {second} collides with another",

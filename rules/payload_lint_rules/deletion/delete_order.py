@@ -1,16 +1,21 @@
 """The rule `delete-order`."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 
-from payload_lint import Code, Finding, Identity, Manifest, Payload, Related, rule
-from payload_lint.model.manifest.manifest import BINDINGS, CRD
+from payload_lint import BINDINGS, CRD, Code, Finding, Identity, Manifest, Payload, Related, grouped, rule
+from payload_lint.model.manifest.manifest import from_files
 from payload_lint.model.needs.needs import accounts_of, role_of
-from payload_lint.model.workloads.chain import breaks
-from payload_lint.model.workloads.operators import statuses
-from payload_lint.util.grouping import grouped
+from payload_lint.model.workloads.breaks import Break
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment, signs
+from payload_lint.model.workloads.pods import host_ports, settings_of
 from payload_lint_rules.deletion.stranded_needs import stranded_by
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint_rules.operator.chain_findings import findings_for
 
+_LEASE = re.compile(r"--(?:leader-elect(?:ion)?-(?:resource-name|id)|lease-name|lock-name)=(\S+)")
 CODES = {
     "still-needed": Code("A live manifest still refers to the object."),
     "grant-before-pod": Code("Outgoing pods lose their rights before they are replaced."),
@@ -20,7 +25,21 @@ CODES = {
 }
 
 
-@rule("delete-order", "warning", codes=CODES)
+@link("old-operator")
+def old_operator_breaks(payload: Payload) -> Iterator[Break]:
+    """A renamed operator's old Deployment must be deleted before the CVO waits for the new one."""
+    for tombstone in payload.tombstones:
+        if not tombstone.is_a("Deployment"):
+            continue
+        olds = [tombstone]
+        if payload.cvo.previous:
+            olds = payload.cvo.previous.payload.live_variants(tombstone.identity)
+        for old, new in product(olds[:1], payload.in_component.get(tombstone.file.component, [])):
+            if new.is_a("Deployment") and new.identity != old.identity:
+                yield from _deleted_too_late(tombstone, old, new, payload)
+
+
+@rule("delete-order", "warning", codes=CODES, links=[old_operator_breaks])
 def delete_order(payload: Payload) -> Iterator[Finding]:
     """A tombstone that comes too early for what relies on its object, or too late for what replaces it.
 
@@ -50,27 +69,59 @@ def delete_order(payload: Payload) -> Iterator[Finding]:
        annotations: {release.openshift.io/delete: "true"}
     ```
     """
-    for tombstone in payload.tombstones:  # dangling-reference reports what an operator still needs
-        if not tombstone.is_a("Namespace", CRD) and (
-            finding := stranded_by(tombstone, [tombstone.identity], payload, except_for=statuses(payload))
-        ):
+    operators = cluster_operators_by_deployment(payload)  # dangling-reference reports what these still need
+    for tombstone in payload.tombstones:
+        if tombstone.is_a("Namespace", CRD):
+            continue
+        finding = stranded_by(tombstone, [tombstone.identity], payload, except_for=operators)
+        if finding:
             yield finding._replace(
                 code="still-needed",
                 effect="what refers to it will stop working",
                 remedy="drop the reference, or the tombstone",
             )
-    yield from findings_for(breaks(payload, "old-operator"), payload)
+    yield from findings_for(old_operator_breaks(payload), payload)
     yield from _grants_before_pods(payload)
     yield from _operators_with_operands(payload)
+
+
+def _deleted_too_late(tombstone: Manifest, old: Manifest, new: Manifest, payload: Payload) -> Iterator[Break]:
+    graph = payload.cvo.graphs["update"]
+    late = partial(
+        Break,
+        workload=new,
+        at=tombstone.title,
+        related=[(new.title, "replaces it")],
+        given=[tombstone],
+        evidence="guess",
+        stops="updates",
+    )
+    for status in from_files(cluster_operators_by_deployment(payload).get(new, [])):
+        if _reported(old, new, status, payload) and graph.precedes(status, tombstone):
+            yield late(
+                "old-operator",
+                message=f"{tombstone} is deleted only after {status}, which {new} now reports",
+                effect="the old operator will keep running, and may hold the lease or report the old version",
+                remedy="move the tombstone to a file that sorts before the ClusterOperator",
+            )
+            return
+    shared = _contested(old, new)
+    if shared and not graph.precedes(tombstone, new):
+        yield late(
+            "after-replacement",
+            message=f"{tombstone} is deleted only after {new}, which needs its {shared}",
+            effect="the new pod will not work while the old one runs",
+            remedy="move the tombstone to a file that sorts before its replacement",
+        )
 
 
 def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
     """Tombstones for what an outgoing pod runs with, ahead of the manifest that replaces or deletes the pod."""
     for workload in (m for m in payload.checked if m.is_a("Deployment", "DaemonSet", "StatefulSet")):
         tombstones = [t for grant in _outgoing_grants(workload, payload) for t in payload.providers.tombstones(grant)]
-        too_early = (t for t in tombstones if not t.indexed and not payload.graphs["update"].precedes(workload, t))
-        for tombstone in too_early:
-            if witness := payload.find_cluster(tombstone, workload):
+        for tombstone in from_files(tombstones):
+            witness = payload.find_cluster(tombstone, workload)
+            if witness and not payload.cvo.graphs["update"].precedes(workload, tombstone):
                 yield Finding(
                     tombstone.title,
                     f"{tombstone} is deleted while the outgoing pods of {workload} still run with it",
@@ -79,14 +130,16 @@ def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
                     witness=witness,
                     effect="the pods will lose their rights, which they need to hand over and clean up",
                     remedy="move the tombstone to a file that sorts later, or to the next release",
-                    group=workload.identity.qualified,
+                    group=workload.identity.address,
                 )
 
 
 def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:
     """The accounts that a workload's old pods use and its new ones do not, with their bindings and roles."""
-    before = payload.previous.payload if payload.previous else payload
-    outgoing = before.live_variants(workload.identity) if payload.previous else [workload]
+    before, outgoing = payload, [workload]
+    if payload.cvo.previous:
+        before = payload.cvo.previous.payload
+        outgoing = before.live_variants(workload.identity)
     accounts = {old.service_account for old in outgoing if old.pod and payload.find_cluster(old, workload)}
     if not workload.tombstone:
         accounts.discard(workload.service_account)
@@ -101,11 +154,14 @@ def _outgoing_grants(workload: Manifest, payload: Payload) -> list[Identity]:
 def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
     operators = grouped((t for t in payload.tombstones if t.is_a("Deployment")), lambda t: t.file.component)
     for operand in (tombstone for tombstone in payload.tombstones if not tombstone.is_a("Namespace", CRD)):
-        deployed = payload.previous.payload.live_variants(operand.identity) if payload.previous else []
-        if not any(manifest.metadata["finalizers"] for manifest in (operand, *deployed)):
+        forms = [operand]
+        if payload.cvo.previous:
+            forms += payload.cvo.previous.payload.live_variants(operand.identity)
+        if not any(manifest.metadata["finalizers"] for manifest in forms):
             continue
         for operator in operators.get(operand.file.component, []):
-            if witness := payload.find_cluster(operator, operand):
+            witness = payload.find_cluster(operator, operand)
+            if witness:
                 yield Finding(
                     operator.title,
                     f"{operator} is deleted in the same update as {operand}, which has a finalizer",
@@ -115,3 +171,32 @@ def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
                     effect="a deletion that never ends blocks the next minor update",
                     remedy="delete the operator a release later",
                 )
+
+
+def _reported(old: Manifest, new: Manifest, status: Manifest, payload: Payload) -> bool:
+    """Whether a deleted Deployment used to report a ClusterOperator. Without the previous release, its name tells."""
+    if payload.cvo.previous:
+        reported = cluster_operators_by_deployment(payload.cvo.previous.payload).get(old, [])
+        return any(variant.identity == status.identity for variant in reported)
+    found = signs(old, status)
+    return _is_renamed(old, new) or (found.called_operator and (found.named_for_it or old.namespace == new.namespace))
+
+
+def _is_renamed(old: Manifest, new: Manifest) -> bool:
+    return old.name.removesuffix("-operator") == new.name.removesuffix("-operator")
+
+
+def _contested(old: Manifest, new: Manifest) -> str | None:
+    """What the old pod holds and the new one needs. A tombstone seldom has a pod, so its ports may be the new one's."""
+    ports = {port for _, port in host_ports(new.pod)}
+    if ports & {port for _, port in host_ports(old.pod)} or (new.pod["hostNetwork"] and _is_renamed(old, new)):
+        return "host ports"
+    if old.namespace == new.namespace and _leases(old) & _leases(new):
+        return "lease"
+    return None
+
+
+def _leases(workload: Manifest) -> set[str]:
+    return {
+        name for container in workload.containers for at in settings_of(container) for name in _LEASE.findall(at.text)
+    }

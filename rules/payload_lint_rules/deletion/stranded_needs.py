@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from payload_lint import Cluster, Finding, Identity, Manifest, Need, Payload, Related, evidence_from
 
-STUCK = "installs will never finish, and updated clusters will fail to reconcile"
+STUCK = "the CVO will retry for ever"
 
 
 def stranded_by(

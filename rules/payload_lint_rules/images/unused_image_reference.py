@@ -6,7 +6,9 @@ from payload_lint import Code, Finding, Payload, rule
 from payload_lint.model.manifest.images import replaces_image
 
 CODES = {
-    "unused": Code("No file of the component has the pull spec."),
+    "unused": Code(
+        "No file of the component has the pull spec.", effect="every mirror of the release will carry the image"
+    ),
 }
 
 
@@ -34,8 +36,10 @@ def unused_image_reference(payload: Payload) -> Iterator[Finding]:
     ```
     """
     references = payload.image_references(in_repo=True)
-    if references and not references.source.file.from_cvo:
-        text = "\n".join(file.data.decode(errors="replace") for file in payload.files if file.in_repo and file.loaded)
+    if references and not references.source.file.origin.is_cvos_own:
+        text = "\n".join(
+            file.data.decode(errors="replace") for file in payload.files if file.origin.is_source and file.loaded
+        )
         for name, pull_spec, at in references.tags:
             if pull_spec and not replaces_image(pull_spec, text):
                 yield Finding(

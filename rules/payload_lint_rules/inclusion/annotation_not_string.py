@@ -1,6 +1,7 @@
 """The rule `annotation-not-string`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from payload_lint import Code, Field, Finding, Fix, Payload, Quote, Remove, SetValue, keys, rule
 from payload_lint.model.manifest.manifest import unreadable_annotations
@@ -38,16 +39,16 @@ def annotation_not_string(payload: Payload) -> Iterator[Finding]:
     """
     for manifest in payload.checked:
         for at in unreadable_annotations(manifest, payload.release):
-            whole = len(at.path) == 2
-            cause = "they are not a mapping" if whole else "one is not a string"
-            finding = Finding(
-                at,
-                f"the CVO sees no annotations on {manifest}, because {cause}",
-                label=f"reads as {describe(at.value)}",
-                code="not-a-mapping" if whole else "value",
-                remedy="write them as key: value" if whole else "quote the value",
-                fix=None if whole else _quoting(at),
-            )
+            unreadable = partial(Finding, at, label=f"reads as {describe(at.value)}")
+            start = f"the CVO sees no annotations on {manifest}, because"
+            if at.path == ("metadata", "annotations"):
+                finding = unreadable(
+                    f"{start} they are not a mapping", code="not-a-mapping", remedy="write them as key: value"
+                )
+            else:
+                finding = unreadable(
+                    f"{start} one is not a string", code="value", remedy="quote the value", fix=_quoting(at)
+                )
             yield excluding(manifest, finding, payload)
 
 

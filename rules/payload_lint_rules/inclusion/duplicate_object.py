@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, rule
-from payload_lint.util.grouping import grouped
+from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, grouped, rule
 
 CODES = {
     "different": Code("The two differ, and undo each other."),
-    "same": Code("They differ at most in their metadata.", "warning"),
+    "same": Code("They differ at most in their metadata.", "note"),
+    "operand": Code("The CVO and the operator both apply it, or an operand's file has it twice.", "warning"),
 }
 
 
-@rule("duplicate-object", "error", codes=CODES)
+@rule("duplicate-object", "error", codes=CODES, origins=("payload", "operand"))
 def duplicate_object(payload: Payload) -> Iterator[Finding]:
     """Two manifests of one object that some cluster both includes.
 
     Variants for different profiles or feature sets are normal. If one cluster gets two, the CVO applies both on every
-    pass and they overwrite each other. It is a warning if they differ in nothing but their metadata.
+    pass and they overwrite each other. It is a note if they differ in nothing but their metadata.
 
     ```diff
      # manifests/01_settings.yaml
@@ -37,25 +37,59 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
      data: {colour: violet}
     ```
     """
-    for variants in grouped(payload.live, payload.kinds.stored_identity).values():
-        variants.sort(key=lambda manifest: manifest.file.in_repo)  # point at the file that the user can change
+    yield from _operands(payload)
+    for variants in grouped(payload.without_operands.live, payload.kinds.stored_identity).values():
+        variants.sort(key=lambda manifest: manifest.origin.is_source)  # point at the file that the user can change
         for position, manifest in enumerate(variants):
-            clashes = [(other, w) for other in variants[:position] if (w := payload.find_cluster(manifest, other))]
-            if not clashes:
+            twins = [other for other in variants[:position] if payload.find_cluster(manifest, other)]
+            different = [other for other in twins if _content(other) != _content(manifest)]
+            if different:
+                effect = "both will be applied on every pass, and each will undo the other"
+                yield _twice(manifest, different[0], payload)._replace(code="different", effect=effect)
+            elif twins:
+                yield _twice(manifest, twins[0], payload)._replace(
+                    code="same", effect="both will be applied on every pass"
+                )
+
+
+def _operands(payload: Payload) -> Iterator[Finding]:
+    """Two operands in different files are taken to be alternatives, of which the operator picks one."""
+    for variants in grouped(payload.live, payload.kinds.stored_identity).values():
+        for position, operand in enumerate(variants):
+            if not operand.origin.is_operand or not operand.name:
                 continue
-            other, witness = min(clashes, key=lambda clash: _content(clash[0]) == _content(manifest))
-            same = _content(other) == _content(manifest)
-            yield Finding(
-                manifest.title,
-                f"{manifest} is defined twice for one cluster",
-                code="same" if same else "different",
-                evidence=evidence_from(manifest, other),
-                related=[Related(other.title, "the other definition")],
-                witness=witness,
-                effect="both will be applied on every pass" + ("" if same else ", and each will undo the other"),
-                remedy="remove one, or give them disjoint profiles or feature sets",
-                cause=f"{manifest.file.name} {other.file.name}",
-            )
+            rivals = [other for other in variants[:position] if _is_rival(other, operand, payload)]
+            if not rivals:
+                continue
+            finding = _twice(operand, rivals[0], payload)._replace(code="operand", witness=None)
+            if rivals[0].origin.is_operand:
+                message = f"{operand} is defined twice in one file"
+                yield finding._replace(message=message, effect="only one will be stored", remedy="rename or remove one")
+                continue
+            finding = finding._replace(message=f"both the CVO and the operator apply {operand}", remedy="remove one")
+            if all(_content(rival) != _content(operand) for rival in rivals):
+                yield finding._replace(effect="they differ, so each will undo the other")
+            else:
+                yield finding._replace(severity="note", effect="they will undo each other once only one is changed")
+
+
+def _is_rival(other: Manifest, operand: Manifest, payload: Payload) -> bool:
+    """What the CVO creates only once is the operator's from then on."""
+    if other.origin.is_operand:
+        return other.file is operand.file
+    return not other.create_only and payload.find_cluster(other, operand) is not None
+
+
+def _twice(manifest: Manifest, other: Manifest, payload: Payload) -> Finding:
+    return Finding(
+        manifest.title,
+        f"{manifest} is defined twice for one cluster",
+        evidence=evidence_from(manifest, other),
+        related=[Related(other.title, "the other definition")],
+        witness=payload.find_cluster(manifest, other),
+        remedy="remove one, or give them disjoint profiles or feature sets",
+        cause=f"{manifest.file.name} {other.file.name}",
+    )
 
 
 def _content(manifest: Manifest) -> dict[str, object]:

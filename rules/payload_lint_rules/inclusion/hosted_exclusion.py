@@ -1,15 +1,16 @@
 """The rule `hosted-exclusion`."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from payload_lint import Code, Finding, Payload, Related, keys, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, keys, rule
 from payload_lint.model.conditions.profiles import hosted
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.needs.providers import omitted_when_hosted
-from payload_lint.model.update.successions import successions
+from payload_lint.model.update.successions import deployed_variants, updating_cluster
 
 CODES = {
-    "exclude-annotation": Code("It relies on an annotation that HyperShift does not read."),
+    "exclude-annotation": Code("It relies on an annotation that HyperShift does not read.", "note"),
     "renamed-file": Code("HyperShift removes it by a file name that it no longer has."),
 }
 
@@ -36,7 +37,7 @@ def hosted_exclusion(payload: Payload) -> Iterator[Finding]:
     """
     release = payload.release
     excludes = [keys.EXCLUDE + name for name in release.names("exclude_identifiers")]
-    renamed = {new: old for old, new, _ in successions(payload, payload.live) if omitted_when_hosted(old, release)}
+    renamed = _once_omitted(payload)
     for manifest in payload.live:
         key = next((key for key in excludes if manifest.annotations.get(key) == "true"), None)
         kept_out = manifest.is_a("Deployment") and f"{manifest.namespace}/{manifest.name}" in release.names(
@@ -44,7 +45,8 @@ def hosted_exclusion(payload: Payload) -> Iterator[Finding]:
         )
         if not (key or kept_out or manifest in renamed) or omitted_when_hosted(manifest, release):
             continue
-        if not (witness := payload.solver.find_cluster([manifest.inclusion.actual, hosted(release)])):
+        witness = payload.solver.find_cluster([manifest.inclusion.as_written, hosted(release)])
+        if not witness:
             continue
         if (kept_out or manifest in renamed) and manifest.file.component != UNKNOWN_COMPONENT:
             yield Finding(
@@ -67,3 +69,14 @@ def hosted_exclusion(payload: Payload) -> Iterator[Finding]:
                 remedy=f"remove the profile {witness.profile}; or the exclusion, if they should get it",
                 cause="HyperShift",
             )
+
+
+def _once_omitted(payload: Payload) -> dict[Manifest, Manifest]:
+    """For each manifest whose object was in a file that HyperShift removes, the old manifest."""
+    found = {}
+    for start, new in product(payload.cvo.starts, payload.live):
+        for old in deployed_variants(start, new, payload):
+            is_omitted = omitted_when_hosted(old, payload.release) and not old.origin.is_index
+            if is_omitted and updating_cluster(payload, start, old, [new.condition]):
+                found[new] = old
+    return found

@@ -2,32 +2,78 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Fix, Manifest, Payload, Remove, SetValue, keys, rule
+from payload_lint import (
+    CRD,
+    Code,
+    Field,
+    Finding,
+    Fix,
+    Manifest,
+    Payload,
+    Remove,
+    SetValue,
+    keys,
+    near_miss,
+    quoted,
+    rule,
+)
 from payload_lint.model.conditions.condition import TECH_PREVIEW
 from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.manifest.inclusion import Fault, ignored_selectors
-from payload_lint.model.manifest.manifest import CRD
-from payload_lint.util.wording import near_miss, quoted
 from payload_lint_rules.inclusion.effects import excluding
 
 GUESS = "the name is a guess, and clusters that never had the object will get it"
 IF_NOT_NEW = "the CVO will apply it on no cluster"
 DECLARE = "if it is new, list it under `declare` in .payload-lint.yaml"
 CODES = {
-    "unknown-name": Code("A capability or feature set does not exist.", even_if_excluded=True),
+    "unknown-name": Code(
+        "A capability or feature set does not exist.",
+        even_if_excluded=True,
+        remedy="use a name that the release has, or wait until it has this one",
+    ),
     "misspelt-name": Code("It is misspelt, or the names are wrongly separated.", even_if_excluded=True),
-    "unknown-gate": Code("A gate that must be on does not exist.", even_if_excluded=True),
-    "unknown-gate-off": Code("A gate that must be off does not exist.", "warning"),
-    "not-tech-preview": Code("In 4.10 and 4.11, the gate is not `TechPreviewNoUpgrade`.", even_if_excluded=True),
+    "unknown-gate": Code(
+        "A gate that must be on does not exist.",
+        even_if_excluded=True,
+        remedy="correct the name, or remove it if the gate is gone",
+    ),
+    "unknown-gate-off": Code(
+        "A gate that must be off does not exist.",
+        "warning",
+        remedy="correct the name, or remove it if the gate is gone",
+    ),
+    "not-tech-preview": Code(
+        "In 4.10 and 4.11, the gate is not `TechPreviewNoUpgrade`.",
+        even_if_excluded=True,
+        remedy="write TechPreviewNoUpgrade, or remove the annotation",
+    ),
     "beside-feature-set": Code("A gate stands beside a feature set.", even_if_excluded=True),
-    "on-and-off": Code("A gate must be both on and off.", even_if_excluded=True),
-    "wrong-kind": Code("The kind may not name a major version.", even_if_excluded=True),
-    "bad-list": Code("The list of major versions cannot be read.", even_if_excluded=True),
+    "on-and-off": Code("A gate must be both on and off.", even_if_excluded=True, remedy="remove one of the two"),
+    "wrong-kind": Code("The kind may not name a major version.", even_if_excluded=True, remedy="remove the annotation"),
+    "bad-list": Code(
+        "The list of major versions cannot be read.",
+        even_if_excluded=True,
+        remedy="list major versions between commas, none both with and without a minus",
+    ),
     "delete-value": Code('`delete` is not `"true"`.', blocks="both"),
-    "bootstrap-capability": Code("A CRD that is required at bootstrap has a capability.", blocks="installs"),
-    "ignored": Code("The release does not read the annotation.", "warning"),
-    "create-only-value": Code("`create-only` is neither true nor false.", "warning"),
-    "profile-value": Code('One of its profiles has a value other than `"true"`.', "warning"),
+    "bootstrap-capability": Code(
+        "A CRD that is required at bootstrap has a capability.", blocks="installs", remedy="remove the capability"
+    ),
+    "ignored": Code(
+        "The release does not read the annotation.", "warning", remedy="remove the annotation on this branch"
+    ),
+    "create-only-value": Code(
+        "`create-only` is neither true nor false.",
+        "warning",
+        effect="the CVO will overwrite changes to it",
+        remedy='write "true", or remove the annotation',
+    ),
+    "profile-value": Code(
+        'One of its profiles has a value other than `"true"`.',
+        "warning",
+        effect="the clusters of that profile will not get it",
+        remedy='write "true", or remove the annotation',
+    ),
 }
 
 
@@ -72,9 +118,8 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     at, message, code="ignored", effect="the CVO acts as if the annotation were not there", cause=key
                 )
-            elif fault := manifest.inclusion.faults.get(key):
-                finding = _wrong_names(at, manifest, payload) if fault == "unknown-name" else _fault(at, fault, payload)
-                yield excluding(manifest, finding, payload) if finding.evidence == "files" else finding
+            elif key in manifest.inclusion.faults:
+                yield _excluding_value(at, manifest.inclusion.faults[key], manifest, payload)
             else:
                 yield from _switch(key, at, manifest, payload)
             if key == keys.FEATURE_GATE and payload.release.has("gate-expressions"):
@@ -87,18 +132,32 @@ def _ignored(manifest: Manifest, payload: Payload) -> Iterator[str]:
         yield keys.INJECT_TLS
 
 
+def _excluding_value(at: Field, fault: Fault, manifest: Manifest, payload: Payload) -> Finding:
+    if fault != "unknown-name":
+        return excluding(manifest, _fault(at, fault, payload), payload)
+    finding = _wrong_names(at, manifest, payload)
+    if finding.evidence == "files":
+        return excluding(manifest, finding, payload)
+    return finding
+
+
 def _wrong_names(at: Field, manifest: Manifest, payload: Payload) -> Finding:
     release = payload.release
-    noun, separator, known = (
-        ("capability", "+", release.capabilities)
-        if at.path[-1] == keys.CAPABILITY
-        else ("feature set", ",", release.known_feature_sets)
-    )
+    if at.path[-1] == keys.CAPABILITY:
+        noun, separator, known = "capability", "+", release.capabilities
+    else:
+        noun, separator, known = "feature set", ",", release.known_feature_sets
     written, meant, unknown = keys.read_names(at.text, separator, known)
     if unknown and meant == written and may_be_newer(payload, manifest):
         message = f"{at.source} names the unknown {noun} {quoted(unknown)}"
         return Finding(
-            at, message, code="unknown-name", evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE, cause=quoted(unknown)
+            at,
+            message,
+            code="unknown-name",
+            evidence="guess",
+            effect=IF_NOT_NEW,
+            remedy=DECLARE,
+            cause=" ".join(sorted(unknown)),
         )
     if (unknown and meant == written) or not meant:
         message = f"{at.source} names the {noun} {quoted(unknown or [''])}, which release {release} does not have"
@@ -155,15 +214,14 @@ def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[
 def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
     release, value = payload.release, at.text
     if key == keys.DELETE and value != "true" and not manifest.is_a("ClusterOperator"):
-        meant = value.strip().lower()
-        fix = Fix([Remove(at)]) if meant == "false" else Fix([SetValue(at, "true")], "updates will delete the object")
+        fixes = {"false": Fix([Remove(at)]), "true": Fix([SetValue(at, "true")], "updates will delete the object")}
         yield Finding(
             at,
             f'{manifest} has the delete value "{value}"',
             code="delete-value",
             effect="the CVO will fail on it for ever: Invalid delete annotation",
             remedy='write "true", or remove the annotation',
-            fix=fix if meant in ("true", "false") else None,
+            fix=fixes.get(value.strip().lower()),
         )
     elif key == keys.CREATE_ONLY and value.lower() not in ("true", "false"):
         yield Finding(at, f'{manifest} is not create-only, as "{value}" is not "true"', code="create-only-value")

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal
 
-from payload_lint import Code, Field, Finding, Fix, Manifest, Move, Payload, Release, keys, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
-from payload_lint.util.wording import near_miss
+from payload_lint import WORKLOADS, Code, Field, Finding, Fix, Manifest, Move, Payload, Release, keys, near_miss, rule
 
 Home = Literal["annotation", "label", "pod annotation"]
 
@@ -20,16 +18,19 @@ LABELS = (
     *(f"pod-security.kubernetes.io/{mode}" for mode in ("enforce", "audit", "warn")),
     *(f"rbac.authorization.k8s.io/aggregate-to-{role}" for role in ("admin", "edit", "view", "cluster-reader")),
 )  # fmt: skip
+_FOR_THE_CVO = (keys.CVO_PREFIX, keys.INCLUDE, keys.EXCLUDE, keys.CAPABILITY)
 POD_ANNOTATIONS = (keys.REQUIRED_SCC, keys.WORKLOAD_PARTITION)
 CODES = {
     "misspelt": Code("The key is nearly a known one."),
     "misplaced": Code("It is a label where an annotation is read, or the like."),
-    "unknown-key": Code("The CVO knows no such `release.openshift.io` key."),
-    "unknown-exclude": Code("No cluster has the exclude identifier."),
+    "unknown-key": Code("The CVO knows no such `release.openshift.io` key.", effect="the annotation does nothing"),
+    "unknown-exclude": Code(
+        "No cluster has the exclude identifier.", effect="it excludes the manifest from no cluster"
+    ),
 }
 
 
-@rule("misplaced-metadata", "warning", codes=CODES)
+@rule("misplaced-metadata", "warning", codes=CODES, origins=("payload", "operand"))
 def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
     """A well-known key that is misspelt, or stands where nothing reads it.
 
@@ -51,44 +52,50 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. The key takes effect once it is moved or respelt.
     """
     homes = _homes(payload.release)
-    meant_by = cache(lambda key: key if key in homes else _meant(key, homes))
+    meant_by = cache(lambda key: _meant(key, homes))
     for manifest in payload.checked:
         blocks = _blocks(manifest)
         for where, block in blocks.items():
             for key in block.mapping:
-                if not (meant := meant_by(key)):
-                    if where == "annotation" and key.startswith(keys.EXCLUDE):
-                        message = f"no cluster has the exclude identifier that {manifest} names"
-                        yield Finding(
-                            block[key],
-                            message,
-                            code="unknown-exclude",
-                            remedy="to leave it out of a profile, do not include it there",
-                        )
-                    elif where == "annotation" and key.startswith("release.openshift.io/"):
-                        yield Finding(
-                            block[key],
-                            f'"{key}" on {manifest} means nothing to the CVO',
-                            code="unknown-key",
-                            cause=key,
-                            remedy="remove it",
-                        )
+                meant = meant_by(key)
+                if manifest.origin.is_operand and (meant or key).startswith(_FOR_THE_CVO):
                     continue
-                home = blocks.get(homes[meant])
-                if home is None or meant in home:
-                    continue
-                fault = (
-                    "misspelt" if homes[meant] == where else "an annotation" if where == "annotation" else f"a {where}"
-                )
-                target = home[meant]
-                yield Finding(
-                    block[key],
-                    f'"{key}" on {manifest} has no effect: it is {fault}',
-                    code="misspelt" if homes[meant] == where else "misplaced",
-                    remedy=f'write "{meant}" in {home}',
-                    fix=Fix([Move(block[key], target.path)], "the key will take effect"),
-                    cause=f"{manifest.file.component} {key}",
-                )
+                if meant is None:
+                    if where == "annotation":
+                        yield from _unknown(block, key, manifest)
+                elif manifest.origin.is_operand and key == f"{meant}-":
+                    continue  # library-go takes that key off the object
+                elif homes[meant] in blocks and meant not in blocks[homes[meant]]:
+                    yield _astray(block[key], where, blocks[homes[meant]][meant], manifest)
+
+
+def _unknown(annotations: Field, key: str, manifest: Manifest) -> Iterator[Finding]:
+    if key.startswith(keys.EXCLUDE):
+        message = f"no cluster has the exclude identifier that {manifest} names"
+        remedy = "to leave it out of a profile, do not include it there"
+        yield Finding(annotations[key], message, code="unknown-exclude", remedy=remedy)
+    elif key.startswith(keys.CVO_PREFIX):
+        message = f'"{key}" on {manifest} means nothing to the CVO'
+        yield Finding(annotations[key], message, code="unknown-key", cause=key, remedy="remove it")
+
+
+def _astray(at: Field, where: str, target: Field, manifest: Manifest) -> Finding:
+    key = at.path[-1]
+    if at.path[:-1] == target.path[:-1]:
+        code, fault = "misspelt", "misspelt"
+    elif where == "annotation":
+        code, fault = "misplaced", "an annotation"
+    else:
+        code, fault = "misplaced", f"a {where}"
+    return Finding(
+        at,
+        f'"{key}" on {manifest} has no effect: it is {fault}',
+        code=code,
+        effect="the object will be treated as if the key were absent",
+        remedy=f'write "{target.path[-1]}" in {target.parent}',
+        fix=Fix([Move(at, target.path)], "the key will take effect"),
+        cause=f"{manifest.file.component} {key}",
+    )
 
 
 def _blocks(manifest: Manifest) -> dict[str, Field]:
@@ -109,9 +116,12 @@ def _homes(release: Release) -> dict[str, Home]:
 
 
 def _meant(key: str, homes: dict[str, Home]) -> str | None:
-    """The known key with nearly this spelling, or with this name under another OpenShift prefix."""
+    """The known key with this spelling or nearly so, or with this name under another OpenShift prefix."""
+    if key in homes:
+        return key
     prefix, _, name = key.rpartition("/")
     namesakes = (known for known in homes if "-" in name and "openshift" in prefix and known.endswith(f"/{name}"))
     guess = near_miss(key, homes) or next(namesakes, None)
-    opposite = guess and {key[:2], guess[:2]} == {"in", "ex"}  # "include" and "exclude" are two letters apart
-    return None if opposite else guess
+    if guess and {key[:2], guess[:2]} == {"in", "ex"}:
+        return None  # "include" and "exclude" are two letters apart
+    return guess

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from payload_lint import Code, Finding, Fix, Manifest, Payload, SetValue, keys, rule
-from payload_lint.util.wording import listed, near_miss
+from payload_lint import Code, Finding, Fix, Manifest, Payload, SetValue, keys, listed, near_miss, rule
 from payload_lint_rules.inclusion.effects import excluding
 
 CODES = {
@@ -52,17 +51,20 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
             block[keys.INCLUDE + profile] for profile in _likely_profiles(manifest, usual(), payload)
         ]
         risk = "clusters that never had the object will get it, and a NetworkPolicy or a tombstone can do harm"
-        extracted = manifest.is_a("CredentialsRequest") and not manifest.annotations
         finding = Finding(
-            misset[0] if misset else block,
+            block,
             f"{manifest.in_words} is in no cluster profile",
-            code="credentials-request" if extracted else "not-true" if misset else "absent",
-            label='must be exactly "true"' if misset else "",
+            code="absent",
             remedy="add " + listed(f'{at.path[-1]}: "true"' for at in additions),
-            fix=None if _misplaced(manifest, wanted) else Fix([SetValue(at, "true") for at in additions], risk),
             fingerprint="profile",
             cause=manifest.file.component,
         )
+        if misset:
+            finding = finding._replace(at=misset[0], code="not-true", label='must be exactly "true"')
+        elif manifest.is_a("CredentialsRequest") and not manifest.annotations:
+            finding = finding._replace(code="credentials-request")
+        if not _misplaced(manifest, wanted):
+            finding = finding._replace(fix=Fix([SetValue(at, "true") for at in additions], risk))
         yield excluding(manifest, finding, payload)
 
 

@@ -8,22 +8,36 @@ from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.templates import template_error
 from payload_lint.model.schema.checks.names import repeats
-from payload_lint_rules.monitoring.prometheus_rules import entries
+from payload_lint.read.templates.syntax import UnknownFunction
+from payload_lint_rules.monitoring.prometheus_rules import PrometheusEntry, entries
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
 LABEL_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_]*")
 METRIC_NAME = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")
 REFUSED = "the monitoring stack will refuse the whole PrometheusRule"
 CODES = {
-    "expression": Code("The expression does not parse.", blocks="both"),
-    "duration": Code("`for` or a like field is not a duration.", blocks="both"),
-    "template": Code("A template in a label or an annotation does not parse.", blocks="both"),
-    "shape": Code("A rule has a field that its sort may not have, or lacks one.", blocks="both"),
-    "name": Code("A group's name is repeated, or that of a metric or a label is not valid.", blocks="both"),
+    "expression": Code("The expression does not parse.", blocks="both", remedy="correct the expression"),
+    "duration": Code(
+        "`for` or a like field is not a duration.", blocks="both", remedy="write it as 5m or 1h30m is written"
+    ),
+    "template": Code(
+        "A template in a label or an annotation does not parse.", blocks="both", remedy="correct the template"
+    ),
+    "shape": Code(
+        "A rule has a field that its sort may not have, or lacks one.",
+        blocks="both",
+        remedy="give the rule the fields of an alert or of a recording rule",
+    ),
+    "name": Code(
+        "A group's name is repeated, or that of a metric or a label is not valid.",
+        about_several_fields=True,
+        blocks="both",
+        remedy="choose another name",
+    ),
 }
 
 
-@rule("invalid-promql", "error", codes=CODES)
+@rule("invalid-promql", "error", codes=CODES, origins=("payload", "operand"))
 def invalid_promql(payload: Payload) -> Iterator[Finding]:
     """An alerting or recording rule that the release's Prometheus does not accept.
 
@@ -52,34 +66,46 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
         for group in groups:
             yield from _durations(group, ("interval",), group["name"].text)
     for entry in entries(payload):
-        expression, name = entry.at["expr"], entry.name
-        if expression.text and (parsed := parse(expression.text, payload.release)).error:
-            yield Finding(
-                expression,
-                f'the expression of "{name}" is not PromQL: {parsed.error}',
-                code="expression",
-                evidence="guess" if parsed.may_be_new and may_be_newer(payload, entry.manifest) else "files",
-                effect=REFUSED,
-                fingerprint=name,
-            )
-        elif expression.text and parsed.too_long:
-            payload.solver.cut_offs.add(f'parsing the expression of "{name}", which is too long')
-        yield from _durations(entry.at, ("for", "keep_firing_for"), name)
+        yield from _expression(entry, payload)
+        yield from _durations(entry.at, ("for", "keep_firing_for"), entry.name)
         for at, code, fault in (*_shape(entry.at), *_names(entry.at, payload.release)):
+            message = f'the rule "{entry.name}" {fault}'
+            yield Finding(at, message, code=code, effect=REFUSED, fingerprint=f"{entry.name}: {at.path[-1]}")
+        yield from _templates(entry, payload)
+
+
+def _expression(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
+    at = entry.at["expr"]
+    if not at.text:
+        return
+    parsed = parse(at.text, payload.release)
+    if parsed.error:
+        yield Finding(
+            at,
+            f'the expression of "{entry.name}" is not PromQL: {parsed.error}',
+            code="expression",
+            evidence="guess" if parsed.may_be_new and may_be_newer(payload, entry.manifest) else "files",
+            effect=REFUSED,
+            fingerprint=entry.name,
+        )
+    elif parsed.too_long:
+        payload.solver.cut_offs.add(f'parsing the expression of "{entry.name}", which is too long')
+
+
+def _templates(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
+    for at in (at for at in entry.texts if "{{" in at.text):
+        error = template_error(at.text, payload.release)
+        if error:
             yield Finding(
-                at, f'the rule "{name}" {fault}', code=code, effect=REFUSED, fingerprint=f"{name}: {at.path[-1]}"
+                at,
+                f'in the {at.path[-1]} of "{entry.name}", {error}',
+                code="template",
+                evidence="guess"
+                if isinstance(error, UnknownFunction) and may_be_newer(payload, entry.manifest)
+                else "files",
+                effect=REFUSED,
+                fingerprint=f"{entry.name}: {at.path[-1]}",
             )
-        for text in entry.texts:
-            if "{{" in text.text and (error := template_error(text.text, payload.release)):
-                new = error.may_be_new and may_be_newer(payload, entry.manifest)
-                yield Finding(
-                    text,
-                    f'in the {text.path[-1]} of "{name}", {error.message}',
-                    code="template",
-                    evidence="guess" if new else "files",
-                    effect=REFUSED,
-                    fingerprint=f"{name}: {text.path[-1]}",
-                )
 
 
 def _durations(holder: Field, fields: tuple[str, ...], name: str) -> Iterator[Finding]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from payload_lint import Field, Manifest, Payload
+from payload_lint import Field, Finding, Manifest, Payload
 
 
-class Entry(NamedTuple):
+class PrometheusEntry(NamedTuple):
     """An alerting or recording rule, with its name."""
 
     manifest: Manifest
@@ -16,11 +16,36 @@ class Entry(NamedTuple):
     @property
     def texts(self) -> list[Field]:
         """The labels and annotations of an alert, which are templates."""
-        sections = ("labels", "annotations") if self.at["alert"].text else ()
-        return [text for section in sections for _, text in self.at[section].items() if text.text]
+        if not self.at["alert"].text:
+            return []
+        return [text for section in ("labels", "annotations") for _, text in self.at[section].items() if text.text]
 
 
-def entries(payload: Payload) -> Iterator[Entry]:
+class Doubt(NamedTuple):
+    """Something in a query or a template that cannot be meant. `subject` is the names in it that it is about.
+
+    Those of one code and object are reported as one if they have the same `cause`.
+    """
+
+    code: str
+    subject: str
+    fault: str
+    remedy: str
+    cause: str = ""
+
+    def finding(self, at: Field, where: str, entry: PrometheusEntry | None = None) -> Finding:
+        return Finding(
+            at,
+            f"{where} {self.fault}",
+            code=self.code,
+            effect="Prometheus will take it, and it will not do what was meant",
+            remedy=self.remedy,
+            fingerprint=f"{entry.name}: {self.subject}" if entry else self.subject,
+            cause=f"{at.source['kind'].text} {at.source['metadata']['name'].text} {self.cause}",
+        )
+
+
+def entries(payload: Payload) -> Iterator[PrometheusEntry]:
     for manifest in payload.of_kind("PrometheusRule"):
         for at in (at for group in manifest["spec"]["groups"] for at in group["rules"]):
-            yield Entry(manifest, at, at["alert"].text or at["record"].text)
+            yield PrometheusEntry(manifest, at, at["alert"].text or at["record"].text)

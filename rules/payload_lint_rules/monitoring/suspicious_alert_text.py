@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Payload, rule
+from payload_lint import Code, Field, Finding, Payload, Release, rule
 from payload_lint.model.prometheus.expressions import parse
-from payload_lint.model.prometheus.labels import Labels, is_small, labels_of
-from payload_lint.model.prometheus.templates import ACTION, template_error
-from payload_lint.model.prometheus.tokens import STRING
-from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
+from payload_lint.model.prometheus.labels import is_small, labels_of
+from payload_lint.model.prometheus.templates import template_error
+from payload_lint.read.templates.strings import STRING
+from payload_lint.read.templates.syntax import ACTION
+from payload_lint_rules.monitoring.prometheus_rules import Doubt, PrometheusEntry, entries
 
 STRAY_DOLLAR = re.compile(r"\$\{\{")
 BARE_VARIABLE = re.compile(r"\$(?:labels\.\w+|value\b)")
 WRONG_FIELD = re.compile(r"(?<![\w)$])\.(labels|value|externalLabels)\b")
-LABEL_USE = re.compile(r"(?:\$labels|(?<![\w)])\.Labels)\.(\w+)")
+OWN_LABEL = re.compile(r"\$labels\.(\w+)")
+LABEL_OF_DOT = re.compile(r"(?<![\w)])\.Labels\.(\w+)")
 NODE_NAME = re.compile(r"\bip(?:-[0-9]{1,3}){4}\b")
 
 CODES = {
@@ -24,7 +26,7 @@ CODES = {
 }
 
 
-@rule("suspicious-alert-text", "warning", codes=CODES)
+@rule("suspicious-alert-text", "warning", codes=CODES, origins=("payload", "operand"))
 def suspicious_alert_text(payload: Payload) -> Iterator[Finding]:
     """A label or an annotation of an alert that will not print what was meant.
 
@@ -47,41 +49,39 @@ def suspicious_alert_text(payload: Payload) -> Iterator[Finding]:
     """
     for entry in entries(payload):
         for at in entry.texts:
-            for code, fault, remedy in dict.fromkeys(_faults(at, entry, payload)):
-                yield Finding(
-                    at,
-                    f'the {at.path[-1]} of "{entry.name}" {fault}',
-                    code=code,
-                    remedy=remedy,
-                    fingerprint=f"{entry.name}: {fault}",
-                    cause=f"{entry.manifest} {remedy}",
-                )
+            for doubt in dict.fromkeys(_doubts(at, entry, payload.release)):
+                yield doubt.finding(at, f'the {at.path[-1]} of "{entry.name}"', entry)
 
 
-def _faults(at: Field, entry: Entry, payload: Payload) -> Iterator[tuple[str, str, str]]:
-    if match := NODE_NAME.search(at.text):
-        yield "literal-node", f"names the node {match[0]}", "print the label of the node that the alert is about"
-    if ("$" not in at.text and "{{" not in at.text) or template_error(at.text, payload.release):
+def _doubts(at: Field, entry: PrometheusEntry, release: Release) -> Iterator[Doubt]:
+    for node in NODE_NAME.findall(at.text)[:1]:
+        yield Doubt(
+            "literal-node", node, f"names the node {node}", "print the label of the node that the alert is about"
+        )
+    if ("$" not in at.text and "{{" not in at.text) or template_error(at.text, release):
         return
     actions = " ".join(ACTION.findall(at.text))
-    if STRAY_DOLLAR.search(at.text):
-        yield "not-a-template", "has a dollar sign before {{, which is printed", "remove the dollar sign"
-    if match := BARE_VARIABLE.search(ACTION.sub("", at.text)):
-        yield "not-a-template", f"has {match[0]} outside {{{{ }}}}", "put it in double braces"
-    if match := WRONG_FIELD.search(re.sub(STRING, "", actions)):
-        yield "not-a-template", f"has the field .{match[1]}, which does not exist", f"write ${match[1]}"
+    yield from _printed_as_written(at.text, actions)
     if at.path[-2] == "labels" and "$value" in actions and not re.search(r"\bif\b", actions) and entry.at["for"]:
-        yield (
-            "changing-label",
-            "holds $value, so the alert starts afresh whenever that changes",
-            "move it to an annotation",
+        fault = "holds $value, so the alert starts afresh whenever that changes"
+        yield Doubt("changing-label", "$value", fault, "move it to an annotation")
+    used = OWN_LABEL.findall(actions)
+    if not re.search(r"\b(?:range|with)\b", actions):  # inside these, the dot is something other than the alert
+        used += LABEL_OF_DOT.findall(actions)
+    tree = parse(entry.at["expr"].text, release).tree if used else None
+    if tree is not None and is_small(tree):
+        for label in filter(labels_of(tree).lacks, used):
+            fault = f"prints the label {label}, which its expression does not keep"
+            yield Doubt("lost-label", label, fault, "keep the label, or do not print it")
+
+
+def _printed_as_written(text: str, actions: str) -> Iterator[Doubt]:
+    if STRAY_DOLLAR.search(text):
+        fault = "has a dollar sign before {{, which is printed"
+        yield Doubt("not-a-template", "${{", fault, "remove the dollar sign", cause="${{")
+    for variable in BARE_VARIABLE.findall(ACTION.sub("", text))[:1]:
+        yield Doubt("not-a-template", variable, f"has {variable} outside {{{{ }}}}", "put it in double braces")
+    for name in WRONG_FIELD.findall(re.sub(STRING, "", actions))[:1]:
+        yield Doubt(
+            "not-a-template", f".{name}", f"has the field .{name}, which does not exist", f"write ${name}", cause=name
         )
-    if used := LABEL_USE.findall(actions):
-        tree = parse(entry.at["expr"].text, payload.release).tree
-        labels = labels_of(tree) if tree is not None and is_small(tree) else Labels()
-        for label in (label for label in used if labels.lacks(label)):
-            yield (
-                "lost-label",
-                f"prints the label {label}, which its expression does not keep",
-                "keep the label, or do not print it",
-            )

@@ -5,30 +5,37 @@ from collections.abc import Iterator
 from typing import Any
 
 from payload_lint import Code, Finding, Payload, Release, rule
+from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.labels import bare, grouping, is_scalar, is_small, kind_of, labels_of, nodes
-from payload_lint.model.prometheus.tokens import STRING, matchers, tokens
-from payload_lint.util.wording import shortened
-from payload_lint_rules.monitoring.prometheus_rules import Entry, entries
+from payload_lint.model.prometheus.tokens import matchers, tokens
+from payload_lint.read.templates.strings import STRING
+from payload_lint.util.wording import near_miss, shortened
+from payload_lint_rules.monitoring.prometheus_rules import Doubt, PrometheusEntry, entries
 
 LOOKS_LIKE_A_PATTERN = re.compile(r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)")
 COMPARED = re.compile(rf"=(?=\s*+({STRING}))")  # a quick first look at the values of `=` and `!=`
 # The queries of a dashboard, and the selectors of a list such as that of telemetry.
 QUERY = re.compile(r'"expr": *"((?:[^"\\\n]++|\\.)*+)"')
 SELECTOR = re.compile(r"\{__name__=[^\n]*\}")
+RECORDED_NAME = re.compile(r"(?<![\w:\[])[A-Za-z_]\w*+:[\w:]++")
+NAMESPACE = re.compile(r'\bnamespace ?= ?"([a-z0-9-]+)"')
 OVER_TIME = ("sum_over_time", "avg_over_time", "delta", "idelta", "deriv")
 
 CODES = {
     "literal-pattern": Code("`=` or `!=` has a value that looks like a regular expression."),
     "removed-name": Code("A metric, or one of its labels, no longer exists."),
+    "unknown-series": Code("A series is named nearly as a recording rule is, and nothing records it."),
     "counter": Code("A function for gauges is applied to a counter."),
     "lost-label": Code("A label is used after it has been aggregated away."),
     "no-match": Code("The two sides of an operator never have the same labels."),
+    "never-fires": Code("An alert waits for a count of zero, and a count of nothing has no result."),
+    "namespace": Code("A matcher has a namespace that is nearly one of the release's."),
     "always-fires": Code("An alert ends in a comparison with `bool`, which filters nothing."),
 }
 
 
-@rule("suspicious-promql", "warning", codes=CODES)
+@rule("suspicious-promql", "warning", codes=CODES, origins=("payload", "operand"))
 def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     """An expression that parses, but cannot mean what it says.
 
@@ -49,85 +56,131 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     +      expr: lamp_state{state=~"off|broken"} == 1
     ```
     """
+    recorded = {entry.at["record"].text for entry in entries(payload)}
     for entry in entries(payload):
         at = entry.at["expr"]
-        if at.text and (tree := parse(at.text, payload.release).tree) is not None:
-            if not is_small(tree):
-                payload.solver.cut_offs.add(f'following the labels of "{entry.name}", whose expression is too long')
-            for code, fault, remedy in dict.fromkeys([*_words(at.text, payload.release), *_meaning(tree, entry)]):
-                message = f'the expression of "{entry.name}" {fault}'
-                yield Finding(
-                    at,
-                    message,
-                    code=code,
-                    remedy=remedy,
-                    fingerprint=f"{entry.name}: {fault}",
-                    cause=f"{entry.manifest} {remedy}",
-                )
+        tree = parse(at.text, payload.release).tree if at.text else None
+        if tree is None:
+            continue
+        if not is_small(tree):
+            payload.solver.cut_offs.add(f'following the labels of "{entry.name}", whose expression is too long')
+        doubts = [*_words(at.text, payload.release), *_unrecorded(at.text, recorded), *_meaning(tree, entry)]
+        doubts += _namespaces(at.text, payload)
+        for doubt in dict.fromkeys(doubts):
+            yield doubt.finding(at, f'the expression of "{entry.name}"', entry)
     for holder in payload.of_kind("ConfigMap"):
         for key, at in holder["data"].items():
-            for code, fault, remedy in dict.fromkeys(
-                found for query in _queries(at.text) for found in _words(query, payload.release)
-            ):
-                message = f"a query in {key} of {holder} {fault}"
-                yield Finding(at, message, code=code, remedy=remedy, fingerprint=fault, cause=f"{holder} {remedy}")
+            doubts = [doubt for query in _queries(at.text) for doubt in _words(query, payload.release)]
+            for doubt in dict.fromkeys(doubts):
+                yield doubt.finding(at, f"a query in {key} of {holder}")
 
 
 def _queries(text: str) -> Iterator[str]:
-    yield from (query.replace('\\"', '"').replace("\\n", " ") for query in QUERY.findall(text))
-    yield from SELECTOR.findall(QUERY.sub("", text) if "{__name__=" in text else "")
+    for query in QUERY.findall(text):
+        yield query.replace('\\"', '"').replace("\\n", " ")
+    if "{__name__=" in text:
+        yield from SELECTOR.findall(QUERY.sub("", text))
 
 
-def _words(expression: str, release: Release) -> Iterator[tuple[str, str, str]]:
+def _words(expression: str, release: Release) -> Iterator[Doubt]:
     if any("|" in value or ".*" in value or ".+" in value for value in COMPARED.findall(expression)):
         for label, operator, value in matchers(tokens(expression)):
             if not operator.endswith("~") and LOOKS_LIKE_A_PATTERN.fullmatch(value.text[1:-1]):
-                fault = f"compares {label} with the literal text {shortened(value.text, 50)}"
-                yield "literal-pattern", fault, f"write {operator[0]}~ for a regular expression"
+                text = shortened(value.text, 50)
+                fault = f"compares {label} with the literal text {text}"
+                remedy = f"write {operator[0]}~ for a regular expression"
+                yield Doubt("literal-pattern", f"{label} {text}", fault, remedy, cause=operator)
     for gone in (*release.entries("prometheus/removed_metrics"), *release.entries("prometheus/renamed_labels")):
         for name in (name for name in gone["names"] if name in expression and gone.get("of", "") in expression):
             # Naming both the old and the new serves clusters in the middle of an update.
             words = {word.text for word in tokens(expression)}
             if name in words and gone["instead"] not in words:
-                yield "removed-name", f"uses {name}, which release {release} does not have", f"use {gone['instead']}"
+                fault = f"uses {name}, which release {release} does not have"
+                yield Doubt("removed-name", name, fault, f"use {gone['instead']}", cause=gone["instead"])
 
 
-def _meaning(tree: Any, entry: Entry) -> Iterator[tuple[str, str, str]]:
+def _unrecorded(expression: str, recorded: set[str]) -> Iterator[Doubt]:
+    """Operators record series too. Those that differ only in their numbers, such as a window, are siblings."""
+    for name in RECORDED_NAME.findall(re.sub(STRING, "", expression)) if ":" in expression else ():
+        meant = name not in recorded and near_miss(name, recorded)
+        if meant and re.sub(r"[0-9]+[a-z]?", "", meant) != re.sub(r"[0-9]+[a-z]?", "", name):
+            yield Doubt("unknown-series", name, f"uses {name}, which no rule records", f"write {meant}")
+
+
+def _namespaces(expression: str, payload: Payload) -> Iterator[Doubt]:
+    for name in NAMESPACE.findall(expression):
+        namespace = identify("Namespace", "", name)
+        is_known = payload.providers.of(namespace) or payload.providers.setting_for(namespace)
+        if not is_known and name not in payload.in_namespace:
+            meant = payload.providers.meant_by(namespace)
+            if meant:
+                yield Doubt("namespace", name, f'names the namespace "{name}", which does not exist', f"write {meant}")
+
+
+def _waits_for_no_count(top: Any) -> bool:
+    if kind_of(top) != "BinaryExpr" or (str(top.op), str(top.rhs)) not in (("==", "0"), ("<", "1")):
+        return False
+    counted = bare(top.lhs)
+    return kind_of(counted) == "AggregateExpr" and str(counted.op) == "count"
+
+
+def _meaning(tree: Any, entry: PrometheusEntry) -> Iterator[Doubt]:
     top = bare(tree)
     if entry.at["alert"].text and kind_of(top) == "BinaryExpr" and top.modifier and top.modifier.return_bool:
-        yield "always-fires", "compares with bool, so it has a result even when that is false", "remove bool"
-    for node in nodes(tree) if is_small(tree) else ():
+        yield Doubt(
+            "always-fires", "bool", "compares with bool, so it has a result even when that is false", "remove bool"
+        )
+    if entry.at["alert"].text and _waits_for_no_count(top):
+        yield Doubt("never-fires", "count", "waits for a count of zero, which count never gives", "use absent()")
+    if not is_small(tree):
+        return
+    for node in nodes(tree):
         kind = kind_of(node)
-        if kind == "Call":
-            yield from _call(node)
-        elif kind == "AggregateExpr" and grouping(node)[0]:
-            inner = labels_of(node.expr)
-            for label in (label for label in sorted(grouping(node)[1]) if inner.lacks(label)):
-                yield "lost-label", f"groups by {label}, which is gone by then", "keep the label further in"
+        if kind == "Call" and node.args:
+            yield from _call(node.func.name, bare(node.args[-1]))
+        elif kind == "AggregateExpr":
+            yield from _grouping(node)
         elif kind == "BinaryExpr" and not is_scalar(node.lhs) and not is_scalar(node.rhs):
             yield from _matching(node)
 
 
-def _call(node: Any) -> Iterator[tuple[str, str, str]]:
-    name, last = node.func.name, bare(node.args[-1]) if node.args else None
-    metric = last.vector_selector.name or "" if kind_of(last) == "MatrixSelector" else ""  # type: ignore[union-attr]
-    if name in OVER_TIME and metric.endswith("_total") and ":" not in metric:
-        yield "counter", f"takes {name} of the counter {metric}, which only ever grows", "use increase or rate"
-    if name == "histogram_quantile" and labels_of(last).lacks("le") and "_bucket" in str(last):
-        yield "lost-label", "takes a quantile of buckets that have lost their label le", "keep le in the aggregation"
+def _grouping(node: Any) -> Iterator[Doubt]:
+    keeps, names = grouping(node)
+    if keeps:
+        for label in filter(labels_of(node.expr).lacks, sorted(names)):
+            yield Doubt("lost-label", label, f"groups by {label}, which is gone by then", "keep the label further in")
 
 
-def _matching(node: Any) -> Iterator[tuple[str, str, str]]:
-    sides, operator, (keep, names) = (labels_of(node.lhs), labels_of(node.rhs)), str(node.op), grouping(node)
-    right = bare(node.rhs)
-    is_fallback = kind_of(right) == "BinaryExpr" and str(right.op) == "*" and "0" in (str(right.lhs), str(right.rhs))
-    if operator == "or" and (not is_fallback or "absent" in str(right)):
+def _call(name: str, last_argument: Any) -> Iterator[Doubt]:
+    if name in OVER_TIME and kind_of(last_argument) == "MatrixSelector":
+        metric = last_argument.vector_selector.name or ""
+        if metric.endswith("_total") and ":" not in metric:
+            fault = f"takes {name} of the counter {metric}, which only ever grows"
+            yield Doubt("counter", f"{name} {metric}", fault, "use increase or rate")
+    if name == "histogram_quantile" and labels_of(last_argument).lacks("le") and "_bucket" in str(last_argument):
+        fault = "takes a quantile of buckets that have lost their label le"
+        yield Doubt("lost-label", "le", fault, "keep le in the aggregation", cause=name)
+
+
+def _matching(node: Any) -> Iterator[Doubt]:
+    operator, right_node = str(node.op), bare(node.rhs)
+    is_fallback = _is_times_zero(right_node)
+    if operator == "or" and (not is_fallback or "absent" in str(right_node)):
         return
-    selected = {m.name for one in nodes(right) if kind_of(one) == "VectorSelector" for m in one.matchers.matchers}
-    has = (sides[0].sure, sides[1].sure | {name for name in selected if is_fallback and not sides[1].lacks(name)})
-    for label in sorted(
-        {name for own, other in zip(has, sides[::-1], strict=True) for name in own if other.lacks(name)}
-    ):
-        if (label in names) == keep and label != "__name__":
+    left, right = labels_of(node.lhs), labels_of(node.rhs)
+    on_right = set(right.sure)
+    if is_fallback:
+        selectors = (one for one in nodes(right_node) if kind_of(one) == "VectorSelector")
+        on_right.update(m.name for one in selectors for m in one.matchers.matchers if not right.lacks(m.name))
+    one_sided = {*filter(right.lacks, left.sure), *filter(left.lacks, on_right)} - {"__name__"}
+    keeps, names = grouping(node)
+    for label in sorted(one_sided):
+        if (label in names) == keeps:
             fault = f"joins two sides with {operator}, and only one has the label {label}"
-            yield "no-match", fault, "aggregate both sides alike, or name the labels to match with on()"
+            remedy = "aggregate both sides alike, or name the labels to match with on()"
+            yield Doubt("no-match", f"{operator} {label}", fault, remedy)
+
+
+def _is_times_zero(node: Any) -> bool:
+    """`or 0 * other` is the usual way to fill the gaps of one series from another."""
+    return kind_of(node) == "BinaryExpr" and str(node.op) == "*" and "0" in (str(node.lhs), str(node.rhs))

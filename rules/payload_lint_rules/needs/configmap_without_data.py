@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.manifest.manifest import WORKLOADS
+from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, grouped, rule
 from payload_lint.model.needs.config_keys import injected_keys
 from payload_lint.model.needs.needs import config_references
-from payload_lint.util.grouping import grouped
 
 CODES = {
     "empty": Code("It has no `data` or `binaryData`."),
@@ -40,7 +38,8 @@ def configmap_without_data(payload: Payload) -> Iterator[Finding]:
         if empty["data"] or empty["binaryData"] or injected_keys(empty):
             continue
         users = mentions.get((empty.namespace, empty.name), [])
-        if related := [Related(at, f"{user} names it") for user, at in users if payload.find_cluster(user, empty)]:
+        related = [Related(at, f"{user} names it") for user, at in users if payload.find_cluster(user, empty)]
+        if related:
             yield Finding(
                 empty.title,
                 f"{empty} has no data",

@@ -1,32 +1,78 @@
 """The rule `dangling-reference`."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.guesses import may_be_embedded, refused_somewhere, unexplained_needs
-from payload_lint.model.manifest.manifest import BINDINGS, WORKLOADS
-from payload_lint.model.workloads.chain import breaks
-from payload_lint.model.workloads.operators import statuses
-from payload_lint.util.grouping import grouped
+from payload_lint import (
+    BINDINGS,
+    WORKLOADS,
+    Code,
+    Finding,
+    Identity,
+    Manifest,
+    Need,
+    Payload,
+    Related,
+    did_you_mean,
+    grouped,
+    rule,
+)
+from payload_lint.model.admission.webhooks import guarded_writes
+from payload_lint.model.conditions.profiles import standalone
+from payload_lint.model.guesses import may_be_embedded, may_be_unread, refused_somewhere, unexplained_needs
+from payload_lint.model.manifest.evidence import Evidence
+from payload_lint.model.manifest.manifest import any_from_index, identify
+from payload_lint.model.needs.config_keys import known_keys
+from payload_lint.model.needs.references import references_of
+from payload_lint.model.workloads.breaks import Break, each
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment
+from payload_lint.model.workloads.pods import runs_on_management_cluster
 from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings, users_of_bindings
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint_rules.operator.chain_findings import findings_for
 
+NO_PODS = "its pods will not start"
 CODES = {
     "absent": Code("No manifest provides the object."),
     "deleted": Code("An operator refers to an object that has a tombstone.", "error", "both"),
     "left-out": Code("Some clusters get the reference, and not the object.", "error", "both"),
     "key": Code("The ConfigMap or Secret lacks the key.", "error", "both"),
     "subject": Code("A binding's ServiceAccount, or its namespace, does not exist."),
-    "narrow-binding": Code("Some clusters get a workload or monitor, and not the binding that it relies on."),
+    "narrow-binding": Code(
+        "Some clusters get a workload or monitor, and not the binding that it relies on.",
+        effect="on those clusters, the requests that the binding allows will be refused",
+    ),
 }
 
 
-@rule("dangling-reference", "warning", codes=CODES)
+@link("references")
+def reference_breaks(payload: Payload) -> Iterator[Break]:
+    """A pod needs its ServiceAccount, its PriorityClass, and the ConfigMaps and Secrets that it reads."""
+    refused = refused_somewhere(payload)
+    for workload in payload.of_kind(*WORKLOADS):
+        needs = [need for need in payload.needs(workload) if not need.hard and not _is_left_to_code(need, payload)]
+        # An operator cannot wait for what it is to apply itself.
+        around = payload.without_operands if workload in cluster_operators_by_deployment(payload) else payload
+        for need in needs:
+            if need.key:
+                yield from _missing_key(need, payload)
+        for alike in grouped((need for need in needs if not need.key), lambda need: need.target).values():
+            found = _unprovided(alike[0], around)
+            # If the same annotations also keep its namespace away, that is the one cause, and is reported.
+            if not found or (found.code == "left-out" and workload in refused):
+                continue
+            if not any(map(_is_used, alike)):
+                found = found._replace(evidence="guess", stops="nothing")
+            yield found
+
+
+@rule("dangling-reference", "warning", codes=CODES, links=[reference_breaks], origins=("payload", "operand"))
 def dangling_reference(payload: Payload) -> Iterator[Finding]:
     """A reference to something that some cluster lacks.
 
     The object is stored, but its pods do not start or have no rights. This covers a pod's ServiceAccount,
-    PriorityClass, ConfigMaps, Secrets and their keys; a binding's role and subjects; a webhook's Service; and
+    PriorityClass, ConfigMaps, Secrets and their keys; a binding's role and subjects; a webhook's Service; the other
+    fields that name an object, such as a FlowSchema's level or a CredentialsRequest's namespace; and
     bindings that fewer clusters get than get the workload or ServiceMonitor that they serve. An operator may create
     the missing object at run time, which files cannot show. It is an error where the files prove that the operator of
     a ClusterOperator gets no pods, as when its account ships only to other clusters.
@@ -52,47 +98,176 @@ def dangling_reference(payload: Payload) -> Iterator[Finding]:
     """
     yield from _missing_objects(payload)
     # delete-order reports a tombstone that any other workload still needs.
-    found = (one for one in breaks(payload, "references") if one.code != "deleted" or one.workload in statuses(payload))
-    yield from findings_for(found, payload)
+    operators = cluster_operators_by_deployment(payload)
+    breaks = [one for one in reference_breaks(payload) if one.code != "deleted" or one.workload in operators]
+    yield from findings_for(breaks, payload)
+    yield from _loose_references(payload)
     yield from missing_subjects(payload)
-    yield from narrow_bindings(payload)
+    yield from narrow_bindings(payload.without_operands)
 
 
 def _missing_objects(payload: Payload) -> Iterator[Finding]:
+    """The references of anything but a workload."""
     refused = refused_somewhere(payload)
     unmet_needs = [
         unmet
         for unmet in unexplained_needs(payload)
         if not (unmet.need.hard or unmet.future_hosted or unmet.need.manifest.is_a(*WORKLOADS))
     ]
-    for (manifest, target), (unmet, *_) in grouped(
-        unmet_needs, lambda unmet: (unmet.need.manifest, unmet.need.target)
-    ).items():
-        finding = Finding(
-            unmet.need.at, f"{manifest} refers to {target}", effect=_effect(manifest), fingerprint=target.name
+    for unmet, *_ in grouped(unmet_needs, lambda unmet: (unmet.need.manifest, unmet.need.target)).values():
+        manifest, target = unmet.need.manifest, unmet.need.target
+        dangling = partial(
+            Finding, unmet.need.at, effect=_effect(manifest), fingerprint=target.name, cause=target.address
         )
-        finding = finding._replace(cause=target.qualified)
-        if unmet.nearest is None and may_be_embedded(payload, target):
-            continue
         if unmet.nearest is None:
+            if may_be_embedded(payload, target) or _is_left_to_code(unmet.need, payload):
+                continue
+            if any(
+                (hook.owner, hook.service) == (manifest, target) for hook, _ in guarded_writes(payload.without_operands)
+            ):
+                continue  # webhook-unreachable reports it, with the write that it stops
             users = [user for user, bindings in users_of_bindings(payload) if manifest in bindings]
-            finding = finding._replace(related=[Related(user.title, f"{user} relies on it") for user in users])
-            message = f"{finding.message}, which no manifest provides{payload.providers.hint(target)}"
-            yield finding._replace(
-                code="absent", evidence="guess", message=message, remedy="correct the name, or ship the object"
+            yield dangling(
+                f"{manifest} refers to {target}, which no manifest provides{payload.providers.hint(target)}",
+                code="absent",
+                evidence="guess",
+                related=[Related(user.title, f"{user} relies on it") for user in users],
+                remedy="correct the name, or ship the object",
             )
-        elif manifest not in refused:  # else the same wrong annotation is already reported
-            yield finding._replace(
+        elif (
+            manifest not in refused and not manifest.origin.is_operand
+        ):  # else the same wrong annotation is already reported
+            provider = unmet.nearest.manifest
+            yield dangling(
+                f"{manifest} refers to {target}, which some clusters that get it lack",
                 severity="warning",
                 code="left-out",
-                message=f"{finding.message}, which some clusters that get it lack",
-                related=[Related(unmet.nearest.manifest.title, "is left out there")] if unmet.nearest.manifest else [],
+                related=[Related(provider.title, "is left out there")] if provider else [],
                 witness=unmet.witness,
                 remedy="give both the same annotations",
             )
 
 
+def _loose_references(payload: Payload) -> Iterator[Finding]:
+    """Those of the table that need not hold on every cluster."""
+    providers = payload.providers
+    for manifest in payload.live:
+        for at, target, judged in references_of(manifest, payload.kinds):
+            is_known = providers.of(target) or providers.setting_for(target) or providers.tombstones(target)
+            is_inhabited = target.kind == "Namespace" and target.name in payload.in_namespace  # so it is no typo
+            if judged == "always" or is_known or (is_inhabited and manifest.origin.is_operand):
+                continue
+            is_suspect = providers.meant_by(target) or (judged == "absent" and payload.is_full_payload)
+            if is_suspect and not may_be_unread(payload, target):
+                yield Finding(
+                    at,
+                    f"{manifest} refers to {target}, which no manifest provides{providers.hint(target)}",
+                    code="absent",
+                    evidence="guess",
+                    effect=_effect(manifest),
+                    remedy="correct the name, or ship the object",
+                    fingerprint=target.name,
+                    cause=target.address,
+                )
+
+
+def _is_left_to_code(need: Need, payload: Payload) -> bool:
+    """Whether an operand refers to what some operator is likely to make, with no file for it here."""
+    manifest, target, release = need.manifest, need.target, payload.release
+    if not manifest.origin.is_operand:
+        return False
+    if runs_on_management_cluster(manifest, release) or _is_in_stand_in_namespace(target, payload):
+        return True
+    if target.kind in release.names("operands/made_in_code", unless="near-miss"):
+        return not payload.providers.of(target) and not payload.providers.meant_by(target)
+    return target.kind in release.names("operands/made_in_code")
+
+
+def _is_in_stand_in_namespace(target: Identity, payload: Payload) -> bool:
+    """Files from another project often keep its namespace, which the operator replaces with its own."""
+    if not target.namespace or payload.providers.of(identify("Namespace", "", target.namespace)):
+        return False
+    has_namesake = any(other.name == target.name for other in payload.of_kind(target.kind))
+    return has_namesake and target.namespace in payload.in_namespace
+
+
 def _effect(manifest: Manifest) -> str:
     if manifest.is_a(*BINDINGS):
         return "the binding will grant nothing"
+    if manifest.is_a("ValidatingAdmissionPolicyBinding"):
+        return "no policy will be enforced"
     return "it will not work"
+
+
+def _unprovided(need: Need, payload: Payload) -> Break | None:
+    workload, target = need.manifest, need.target
+    if payload.providers.cluster_has(target) or may_be_unread(payload, target):
+        return None
+    providers = payload.providers.manifests(target)
+    dangling = partial(
+        Break, workload=workload, at=need.at, effect=NO_PODS, cures=each(providers), fingerprint=target.name
+    )
+    for tombstone in payload.providers.tombstones(target):
+        deleted = dangling(
+            "deleted",
+            message=f"{workload} refers to {target}, which is deleted",
+            remedy="drop the reference, or the tombstone",
+            related=[(tombstone.title, "its tombstone")],
+            given=[tombstone],
+        )
+        if deleted.witness(payload):
+            return deleted
+    if providers:
+        left_out = dangling(
+            "left-out",
+            message=f"{workload} refers to {target}, which some clusters that get it lack",
+            remedy="give both the same annotations",
+            related=[(providers[0].title, "is left out there")],
+        )
+        return left_out._replace(evidence=_left_out_evidence(left_out, providers, payload))
+    reserved = target.kind == "PriorityClass" and target.name.startswith("system-")  # the server lets nobody add one
+    known = payload.release.names("outside_objects", kind=target.kind)
+    hint = payload.providers.hint(target) or did_you_mean(target.name, known)
+    return dangling(
+        "absent",
+        message=f"{workload} refers to {target}, which no manifest provides{hint}",
+        remedy="correct the name, or ship the object",
+        evidence="files" if reserved else "guess",
+    )
+
+
+def _left_out_evidence(found: Break, providers: list[Manifest], payload: Payload) -> Evidence:
+    """HyperShift makes many of a hosted cluster's objects, and the installer makes Secrets for CredentialsRequests."""
+    if not found.witness(payload, standalone(payload.release)) or any(m.is_a("CredentialsRequest") for m in providers):
+        return "guess"
+    if any_from_index(providers):
+        return "index"
+    return "files"
+
+
+def _missing_key(need: Need, payload: Payload) -> Iterator[Break]:
+    workload = need.manifest
+    for holder in payload.live_variants(need.target):
+        present = known_keys(holder)
+        if present is not None and need.key not in present:
+            yield Break(
+                "key",
+                workload,
+                need.at,
+                f'{workload} reads the key "{need.key}", which {holder} lacks{did_you_mean(need.key, present)}',
+                NO_PODS,
+                "correct the key, or add it",
+                related=[(holder["data"], "its keys")],
+                given=[holder],
+                evidence="files" if present and _is_used(need) else "guess",  # an empty one is there to be filled
+                fingerprint=need.key,
+            )
+
+
+def _is_used(need: Need) -> bool:
+    """False for a volume that no container mounts, which the kubelet skips."""
+    workload, path = need.manifest, need.at.path[len(need.manifest.pod.path) :]
+    if path[0] != "volumes":
+        return True
+    name = workload.pod.at(*path[:2])["name"].text
+    return any(mount["name"].text == name for container in workload.containers for mount in container["volumeMounts"])

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Manifest, Payload, keys, rule
-from payload_lint.model.workloads.operators import statuses
-from payload_lint.util.wording import quoted
+from payload_lint import Code, Finding, Fix, Manifest, Payload, keys, quoted, rule
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint_rules.needs.gating import RISK, with_capabilities
 from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
 
@@ -63,9 +62,10 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
 def _fix(manifest: Manifest, missing: set[str], payload: Payload) -> Fix | None:
     """A ClusterOperator that outlived its operator would hang the install, so it is gated too, or neither is."""
     edits = [with_capabilities(manifest, missing)]
-    for status in statuses(payload).get(manifest, []):
-        if lacking := missing - status.condition.capabilities:
-            if status.indexed:
+    for status in cluster_operators_by_deployment(payload).get(manifest, []):
+        lacking = missing - status.condition.capabilities
+        if lacking:
+            if status.origin.is_index:
                 return None
             edits.append(with_capabilities(status, lacking))
     return Fix(edits, RISK)

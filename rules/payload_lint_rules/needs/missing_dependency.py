@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from payload_lint import Code, Finding, Identity, Payload, evidence_from, rule
+from payload_lint import Code, Finding, Identity, Manifest, Payload, did_you_mean, evidence_from, rule
 from payload_lint.model.guesses import unexplained_needs
-from payload_lint.util.wording import did_you_mean
+from payload_lint.model.manifest.evidence import Evidence
 from payload_lint_rules.needs.hard_needs import blocked_without, code_of, refusal_effect
 
 CODES = {
@@ -35,29 +35,44 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
     """
 
     @cache
-    def kind_hint(api: Identity) -> str:
-        return did_you_mean(f"{api.kind}.{api.group}", (f"{known.kind}.{known.group}" for known in payload.kinds.known))
+    def hint_for(target: Identity) -> str:
+        if target.name:
+            return payload.providers.hint(target)
+        return did_you_mean(f"{target.kind}.{target.group}", (f"{api.kind}.{api.group}" for api in payload.kinds.known))
 
+    remedy = "ship it"
+    if not payload.is_full_payload:
+        remedy += "; if the image gets it from elsewhere, add that to `paths`"
     absent = [unmet for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause == "absent"]
     for unmet in sorted(absent, key=lambda unmet: unmet.need.manifest.excluded_by_mistake):
         manifest, target = unmet.need.manifest, unmet.need.target
-        dropped = target in payload.dropped
-        hint = payload.providers.hint(target) if target.name else kind_hint(target)
-        provider = (
-            "this component no longer ships" if dropped else f"nothing {'' if payload.complete else 'known '}provides"
-        )
-        if setting := payload.providers.setting_for(target):
-            provider, hint = f"exists only {setting}", ""
-        sure = (payload.complete or dropped) and not setting and not payload.release.outdated
         yield Finding(
             unmet.need.at,
-            f"{manifest} needs {target}, which {provider}{hint}",
+            f"{manifest} needs {target}, which {_whereabouts(target, hint_for(target), payload)}",
             code=code_of(unmet),
-            evidence=evidence_from(manifest) if sure else "guess" if payload.complete or setting else "index",
+            evidence=_evidence(manifest, target, payload),
             blocks=blocked_without(target, payload),
-            group=f"{manifest.file.component} {target.qualified}",
+            group=f"{manifest.file.component} {target.group} {target.address}",
             witness=unmet.witness,
             effect=refusal_effect(unmet),
-            remedy="ship it"
-            + ("" if payload.complete else "; if the image gets it from elsewhere, add that to `paths`"),
+            remedy=remedy,
         )
+
+
+def _whereabouts(target: Identity, hint: str, payload: Payload) -> str:
+    setting = payload.providers.setting_for(target)
+    if setting:
+        return f"exists only {setting}"
+    if target in payload.dropped:
+        return f"this component no longer ships{hint}"
+    if payload.is_full_payload:
+        return f"nothing provides{hint}"
+    return f"nothing known provides{hint}"
+
+
+def _evidence(manifest: Manifest, target: Identity, payload: Payload) -> Evidence:
+    if payload.providers.setting_for(target):
+        return "guess"
+    if (payload.is_full_payload or target in payload.dropped) and not payload.release.outdated:
+        return evidence_from(manifest)
+    return "guess" if payload.is_full_payload else "index"

@@ -1,23 +1,82 @@
 """The rule `selector-mismatch`."""
 
+import json
 from collections.abc import Iterator
+from itertools import pairwise
 
-from payload_lint import Code, Finding, Payload, Related, rule
-from payload_lint.model.workloads.chain import breaks
+from payload_lint import (
+    CRD,
+    WEBHOOKS,
+    WORKLOADS,
+    Code,
+    Field,
+    Finding,
+    Manifest,
+    Need,
+    Payload,
+    Related,
+    did_you_mean,
+    near_miss,
+    rule,
+)
+from payload_lint.model.conditions.profiles import standalone
+from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread, may_be_unread
+from payload_lint.model.manifest.evidence import evidence_from
+from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
+from payload_lint.model.workloads.breaks import Break, each
+from payload_lint.model.workloads.chain import link
 from payload_lint.model.workloads.selectors import selects
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint.model.workloads.services import (
+    certificates_of,
+    declared_ports,
+    may_listen_on,
+    mounted_secrets,
+    pods_behind,
+    ports_behind,
+    services_behind,
+    services_of,
+    watched_namespaces,
+)
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import shortened
+from payload_lint_rules.operator.chain_findings import findings_for
 
+_MOST_CANDIDATES = 100  # each selector that matches nothing is compared with every one
 CODES = {
-    "own-pods": Code("A workload's selector misses its own pod template.", "error", blocks="both"),
-    "no-match": Code("A Service or ServiceMonitor selects nothing that ships."),
+    "own-pods": Code(
+        "A workload's selector misses its own pod template.",
+        "error",
+        blocks="both",
+        remedy="give the pod template the labels that the selector asks for",
+        about_several_fields=True,
+    ),
+    "shared": Code("Two workloads on one cluster select each other's pods."),
+    "no-match": Code("A Service, a monitor, a budget or an affinity selects nothing that ships."),
     "variant": Code("It misses one variant of what it selects."),
     "left-out": Code("Some standalone clusters get it, and nothing that it selects."),
-    "port": Code("It, or a webhook, names a port that what it selects lacks."),
-    "port-number": Code("A Service leads to a port that the pod mentions nowhere."),
+    "port": Code(
+        "It, or a webhook, names a port that what it selects lacks.", remedy="name a port that it has, or add this one"
+    ),
+    "port-number": Code(
+        "A Service leads to a port that the pod mentions nowhere.", remedy="name the port that the pod listens on"
+    ),
 }
 
 
-@rule("selector-mismatch", "warning", codes=CODES)
+@link("scraping")
+def endpoint_breaks(payload: Payload) -> Iterator[Break]:
+    """A Service must select pods that have its ports, and a monitor or a webhook a Service that has theirs."""
+    for service in payload.of_kind("Service"):
+        yield from _service(service, payload)
+    for monitor in payload.of_kind("ServiceMonitor"):
+        yield from _monitor(monitor, payload)
+    for caller in payload.of_kind(*WEBHOOKS, CRD, "APIService"):
+        for need in payload.needs(caller):
+            if not need.hard:
+                yield from _called_port(need, payload)
+
+
+@rule("selector-mismatch", "warning", codes=CODES, links=[endpoint_breaks], origins=("payload", "operand"))
 def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     """A Service or ServiceMonitor that selects nothing, or names a port that does not exist.
 
@@ -48,8 +107,225 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     ```
     """
     for workload in payload.of_kind("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"):
-        if not selects(selector := workload["spec"]["selector"], workload.pod_labels.mapping):
+        selector = workload["spec"]["selector"]
+        if not selects(selector, workload.pod_labels.mapping):
             related = [Related(workload.pod_labels, "the pods' labels")]
             message = f"the selector of {workload} does not match its own pods"
             yield Finding(selector, message, code="own-pods", related=related, effect="the API server will refuse it")
-    yield from findings_for(breaks(payload, "endpoints"), payload)
+    yield from _shared_selectors(payload)
+    yield from _misspelt_selectors(payload)
+    yield from findings_for(endpoint_breaks(payload), payload)
+
+
+def _shared_selectors(payload: Payload) -> Iterator[Finding]:
+    """Mostly these are variants of one program that were meant for different clusters."""
+
+    def selection(workload: Manifest) -> tuple[str, str]:
+        return workload.namespace, json.dumps(workload["spec"]["selector"].value, sort_keys=True)
+
+    workloads = payload.without_operands.of_kind("Deployment", "DaemonSet", "StatefulSet")
+    for alike in grouped((m for m in workloads if m["spec"]["selector"]), selection).values():
+        for first, second in pairwise(alike):
+            witness = first.identity != second.identity and payload.find_cluster(first, second)
+            if witness:
+                yield Finding(
+                    second["spec"]["selector"],
+                    f"{second} has the same selector as {first}",
+                    code="shared",
+                    evidence=evidence_from(first, second),
+                    related=[Related(first["spec"]["selector"], "the other")],
+                    witness=witness,
+                    effect="both will run, and whatever selects the pods of one gets those of the other too",
+                    remedy="keep them to different clusters, or give their pods different labels",
+                    fingerprint=first.name,
+                )
+
+
+def _misspelt_selectors(payload: Payload) -> Iterator[Finding]:
+    """A budget or an affinity may be for pods that an operator makes, so only a value that is nearly right counts."""
+    selectors = [(budget, budget["spec"]["selector"]) for budget in payload.of_kind("PodDisruptionBudget")]
+    for workload in payload.of_kind(*WORKLOADS):
+        for _, affinity in workload.pod["affinity"].items():
+            terms = affinity["requiredDuringSchedulingIgnoredDuringExecution"]
+            selectors += [(workload, term["labelSelector"]) for term in terms]
+    for chooser, selector in selectors:
+        labels = [workload.pod_labels for workload in payload.among(chooser.namespace, *WORKLOADS)]
+        for key, at in selector["matchLabels"].items():
+            values = {one[key].text for one in labels}
+            meant = at.text not in values and near_miss(at.text, values)
+            if meant:
+                message = f'{chooser} selects pods by "{at.text}", which none has'
+                effect = "the selector will match no pod"
+                yield Finding(at, message, code="no-match", evidence="guess", effect=effect, remedy=f'write "{meant}"')
+
+
+def _service(service: Manifest, payload: Payload) -> Iterator[Break]:
+    selector = service["spec"]["selector"]
+    chosen = pods_behind(payload, service)
+    if not selector or any_from_index(chosen) or kind_may_be_unread(payload, *WORKLOADS):
+        return
+    yield from _selection(service, selector, payload.among(service.namespace, *WORKLOADS), chosen, payload)
+    for entry in service["spec"]["ports"]:
+        yield from _named_port(service, entry["targetPort"], chosen, payload)
+        yield from _numbered_port(service, entry, chosen, payload)
+
+
+def _monitor(monitor: Manifest, payload: Payload) -> Iterator[Break]:
+    spec, namespaces = monitor["spec"], watched_namespaces(monitor)
+    chosen = services_behind(payload, monitor)
+    if not namespaces or any_from_index(chosen):
+        return
+    candidates = [service for name in namespaces for service in payload.among(name, "Service")]
+    yield from _selection(monitor, spec["selector"]["matchLabels"], candidates, chosen, payload)
+    if spec["selector"] or all(is_operator_namespace(payload, name) for name in namespaces):
+        for endpoint in spec["endpoints"]:
+            yield from _named_port(monitor, endpoint["port"], chosen, payload)
+            if not endpoint["port"]:
+                yield from _target_port(monitor, endpoint["targetPort"], chosen, payload)
+
+
+def _target_port(monitor: Manifest, at: Field, services: list[Manifest], payload: Payload) -> Iterator[Break]:
+    """Prometheus keeps only the targets whose container declares that port."""
+    pods = [(service, pod) for service in services for pod in from_files(pods_behind(payload, service))]
+    declared = [port[key].value for _, pod in pods for port in declared_ports(pod) for key in ("name", "containerPort")]
+    if at and pods and at.value not in declared:
+        service, pod = pods[0]
+        message = f"{monitor} scrapes the container port {shortened(str(at.value))}, which {pod} does not declare"
+        found = _break("port", monitor, service, at, message, payload)
+        yield found._replace(remedy="name a port of the container, not of the Service", cause=None)
+
+
+def _break(code: str, chooser: Manifest, partner: Manifest, at: Field, message: str, payload: Payload) -> Break:
+    """A break between a Service or a monitor and what it selects, in the chain of the workload behind them."""
+    behind = pods_behind(payload, partner) if partner.is_a("Service") else [partner]
+    workload = next((m for m in from_files(behind) if payload.find_cluster(m, chooser, partner)), chooser)
+    effects = {"Service": "it will have no endpoints", "ServiceMonitor": "nothing will be scraped"}
+    effect = effects.get(chooser.kind, "its calls will fail")
+    return Break(code, workload, at, message, effect, given=[chooser, partner], stops="nothing")
+
+
+def _selection(
+    chooser: Manifest, wanted: Field, candidates: list[Manifest], chosen: list[Manifest], payload: Payload
+) -> Iterator[Break]:
+    if not chosen:
+        meant = _meant(chooser, wanted, candidates, payload)
+        if meant:
+            found = _break("no-match", chooser, meant, wanted, f"{chooser} selects nothing that ships", payload)
+            yield found._replace(
+                related=[(_labels(meant), f"the labels of {meant}")],
+                remedy="make the selector and the labels agree",
+                evidence="guess",
+            )
+        return
+    identities, taken = dict.fromkeys(manifest.identity for manifest in chosen), set(chosen)
+    variants = [other for identity in identities for other in payload.live_variants(identity) if other not in taken]
+    for variant in variants:
+        message = f"{chooser} selects only some variants of {variant}"
+        yield _break("variant", chooser, variant, wanted, message, payload)._replace(
+            related=[(_labels(variant), "these labels do not match")],
+            remedy="give every variant the labels",
+            cures=each(chosen),
+        )
+    message = f"{chooser} ships to clusters that do not get {chosen[0]}, which it selects"
+    yield _break("left-out", chooser, chosen[0], wanted, message, payload)._replace(
+        workload=chooser,
+        given=[],
+        related=[(chosen[0].metadata["annotations"], "is left out there")],
+        remedy="give both the same annotations",
+        cures=each(chosen + variants),
+        within=standalone(payload.release),  # on hosted clusters, HyperShift runs many operators elsewhere
+        evidence="guess",
+    )
+
+
+def _named_port(chooser: Manifest, at: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Break]:
+    if not at.text:
+        return
+    having = [manifest for manifest in chosen if at.text in _port_names(manifest)]
+    for lacking in (manifest for manifest in chosen if manifest not in having):
+        hint = did_you_mean(at.text, _port_names(lacking))
+        message = f'{chooser} names the port "{at.text}", which {lacking} lacks{hint}'
+        yield _break("port", chooser, lacking, at, message, payload)._replace(
+            related=[(lacking.title, "is what it selects")], cures=each(having), fingerprint=at.text, cause=None
+        )
+
+
+def _port_names(manifest: Manifest) -> set[str]:
+    ports = manifest["spec"]["ports"] if manifest.is_a("Service") else declared_ports(manifest)
+    return {port["name"].text for port in ports}
+
+
+def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Break]:
+    """A Service whose one port leads nowhere, while the pod declares another that no Service leads to.
+
+    Programs often listen on ports that nothing mentions, so without that spare port there is no sign of a mistake.
+    """
+    at = entry["targetPort"] or entry["port"]
+    if type(at.value) is not int or len(service["spec"]["ports"]) > 1:
+        return
+    having = [workload for workload in chosen if may_listen_on(workload, at, payload)]
+    for lacking in (workload for workload in chosen if workload not in having):
+        used = [port.number for other in services_of(payload, lacking) for _, port in ports_behind(other, lacking)]
+        spare = [port for port in declared_ports(lacking) if port["containerPort"].value not in used]
+        if spare:
+            message = f"{service} leads to the port {at.value}, which {lacking} mentions nowhere"
+            yield _break("port-number", service, lacking, at, message, payload)._replace(
+                effect="nothing will answer there",
+                related=[(spare[0], "no Service leads to this port")],
+                cures=each(having),
+                evidence="guess",
+                fingerprint=str(at.value),
+                cause=None,
+            )
+
+
+def _called_port(need: Need, payload: Payload) -> Iterator[Break]:
+    at = need.at.parent["port"]
+    number = at.value or 443
+    for service in from_files(payload.live_variants(need.target)):
+        if number not in [port["port"].value for port in service["spec"]["ports"]]:
+            message = f"{need.manifest} calls the port {shortened(str(number))}, which {service} lacks"
+            found = _break("port", need.manifest, service, at, message, payload)
+            yield found._replace(related=[(service["spec"]["ports"], "its ports")], cause=None)
+
+
+def _labels(manifest: Manifest) -> Field:
+    return manifest.pod_labels if manifest.is_a(*WORKLOADS) else manifest.metadata["labels"]
+
+
+def _meant(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Manifest | None:
+    """What a selector that matches nothing was meant for. With no sign of that, it is for what an operator creates."""
+    if len(candidates) > _MOST_CANDIDATES:
+        where = f'what a selector was meant for in "{chooser.namespace}"'
+        payload.solver.cut_offs.add(f"guessing {where}, which has over {_MOST_CANDIDATES} candidates")
+        return None
+    partner = _named_partner(chooser, candidates, payload)
+    if partner:
+        return partner
+    kind = "Deployment" if chooser.kind == "Service" else "Service"
+    if any_from_index(candidates) or may_be_unread(payload, identify(kind, chooser.namespace, chooser.namespace)):
+        return None
+    if chooser.kind == "ServiceMonitor" and not candidates:  # the operator's one Service has gone
+        own = (name for name in watched_namespaces(chooser) if is_operator_namespace(payload, name))
+        return next((m for name in own for m in from_files(payload.among(name, "Deployment"))), None)
+    return next((candidate for candidate in candidates if _resembles(wanted, candidate, payload)), None)
+
+
+def _named_partner(chooser: Manifest, candidates: list[Manifest], payload: Payload) -> Manifest | None:
+    """The workload that mounts a Service's certificate, or the Service whose certificate a monitor expects."""
+    secrets = {at.text for at in certificates_of(chooser)}
+    mounting = [pod for pod in candidates if secrets and secrets & mounted_secrets(pod)]
+    hosts = (endpoint["tlsConfig"]["serverName"].text.split(".") for endpoint in chooser["spec"]["endpoints"])
+    named = [m for host in hosts if len(host) > 2 for m in payload.live_variants(identify("Service", host[1], host[0]))]
+    return next((manifest for manifest in mounting + named if not manifest.origin.is_index), None)
+
+
+def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
+    values, labels = (
+        {v for v in field.mapping.values() if isinstance(v, str)} for field in (wanted, _labels(candidate))
+    )
+    if any(near_miss(value, labels) for value in values) or (values and values <= labels):
+        return True
+    # If some Service selects the workload, another that misses it is likely for an operand's pods.
+    has_service = bool(services_of(payload, candidate))
+    return is_operator_namespace(payload, candidate.namespace) and not has_service

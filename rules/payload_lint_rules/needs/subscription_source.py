@@ -48,32 +48,29 @@ def subscription_source(payload: Payload) -> Iterator[Finding]:
 
 def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     name, namespace = subscription["spec"]["source"], subscription["spec"]["sourceNamespace"]
-    (everyones,) = payload.release.names("global_catalogs")
-    local_only = payload.release.has("global-catalogs-can-be-excluded") and any(
-        g.annotations.get(NO_GLOBAL) == "true" for g in groups
-    )
-    if namespace.text != subscription.namespace and (namespace.text != everyones or local_only):
+    can_opt_out = payload.release.has("global-catalogs-can-be-excluded")
+    global_namespaces = payload.release.names("global_catalogs")
+    if can_opt_out and any(group.annotations.get(NO_GLOBAL) == "true" for group in groups):
+        global_namespaces = ()
+    if namespace.text not in (subscription.namespace, *global_namespaces):
         yield Finding(
             namespace,
             f'{subscription} cannot see catalogs in "{namespace.text}"',
             code="invisible-catalog",
             effect=EFFECT,
-            remedy="use a catalog in its own namespace" + ("" if local_only else f" or in {everyones}"),
+            remedy=" or in ".join(["use a catalog in its own namespace", *global_namespaces]),
         )
         return
     catalog = identify("CatalogSource", namespace.text, name.text)
     offered = payload.providers.conditions(catalog)
-    if (witness := payload.solver.find_cluster([subscription.condition], offered)) and not may_be_unread(
-        payload, catalog
-    ):
-        message = (
-            f"{subscription} names {catalog.qualified}, which {'some clusters lack' if offered else 'nothing provides'}"
-        )
+    witness = payload.solver.find_cluster([subscription.condition], offered)
+    if witness and not may_be_unread(payload, catalog):
+        lack = "some clusters lack" if offered else "nothing provides"
         yield Finding(
             name,
-            message,
+            f"{subscription} names {catalog.qualified}, which {lack}",
             code="missing-catalog",
-            evidence="files" if offered or payload.complete else "index",
+            evidence="files" if offered or payload.is_full_payload else "index",
             witness=witness,
             effect=EFFECT,
             remedy="ship the CatalogSource to every cluster that gets the Subscription",
@@ -83,19 +80,21 @@ def _catalog(subscription: Manifest, groups: list[Manifest], payload: Payload) -
 def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Payload) -> Iterator[Finding]:
     at = subscription.metadata["namespace"]
     some_group = identify("OperatorGroup", at.text, at.text)  # whatever its name, its file names the namespace
-    if (witness := payload.find_cluster(subscription, without=groups)) and not may_be_unread(payload, some_group):
+    witness = payload.find_cluster(subscription, without=groups)
+    if witness and not may_be_unread(payload, some_group):
         message = f"the namespace of {subscription} has no OperatorGroup"
         yield Finding(
             at,
             message,
             code="no-operator-group",
-            evidence="files" if groups or payload.complete else "index",
+            evidence="files" if groups or payload.is_full_payload else "index",
             witness=witness,
             effect=EFFECT,
             remedy="ship one",
         )
     for pair in combinations(groups, 2):
-        if pair[0].name != pair[1].name and (witness := payload.find_cluster(subscription, *pair)):
+        witness = payload.find_cluster(subscription, *pair)
+        if witness and pair[0].name != pair[1].name:
             related = [Related(group.title, str(group)) for group in pair]
             yield Finding(
                 at,

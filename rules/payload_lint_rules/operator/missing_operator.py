@@ -1,13 +1,25 @@
 """The rule `missing-operator`."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from payload_lint import Code, Finding, Fix, Manifest, Payload, SetValue, rule
-from payload_lint.model.conditions.profiles import standalone
-from payload_lint.model.workloads.chain import breaks
+from payload_lint import Code, Condition, Finding, Fix, Manifest, Payload, keys, rule
+from payload_lint.model.conditions.profiles import hosted, standalone
+from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.manifest import any_from_index, from_files
+from payload_lint.model.workloads.breaks import Break, each
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.operators import (
+    OperatorGuess,
+    cluster_operators_by_deployment,
+    operator_guesses,
+    operators_of,
+    signs,
+)
 from payload_lint_rules.needs.gating import RISK, with_capabilities
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint_rules.operator.chain_findings import findings_for
 
+NO_STATUS = "nothing will report the ClusterOperator"
 CODES = {
     "absent": Code("No Deployment reports it.", blocks="both"),
     "deleted": Code("Its operator has a tombstone.", blocks="both"),
@@ -17,7 +29,29 @@ CODES = {
 }
 
 
-@rule("missing-operator", "error", codes=CODES)
+@link("operator")
+def operator_breaks(payload: Payload) -> Iterator[Break]:
+    """Every cluster that gets a ClusterOperator must run the Deployment that reports it.
+
+    Where the Deployment is missing, the `workload` of the break is the ClusterOperator itself.
+    """
+    if kind_may_be_unread(payload, "Deployment"):
+        return
+    for status, guess in operator_guesses(payload).items():
+        if not from_files([status, *guess.variants]) or status.annotation(keys.DELETE):
+            continue
+        absent = _without_operator(status, guess, payload)._replace(within=standalone(payload.release))
+        rivals = [other for other in guess.others if any(signs(other, status))]
+        if not absent._replace(cures=each([*guess.variants, *rivals])).witness(payload, as_written=True):
+            absent = absent._replace(evidence="guess")  # other Deployments, nearly as likely, cover those clusters
+        yield absent
+        if not absent.witness(payload) and status.name not in payload.release.names("hosted_cluster_operators"):
+            yield absent._replace(code="hosted", within=hosted(payload.release), evidence="guess")
+    for operator in cluster_operators_by_deployment(payload):
+        yield from _idle(operator)
+
+
+@rule("missing-operator", "error", codes=CODES, links=[operator_breaks])
 def missing_operator(payload: Payload) -> Iterator[Finding]:
     """A ClusterOperator on a cluster that does not get the Deployment which reports it.
 
@@ -52,27 +86,76 @@ def missing_operator(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. It gives the ClusterOperator the capability of its operator. If the ClusterOperator has shipped
     without it, an update turns the capability on for clusters that opted out.
     """
-    for found in breaks(payload, "reporter"):
+    for found in operator_breaks(payload):
         for finding in findings_for([found], payload):
-            operators = [cure[0] for cure in found.cures]
-            gated = _gating(found.workload, operators, payload) if found.code == "left-out" else None
-            yield finding._replace(fix=Fix([gated], RISK)) if gated else finding
+            if found.code == "left-out":
+                finding = finding._replace(fix=_gating(found.workload, [cure[0] for cure in found.cures], payload))
+            yield finding
 
 
-def _gating(status: Manifest, operators: list[Manifest], payload: Payload) -> SetValue | None:
+def _gating(status: Manifest, operators: list[Manifest], payload: Payload) -> Fix | None:
     """Give the ClusterOperator the capabilities of its operator, if they are all that keeps the two apart."""
-    own = [m.condition for m in operators if payload.solver.find_cluster([m.condition, standalone(payload.release)])]
-    missing = (
-        frozenset.intersection(*(condition.capabilities for condition in own)) - status.condition.capabilities
-        if own
-        else None
-    )
-    gated = status.condition._replace(capabilities=status.condition.capabilities | missing) if missing else None
-    if (
-        not missing
-        or not gated
-        or status.indexed
-        or payload.solver.find_cluster([gated, standalone(payload.release)], own)
-    ):
+    on_standalone = standalone(payload.release)
+    conditions = [m.condition for m in operators if payload.solver.find_cluster([m.condition, on_standalone])]
+    if not conditions or status.origin.is_index:
         return None
-    return with_capabilities(status, missing)
+    shared = frozenset.intersection(*(condition.capabilities for condition in conditions))
+    missing = shared - status.condition.capabilities
+    gated = status.condition & Condition(capabilities=missing)
+    if not missing or payload.solver.find_cluster([gated, on_standalone], conditions):
+        return None
+    return Fix([with_capabilities(status, missing)], RISK)
+
+
+def _without_operator(status: Manifest, guess: OperatorGuess, payload: Payload) -> Break:
+    variants = guess.variants if guess.sure else [*guess.variants, *guess.others]
+    tombstones = _operator_tombstones(status, variants, payload)
+    places = [(variant.metadata["annotations"], f"{variant} is left out there") for variant in variants]
+    places += [(tombstone.annotation(keys.DELETE), f"{tombstone} is deleted") for tombstone in tombstones]
+    unreported = partial(Break, workload=status, at=status.title, effect=NO_STATUS, related=places)
+    if variants:
+        found = unreported(
+            "left-out",
+            message=f"the CVO will wait for {status} on clusters that do not get its operator, {variants[0]}",
+            remedy="give the ClusterOperator and its operator the same annotations",
+            cures=each(variants),
+            evidence="index" if any_from_index(variants) else "files",
+        )
+        if status.origin.is_index:  # point at what the user can change
+            return found._replace(
+                at=from_files(variants)[0].title, related=[(status.title, f"the CVO waits for {status}")]
+            )
+        return found
+    remedy = "ship the operator, or drop the ClusterOperator"
+    if tombstones:
+        message = f"the CVO will wait for {status}, but its operator, {tombstones[0]}, is deleted"
+        return unreported("deleted", message=message, remedy=remedy)
+    is_proven = payload.surely_has_all_files or _had_operator(status, payload)
+    message = f"the CVO will wait for {status}, but no Deployment reports it"
+    return unreported("absent", message=message, remedy=remedy, evidence="files" if is_proven else "guess")
+
+
+def _operator_tombstones(status: Manifest, variants: list[Manifest], payload: Payload) -> list[Manifest]:
+    """The component's tombstones for the operator; or if none ships, for any Deployment that may have been it."""
+    own = [t for t in payload.tombstones if t.is_a("Deployment") and t.file.component == status.file.component]
+    if variants:
+        identities = {variant.identity for variant in variants}
+        return [tombstone for tombstone in own if tombstone.identity in identities]
+    return [tombstone for tombstone in own if any(signs(tombstone, status))]
+
+
+def _idle(operator: Manifest) -> Iterator[Break]:
+    """A Deployment that makes no pod. One that is paused from the start never makes its first ReplicaSet."""
+    replicas, paused = operator["spec"]["replicas"], operator["spec"]["paused"]
+    if replicas.value == 0:
+        yield Break("no-pods", operator, replicas, f"{operator} is scaled to zero", NO_STATUS, "write replicas: 1")
+    elif paused.value is True:
+        yield Break("no-pods", operator, paused, f"{operator} is paused", NO_STATUS, "remove the field", cause="paused")
+
+
+def _had_operator(status: Manifest, payload: Payload) -> bool:
+    """Whether the previous release shipped the operator with the ClusterOperator, so that it has been removed."""
+    if not payload.cvo.previous:
+        return False
+    before = payload.cvo.previous.payload
+    return any(operators_of(before, old) for old in before.live_variants(status.identity))

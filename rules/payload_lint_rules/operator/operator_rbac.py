@@ -1,11 +1,19 @@
 """The rule `operator-rbac`."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.workloads.chain import breaks
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint import BINDINGS, Code, Finding, Manifest, Payload, rule
+from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.manifest import any_from_index, from_files
+from payload_lint.model.needs.needs import role_of
+from payload_lint.model.workloads.breaks import Break
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment, status_grants
+from payload_lint.model.workloads.rbac import Grant, Request, rbac_of, rule_allows
+from payload_lint_rules.operator.chain_findings import findings_for
 
+SILENT = "the operator will not be able to report"
 CODES = {
     "write": Code("It may neither update nor patch `clusteroperators/status`.", blocks="both"),
     "no-token": Code("Its pods get no token to prove their account with.", "warning"),
@@ -13,7 +21,23 @@ CODES = {
 }
 
 
-@rule("operator-rbac", "error", codes=CODES)
+@link("rights")
+def rights_breaks(payload: Payload) -> Iterator[Break]:
+    """An operator's account must be allowed to read its ClusterOperator and to write its status."""
+    if kind_may_be_unread(payload, *BINDINGS):
+        return
+    for operator, reported in cluster_operators_by_deployment(payload).items():
+        if operator.origin.is_index:
+            continue
+        for status in reported:
+            writing = status_writing(operator, status, payload)
+            yield writing
+            if not writing.witness(payload):
+                yield _status_reading(operator, status, payload)
+        yield from _no_token(operator, payload)
+
+
+@rule("operator-rbac", "error", codes=CODES, links=[rights_breaks])
 def operator_rbac(payload: Payload) -> Iterator[Finding]:
     """An operator whose account may not write the status of its ClusterOperator.
 
@@ -55,4 +79,77 @@ def operator_rbac(payload: Payload) -> Iterator[Finding]:
        versions: [{name: operator, version: 0.0.1-snapshot}]
     ```
     """
-    yield from findings_for(breaks(payload, "rights"), payload)
+    yield from findings_for(rights_breaks(payload), payload)
+
+
+def _no_token(operator: Manifest, payload: Payload) -> Iterator[Break]:
+    """The pod's own setting decides whether it gets its account's token, and failing that the account's does."""
+    sources = (source for volume in operator.pod["volumes"] for source in volume["projected"]["sources"])
+    if any("serviceAccountToken" in source and not source["serviceAccountToken"]["audience"] for source in sources):
+        return
+    settings = {operator: operator.pod["automountServiceAccountToken"]}
+    if settings[operator].value is None:
+        accounts = payload.live_variants(operator.service_account)
+        settings = {account: account["automountServiceAccountToken"] for account in accounts}
+    for holder, at in settings.items():
+        if at.value is False:
+            message = f"the pods of {operator} get no token for their account"
+            yield Break("no-token", operator, at, message, SILENT, "remove the field", given=[holder], evidence="guess")
+
+
+def status_writing(operator: Manifest, status: Manifest, payload: Payload) -> Break:
+    """The break on the clusters, if there are any, where an operator may not write its status."""
+    grants = status_grants(payload, operator, status)
+    return _lacking("write", "update and patch", "clusteroperators/status", grants, operator, status, payload)
+
+
+def _status_reading(operator: Manifest, status: Manifest, payload: Payload) -> Break:
+    requests = [Request(verb, status.group, "clusteroperators", status.name) for verb in ("get", "list")]
+    grants = rbac_of(payload).grants(operator.service_account, *requests)
+    found = _lacking("read", "get and list", "clusteroperators", grants, operator, status, payload)
+    return found._replace(evidence="guess")  # an operator that applies its status on the server need never read it
+
+
+def _lacking(
+    code: str, verbs: str, resource: str, grants: list[Grant], operator: Manifest, status: Manifest, payload: Payload
+) -> Break:
+    account = operator.service_account
+    in_files = bool(grants) and not any(any_from_index(grant) for grant in grants)
+    lacking = partial(
+        Break,
+        code,
+        operator,
+        operator.pod["serviceAccountName"],
+        effect=SILENT,
+        given=from_files([status]),
+        cures=grants,
+        evidence="files" if payload.surely_has_all_files or in_files else "index",
+        fingerprint=status.name,
+    )
+    if grants:
+        return lacking(
+            message=f"on some clusters, no binding lets {operator} {code} {resource}",
+            related=[(manifest.metadata["annotations"], f"{manifest} grants it on others") for manifest in grants[0]],
+            remedy="give the binding and its role the operator's annotations",
+        )
+    bindings = rbac_of(payload).bindings_of(account)
+    for role in _wiped_roles(bindings, Request(verbs.split()[0], status.group, resource, status.name), payload):
+        return lacking(
+            message=f"the aggregationRule of {role} replaces the rule that lets {operator} {code} {resource}",
+            related=[(role["aggregationRule"], "the role gets only the rules of those that this selects")],
+            remedy="move the rules into a role that it selects, or remove the aggregationRule",
+            cause=account.address,
+        )
+    return lacking(
+        message=f"no binding lets {operator} {code} {resource}",
+        related=[(binding["roleRef"], f"{binding} does not grant it") for binding in bindings[:3]],
+        remedy=f"bind {account.qualified} to a ClusterRole that allows {verbs} on {resource}",
+        cause=account.address,
+    )
+
+
+def _wiped_roles(bindings: list[Manifest], request: Request, payload: Payload) -> Iterator[Manifest]:
+    for name in filter(None, map(role_of, bindings)):
+        for role in payload.live_variants(name):
+            if role["aggregationRule"] and any(rule_allows(entry, request) for entry in role["rules"]):
+                yield role

@@ -1,11 +1,18 @@
 """The rule `operator-version`."""
 
+import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.workloads.chain import breaks
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint import Code, Finding, Manifest, Payload, Release, grouped, keys, near_miss, rule
+from payload_lint.model.manifest.manifest import any_from_index, from_files
+from payload_lint.model.workloads.breaks import Break
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment
+from payload_lint.model.workloads.services import config_texts
+from payload_lint.util.wording import shortened
+from payload_lint_rules.operator.chain_findings import findings_for
 
+NEVER_REPORTED = "the operator will not report the version that the CVO waits for"
 CODES = {
     "not-told": Code("Nothing carries the version."),
     "create-only": Code("The Deployment is create-only, and keeps its first version.", "error", "updates"),
@@ -14,9 +21,32 @@ CODES = {
 }
 
 
-@rule("operator-version", "warning", codes=CODES)
+@link("version")
+def version_breaks(payload: Payload) -> Iterator[Break]:
+    """A program may have its version compiled in, or look it up, so only an operator that never changes is proof."""
+    for operator, reported in cluster_operators_by_deployment(payload).items():
+        if operator.origin.is_index:
+            continue
+        for status in from_files(reported):
+            found = Break(
+                "", operator, operator.pod, "", NEVER_REPORTED, given=[status], evidence="guess", stops="updates"
+            )
+            if operator.create_only:
+                yield found._replace(
+                    code="create-only",
+                    at=operator.annotation(keys.CREATE_ONLY),
+                    message=f"{operator} is create-only, so an update leaves the old operator running",
+                    remedy="remove the annotation",
+                    evidence="files",
+                )
+            wrong = list(_told_wrongly(found, status, payload.release))
+            is_hard_coded = any(one.code == "other-version" for one in wrong)
+            yield from wrong if is_hard_coded else _not_told(found, status, payload) or wrong
+
+
+@rule("operator-version", "warning", codes=CODES, links=[version_breaks])
 def operator_version(payload: Payload) -> Iterator[Finding]:
-    """An operator that is not told the version which its ClusterOperator is awaited at.
+    """An operator that is not told the version which the CVO waits for it to report.
 
     Installs pass, as they do not compare versions. An update waits until the operator reports each one as written, so
     something in its pod or in a ConfigMap that it reads must carry it. It is a warning, since a program may learn its
@@ -44,4 +74,58 @@ def operator_version(payload: Payload) -> Iterator[Finding]:
        versions: [{name: operator, version: 0.0.1-snapshot}]
     ```
     """
-    yield from findings_for(breaks(payload, "version"), payload)
+    yield from findings_for(version_breaks(payload), payload)
+
+
+def _not_told(found: Break, status: Manifest, payload: Payload) -> list[Break]:
+    operator = found.workload
+    config_maps = (need.target for need in payload.needs(operator) if need.target.kind == "ConfigMap")
+    if any(any_from_index(payload.live_variants(target)) for target in config_maps):
+        return []
+    texts = [at.text for at in operator.template.strings()]  # the downward API can pass on labels and annotations
+    texts += config_texts(operator, payload)
+    versions = grouped((entry["version"] for entry in status["status"]["versions"]), lambda at: at.text)
+    return [
+        found._replace(
+            code="not-told",
+            at=operator.pod["containers"][0]["env"],
+            message=f'nothing tells {operator} the version "{shortened(version, 60)}" that {status} must report',
+            remedy="pass it in an environment variable",
+            related=[(at, "the CVO waits for this")],
+            fingerprint=at.parent["name"].text,
+        )
+        for version, (at, *_) in versions.items()
+        if version and not any(_has_word(text, version) for text in texts)
+    ]
+
+
+def _has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])", text) is not None
+
+
+def _told_wrongly(found: Break, status: Manifest, release: Release) -> Iterator[Break]:
+    """The variable that operators usually read has another version, or is misspelt."""
+    operator, usual = found.workload, release.names("version_variables")
+    expected = next((e["version"].text for e in status["status"]["versions"] if e["name"].text == "operator"), "")
+    if not expected:
+        return
+    for container in operator.pod["containers"]:
+        variables = {env["name"].text: env for env in container["env"]}
+        for name, env in variables.items():
+            value = env["value"].text
+            if name not in usual:
+                meant = near_miss(name, usual)
+                if meant and meant not in variables:
+                    message = f'{operator} has the variable "{name}"; did you mean "{meant}"?'
+                    yield found._replace(
+                        code="misspelt-variable",
+                        at=env["name"],
+                        message=message,
+                        remedy=f'write "{meant}"',
+                        cause=meant,
+                    )
+            elif value not in ("", expected):
+                message = f'{operator} has {name} set to "{shortened(value)}", but {status} must report "{expected}"'
+                yield found._replace(
+                    code="other-version", at=env["value"], message=message, remedy="make the two agree"
+                )

@@ -1,20 +1,100 @@
 """The rule `pod-isolated`."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from operator import attrgetter
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.workloads.chain import breaks
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, rule
+from payload_lint.model.conditions.profiles import hosted
+from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.evidence import Evidence
+from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
+from payload_lint.model.order.graph import TaskGraph
+from payload_lint.model.workloads.breaks import Break, each
+from payload_lint.model.workloads.callers import Caller, callers_of
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.network_policy import (
+    OTHER_PORT,
+    LabelValues,
+    Peer,
+    Port,
+    Traffic,
+    Verdict,
+    allowing,
+    judge,
+    to_api_server,
+)
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment
+from payload_lint.model.workloads.pods import runs_on_management_cluster
+from payload_lint.model.workloads.services import pods_behind, ports_behind
+from payload_lint.read.templates.unknowns import may_equal
+from payload_lint_rules.operator.chain_findings import findings_for
 
+CUT_OFF = "its pods will not reach the API server"
 CODES = {
     "api-server": Code("No policy lets it reach the API server.", blocks="both"),
     "install-order": Code("The policy that does comes after its ClusterOperator.", blocks="installs"),
     "update-order": Code("An update cuts it off, and waits before it lets it through again.", blocks="updates"),
+    "hosted-port": Code(
+        "It may reach the API server only on its usual port, which hosted clusters can change.", "warning"
+    ),
+    "namespace-peer": Code("Its only way there is a peer that names a namespace and no pods.", "warning"),
     "closed-port": Code("A port that a Service, a monitor or a webhook uses is closed.", "warning"),
 }
 
 
-@rule("pod-isolated", "error", codes=CODES)
+@link("network")
+def egress_breaks(payload: Payload) -> Iterator[Break]:
+    """Policies must leave a pod a way to the API server: on every cluster, and at every point of an update."""
+    if kind_may_be_unread(payload, "NetworkPolicy"):
+        return
+    linted = {manifest.namespace for manifest in payload.of_kind("NetworkPolicy", *WORKLOADS)}
+    traffic = to_api_server(payload.release)
+    for workload in payload.all_of_kind(*WORKLOADS):
+        if workload.namespace not in linted or not _needs_egress(workload, payload):
+            continue
+        labels = workload.pod_labels.mapping
+        policies = _policies_around(workload, payload)
+        of_cvo = [policy for policy in policies if not policy.origin.is_operand]
+        verdict = judge(of_cvo, labels, traffic)
+        if verdict.closers and workload in cluster_operators_by_deployment(payload):
+            policies = of_cvo  # an operator that is cut off cannot apply a policy of its own
+        yield from _cut_off(workload, policies, judge(policies, labels, traffic), payload)
+        yield from _narrow_ways(workload, policies, payload)
+        if not verdict.openers:
+            yield from _late_by_operator(workload, verdict.closers, allowing(policies, labels, traffic), payload)
+        elif not workload.origin.is_index and all(policy.origin.has_content for policy in verdict.openers):
+            yield from _late_on_install(workload, verdict, payload)
+            yield from _late_on_update(workload, of_cvo, verdict, payload)
+
+
+def _policies_around(member: Manifest, payload: Payload) -> list[Manifest]:
+    """Those of its namespace. Where there are any, an operand that allows something and may be put there counts too."""
+    policies = payload.among(member.namespace, "NetworkPolicy")
+    for policy in payload.of_kind("NetworkPolicy") if policies and payload.operands else ():
+        may_be_here = not policy.namespace or may_equal(policy.namespace, member.namespace)
+        if policy.origin.is_operand and may_be_here and policy not in policies:
+            if policy["spec"]["egress"] or policy["spec"]["ingress"]:
+                policies.append(policy)
+    return policies
+
+
+@link("network")
+def ingress_breaks(payload: Payload) -> Iterator[Break]:
+    """An operator may add a policy for its own ports once it runs, so none of these is proof."""
+    if kind_may_be_unread(payload, "NetworkPolicy"):
+        return
+    for service in payload.of_kind("Service"):
+        policies = _policies_around(service, payload)
+        if not policies:
+            continue
+        for workload in from_files(pods_behind(payload, service)):
+            if not workload.pod["hostNetwork"]:
+                yield from _closed_ports(service, workload, policies, payload)
+
+
+@rule("pod-isolated", "error", codes=CODES, links=[egress_breaks, ingress_breaks], origins=("payload", "operand"))
 def pod_isolated(payload: Payload) -> Iterator[Finding]:
     """A pod that NetworkPolicies cut off from the API server, or whose ports they close.
 
@@ -50,4 +130,214 @@ def pod_isolated(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from findings_for(breaks(payload, "egress", "ingress"), payload)
+    yield from findings_for(egress_breaks(payload) + ingress_breaks(payload), payload)
+
+
+def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload) -> Iterator[Break]:
+    # The finding is at the closer that the user can change, and that says least.
+    for closer in sorted(verdict.closers, key=lambda policy: (policy.origin.is_index, bool(policy["spec"]["egress"]))):
+        at, other_place = workload.pod_labels, (closer.title, f"{closer} isolates them")
+        if workload.origin.is_index:
+            if closer.origin.is_index:
+                continue
+            at, other_place = closer.title, (workload.pod_labels, f"the labels of {workload}")
+        left_out = [(opener.metadata["annotations"], f"{opener} is left out there") for opener in verdict.openers[:2]]
+        found = Break(
+            "api-server",
+            workload,
+            at,
+            f"NetworkPolicies leave the pods of {workload} no way to the API server",
+            CUT_OFF,
+            "ship a policy that selects these pods and allows that egress, to the same clusters",
+            related=[other_place, *left_out],
+            given=[closer],
+            cures=each(verdict.openers),
+            evidence=_evidence(workload, payload),
+            fingerprint=workload.name,
+        )
+        traffic = to_api_server(payload.release)
+        if not verdict.openers and allowing(policies, workload.pod_labels.mapping, traffic._replace(port=Port(443))):
+            remedy = f"allow TCP port {traffic.port.number}, to which 443 is translated"
+            found = found._replace(evidence="guess", remedy=remedy, cause="443")
+        yield found
+
+
+def _needs_egress(workload: Manifest, payload: Payload) -> bool:
+    """Policies do not apply on the host network, and a pod with no token has no business with the API server.
+
+    Many operands only serve. One that uses the API server has an account with some rights.
+    """
+    pod = workload.pod
+    if workload.origin.is_operand:
+        if not payload.bindings.get(workload.service_account) or runs_on_management_cluster(workload, payload.release):
+            return False
+    return bool(pod) and not pod["hostNetwork"] and pod["automountServiceAccountToken"].value is not False
+
+
+def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload) -> Iterator[Break]:
+    """Ways to the API server that look open, and are not on every cluster."""
+    labels, traffic = workload.pod_labels.mapping, to_api_server(payload.release)
+    openers, closers = judge(policies, labels, traffic)
+    if workload.origin.is_index or workload.origin.is_operand or not openers or any_from_index(openers):
+        return
+    related = [(openers[0]["spec"]["egress"], "the way")]
+    related += [(closer.title, f"{closer} isolates them") for closer in closers[:1]]
+    narrow = partial(
+        Break,
+        workload=workload,
+        at=workload.pod_labels,
+        effect=CUT_OFF,
+        related=related,
+        given=openers[:1],
+        evidence="guess",
+        stops="nothing",
+        fingerprint=workload.name,
+    )
+    if not allowing(policies, labels, traffic._replace(peer=traffic.peer._replace(is_on_host=True))):
+        message = f"{workload} may reach the API server only through a peer that names a namespace and no pods"
+        remedy = "add a podSelector for the API server's pods, or leave the peers out"
+        yield narrow("namespace-peer", message=message, remedy=remedy)
+    yield narrow(
+        "hosted-port",
+        message=f"on hosted clusters, {workload} may reach the API server on the port {traffic.port.number} only",
+        effect=f"where it has another port, {CUT_OFF}",
+        remedy="allow egress on every port",
+        cures=each(allowing(policies, labels, traffic._replace(port=Port(OTHER_PORT)))),
+        within=hosted(payload.release),
+    )
+
+
+def _late_by_operator(
+    workload: Manifest, closers: list[Manifest], openers: list[Manifest], payload: Payload
+) -> Iterator[Break]:
+    """The CVO applies a new policy that denies, and only the operator applies one that allows, once it is updated."""
+    for closer in closers if openers else ():
+        if not closer.origin.is_index and not payload.cvo.existed_before(closer.identity):
+            found = _late(workload, closer, openers[0], "update", payload)
+            yield found._replace(remedy="ship the policy that allows the traffic beside this one", stops="nothing")
+
+
+def _evidence(workload: Manifest, payload: Payload) -> Evidence:
+    """Any other pod may not need the API server, or may get its policy from an operator. A cut-off operator cannot."""
+    if workload not in cluster_operators_by_deployment(payload):
+        return "guess"
+    is_shared = any_from_index(payload.in_namespace[workload.namespace])
+    owns_namespace = from_files(payload.live_variants(identify("Namespace", "", workload.namespace)))
+    if payload.is_full_payload or (owns_namespace and not is_shared):
+        return "files"
+    return "index"
+
+
+def _late_on_install(workload: Manifest, verdict: Verdict, payload: Payload) -> Iterator[Break]:
+    """The CVO waits for the ClusterOperator after a policy that denies, and before any that allows."""
+    graph = payload.cvo.graphs["install"]
+    for closer, status in product(verdict.closers, cluster_operators_by_deployment(payload).get(workload, [])):
+        if graph.precedes(closer, status) and all(graph.precedes(status, opener) for opener in verdict.openers):
+            yield _late(workload, closer, verdict.openers[0], "install", payload)._replace(stops="installs")
+
+
+def _late_on_update(
+    workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload
+) -> Iterator[Break]:
+    """The running pods lose their way, and the CVO waits for something before it gives them a new one."""
+    graph = payload.cvo.graphs["update"]
+    has_gap = any(_waits_between(graph, closer, verdict.openers[0]) for closer in verdict.closers)
+    has_tombstone = any(payload.providers.tombstones(opener.identity) for opener in verdict.openers)
+    if not (payload.cvo.previous or has_gap or has_tombstone):
+        return  # whatever clusters had before, nothing comes in between; which spares loading the last release's index
+    old_labels = _running_labels(workload, payload)
+    steps = [_takes_effect_at(opener, workload, old_labels, payload) for opener in verdict.openers]
+    reported = cluster_operators_by_deployment(payload).get(workload, [])
+    for cut in _cuts(workload, policies, old_labels, payload):
+        if not all(_waits_between(graph, cut, step) for step in steps):
+            continue
+        found = _late(workload, cut, steps[0], "update", payload)._replace(stops="nothing")
+        if any(graph.precedes(status, step) for status, step in product(reported, steps)):
+            found = found._replace(stops="updates")
+        if not payload.cvo.previous:
+            found = found._replace(evidence="index")
+        yield found
+
+
+def _running_labels(workload: Manifest, payload: Payload) -> LabelValues:
+    """The labels that the pods have when an update starts."""
+    if payload.cvo.previous:
+        for old in payload.cvo.previous.payload.live_variants(workload.identity):
+            return old.pod_labels.mapping
+    return workload.pod_labels.mapping
+
+
+def _takes_effect_at(opener: Manifest, workload: Manifest, old_labels: LabelValues, payload: Payload) -> Manifest:
+    """A policy that selects only the new labels does nothing until the workload itself is updated."""
+    if workload.origin.is_operand or allowing([opener], old_labels, to_api_server(payload.release)):
+        return opener
+    return max(opener, workload, key=attrgetter("order"))
+
+
+def _cuts(workload: Manifest, policies: list[Manifest], labels: LabelValues, payload: Payload) -> list[Manifest]:
+    """The steps of an update that take the way to the API server from running pods with these labels."""
+    traffic = to_api_server(payload.release)
+    old_policies = [policy for policy in policies if payload.cvo.existed_before(policy.identity)]
+    if payload.cvo.previous:
+        of_others = [policy for policy in old_policies if policy.origin.is_index]
+        old_policies = payload.cvo.previous.payload.among(workload.namespace, "NetworkPolicy") + of_others
+    before = judge(old_policies, labels, traffic)
+    if not before.openers:
+        closers = judge(policies, labels, traffic).closers
+        return [closer for closer in closers if not payload.cvo.existed_before(closer.identity)]
+    tombstones = [payload.providers.tombstones(opener.identity) for opener in before.openers]
+    if before.closers and all(tombstones):
+        return [max((variants[0] for variants in tombstones), key=attrgetter("order"))]
+    return []
+
+
+def _waits_between(graph: TaskGraph, first: Manifest, second: Manifest) -> bool:
+    """Whether the CVO waits for a run level or a ClusterOperator after one manifest and before another."""
+    if graph.node_of(first) != graph.node_of(second):
+        return graph.precedes(first, second)
+    return any(m.is_a("ClusterOperator") and first.order < m.order < second.order for m in graph.node(first).manifests)
+
+
+def _late(workload: Manifest, cut: Manifest, step: Manifest, mode: str, payload: Payload) -> Break:
+    at, other_place = cut.title, (workload.title, "its pods")
+    if cut.origin.is_index:
+        at, other_place = workload.title, (cut.title, f"{cut.in_words} cuts them off")
+    return Break(
+        f"{mode}-order",
+        workload,
+        at,
+        f"on {mode}, {cut.in_words} cuts {workload} off from the API server well before {step} is applied",
+        f"until then, {CUT_OFF}",
+        "rename the files so that what allows the traffic comes first",
+        related=[other_place, (step.title, f"{step} lets them through again")],
+        given=[cut, step],
+        evidence=_evidence(workload, payload),
+        fingerprint=workload.name,
+    )
+
+
+def _closed_ports(service: Manifest, workload: Manifest, policies: list[Manifest], payload: Payload) -> Iterator[Break]:
+    labels = workload.pod_labels.mapping
+    ports = ports_behind(service, workload)
+    uses = [(entry, port, caller) for entry, port in ports for caller in callers_of(service, entry, payload)]
+    # A Service may list a port that nobody uses. With no known caller, it is enough that one of its ports is open.
+    if not uses and not any(allowing(policies, labels, Traffic("Ingress", Peer(), port)) for _, port in ports):
+        uses = [(entry, port, Caller("its clients", Peer(), [])) for entry, port in ports[:1]]
+    for entry, port, caller in uses:
+        verdict = judge(policies, labels, Traffic("Ingress", caller.peer, port))
+        for closer in verdict.closers:
+            places = [(workload.pod_labels, f"the labels of {workload}"), (closer.title, f"{closer} isolates them")]
+            yield Break(
+                "closed-port",
+                workload,
+                entry,
+                f"NetworkPolicies close the port {port.number} of {workload}, to which {service} leads",
+                f"{caller.name} will not get through",
+                "allow ingress to the pod's own port, which may differ from the Service's",
+                related=places + [(user.title, f"{user} uses it") for user in caller.manifests],
+                given=[service, closer, *caller.manifests],
+                cures=each(verdict.openers),
+                evidence="guess",
+                stops="nothing",
+                fingerprint=f"{workload.name}:{port.number}",
+            )

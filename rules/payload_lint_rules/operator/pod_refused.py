@@ -1,22 +1,68 @@
 """The rule `pod-refused`."""
 
+import re
 from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.workloads.chain import breaks
-from payload_lint_rules.operator.outcome import findings_for
+from payload_lint import (
+    BINDINGS,
+    WORKLOADS,
+    Code,
+    Condition,
+    Field,
+    Finding,
+    Manifest,
+    Payload,
+    Related,
+    Release,
+    did_you_mean,
+    keys,
+    listed,
+    near_miss,
+    rule,
+)
+from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.evidence import evidence_from
+from payload_lint.model.manifest.manifest import SCC, any_from_index, identify
+from payload_lint.model.workloads import pod_security, scc
+from payload_lint.model.workloads.breaks import Break, each
+from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.pods import Objection
+from payload_lint.model.workloads.rbac import Grant, Request, group_names, rbac_of, user_name
+from payload_lint_rules.operator.chain_findings import findings_for
 
+REFUSED = "the API server will refuse its pods"
 CODES = {
     "unknown-scc": Code("The required SCC does not exist.", blocks="both"),
     "scc-not-usable": Code("The account may not use the required SCC.", blocks="both"),
     "scc-refuses": Code("The required SCC refuses the pod.", blocks="both"),
     "no-scc": Code("No SCC that the account may use admits the pod.", blocks="both"),
     "pod-security": Code("The pod breaks the level that its namespace enforces.", blocks="both"),
+    "catalog": Code("A CatalogSource's pod breaks the level of its namespace.", "warning"),
     "pod-security-default": Code("It breaks `restricted`, which a feature gate makes the default.", blocks="both"),
 }
 
 
-@rule("pod-refused", "error", codes=CODES)
+@link("admission")
+def admission_breaks(payload: Payload) -> Iterator[Break]:
+    """SCC admission and Pod Security must both admit a pod. The SCC goes first, and fills in what is left unset."""
+    constraints = payload.all_of_kind(SCC)
+    are_readable = all(constraint.origin.has_content for constraint in constraints)
+    sccs_known = bool(constraints) and are_readable and not kind_may_be_unread(payload, SCC, *BINDINGS)
+    breaks: list[Break] = []
+    for workload in payload.of_kind(*WORKLOADS):
+        for namespace in payload.live_variants(identify("Namespace", "", workload.namespace)):
+            if not namespace.origin.has_content or not workload.pod["containers"]:
+                continue
+            if _skips_sccs(namespace, payload.release):
+                breaks += _pod_security(workload, namespace, workload.template, payload)
+            elif sccs_known:
+                breaks += _under_sccs(workload, namespace, constraints, payload)
+    yield from (found._replace(refuses_pods=True) for found in breaks)
+
+
+@rule("pod-refused", "error", codes=CODES, links=[admission_breaks])
 def pod_refused(payload: Payload) -> Iterator[Finding]:
     """A pod that SCC admission or Pod Security refuses.
 
@@ -24,8 +70,8 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
     and admit it; with none required, some usable SCC must. That SCC fills in what the pod leaves unset, and then the
     level of the namespace applies. Namespaces with a run level skip SCCs, so nothing is filled in there.
 
-    It is a warning for a workload that is not the operator of a ClusterOperator, and where the SCCs come from the
-    release index.
+    An update fails on any such Deployment, and an install on an operator. It is a warning for other workloads, and
+    where the SCCs come from the release index.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -47,4 +93,187 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from findings_for(breaks(payload, "admission"), payload)
+    yield from findings_for(admission_breaks(payload), payload)
+    for catalog in payload.of_kind("CatalogSource"):
+        yield from _legacy_catalog(catalog, payload)
+
+
+def _legacy_catalog(catalog: Manifest, payload: Payload) -> Iterator[Finding]:
+    """OLM then gives the catalog's pod no security context."""
+    at = catalog["spec"]["grpcPodConfig"]["securityContextConfig"]
+    for namespace in payload.live_variants(identify("Namespace", "", catalog.namespace)) if at.text == "legacy" else ():
+        level = namespace.metadata["labels"][keys.POD_SECURITY]
+        witness = payload.find_cluster(catalog, namespace)
+        if level.text == "restricted" and witness:
+            yield Finding(
+                at,
+                f'{catalog} asks for a legacy pod, and its namespace enforces the level "restricted"',
+                code="catalog",
+                evidence=evidence_from(catalog, namespace),
+                related=[Related(level, "the level")],
+                witness=witness,
+                effect="the catalog will get no pod",
+                remedy="write securityContextConfig: restricted",
+            )
+
+
+class _Candidate(NamedTuple):
+    """An SCC, the ways in which the pod's account may use it, and why it refuses the pod if it does."""
+
+    constraint: Manifest
+    ways: list[Grant]
+    objections: list[Objection]
+
+    @property
+    def priority(self) -> int:
+        priority = self.constraint["priority"].value
+        return priority if type(priority) is int else 0
+
+
+def _under_sccs(
+    workload: Manifest, namespace: Manifest, constraints: list[Manifest], payload: Payload
+) -> Iterator[Break]:
+    required = workload.template["metadata"]["annotations"][keys.REQUIRED_SCC]
+    is_pinned = bool(required.text) and payload.release.has("required-scc-annotation")
+    candidates = []
+    for constraint in constraints:
+        if is_pinned and constraint.name != required.text:
+            continue
+        ways = _ways_to_use(constraint, workload, payload)
+        if ways or is_pinned:
+            objections = list(scc.objections(constraint, workload.template, namespace))
+            candidates.append(_Candidate(constraint, ways, objections))
+    admitting = [candidate for candidate in candidates if not candidate.objections]
+    cures = [way for candidate in admitting for way in candidate.ways]
+    refused = Break("", workload, required, "", REFUSED, given=[namespace], cures=cures)
+    if not payload.is_full_payload or any_from_index(candidate.constraint for candidate in candidates):
+        refused = refused._replace(evidence="index")
+    if is_pinned:
+        yield _pinned(refused, candidates, constraints)
+    else:
+        yield _unpinned(refused, candidates)
+    yield from _after_sccs(workload, namespace, admitting, payload)
+
+
+def _skips_sccs(namespace: Manifest, release: Release) -> bool:
+    level = keys.as_written(namespace.labels.get(keys.RUN_LEVEL))
+    return level in release.names("scc_exempt_run_levels") or namespace.name in release.names("scc_exempt_namespaces")
+
+
+def _after_sccs(
+    workload: Manifest, namespace: Manifest, admitting: list[_Candidate], payload: Payload
+) -> Iterator[Break]:
+    """Pod Security judges the pod as the admitting SCC of highest priority fills it in. Among equals, any may do."""
+    breaks = {}
+    for candidate in admitting:
+        template = scc.filled_in(candidate.constraint, workload.template, namespace)
+        breaks[candidate.constraint] = list(_pod_security(workload, namespace, template, payload))
+    for chosen in admitting:
+        cures: list[Grant] = []
+        for other in admitting:
+            passes_as_equal = other.priority == chosen.priority and not breaks[other.constraint]
+            if other.priority > chosen.priority or passes_as_equal:
+                cures += other.ways
+        for found, way in product(breaks[chosen.constraint], chosen.ways):
+            yield found._replace(given=[namespace, *way], cures=[*found.cures, *cures])
+
+
+def _ways_to_use(constraint: Manifest, workload: Manifest, payload: Payload) -> list[Grant]:
+    """Each way includes the SCC itself. A bare Pod is created by the CVO, which may use any."""
+    account = workload.service_account
+    if (
+        workload.kind == "Pod"
+        or user_name(account) in constraint["users"]
+        or any(name in constraint["groups"] for name in group_names(account))
+    ):
+        return [(constraint,)]
+    request = Request("use", constraint.group, "securitycontextconstraints", constraint.name, workload.namespace)
+    return [(constraint, *grant) for grant in rbac_of(payload).grants(account, request)]
+
+
+def _pinned(refused: Break, candidates: list[_Candidate], constraints: list[Manifest]) -> Break:
+    workload, name = refused.workload, refused.at.text
+    if not candidates:
+        names = [constraint.name for constraint in constraints]
+        return refused._replace(
+            code="unknown-scc",
+            message=f'{workload} requires the SCC "{name}", which no manifest provides{did_you_mean(name, names)}',
+            remedy="correct the name, or ship the SCC",
+            evidence=refused.evidence if near_miss(name, names) else "guess",  # another operator may create it
+        )
+    constraint, _, objections = min(candidates, key=lambda candidate: len(candidate.objections))
+    if objections:
+        return refused._replace(
+            code="scc-refuses",
+            at=objections[0].at,
+            message=f'the SCC "{name}", which {workload} requires, refuses its pods: {_reasons(objections)}',
+            remedy="change the pod, or require an SCC that allows this",
+            related=[(refused.at, "the SCC is required here"), (constraint.title, str(constraint))],
+        )
+    account = workload.service_account
+    return refused._replace(
+        code="scc-not-usable",
+        message=f'{workload} requires the SCC "{name}", which its account may not use',
+        remedy=f'bind {account.qualified} to a role that allows the verb "use" on that SCC',
+        related=[(m.metadata["annotations"], f"{m} is needed for that") for way in refused.cures[:1] for m in way],
+        cause=account.address,
+    )
+
+
+def _unpinned(refused: Break, candidates: list[_Candidate]) -> Break:
+    at = refused.workload.pod
+    message = f"no SCC that {refused.workload} may use admits its pods"
+    refusing = [candidate for candidate in candidates if candidate.objections]
+    if refusing:
+        nearest = min(refusing, key=lambda candidate: len(candidate.objections))
+        at = nearest.objections[0].at
+        message += f'; under "{nearest.constraint.name}", {_reasons(nearest.objections)}'
+    remedy = "change the pod, or let its account use an SCC that allows this"
+    return refused._replace(code="no-scc", at=at, message=message, remedy=remedy)
+
+
+def _pod_security(workload: Manifest, namespace: Manifest, template: Field, payload: Payload) -> Iterator[Break]:
+    release, label = payload.release, namespace.metadata["labels"][keys.POD_SECURITY]
+    gates = [gate for gate in release.names("restricted_by_default_gates") if gate in payload.solver.gates.known]
+    synced = not namespace.name.startswith("openshift-") or namespace.labels.get(keys.POD_SECURITY_SYNC) == "true"
+    if not release.has("pod-security-admission") or not (label.text or (gates and not synced)):
+        return
+    level = label.text or "restricted"
+    objections = list(pod_security.objections(template, level, _policy_version(namespace, release)))
+    if not objections:
+        return
+    found = Break(
+        "pod-security",
+        workload,
+        objections[0].at,
+        f'the pods of {workload} break the Pod Security level "{level}" of their namespace: {_reasons(objections)}',
+        REFUSED,
+        f"change the pod, or label the namespace with a lower {keys.POD_SECURITY}",
+        related=[(label, "the level")],
+        given=[namespace],
+        fingerprint=level,
+    )
+    if label.text:
+        yield found
+        return
+    labelled = [other for other in payload.live_variants(namespace.identity) if keys.POD_SECURITY in other.labels]
+    yield found._replace(
+        code="pod-security-default",
+        related=[(label, f"with no label, {listed(gates)} makes it restricted")],
+        cures=each(labelled),  # the CVO merges the labels of variants that one cluster gets
+        within=Condition(gates_on=frozenset(gates)),
+        evidence="files" if payload.is_full_payload else "index",
+    )
+
+
+def _policy_version(namespace: Manifest, release: Release) -> int:
+    """The minor version of the Pod Security Standards that a namespace is held to."""
+    newest = int(release.kubernetes.partition(".")[2])
+    pinned = re.fullmatch(r"v1\.([0-9]{1,3})", namespace.metadata["labels"][keys.POD_SECURITY_VERSION].text)
+    if pinned:
+        return min(int(pinned[1]), newest)
+    return newest
+
+
+def _reasons(objections: list[Objection]) -> str:
+    return listed(dict.fromkeys(map(str, objections)), most=4)

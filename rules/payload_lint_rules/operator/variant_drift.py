@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Field, Finding, Manifest, Payload, Related, rule
+from payload_lint import Code, Field, Finding, Manifest, Payload, Related, grouped, listed, rule
 from payload_lint.model.conditions.profiles import hosted, standalone
-from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import listed
 
 CODES = {
     "behind": Code("The hosted copy lacks something."),

@@ -11,6 +11,7 @@ from payload_lint.release.kubernetes import table_for
 STUCK = "the old API server will refuse it, and the update will never reach the level that replaces that server"
 CODES = {
     "api-version": Code("Its apiVersion is new in this release.", blocks="updates"),
+    "same-level": Code("Its apiVersion is new, and it is applied while the API server is being updated.", "warning"),
     "cel-function": Code("A CEL rule calls a function that is new in this release.", "warning"),
 }
 
@@ -21,6 +22,7 @@ def ahead_of_api_server(payload: Payload) -> Iterator[Finding]:
 
     The API server is replaced at run level 20. What comes earlier meets the server of the release before, and may use
     only the API versions and CEL functions that it had. Functions are sometimes backported, so they are a warning.
+    So is a new API version at level 20 itself, which fails only until the new server is up.
 
     ```diff
     -# manifests/0000_10_lamp_01_range.yaml
@@ -37,37 +39,48 @@ def ahead_of_api_server(payload: Payload) -> Iterator[Finding]:
     statuses = payload.live_variants(identify("ClusterOperator", "", server["names"][0]))
     updating = standalone(release) & Condition(feature_sets=frozenset(release.names("feature_sets", updates=True)))
     functions = _new_functions(payload, before)
-    remedy = f"move it to a run level above {server['level']}, or wait a release"
+    graph = payload.cvo.graphs["update"]
     for manifest in payload.live:
         node = run_level(manifest.file.name)
-        if not node or node[0] > server["level"]:
+        if not node or node[0] > server["level"] or any(graph.precedes(status, manifest) for status in statuses):
             continue
-        early = node[0] < server["level"] or any(payload.graphs["update"].precedes(manifest, s) for s in statuses)
-        if not early or not (witness := payload.solver.find_cluster([manifest.condition, updating])):
+        witness = payload.solver.find_cluster([manifest.condition, updating])
+        if not witness:
             continue
-        name = f"{manifest.api_version}/{manifest.kind}"
-        if name in payload.kinds.table.kinds and _is_new(manifest, before):
-            message = (
-                f"{manifest} is applied before the API server is updated, and {before} lacks {manifest.api_version}"
+        is_earlier = node[0] < server["level"] or any(graph.precedes(manifest, status) for status in statuses)
+        findings = list(_new_version(manifest, is_earlier, before, payload))
+        if is_earlier:
+            findings += _new_calls(manifest, functions, before)
+        for finding in findings:
+            yield finding._replace(
+                witness=witness, remedy=f"move it to a run level above {server['level']}, or wait a release"
             )
-            yield Finding(
-                manifest["apiVersion"], message, code="api-version", witness=witness, effect=STUCK, remedy=remedy
-            )
-        for called, at in _calls(manifest, functions).items():
-            message = (
-                f"{manifest} is applied before the API server is updated, and {before} lacks the function {called}"
-            )
-            yield Finding(
-                at,
-                message,
-                code="cel-function",
-                evidence="guess",
-                witness=witness,
-                effect=STUCK,
-                remedy=remedy,
-                fingerprint=called,
-                cause=manifest.name,
-            )
+
+
+def _new_version(manifest: Manifest, is_earlier: bool, before: Release, payload: Payload) -> Iterator[Finding]:
+    if f"{manifest.api_version}/{manifest.kind}" not in payload.kinds.table.kinds or not _is_new(manifest, before):
+        return
+    lack = f"{before} lacks {manifest.api_version}"
+    if is_earlier:
+        message = f"{manifest} is applied before the API server is updated, and {lack}"
+        yield Finding(manifest["apiVersion"], message, code="api-version", effect=STUCK)
+    else:
+        message = f"{manifest} is applied while the API server is updated, and {lack}"
+        effect = "the update will report a failure, and its component will wait, until the new server is up"
+        yield Finding(manifest["apiVersion"], message, code="same-level", effect=effect)
+
+
+def _new_calls(manifest: Manifest, functions: list[str], before: Release) -> Iterator[Finding]:
+    for called, at in _calls(manifest, functions).items():
+        yield Finding(
+            at,
+            f"{manifest} is applied before the API server is updated, and {before} lacks the function {called}",
+            code="cel-function",
+            evidence="guess",
+            effect=STUCK,
+            fingerprint=called,
+            cause=manifest.name,
+        )
 
 
 def _is_new(manifest: Manifest, before: Release) -> bool:
@@ -77,16 +90,17 @@ def _is_new(manifest: Manifest, before: Release) -> bool:
 
 
 def _new_functions(payload: Payload, before: Release) -> list[str]:
-    """Of functions that were backported, only `--previous` can show that the old server lacks them: it calls none."""
+    """Of functions that were backported, the old server is taken to lack those that no previous file calls."""
     known = before.names("update/cel_functions")
-    new = [entry for entry in payload.release.entries("update/cel_functions") if entry["names"][0] not in known]
-    return [
-        name
-        for entry in new
-        if not entry.get("backported")
-        or (payload.previous and not any(_calls(old, entry["names"]) for old in payload.previous.payload.live))
-        for name in entry["names"]
-    ]
+    previous = payload.cvo.previous
+    new = []
+    for entry in payload.release.entries("update/cel_functions"):
+        if entry["names"][0] in known:
+            continue
+        is_unused = previous and not any(_calls(old, entry["names"]) for old in previous.payload.live)
+        if not entry.get("backported") or is_unused:
+            new += entry["names"]
+    return new
 
 
 def _calls(manifest: Manifest, functions: list[str]) -> dict[str, Field]:

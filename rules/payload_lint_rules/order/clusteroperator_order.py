@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, rule
-from payload_lint.model.manifest.manifest import BINDINGS, ROLES
+from payload_lint import BINDINGS, ROLES, Code, Finding, Manifest, Payload, Related, grouped, rule
+from payload_lint.model.manifest.manifest import CRD, from_files
 from payload_lint.model.order.deadlocks import Step
 from payload_lint.model.workloads.operators import operators_of
-from payload_lint.util.grouping import grouped
-from payload_lint_rules.order.certain_deadlocks import NEVER_ENDS, blocked_by, certain_deadlocks, evidence_of
+from payload_lint.model.workloads.rbac import Request, rbac_of
+from payload_lint_rules.order.certain_deadlocks import STUCK, blocked_by, certain_deadlocks, evidence_of, with_barrier
 
 SORT_LAST = "rename the ClusterOperator's file so that it sorts last"
 CODES = {
     "install": Code("Something that the operator runs on comes later.", blocks="both"),
     "update": Code("It is new, and at a later run level.", blocks="updates"),
-    "late-files": Code("CredentialsRequests or unnumbered files come later.", "warning"),
+    "late-files": Code(
+        "CredentialsRequests, unnumbered files or CRDs that the operator watches come later.", "warning"
+    ),
 }
 
 
@@ -48,26 +50,31 @@ def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
     waits = [(deadlock, step) for deadlock in certain_deadlocks(payload) for step in deadlock.steps if _is_proof(step)]
     by_status = grouped(waits, lambda wait: wait[1].waiter)
     for status in payload.of_kind("ClusterOperator"):
-        if found := by_status.get(status):
+        found = by_status.get(status)
+        if found:
             deadlock, late = found[0][0], list(dict.fromkeys(step.provider for _, step in found))
             operators = [m for m in operators_of(payload, status)[:1] if m not in late]
             # An update leaves the old grants in place, and whether the operator can do without a new one is not known.
             proven = deadlock.mode == "install" or any(not manifest.is_a(*BINDINGS, *ROLES) for manifest in late)
-            yield Finding(
+            finding = Finding(
                 status.title,
-                f"{status} is awaited before {late[0]}, without which its operator cannot work",
+                f"the CVO waits for {status} before it applies {late[0]}, without which its operator cannot work",
                 code=deadlock.mode,
                 evidence=evidence_of(deadlock) if proven else "guess",
                 blocks=blocked_by(deadlock, payload),
                 related=_unreached(late) + [Related(m.title, f"{m} is its operator") for m in operators],
                 witness=deadlock.witness,
-                effect=NEVER_ENDS[deadlock.mode],
+                effect=STUCK[deadlock.mode],
                 remedy=SORT_LAST,
             )
-        elif late := _late_files(status, payload):
+            yield with_barrier(finding, deadlock, payload)
+            continue
+        late = _late_files(status, payload)
+        if late:
+            more = f" and {len(late) - 1} more" if late[1:] else ""
             yield Finding(
                 status.title,
-                f"{status} is awaited before {late[0]}" + (f" and {len(late) - 1} more" if late[1:] else ""),
+                f"the CVO waits for {status} before it applies {late[0]}{more}",
                 code="late-files",
                 related=_unreached(late),
                 effect="if the operator needs any of that, the install will never finish",
@@ -94,18 +101,30 @@ def _late_files(status: Manifest, payload: Payload) -> list[Manifest]:
         return manifest.file.name.split("_", 3)[-1][:1].isdigit()
 
     def basic(manifest: Manifest) -> bool:
-        """Whether it is of a kind that an operator runs on, and not content for what the operator manages."""
+        """Whether it is of a kind that an operator runs on. Until a NetworkPolicy is there, nothing is denied."""
+        if manifest.is_a("NetworkPolicy"):
+            return False
         return (
             manifest.group in payload.kinds.built_in_groups
             or payload.kinds.is_typed(manifest)
             or manifest.name == "cluster"
         )
 
-    return [
-        manifest
-        for manifest in payload.graphs["install"].node(status).manifests
-        if manifest.order > status.order
-        and not (manifest.tombstone or manifest.indexed)
-        and (manifest.is_a("CredentialsRequest") or (numbered(status) and not numbered(manifest) and basic(manifest)))
-        and payload.find_cluster(status, manifest)
-    ]
+    late = []
+    for manifest in from_files(payload.cvo.graphs["install"].node(status).manifests):
+        if manifest.order <= status.order or manifest.tombstone or not payload.find_cluster(status, manifest):
+            continue
+        is_unnumbered = numbered(status) and not numbered(manifest) and basic(manifest)
+        if is_unnumbered or manifest.is_a("CredentialsRequest") or _is_watched(manifest, status, payload):
+            late.append(manifest)
+    return late
+
+
+def _is_watched(crd: Manifest, status: Manifest, payload: Payload) -> bool:
+    """Whether it is a CRD that a role of the operator names. A wildcard says nothing of what the operator needs."""
+    if not crd.is_a(CRD):
+        return False
+    request = Request("watch", crd["spec"]["group"].text, crd["spec"]["names"]["plural"].text)
+    accounts = (operator.service_account for operator in operators_of(payload, status))
+    roles = (grant[-1] for account in accounts for grant in rbac_of(payload).grants(account, request))
+    return any(request.resource in entry["resources"] for role in roles for entry in role["rules"])

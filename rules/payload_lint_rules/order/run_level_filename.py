@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, Position, rule
+from payload_lint import Code, Finding, Payload, Position, grouped, near_miss, rule
 from payload_lint.model.manifest.manifest import run_level
-from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import near_miss
 
 CODES = {
     "malformed": Code("The CVO cannot read a level and a component from it."),
@@ -49,9 +47,9 @@ def run_level_filename(payload: Payload) -> Iterator[Finding]:
             size = len(nodes[level, name])
             larger = [other for _, other in names if size <= 2 and len(nodes[level, other]) > size]
             numbered = (other for other in larger if re.match("-[0-9]{2}", name.removeprefix(other)))
-            if meant := next(numbered, None) or near_miss(
-                name, (other for other in larger if _digits(other) == _digits(name))
-            ):
+            same_digits = (other for other in larger if _digits(other) == _digits(name))
+            meant = next(numbered, None) or near_miss(name, same_digits)
+            if meant:
                 message = f'this file\'s name makes a component "{name}", apart from "{meant}"'
                 remedy = f"start it with 0000_{level}_{meant}_"
                 for file in nodes[level, name]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Fix, Identity, Payload, Related, SetValue, rule
+from payload_lint import Code, Finding, Fix, Identity, Payload, Related, SetValue, near_miss, quoted, rule
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.overrides import Override, deciding
 from payload_lint.model.schema.kinds import names_kind
-from payload_lint.util.wording import near_miss, quoted
 
 CODES = {
     "no-match": Code("It matches no manifest."),
@@ -38,7 +37,7 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
 
     Fix safety: unsafe. Once the override matches, the CVO stops managing the object.
     """
-    overrides = payload.overrides or []
+    overrides = payload.cvo.overrides or []
     blocked = "all updates" if payload.release.has("overrides-block-patch-updates") else "minor updates"
     idle = f"it changes nothing, and still blocks {blocked}"
     for override in overrides:
@@ -46,7 +45,8 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
         match = next(filter(override.matches, payload.variants), None)
         twin = next(other for other in overrides if other.identity == wanted)
         first = (match and deciding(overrides, match)) or twin
-        if absent := [key for key in (*Identity._fields, "unmanaged") if at[key].value is None]:
+        absent = [key for key in (*Identity._fields, "unmanaged") if at[key].value is None]
+        if absent:
             message = f"the override for {wanted} lacks {quoted(absent)}"
             yield _with_repair(
                 override, match or _meant(wanted, payload), "incomplete", message, "the API server refuses it", payload
@@ -60,7 +60,7 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
                 related=[Related(first.at, "this one decides")],
                 effect="the API server refuses the list" if refused else idle,
                 remedy="keep one of the two",
-                fingerprint=wanted.qualified,
+                fingerprint=wanted.address,
             )
         elif override.unmanaged and not match and not may_be_unread(payload, wanted):
             message = f"the override for {wanted} matches no manifest"
@@ -73,10 +73,12 @@ def _with_repair(
     """A finding that, if we can tell which object is meant, says how to match it."""
     at = override.at
     finding = Finding(
-        at, message, code=code, effect=effect, remedy="correct or remove it", fingerprint=override.identity.qualified
+        at, message, code=code, effect=effect, remedy="correct or remove it", fingerprint=override.identity.address
     )
-    changes = {key: value for key, value in meant._asdict().items() if at[key].value != value} if meant else {}
-    if not meant or not changes:
+    if not meant:
+        return finding
+    changes = {key: value for key, value in meant._asdict().items() if at[key].value != value}
+    if not changes:
         return finding
     return finding._replace(
         at=at[next(iter(changes))],
@@ -96,4 +98,7 @@ def _meant(wanted: Identity, payload: Payload) -> Identity | None:
     kind = wanted.kind.lower()
     alike = [i for i in payload.variants if names_kind(kind, i.kind) or near_miss(kind, [i.kind])]
     ranked = sorted((i for i in alike if i.name == wanted.name or near_miss(wanted.name, [i.name])), key=distance)
-    return ranked[0] if ranked and (len(ranked) == 1 or distance(ranked[0]) < distance(ranked[1])) else None
+    is_tie = len(ranked) > 1 and distance(ranked[0]) == distance(ranked[1])
+    if ranked and not is_tie:
+        return ranked[0]
+    return None

@@ -1,21 +1,23 @@
 """The rule `duplicate-key`."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from payload_lint import Code, Finding, Payload, Related, rule
+from payload_lint.read.files.source import SourceFile
 from payload_lint_rules.syntax.merged_documents import runs_together
 
 CODES = {
-    "repeated": Code("The last value replaces the first."),
+    "repeated": Code("The last value replaces the first.", about_key=True, effect="only the last value will count"),
 }
 
 
-@rule("duplicate-key", "warning", codes=CODES)
+@rule("duplicate-key", "warning", codes=CODES, origins=("payload", "operand"))
 def duplicate_key(payload: Payload) -> Iterator[Finding]:
     """A key that appears twice in one mapping.
 
     The CVO keeps the last value and discards the first. A second `annotations:` block, the usual case, takes away
-    the profiles or the capability in the first.
+    the profiles or the capability in the first. It is a note if the two are written alike.
 
     ```diff
      # manifests/01_settings.yaml
@@ -28,9 +30,16 @@ def duplicate_key(payload: Payload) -> Iterator[Finding]:
        brightness: low
     ```
     """
+    layout_of = cache(SourceFile.layout)
     for manifest in payload.manifests:
         for path in manifest.repeated:
             if len(path) > 1 or not runs_together(manifest):
                 at = manifest.at(*path)
                 related = [Related(at, "this value is discarded", earlier=True)]
-                yield Finding(at, f'{manifest} has the key "{path[-1]}" twice', related=related, remedy="merge the two")
+                finding = Finding(
+                    at, f'{manifest} has the key "{path[-1]}" twice', related=related, remedy="merge the two"
+                )
+                if layout_of(manifest.file).are_repeats_alike(manifest.chunk, manifest.root + path):
+                    yield finding._replace(severity="note", remedy="remove one")
+                else:
+                    yield finding._replace(effect="the first value will be discarded")

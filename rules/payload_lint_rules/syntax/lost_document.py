@@ -11,7 +11,7 @@ CODES = {
 }
 
 
-@rule("lost-document", "error", codes=CODES)
+@rule("lost-document", "error", codes=CODES, origins=("payload", "operand"))
 def lost_document(payload: Payload) -> Iterator[Finding]:
     """An object that the decoder drops without a word.
 
@@ -31,8 +31,8 @@ def lost_document(payload: Payload) -> Iterator[Finding]:
     ```
     """
     effect, remedy = "no cluster gets the object", 'separate objects with a line that holds only "---"'
-    for file in payload.files:
-        for kind, why, line, column in file.decoded.problems if file.loaded else ():
+    for file in (file for file in payload.files if file.loaded):
+        for kind, why, line, column in file.decoded.problems:
             if kind == "lost":
                 yield Finding(
                     Position(file, line, column),

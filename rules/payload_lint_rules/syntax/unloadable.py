@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Payload, Position, Related, rule
 from payload_lint.model.manifest.field import Document, first_document
-from payload_lint.model.manifest.images import ImageReferences, folded
+from payload_lint.model.manifest.images import ImageReferences, in_any_case
 from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 
 REJECTED = "the CVO rejects the whole payload (UpdatePayloadIntegrity)"
@@ -13,21 +13,41 @@ NOT_BUILT = "`oc adm release new` fails, so no release can be built with this im
 SEMVER = re.compile(r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
 EMPTY_FIRST_DOCUMENT = re.compile(rb"(?:\s|#[^\n]*+)*+---(?:\s|#[^\n]*+)*+---")
 CODES = {
-    "syntax": Code("The decoder refuses the file.", blocks="both"),
+    "syntax": Code("The decoder refuses the file.", blocks="both", remedy="correct the file at this place"),
     "object": Code(
-        "A document has no kind or name, or repeats an object of its file.", blocks="both", even_if_excluded=True
+        "A document has no kind or name, or repeats an object of its file.",
+        blocks="both",
+        even_if_excluded=True,
+        remedy="give each document a kind and a name, and ship each object once in a file",
     ),
-    "first-document": Code("oc refuses the file's first document.", blocks="both"),
-    "image-references": Code("`image-references` is malformed.", blocks="both"),
-    "release-metadata": Code("`release-metadata` is malformed, or disagrees with `image-references`.", blocks="both"),
-    "missing-file": Code("The payload lacks one of those two files.", blocks="both"),
-    "skipped-template": Code("The CVO skips one of its own files, whose template is broken."),
-    "unreadable": Code("payload-lint cannot read the file, or it is beyond a limit."),
-    "unsupported-template": Code("payload-lint cannot evaluate the file's template.", "warning"),
+    "first-document": Code("oc refuses the file's first document.", blocks="both", remedy="add an apiVersion"),
+    "image-references": Code("`image-references` is malformed.", blocks="both", remedy="correct image-references"),
+    "release-metadata": Code(
+        "`release-metadata` is malformed, or disagrees with `image-references`.",
+        blocks="both",
+        remedy="correct release-metadata",
+    ),
+    "missing-file": Code(
+        "The payload lacks one of those two files.",
+        blocks="both",
+        remedy="extract the payload again, with all of its files",
+    ),
+    "skipped-template": Code(
+        "The CVO skips one of its own files, whose template is broken.", remedy="correct the template"
+    ),
+    "unreadable": Code(
+        "payload-lint cannot read the file, or it is beyond a limit.",
+        remedy="make the file readable, or split or simplify it",
+    ),
+    "unsupported-template": Code(
+        "payload-lint cannot evaluate the file's template.",
+        "warning",
+        remedy="simplify the template, or ignore this finding",
+    ),
 }
 
 
-@rule("unloadable", "error", codes=CODES)
+@rule("unloadable", "error", codes=CODES, origins=("payload", "operand"))
 def unloadable(payload: Payload) -> Iterator[Finding]:
     """A file that the CVO or oc rejects.
 
@@ -52,12 +72,13 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
     for file in payload.files:
         if file.is_read:
             yield from _decoding(file, payload)
-            if not file.decoded.problems:
+            if not file.decoded.problems and not file.origin.is_operand:
                 yield from _contents(file, payload)
-    for at, reason, earlier in payload.rejected:
+    for at, reason, earlier in payload.cvo.rejected:
         related = [Related(earlier.title, "the first is here")] if earlier else []
-        yield Finding(at, reason, code="object", related=related, effect=REJECTED)
-    if shipped := [file for file in payload.files if not file.in_repo]:
+        yield Finding(at, reason, code="object", related=related, effect=_effect(at.source.file))
+    shipped = [file for file in payload.files if not file.origin.is_source]
+    if shipped:
         for name in sorted({IMAGE_REFERENCES, RELEASE_METADATA} - {file.name for file in shipped}):
             yield Finding(
                 Position(shipped[-1]),
@@ -69,17 +90,23 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
 
 
 def _decoding(file: SourceFile, payload: Payload) -> Iterator[Finding]:
-    skipped = file.from_cvo and payload.release.has("template-error-skips-file")
+    skipped = file.origin.is_cvos_own and payload.release.has("template-error-skips-file")
     for kind, message, line, column in file.decoded.problems:
         at = Position(file, line, column)
         if kind == "bad-template" and skipped:
             yield Finding(at, message, code="skipped-template", effect="the CVO skips the file")
         elif kind in ("refused", "bad-template"):
-            effect = NOT_BUILT if file.name == IMAGE_REFERENCES and file.in_repo else REJECTED
-            yield Finding(at, message, code="syntax", effect=effect)
+            yield Finding(at, message, code="syntax", effect=_effect(file))
         elif kind != "lost":
             code = "unsupported-template" if kind == "unknown" else "unreadable"
-            yield Finding(at, message, code=code, effect="the objects in this file were not checked")
+            part = "a part of this file was" if file.decoded.documents else "the objects in this file were"
+            yield Finding(at, message, code=code, effect=f"{part} not checked")
+
+
+def _effect(file: SourceFile) -> str:
+    if file.origin.is_operand:
+        return "the operator will fail when it reads the file"
+    return NOT_BUILT if file.name == IMAGE_REFERENCES and file.origin.is_source else REJECTED
 
 
 def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
@@ -88,7 +115,7 @@ def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
         yield from (finding._replace(code="image-references") for finding in _image_references(ImageReferences(first)))
     elif file.name == RELEASE_METADATA:
         yield from (finding._replace(code="release-metadata") for finding in _release_metadata(first, payload))
-    elif file.in_repo and not file.from_cvo:
+    elif file.origin.is_source and not file.origin.is_cvos_own:
         if first.body is None or EMPTY_FIRST_DOCUMENT.match(file.data):
             yield Finding(
                 Position(file),
@@ -104,25 +131,29 @@ def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
 
 
 def _image_references(references: ImageReferences) -> Iterator[Finding]:
-    root, in_repo = references.source.at(), references.source.file.in_repo
+    root, in_repo = references.source.at(), references.source.file.origin.is_source
     effect = NOT_BUILT if in_repo else REJECTED
     for key, wanted in (("kind", "ImageStream"), ("apiVersion", "image.openshift.io/v1")):
-        if (field := folded(root, key.lower())).value != wanted:
+        field = in_any_case(root, key.lower())
+        if field.value != wanted:
             yield Finding(field, f"image-references needs {key}: {wanted}", effect=effect)
-    tags = folded(root, "spec", "tags")
+    tags = in_any_case(root, "spec", "tags")
     shapes = [
-        (folded(root, "spec"), dict),
+        (in_any_case(root, "spec"), dict),
         (tags, list),
-        *((f, dict) for tag in tags for f in (tag, folded(tag, "from"))),
+        *((f, dict) for tag in tags for f in (tag, in_any_case(tag, "from"))),
     ]
     for field, shape in shapes:
         if field.value is not None and not isinstance(field.value, shape):
             yield Finding(field, f"{field} must be a {'list' if shape is list else 'mapping'}", effect=effect)
+    if not in_repo:
+        return
     owners: dict[str, str] = {}
-    for name, pull_spec, at in references.tags if in_repo else ():
+    for name, pull_spec, at in references.tags:
+        other = owners.setdefault(pull_spec, name)
         if not pull_spec:
             yield Finding(at, f'the tag "{name}" has no from.name', effect=effect, fingerprint=name)
-        elif (other := owners.setdefault(pull_spec, name)) != name:
+        elif other != name:
             yield Finding(
                 at, f'the tags "{other}" and "{name}" have the same from.name', effect=effect, fingerprint=name
             )
@@ -138,9 +169,11 @@ def _release_metadata(metadata: Document, payload: Payload) -> Iterator[Finding]
         yield Finding(metadata["kind"], 'release-metadata needs "kind": "cincinnati-metadata-v0"', effect=REJECTED)
     elif not SEMVER.fullmatch(version.text):
         yield Finding(version, "the version in release-metadata is not a semantic version", effect=REJECTED)
-    elif references and (name := folded(references.source.at(), "metadata", "name")).text != version.text:
-        message = f'image-references is named "{name.text}", but the release is "{version.text}"'
-        yield Finding(name, message, related=[Related(version, "the release's version")], effect=REJECTED)
+    elif references:
+        name = in_any_case(references.source.at(), "metadata", "name")
+        if name.text != version.text:
+            message = f'image-references is named "{name.text}", but the release is "{version.text}"'
+            yield Finding(name, message, related=[Related(version, "the release's version")], effect=REJECTED)
     architecture = metadata["metadata"]["release.openshift.io/architecture"]
     if architecture.value not in (None, "multi") and payload.release.has("architecture-must-be-multi"):
         yield Finding(architecture, 'the only architecture that release-metadata may name is "multi"', effect=REJECTED)

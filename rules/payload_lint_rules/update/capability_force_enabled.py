@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Condition, Finding, Payload, Related, keys, rule
-from payload_lint.model.update.successions import solver_before, successions
-from payload_lint.util.wording import quoted
+from payload_lint import Code, Condition, Finding, Payload, Related, keys, quoted, rule
+from payload_lint.model.cvo import Start
+from payload_lint.model.update.successions import successions
 
 CODES = {
     "gained": Code("The object shipped without the capability."),
 }
 
 
-@rule("capability-force-enabled", "warning", requires="previous", codes=CODES)
+@rule("capability-force-enabled", "warning", requires="previous", codes=CODES, origins=("payload", "index"))
 def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
     """An existing object that gains a capability which clusters could already turn off.
 
@@ -33,26 +33,31 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
        annotations: {capability.openshift.io/name: Console}
     ```
     """
-    optional = _optional_before(payload)
-    for old, new, cluster in successions(payload, payload.checked):
-        gained = (new.condition.capabilities - old.condition.capabilities) & optional
+    gated = [manifest for manifest in payload.checked if manifest.condition.capabilities]
+    for old, new, cluster, start in successions(payload, gated):
+        added = new.condition.capabilities - old.condition.capabilities
+        gained = added and added & _optional_in(start, payload)
+        if not gained:
+            continue
         setting = Condition(new.condition.profiles, frozenset([cluster.feature_set]))
-        without = [Condition(capabilities=gained)]
-        if gained and (witness := solver_before(payload).find_cluster([old.condition, setting], without)):
+        witness = start.payload.solver.find_cluster([old.condition, setting], [Condition(capabilities=gained)])
+        if witness:
             yield Finding(
                 new.annotation(keys.CAPABILITY),
                 f"{new} gains the capability {quoted(gained - witness.capabilities)}",
+                evidence="index" if old.origin.is_index else "files",
                 related=[Related(old.metadata["annotations"], "shipped without it")],
                 witness=witness,
+                start=start.name,
                 effect="updating will turn the capability on, for good, on clusters that had opted out",
                 remedy="give the object a new name, and the old name a tombstone without the capability",
             )
 
 
-def _optional_before(payload: Payload) -> set[str]:
-    """The capabilities of the previous release; and if we cannot tell which that is, those its manifests use."""
-    if not payload.previous:
-        return set()
-    before, same_minor = payload.previous
-    release = payload.release.previous if same_minor is None else before.release
-    return {*(release.capabilities if release else ()), *(c for m in before.live for c in m.condition.capabilities)}
+def _optional_in(start: Start[Payload], payload: Payload) -> set[str]:
+    """The capabilities of a start's release, and those that its manifests use."""
+    optional = {name for manifest in start.payload.live for name in manifest.condition.capabilities}
+    release = payload.release.previous if start.same_minor is None else start.payload.release
+    if release:
+        optional.update(release.capabilities)
+    return optional

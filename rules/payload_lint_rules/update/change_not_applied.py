@@ -1,14 +1,29 @@
 """The rule `change-not-applied`."""
 
+import json
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from payload_lint import Code, Finding, Payload, Related, rule
-from payload_lint.model.update.leftovers import leftovers
-from payload_lint.model.update.outcome import outcomes
+from payload_lint.model.manifest.manifest import WEBHOOKS
+from payload_lint.model.payload import once_per_payload
+from payload_lint.model.schema.keywords import describe
+from payload_lint.model.update.leftovers import Leftover, leftovers
+from payload_lint.model.update.results import update_results
+from payload_lint.util.wording import shortened
 
 CODES = {
     "not-merged": Code("The CVO's merge of a kind that it knows leaves the change out."),
     "not-written": Code("For any other kind, the CVO sees no reason to write, or keeps a dropped key."),
+}
+KEY_NOUNS = {
+    "labels": "the label",
+    "annotations": "the annotation",
+    "template.labels": "the pod label",
+    "template.annotations": "the pod annotation",
+    "nodeSelector": "the node selector",
+    "securityContext": "the securityContext field",
+    "tags": "the tag",
 }
 
 
@@ -19,7 +34,7 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
     Fresh and updated clusters then differ. For common kinds the CVO merges a fixed list of fields. It removes no
     label, annotation, ConfigMap key, toleration or node selector, puts a new init container last, and never updates
     fields such as `imagePullPolicy` or a startup probe. For other kinds it writes nothing if only the metadata differs
-    from what is stored.
+    from what is stored. A label or an annotation that stays, and that nothing reads, is a note.
 
     ```diff
      # previous/00_namespace.yaml
@@ -37,19 +52,73 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
     ```
     """
     reported = set()
-    for outcome in (outcome for outcome in outcomes(payload) if not outcome.frozen and not outcome.refused):
-        new, typed = outcome.new, outcome.plan is not None
-        for was, now, change in leftovers(outcome, payload.release):
-            if (new, change) not in reported:
-                reported.add((new, change))
-                yield Finding(
-                    now,
-                    f"{new} {change}, but not on clusters that update",
-                    code="not-merged" if typed else "not-written",
-                    evidence="files" if typed or outcome.form.schema else "guess",
-                    related=[Related(was, "in the previous release")],
-                    effect="updated clusters will keep the old state, and fresh ones will get the new",
-                    remedy="set a harmless value in place of removing it, or replace the object under a new name",
-                    fingerprint=change,
-                    cause=f"{new.file.component} " + change.partition(' of "')[0],
-                )
+    for succession, result in update_results(payload):
+        if succession.old.origin.is_index or result.frozen or result.refused:
+            continue
+        new, typed = result.new, result.plan is not None
+        for left in leftovers(result, payload.release):
+            fingerprint = _fingerprint(left)
+            if (new, fingerprint) in reported:
+                continue
+            reported.add((new, fingerprint))
+            subject = left.field if left.sort == "field" else fingerprint  # whichever container it is in
+            yield Finding(
+                left.now,
+                f"{new} {_in_words(left)}, but not on clusters that update",
+                code="not-merged" if typed else "not-written",
+                severity="note" if typed and _has_no_effect(left, payload) else None,
+                evidence="files" if typed or result.form.schema else "guess",
+                related=[Related(left.was, "in the previous release")],
+                start=succession.start.name,
+                effect="updated clusters will keep the old state, and fresh ones will get the new",
+                remedy="set a harmless value in place of removing it, or replace the object under a new name",
+                fingerprint=fingerprint,
+                cause=f"{new.file.component} {subject}",
+            )
+
+
+def _has_no_effect(left: Leftover, payload: Payload) -> bool:
+    """Whether it is a label or an annotation that neither the platform nor a selector of the payload reads."""
+    if left.sort != "key" or not left.field.endswith(("labels", "annotations")):
+        return False
+    key = str(left.item)
+    if any(fnmatchcase(key, pattern) for pattern in payload.release.names("update/read_keys")):
+        return False
+    return left.field.endswith("annotations") or key not in _selected_keys(payload)
+
+
+@once_per_payload
+def _selected_keys(payload: Payload) -> set[object]:
+    selecting = payload.of_kind(
+        "Service", "ServiceMonitor", "PodMonitor", "NetworkPolicy", "PodDisruptionBudget", *WEBHOOKS
+    )
+    fields = (at for manifest in selecting for at in manifest.at().strings() if "elector" in str(at))
+    return {word for at in fields for word in (at.path[-1], at.text)}
+
+
+def _fingerprint(left: Leftover) -> str:
+    if isinstance(left.item, dict | list):
+        return left.field
+    if left.sort == "item":
+        return f"{left.field} {shortened(json.dumps(left.item, ensure_ascii=False), 60)}"
+    return f"{left.field} {left.item}".strip()
+
+
+def _in_words(left: Leftover) -> str:
+    verb = "drops" if left.is_dropped else "changes"
+    if left.sort == "alias":
+        return "changes its account through serviceAccount"
+    if left.sort == "order":
+        return "changes the order of its init containers"
+    if left.sort == "item":
+        return f"drops {describe(left.item)} from {left.field}"
+    if left.field == "tolerations":
+        return f'drops or edits its toleration of "{left.item or "every taint"}"'
+    if left.sort == "key":
+        # The CVO's merge has no way to set a container's group, so there dropping it is not what fails.
+        if (left.field, left.item) == ("securityContext", "runAsGroup"):
+            verb = "changes"
+        return f'{verb} {KEY_NOUNS.get(left.field, "the key")} "{left.item}"'
+    if left.item:
+        return f'{verb} {left.field} of "{left.item}"'
+    return f"{verb} {left.field}"

@@ -1,30 +1,41 @@
 """The rule `immutable-field`."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from payload_lint import Cluster, Code, Field, Finding, Manifest, Payload, Related, evidence_from, rule
+from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, evidence_from, quoted, rule
+from payload_lint.model.manifest.field import Document
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
-from payload_lint.model.manifest.manifest import CRD
-from payload_lint.model.update.outcome import Outcome, outcomes
-from payload_lint.model.update.successions import successions, surely_updates
-from payload_lint.util.wording import quoted
+from payload_lint.model.update.immutable import changed_immutable_fields, entries_for
+from payload_lint.model.update.results import update_results
+from payload_lint.model.update.stored import StoredForm
+from payload_lint.model.update.successions import (
+    Succession,
+    deleted_first,
+    evidence_of_update,
+)
+from payload_lint.read.yaml.documents import KeyPath
 
+REFUSED = "the API server will refuse the change, and the CVO will retry for ever"
 CODES = {
     "changed": Code("An immutable field differs.", blocks="updates"),
     "stored-version": Code("A CRD drops the version that its objects are stored in.", blocks="updates"),
     "former-version": Code("A CRD drops a version in which long-lived clusters may have stored objects.", "warning"),
-    "release-image": Code("A Job holds an image or the version, which oc changes in every release.", blocks="updates"),
+    "release-image": Code(
+        "The field holds an image or the version, which oc changes in every release.", blocks="updates"
+    ),
 }
 
 
-@rule("immutable-field", "error", requires="previous", codes=CODES)
+@rule("immutable-field", "error", codes=CODES, origins=("payload", "index"))
 def immutable_field(payload: Payload) -> Iterator[Finding]:
     """A change to a field that cannot change.
 
     The CVO never deletes and recreates. It sends the update, the API server refuses it, and the cluster's update is
     stuck, though fresh installs work. This covers selectors, `roleRef`, a Job's template, a CRD's scope and stored
-    versions, a Secret's type, the data of an immutable ConfigMap, and a field that a CRD freezes with
-    `self == oldSelf`, among others. Only a change that the CVO's merge passes on counts.
+    versions, a Secret's type, the data of an immutable ConfigMap, and whatever a CRD's rules
+    refuse when they compare `self` with `oldSelf`, among others. Only a change that the CVO's merge passes on counts,
+    and none does where a tombstone deletes the object first.
 
     ```diff
      # previous/01_priority.yaml
@@ -40,61 +51,96 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
      value: 2000
     ```
     """
-    for outcome in outcomes(payload):
-        for path in outcome.frozen[:1]:
-            at = outcome.new.at(*path)
-            yield _refused(
-                outcome.old, outcome.new, at, f"changes {at}, which is immutable", "changed", outcome.witness, payload
-            )
-        if outcome.new.is_a(CRD) and not outcome.frozen:
-            yield from _dropped_versions(outcome, payload)
-    jobs = (job for job in payload.of_kind("Job") if not job.create_only and job.file.in_repo)
-    frozen = {outcome.new for outcome in outcomes(payload) if outcome.frozen}
-    for old, job, witness in successions(payload, (job for job in jobs if job not in frozen)):
-        if (filled := _filled_in(job, payload)) is not None:
-            change = "gets a new image or version in every release, and a Job's template is immutable"
-            yield _refused(old, job, filled, change, "release-image", witness, payload)._replace(
-                remedy="make it create-only, or put the release's version in its name"
-            )
+    frozen = set()
+    for succession, result in update_results(payload):
+        if result.frozen:
+            frozen.add(succession.new)
+            path, fault = next(iter(result.frozen.items()))
+            at = succession.new.at(*path)
+            yield _refused(succession, at, f"changes {str(at) or 'its content'}, which {fault}", "changed", payload)
+        elif succession.new.is_a(CRD):
+            yield from _dropped_versions(succession, payload)
+    for manifest in payload.live:
+        if manifest.origin.is_source and not manifest.create_only and manifest not in frozen:
+            yield from _changed_by_every_release(manifest, payload)
 
 
-def _refused(
-    old: Manifest, new: Manifest, at: Field, change: str, code: str, witness: Cluster | None, payload: Payload
-) -> Finding:
-    """A Job that the cluster cleans up is created afresh, so its template is refused only for a while."""
-    passing = old.is_a("Job") and old["spec"]["ttlSecondsAfterFinished"].value is not None
-    sure = witness is not None and surely_updates(witness, payload) and not passing
+def _refused(succession: Succession, at: Field, change: str, code: str, payload: Payload) -> Finding:
+    old, new, witness, start = succession
     return Finding(
         at,
         f"{new} {change}",
         code=code,
-        evidence=evidence_from(new) if sure else "guess",
+        evidence="guess" if _is_cleaned_up(old) else evidence_of_update(succession, payload.release),
         related=[Related(old.at(*at.path), "in the previous release")],
         witness=witness,
-        effect="the API server will refuse the change, and the update will never finish",
+        start=start.name,
+        effect=REFUSED,
         remedy="give the object a new name, and the old name a tombstone",
     )
 
 
-def _dropped_versions(outcome: Outcome, payload: Payload) -> Iterator[Finding]:
+def _is_cleaned_up(manifest: Manifest) -> bool:
+    """A Job that the cluster cleans up is created afresh, so its template is refused only for a while."""
+    return manifest.is_a("Job") and manifest["spec"]["ttlSecondsAfterFinished"].value is not None
+
+
+def _dropped_versions(succession: Succession, payload: Payload) -> Iterator[Finding]:
     """A cluster lists every version that was ever the stored one, until someone migrates it and edits the status."""
-    old, at = outcome.old, outcome.new["spec"]["versions"]
+    at = succession.new["spec"]["versions"]
     kept = {version["name"].text for version in at}
-    gone = [version for version in old["spec"]["versions"] if version["name"].text not in kept]
+    gone = [version for version in succession.old["spec"]["versions"] if version["name"].text not in kept]
+    stored = [version["name"].text for version in gone if version["storage"]]
     remedy = "keep the version, with served: false, until it is out of every cluster's status.storedVersions"
-    if stored := [version["name"].text for version in gone if version["storage"]]:
+    if stored:
         change = f"drops the version {quoted(stored)}, in which its objects are stored"
-        yield _refused(old, outcome.new, at, change, "stored-version", outcome.witness, payload)._replace(remedy=remedy)
+        yield _refused(succession, at, change, "stored-version", payload)._replace(remedy=remedy)
     elif gone:
         change = f"drops the version {quoted(v['name'].text for v in gone)}, in which old clusters may have stored it"
-        finding = _refused(old, outcome.new, at, change, "former-version", outcome.witness, payload)
-        yield finding._replace(evidence="guess", remedy=remedy)
+        yield _refused(succession, at, change, "former-version", payload)._replace(evidence="guess", remedy=remedy)
 
 
-def _filled_in(job: Manifest, payload: Payload) -> Field | None:
-    """A place in a Job's template where oc writes an image or the version."""
+def _changed_by_every_release(manifest: Manifest, payload: Payload) -> Iterator[Finding]:
+    """Even a patch update changes what oc fills in, so this needs no previous release, and no feature set is safe."""
+    at = _filled_in(manifest, payload)
+    if at is None or VERSION_PLACEHOLDER in manifest.name:
+        return
+    witness = payload.solver.find_cluster([manifest.condition], deleted_first(manifest, payload))
+    if not witness:
+        return
+    message = f"{manifest} gets a new image or version in every release, and {at} is immutable"
+    remedy = "take it out of the field"
+    if manifest.is_a("Job"):
+        remedy = "make it create-only, or put the release's version in its name"
+    yield Finding(
+        at,
+        message,
+        code="release-image",
+        evidence="guess" if _is_cleaned_up(manifest) else evidence_from(manifest),
+        witness=witness,
+        effect=REFUSED,
+        remedy=remedy,
+    )
+
+
+def _filled_in(manifest: Manifest, payload: Payload) -> Field | None:
+    """A place where oc writes an image or the version, and where the server would refuse another."""
     images = payload.image_references(in_repo=True)
-    if VERSION_PLACEHOLDER in job.name:
+    form = StoredForm(manifest, payload)
+    if not form.crd and not entries_for(manifest, payload.release):
         return None
-    settings = (at for container in job.containers for at in container.strings())
-    return next((at for at in settings if VERSION_PLACEHOLDER in at.text or (images and images.covers(at.text))), None)
+    for at in manifest.at().strings():
+        if VERSION_PLACEHOLDER in at.text or (images and images.covers(at.text)):
+            bodies = (manifest.body, _with_text(manifest.body, at.path, f"{at.text}1"))
+            before, after = (Document(manifest.file, 0, form.stored(body)) for body in bodies)
+            if any(changed_immutable_fields(manifest, before, after, form.crd, payload.release)):
+                return at
+    return None
+
+
+def _with_text(value: Any, path: KeyPath, text: str) -> Any:
+    if not path:
+        return text
+    changed = value.copy()
+    changed[path[0]] = _with_text(value[path[0]], path[1:], text)
+    return changed

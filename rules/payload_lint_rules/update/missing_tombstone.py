@@ -2,29 +2,33 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, keys, rule
+from payload_lint import CRD, Cluster, Code, Finding, Identity, Manifest, Payload, Related, grouped, keys, rule
+from payload_lint.model.cvo import Start
 from payload_lint.model.guesses import may_be_unread
-from payload_lint.model.manifest.manifest import CRD, identify
+from payload_lint.model.manifest.evidence import evidence_from
+from payload_lint.model.manifest.manifest import identify, run_level
 from payload_lint.model.update.effects import goes_with
-from payload_lint.model.update.successions import deployed, surely_updates, updating_cluster
-from payload_lint.util.grouping import grouped
+from payload_lint.model.update.successions import deployed, deployed_variants, surely_updates, updating_cluster
 from payload_lint_rules.update.tombstones import tombstone_fix
 
 CODES = {
     "dropped": Code("Clusters that update keep the object."),
     "narrowed": Code("It still ships, but no longer to some clusters that have it."),
+    "create-only": Code("It was create-only, and so may be an administrator's by now.", "note"),
     "preview-only": Code("Only preview clusters had it, and this may not be a patch update.", "note"),
 }
 
 
-@rule("missing-tombstone", "warning", requires="previous", codes=CODES)
+@rule("missing-tombstone", "warning", requires="previous", codes=CODES, origins=("payload", "index"))
 def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     """An object that was dropped, renamed or narrowed to fewer clusters, with no tombstone.
 
     The CVO prunes nothing, so updated clusters keep the object for ever, unmanaged: an old binding keeps granting, an
     old alert keeps firing. Objects that a deleted Namespace or CRD takes with it are skipped; so, across minor
     releases, are those that only feature sets which cannot update had (a note, if the previous release is not
-    known). If an operator takes the object over, ignore the finding with that reason.
+    known). If an operator takes the object over, ignore the finding with that reason. Against an index, only a run
+    that seems to have all of the component's files is judged, and CRDs are not, as they are often vendored. A narrowing
+    that only hosted clusters see is a note.
 
     ```diff
      # previous/01_role.yaml
@@ -46,78 +50,140 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. Updates then delete the object, which something outside the payload may still use.
     An old operator's tombstone goes before its replacement and its ClusterOperator; all others go last.
     """
-    if not payload.previous:
-        return
-    before = payload.previous.payload
-    linted = next((file.component for file in payload.files if file.in_repo), None)
-    # The index may be older than the change, so its word that this component ships an object counts for nothing.
-    trusted = (m for m in payload.with_index if not m.indexed or m.file.component != linted or before.complete)
-    present = {payload.kinds.stored_identity(manifest) for manifest in (*trusted, *payload.manifests)}
-    orphans = [
-        old
-        for old in deployed(payload)
-        if payload.kinds.stored_identity(old) not in present
-        and linted in (None, old.file.component)
-        and (witness := payload.find_cluster(old))
-        and (surely_updates(witness, payload) or payload.previous.same_minor is None)
-        and not _taken_care_of(old, payload)
-    ]
-    for identity, variants in grouped(orphans, payload.kinds.stored_identity).items():
-        certain = any(surely_updates(witness, payload) for old in variants if (witness := payload.find_cluster(old)))
-        yield Finding(
-            variants[0].title,
-            f"{identity.qualified} no longer ships, and has no tombstone",
-            code="dropped" if certain else "preview-only",
-            effect="updated clusters keep it, unmanaged"
-            if certain
-            else "preview clusters keep it, if this is a patch update",
-            remedy=_advice(variants[0], payload),
-            fix=tombstone_fix(variants, orphans, payload),
-            cause=_cause(variants[0]),
-        )
-    yield from _narrowed(payload)
+    starts = sorted(payload.cvo.starts, key=lambda start: start.source == "index")  # files say more than an index
+    orphans = [(old, start) for start in starts for old in _orphans(start, payload)]
+    for found in grouped(orphans, lambda orphan: payload.kinds.stored_identity(orphan[0])).values():
+        start = found[0][1]
+        variants = [old for old, other in found if other is start]
+        yield _dropped(variants, [old for old, _ in orphans], start, payload)
+    for start in starts:
+        yield from _narrowed(start, payload)
 
 
-def _narrowed(payload: Payload) -> Iterator[Finding]:
-    """A cluster that lacks a newly required capability has it turned on, and so still gets the object."""
-    now = grouped(payload.checked, payload.kinds.stored_identity)
-    for identity, olds in grouped(deployed(payload), payload.kinds.stored_identity).items():
-        variants = now.get(identity, [])
-        if (
-            not variants
-            or any(variant.excluded_by_mistake for variant in variants)
-            or _is_clusters_own(olds[0], payload)
-        ):
+def _dropped(variants: list[Manifest], orphans: list[Manifest], start: Start[Payload], payload: Payload) -> Finding:
+    old = variants[0]
+    finding = Finding(
+        old.title,
+        f"{payload.kinds.stored_identity(old).qualified} no longer ships, and has no tombstone",
+        code="dropped",
+        start=start.name,
+        effect="updated clusters keep it, unmanaged",
+        remedy=_advice(old, payload),
+        cause=_cause(old),
+    )
+    if not any(_surely_kept(variant, start, payload) for variant in variants):
+        finding = finding._replace(code="preview-only", effect="preview clusters keep it, if this is a patch update")
+    if old.create_only:
+        return finding._replace(code="create-only", evidence=evidence_from(old))
+    if old.origin.is_index:
+        return finding._replace(evidence="index")
+    return finding._replace(fix=tombstone_fix(variants, orphans, start.payload, payload))
+
+
+def _orphans(start: Start[Payload], payload: Payload) -> Iterator[Manifest]:
+    """The old manifests of the objects that no longer ship, and that updated clusters may keep."""
+    present = _present(start, payload)
+    for identity, variants in deployed(start.payload).items():
+        if identity in present or payload.kinds.stored_identity(variants[0]) in present:
             continue
-        covering = [
-            *variants,
-            *_taken_with(olds[0], payload),
-            *(m for m in payload.variants.get(identity, []) if m.indexed),
-        ]
-        reached = [manifest.condition.without_capabilities for manifest in covering]
-        for old in (
-            old for old in olds if old.condition.without_capabilities not in reached or old.condition.gates_off
-        ):
-            if (witness := updating_cluster(payload, old, excluding=reached)) and surely_updates(witness, payload):
-                yield Finding(
-                    variants[0].metadata["annotations"],
-                    f"{identity.qualified} no longer ships to some clusters that have it, and has no tombstone there",
-                    code="narrowed",
-                    related=[Related(old.metadata["annotations"], "in the previous release")],
-                    witness=witness,
-                    effect="those clusters will keep it, unmanaged",
-                    remedy=_advice(old, payload, " for those clusters"),
-                    fingerprint="narrowed",
-                    cause=_cause(old) and f"{_cause(old)} {witness.profile} {witness.feature_set}",
-                )
-                break
+        for old in variants:
+            may_be_kept = start.same_minor is None and payload.find_cluster(old)
+            is_kept = may_be_kept or _surely_kept(old, start, payload)
+            if is_kept and _would_be_shown(old, start, payload) and not _taken_care_of(old, payload):
+                yield old
+
+
+def _present(start: Start[Payload], payload: Payload) -> set[Identity]:
+    """What ships now. The index may be older than the change, so it cannot vouch for the linted component."""
+    linted = _linted_component(payload)
+    manifests = [*payload.manifests]
+    for manifest in payload.with_index:
+        is_own = manifest.file.component == linted
+        may_be_vendored = manifest.is_a(CRD) and start.source != "named"  # by a Dockerfile that this run did not read
+        if not is_own or may_be_vendored or start.payload.is_full_payload:
+            manifests.append(manifest)
+    return {payload.kinds.stored_identity(manifest) for manifest in manifests}
+
+
+def _linted_component(payload: Payload) -> str | None:
+    return next((file.component for file in payload.files if file.origin.is_source), None)
+
+
+def _would_be_shown(old: Manifest, start: Start[Payload], payload: Payload) -> bool:
+    """Whether the linted files would have the object if it still shipped.
+
+    An index does not say which directory a file came from. Only its run level and name hint at that.
+    """
+    if start.source != "index":
+        return _linted_component(payload) in (None, old.file.component)
+    nodes = {run_level(file.name) for file in payload.files if file.origin.is_source}
+    return payload.has_all_component_files and not old.is_a(CRD) and run_level(old.file.name) in nodes
+
+
+def _surely_kept(old: Manifest, start: Start[Payload], payload: Payload) -> bool:
+    witness = payload.find_cluster(old)
+    return witness is not None and surely_updates(witness, start, payload.release)
+
+
+def _narrowed(start: Start[Payload], payload: Payload) -> Iterator[Finding]:
+    for identity, variants in grouped(payload.checked, payload.kinds.stored_identity).items():
+        if any(variant.excluded_by_mistake for variant in variants):
+            continue
+        olds = deployed_variants(start, variants[0], payload)
+        left = olds and _left_behind(olds, variants, start, payload)
+        if not left:
+            continue
+        old, witness = left
+        is_apart = not any(payload.find_cluster(old, variant) for variant in variants)
+        is_fixable = is_apart and not old.create_only and not old.origin.is_index
+        yield Finding(
+            variants[0].metadata["annotations"],
+            f"{identity.qualified} no longer ships to some clusters that have it, and has no tombstone there",
+            code="narrowed",
+            severity="note" if old.create_only or payload.release.is_hosted(witness.profile) else None,
+            evidence="index" if old.origin.is_index else "files",
+            related=[Related(old.metadata["annotations"], "in the previous release")],
+            witness=witness,
+            start=start.name,
+            effect="those clusters will keep it, unmanaged",
+            remedy=_advice(old, payload, " for those clusters"),
+            fix=tombstone_fix([old], [old], start.payload, payload) if is_fixable else None,
+            fingerprint="narrowed",
+            cause=_cause(old) and f"{_cause(old)} {witness.profile} {witness.feature_set}",
+        )
+
+
+def _left_behind(
+    olds: list[Manifest], variants: list[Manifest], start: Start[Payload], payload: Payload
+) -> tuple[Manifest, Cluster] | None:
+    """An old manifest, and a cluster that has it and gets no new one.
+
+    A cluster that lacks a newly required capability has it turned on, and so still gets the object.
+    """
+    if payload.providers.cluster_has(olds[0].identity):
+        return None
+    if start.source == "index" and not (payload.has_all_component_files and not olds[0].is_a(CRD)):
+        return None  # a variant may be in a file that was not shown
+    reached = [m.condition.without_capabilities for m in (*variants, *_taken_with(olds[0], payload))]
+    for old in olds:
+        if old.condition.without_capabilities in reached and not old.condition.gates_off:
+            continue
+        witness = updating_cluster(payload, start, old, excluding=reached)
+        if witness and surely_updates(witness, start, payload.release):
+            return old, witness
+    return None
 
 
 def _advice(old: Manifest, payload: Payload, where: str = "") -> str:
     if old.is_a("ClusterOperator"):
         return "have its operator delete it"
+    if old.create_only:
+        return "leave it: the CVO never managed it, and a tombstone would delete what an administrator has set"
+    advice = f'ship it{where} with {keys.DELETE}: "true"'
     loss = goes_with(old)
-    return f'ship it{where} with {keys.DELETE}: "true"' + (f"; that also deletes {loss}" if loss else "")
+    if loss:
+        advice += f"; that also deletes {loss}"
+    return advice
 
 
 def _cause(old: Manifest) -> str:
@@ -126,14 +192,11 @@ def _cause(old: Manifest) -> str:
 
 
 def _taken_care_of(old: Manifest, payload: Payload) -> bool:
-    return bool(_taken_with(old, payload)) or _is_clusters_own(old, payload) or may_be_unread(payload, old.identity)
+    is_clusters_own = payload.providers.cluster_has(old.identity)
+    return is_clusters_own or bool(_taken_with(old, payload)) or may_be_unread(payload, old.identity)
 
 
 def _taken_with(old: Manifest, payload: Payload) -> list[Manifest]:
     """The tombstones of its Namespace and of its CRD."""
     providers = payload.providers
     return providers.tombstones(identify("Namespace", "", old.namespace)) + providers.tombstones(old.identity.api)
-
-
-def _is_clusters_own(old: Manifest, payload: Payload) -> bool:
-    return any(provider.manifest is None for provider in payload.providers.of(old.identity))

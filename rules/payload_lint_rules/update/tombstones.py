@@ -1,74 +1,97 @@
 """Writes the tombstone of an object that no longer ships, and picks its file."""
 
 import os
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
+from typing import Any
 
-from payload_lint import AddDocument, Fix, Manifest, Payload, keys
-from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, run_level
+from payload_lint import BINDINGS, CRD, ROLES, WORKLOADS, AddDocument, Field, Fix, Manifest, Payload, keys
+from payload_lint.model.manifest.manifest import run_level
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.needs.providers import defines
+from payload_lint.model.schema.kinds import Kind
 from payload_lint.model.update.effects import goes_with
-from payload_lint.model.workloads.operators import operators_of, statuses
+from payload_lint.model.workloads.operators import cluster_operators_by_deployment, operators_of
 
 # What relies on something goes before it. Kinds that are not listed go first.
 DELETION_ORDER = (*WORKLOADS, "Service", "ConfigMap", "Secret", *BINDINGS, *ROLES, "ServiceAccount", CRD, "Namespace")
 SELECTORS = (keys.INCLUDE, keys.EXCLUDE, keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE)
 
 
-def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> Fix | None:
-    """`variants` are the old manifests of the object, and `orphans` all that have been dropped."""
+def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], before: Payload, payload: Payload) -> Fix | None:
+    """`variants` are the manifests that the object had `before`, and `orphans` all that have been dropped."""
     old, kind = variants[0], payload.kinds.of(variants[0])
-    own = [manifest for manifest in payload.checked if manifest.file.in_repo]
-    loses_kind = any(crd.is_a(CRD) and defines(crd, old.identity.api) for crd in orphans)
-    in_use = any(target in payload.needed_by for target in provided_by(old))
-    alike = len({variant.condition._replace(profiles=None) for variant in variants}) == 1
-    references = payload.image_references(in_repo=True)
-    beside = own[-1].title if own else references.source.at() if references else None
-    if beside is None or not kind or loses_kind or in_use or not alike or old.is_a("ClusterOperator"):
+    if not kind or not _can_be_deleted(variants, orphans, payload):
         return None
-    annotations = {
-        key: value for variant in variants for key, value in variant.annotations.items() if key.startswith(SELECTORS)
-    }
-    identity = payload.kinds.stored_identity(old)
-    served = old.version in kind.versions and not payload.release.has_removed(old.api_version, old.kind)
-    body = {
-        "apiVersion": old.api_version
-        if served
-        else f"{old.group}/{min(kind.versions, key=len, default='v1')}".lstrip("/"),
-        "kind": old.kind,
-        "metadata": {
-            "name": old.name,
-            **({"namespace": identity.namespace} if identity.namespace else {}),
-            "annotations": annotations | {keys.DELETE: "true"},
-        },
-    }
-    beside = next((manifest.title for manifest in reversed(own) if manifest.is_a(*WORKLOADS)), beside)
+    place = _place(old, orphans, before, payload)
+    if not place:
+        return None
+    beside, name = place
     rank = DELETION_ORDER.index(old.kind) if old.is_a(*DELETION_ORDER) else -1
-    # What a removed component leaves behind, such as a vendored CRD, says nothing about where its own files went.
-    stays = any(not manifest.is_a(CRD) for manifest in own)
-    name: str | None = _late_name((beside.source if stays else orphans[-1]).file.path, payload)
-    if successors := _successors(old, payload):
-        first = min(successors, key=lambda manifest: manifest.order)
-        beside, name = first.title, _early_name(first, payload)
-    if not name:
-        return None
-    edit = AddDocument(beside, name, body, (rank, -old.order))
+    edit = AddDocument(beside, name, _body(variants, kind, payload), (rank, -old.order))
     loss = goes_with(old) or "something outside the payload may still use it"
     return Fix([edit], f"updates will delete the object, and {loss}")
 
 
-def _successors(old: Manifest, payload: Payload) -> list[Manifest]:
+def _can_be_deleted(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> bool:
+    """Whether one tombstone would work for all the variants, and take nothing that is still needed."""
+    old = variants[0]
+    loses_kind = any(crd.is_a(CRD) and defines(crd, old.identity.api) for crd in orphans)
+    in_use = any(target in payload.needed_by for target in provided_by(old))
+    alike = len({variant.condition._replace(profiles=None) for variant in variants}) == 1
+    return alike and not (loses_kind or in_use or old.is_a("ClusterOperator"))
+
+
+def _body(variants: list[Manifest], kind: Kind, payload: Payload) -> dict[str, Any]:
+    old = variants[0]
+    api_version = old.api_version
+    if old.version not in kind.versions or payload.release.has_removed(old.api_version, old.kind):
+        api_version = f"{old.group}/{min(kind.versions, key=len, default='v1')}".lstrip("/")
+    metadata: dict[str, Any] = {"name": old.name}
+    if kind.namespaced and old.namespace:
+        metadata["namespace"] = old.namespace
+    selectors = {k: v for variant in variants for k, v in variant.annotations.items() if k.startswith(SELECTORS)}
+    metadata["annotations"] = selectors | {keys.DELETE: "true"}
+    return {"apiVersion": api_version, "kind": old.kind, "metadata": metadata}
+
+
+def _place(old: Manifest, orphans: list[Manifest], before: Payload, payload: Payload) -> tuple[Field, str] | None:
+    """Something beside which the tombstone's file goes, and the name of that file."""
+    successors = _successors(old, before, payload)
+    if successors:
+        first = min(successors, key=lambda manifest: manifest.order)
+        name = _early_name(first, payload)
+        return (first.title, name) if name else None
+    own = [manifest for manifest in payload.checked if manifest.origin.is_source]
+    workloads = [manifest for manifest in own if manifest.is_a(*WORKLOADS)]
+    references = payload.image_references(in_repo=True)
+    if own:
+        beside = (workloads or own)[-1].title
+    elif references:
+        beside = references.source.at()
+    else:
+        return None
+    # What a removed component leaves behind, such as a vendored CRD, says nothing about where its own files went.
+    if all(manifest.is_a(CRD) for manifest in own):
+        return beside, _late_name(orphans[-1].file.path, payload)
+    return beside, _late_name(beside.source.file.path, payload)
+
+
+def _successors(old: Manifest, before: Payload, payload: Payload) -> list[Manifest]:
     """If a Deployment was an operator: its ClusterOperators, and the Deployments that report them now."""
-    reported = statuses(payload.previous.payload).get(old, []) if payload.previous else []
-    now = [status for was in reported for status in payload.live_variants(was.identity) if status.file.in_repo]
-    return [m for status in now for m in (status, *operators_of(payload, status)) if m.file.in_repo]
+    reported = cluster_operators_by_deployment(before).get(old, [])
+    now = [status for was in reported for status in payload.live_variants(was.identity) if status.origin.is_source]
+    return [m for status in now for m in (status, *operators_of(payload, status)) if m.origin.is_source]
+
+
+def _node_prefix(file_name: str) -> str:
+    node = run_level(file_name)
+    return f"0000_{node[0]}_{node[1]}_" if node else ""
 
 
 def _early_name(anchor: Manifest, payload: Payload) -> str | None:
     """A name that sorts before a manifest's file and in its node, as close to it as its number allows."""
     own = os.path.basename(anchor.file.path)
-    node = run_level(own)
-    prefix = f"0000_{node[0]}_{node[1]}_" if node else ""
+    prefix = _node_prefix(own)
     number = "".join(takewhile(str.isdigit, own.removeprefix(prefix)))
     taken = {os.path.basename(file.path) for file in payload.files}
     names = (
@@ -79,8 +102,7 @@ def _early_name(anchor: Manifest, payload: Payload) -> str | None:
 
 def _late_name(neighbour: str, payload: Payload) -> str:
     """A name that sorts last in the node of the component's last workload, so that outgoing pods keep their rights."""
-    node = run_level(os.path.basename(neighbour))
-    stem = (f"0000_{node[0]}_{node[1]}_" if node else "") + "zz_tombstones"
+    stem = _node_prefix(os.path.basename(neighbour)) + "zz_tombstones"
     taken = {os.path.basename(file.path) for file in payload.files}
-    names = (f"{stem}_{number}.yaml" if number > 1 else f"{stem}.yaml" for number in count(1))
+    names = chain([f"{stem}.yaml"], (f"{stem}_{number}.yaml" for number in count(2)))
     return next(name for name in names if name not in taken)

@@ -1,6 +1,8 @@
 """The language server, end to end."""
 
 import asyncio
+import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -181,3 +183,44 @@ def test_without_pygls():
     program = "import sys; sys.modules['pygls'] = None; from payload_lint.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", program, "server"], capture_output=True, text=True)
     assert done.returncode == 2 and "pip install" in done.stderr
+
+
+async def test_only_line_feeds_and_returns_end_a_line(editor):
+    write(".", {SECOND: ACCOUNT + '    note: "a\u2028b"\n' + f"    {CAPABILITY}: Consol\n"})
+    editor.open(SECOND)
+    await editor.sees(SECOND, "invalid-annotation[misspelt-name]")
+    change = lsp.TextDocumentContentChangePartial(lsp.Range(lsp.Position(8, 0), lsp.Position(9, 0)), "")
+    document = lsp.VersionedTextDocumentIdentifier(1, editor.uri(SECOND))
+    editor.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+    await editor.sees(SECOND)
+
+
+async def test_a_mended_baseline_is_noticed(editor):
+    write(".", {".payload-lint.yaml": "baseline: hack/known.json", "hack/known.json": "{"})
+    editor.open(SECOND)
+    await editor.sees(".payload-lint.yaml", None)
+    write(".", {"hack/known.json": '{"version": 2, "findings": []}'})
+    await editor.sees(".payload-lint.yaml")
+
+
+def test_every_request_gets_a_reply_and_the_exit_is_clean():
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"processId": None, "capabilities": {}}},
+        {"id": 2, "method": "textDocument/hover", "params": {}},
+        {"id": 3, "method": "shutdown"},
+        {"id": 4, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message) for message in messages]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    done = subprocess.run([*PROGRAM, "server"], input=sent.encode(), capture_output=True, timeout=60)
+    assert sorted(re.findall(rb'"id": (\d)', done.stdout)) == [b"1", b"2", b"3", b"4"]
+    assert done.returncode == 0 and b"ValueError" not in done.stderr
+
+
+@pytest.mark.parametrize(("mark", "column"), [("", 0), ("\ufeff", 3)])  # this client counts in UTF-8
+async def test_a_byte_order_mark_takes_up_columns(editor, mark, column):
+    editor.open(SECOND)
+    editor.type(SECOND, mark + ACCOUNT.replace("apiVersion: v1", "apiVersion: v2"))
+    (found,) = await editor.sees(SECOND, "unserved-api[unknown]")
+    assert found.range == lsp.Range(lsp.Position(0, column), lsp.Position(0, column + len("apiVersion: v2")))

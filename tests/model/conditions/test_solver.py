@@ -6,7 +6,7 @@ from itertools import chain, combinations, product
 import pytest
 
 from helpers import HOSTED, STANDALONE
-from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.conditions.condition import ALWAYS, Cluster, Condition
 from payload_lint.model.conditions.solver import Gates, Solver
 from payload_lint.model.needs.unmet import unmet_conditions
 from payload_lint.release.facts import Release
@@ -86,3 +86,20 @@ def test_witnesses_agree_with_enumeration(seed):
             found = [short for short in unmet_conditions(solver, wanted[0], rivals) if not short.future_hosted]
             assert bool(found) == unmet
             assert all(wanted[0].holds(s.witness) and not any(r.holds(s.witness) for r in rivals) for s in found)
+
+
+def test_what_counts_as_gated():
+    sets = frozenset(SETS)
+    assert Condition(gates_on=frozenset("A")).is_feature_gated and not Condition(feature_sets=sets).is_feature_gated
+
+
+def test_widening_to_any_is_any():
+    narrow = Condition(frozenset([HOSTED]))
+    assert narrow.widened_to(ALWAYS) == ALWAYS.widened_to(narrow) == ALWAYS
+
+
+def test_a_declared_gate_is_free_and_an_unborn_set_has_no_cluster():
+    gates = Gates({}, complete=True, declared=frozenset("A"), unborn_sets=frozenset([SETS[1]]))
+    solver = Solver(Release("5.0"), gates)
+    assert solver.find_cluster([Condition(gates_on=frozenset("A"))])
+    assert not solver.find_cluster([Condition(feature_sets=frozenset([SETS[1]]))])

@@ -7,7 +7,8 @@ from jsonschema import Draft4Validator
 
 from helpers import crd, deployment
 from mutations import mutate
-from payload_lint.model.schema.keywords import quantity
+from payload_lint.model.schema.keywords import plainly_valid, prunes, quantity
+from payload_lint.model.schema.stored_values import with_defaults
 from payload_lint.model.schema.validator import Validator
 from payload_lint.release.kubernetes import table_for
 
@@ -79,3 +80,102 @@ def test_built_in_types(sample, name):
 )
 def test_quantities(text, amount):
     assert quantity(text) == amount
+
+
+def faults(value, schema, go_types=False):
+    return [(kind, *path) for kind, path, _ in Validator(go_types).validate(value, schema)]
+
+
+def random_branch(rng, depth=0):
+    choices = {
+        "required": lambda: rng.sample("abc", rng.randint(0, 2)),
+        "properties": lambda: {
+            rng.choice("ab"): rng.choice([{"enum": ["x"]}, {"enum": ["x"], "minLength": 2}, {"minLength": 2}])
+        },
+        "minProperties": lambda: 2,
+    }
+    if not depth:
+        choices["not"] = lambda: random_branch(rng, 1)
+    return {key: choices[key]() for key in rng.sample(sorted(choices), rng.randint(1, 2))}
+
+
+def test_the_quick_look_at_a_union_never_passes_what_jsonschema_refuses():
+    rng, passed = random.Random(1), 0
+    for _ in range(3000):
+        schema = {rng.choice(["anyOf", "oneOf", "allOf"]): [random_branch(rng) for _ in range(rng.randint(1, 3))]}
+        value = {key: rng.choice(["x", "yy", None]) for key in rng.sample("abc", rng.randint(0, 3))}
+        if plainly_valid(value, schema, False):
+            passed += 1
+            assert Draft4Validator(schema).is_valid(value), (value, schema)
+    assert passed > 300
+
+
+def test_ordinary_values_pass_without_jsonschema():
+    for value, schema in (
+        ("a", {"enum": ["a"]}),
+        ("a", {"pattern": "a"}),
+        (1, {"minimum": 1}),
+        (1, {"pattern": "a"}),
+        (1, {"format": "any"}),
+    ):
+        assert plainly_valid(value, schema, False)
+    assert plainly_valid({"a": 1}, {"oneOf": [{"required": ["a"]}, {"not": {"required": ["a"]}}]}, False)
+    assert plainly_valid("1Mi", {"format": "quantity"}, True)
+
+
+def test_an_enum_tells_a_number_from_a_boolean_and_one_word_from_another():
+    assert faults(1, {"enum": [True]}) == [("value",)]
+    assert faults("b", {"enum": ["a"]}) == [("value",)]
+
+
+def test_a_null_item_is_taken_where_the_schema_allows_for_one():
+    for items in ({"type": "string", "nullable": True}, {"type": "string", "default": "a"}, {"minLength": 1}):
+        assert faults([None], {"items": items}) == []
+    assert faults([None], {"items": {"type": "string"}}) == [("type", 0)]
+
+
+def test_a_required_field_may_be_null_only_if_it_is_nullable_and_there():
+    nullable = {"required": ["a"], "properties": {"a": {"type": "string", "nullable": True}}}
+    assert faults({"a": None}, nullable) == []
+    assert faults({}, nullable) == [("missing", "a")]
+    assert faults({"a": None}, nullable | {"properties": {"a": {"type": "string"}}}) == [("missing", "a")]
+    assert faults({}, {"required": ["a"]}) == [("missing", "a")]
+
+
+def test_go_sends_no_zero_value_and_decodes_base64_strictly():
+    assert faults("", {"type": "string", "enum": ["a"]}, go_types=True) == []
+    assert faults("b", {"type": "string", "enum": ["a"]}, go_types=True) == [("value",)]
+    for text in ("YQ", "Y!=="):
+        assert faults(text, {"type": "string", "format": "byte"}, go_types=True) == [("type",)]
+
+
+def test_an_int_or_string_still_has_its_bounds():
+    assert faults(0, {"x-kubernetes-int-or-string": True, "minimum": 1}) == [("value",)]
+    assert faults(0, {"anyOf": [{"minimum": 1}]}) == [("value",)]
+
+
+def test_a_text_that_matches_is_judged_on_its_other_keywords():
+    assert Validator(False).validate("ab", {"pattern": "a", "maxLength": 1})[0].message.endswith("maxLength: 1")
+
+
+def test_a_malformed_schema_judges_nothing():
+    assert faults("a", {"type": [{}, "text"]}) == []
+    assert faults([1, 1], {"x-kubernetes-list-type": "map"}) == []
+    assert faults([{}, {}], {"x-kubernetes-list-map-keys": ["a"]}) == []
+    assert faults(1, {"format": "date"}) == []
+
+
+def test_only_an_embedded_resource_keeps_its_envelope():
+    embedded = {"properties": {}, "x-kubernetes-embedded-resource": True}
+    assert [prunes(embedded, "kind"), prunes(embedded, "other"), prunes({"properties": {}}, "kind")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_what_the_server_stores_of_a_custom_resource():
+    fields = {"gone": {"type": "string"}, "kept": {"nullable": True}, "set": {"default": 1}, "odd": 1}
+    fields["metadata"] = {"properties": {"name": {}}}
+    value = {"gone": None, "kept": None, "set": 2, "metadata": {"name": "a", "stray": 1}}
+    assert with_defaults(value, {"properties": fields}) == {"kept": None, "set": 2, "metadata": {"name": "a"}}

@@ -75,3 +75,25 @@ def test_an_unknown_role_may_grant_anything_but_a_deleted_one_nothing():
     assert grants(cluster_binding()) == [[]]
     assert grants(cluster_binding(), obj("ClusterRole", "lamp", GONE)) == []
     assert grants(cluster_binding(subject={"kind": "Group", "name": "system:authenticated"})) == []
+
+
+def test_a_tombstone_grants_nothing():
+    assert grants(granting(), cluster_binding(GONE)) == []
+
+
+def test_only_live_cluster_roles_are_aggregated():
+    selecting = obj("ClusterRole", "lamp", aggregationRule={"clusterRoleSelectors": [{"matchLabels": {"a": "b"}}]})
+    for part in (obj("ClusterRole", "part", GONE), obj("Role", "part")):
+        part["metadata"]["labels"], part["rules"] = {"a": "b"}, [WRITES_STATUS]
+        assert grants(selecting, part, cluster_binding()) == []
+    parts = [granting("first", {"a": "b"}, verbs=["get"]), granting("second", {"a": "b"})]
+    assert grants(selecting, *parts, cluster_binding()) == [["lamp", "second"]]
+
+
+def test_a_subject_with_no_namespace_is_in_that_of_a_role_binding_only():
+    bare = cluster_binding(subject={"kind": "ServiceAccount", "name": "lamp"})
+    bare["metadata"]["namespace"] = NS
+    assert grants(granting(), bare) == []
+    assert grants(granting(), binding(role="lamp", namespace="other"), request=WRITE._replace(namespace="other")) == [
+        ["lamp"]
+    ]

@@ -79,3 +79,71 @@ def test_what_is_filled_in():
         ["ALL"],
     )
     assert workload.body == deployment()
+
+
+def refuses(scc, pod=None, own=None):
+    template = manifest_of(deployment(pod=pod, container=context(**(own or {})))).template
+    return any(objections(manifest_of(STRICT | scc), template, HOME))
+
+
+def filled(scc, pod=None, **own):
+    template = manifest_of(deployment(pod=pod, container=context(**own))).template
+    return filled_in(manifest_of(scc), template, HOME)["spec"]
+
+
+TOKEN, LOCAL = {"serviceAccountToken": {}}, {"type": "Localhost", "localhostProfile": "a"}
+
+
+SAFE = context(sysctls=[{"name": "kernel.shm_rmid_forced"}])
+
+
+def projecting(*sources):
+    return {"volumes": [{"name": "v", "projected": {"sources": list(sources)}}]}
+
+
+def labelled_as(**options):
+    return {"seLinuxContext": {"type": "MustRunAs", "seLinuxOptions": options}}
+
+
+@pytest.mark.parametrize(
+    ("refusing", "admitting", "pod", "own"),
+    [
+        ({"forbiddenSysctls": ["kernel.*"]}, {}, SAFE, {}),
+        ({}, {"volumes": ["*"]}, {"volumes": [{"name": "v", "nfs": {}}]}, {}),
+        ({"volumes": ["configMap"]}, {}, projecting(TOKEN), {}),
+        ({}, {"volumes": ["projected"]}, projecting(TOKEN, {"configMap": {}}), {}),
+        ({"runAsUser": {"type": "MustRunAsNonRoot"}}, {}, {}, {"runAsNonRoot": False}),
+        ({}, {"runAsUser": {"type": "RunAsAny"}}, {}, {"runAsUser": 0}),
+        ({"fsGroup": {"type": "MustRunAs"}}, {}, context(fsGroup=15), {}),
+        ({}, {"allowPrivilegedContainer": True}, {}, {"privileged": True}),
+        ({}, {"allowPrivilegeEscalation": None}, {}, {"allowPrivilegeEscalation": True}),
+        ({"readOnlyRootFilesystem": True}, {}, {}, {"readOnlyRootFilesystem": False}),
+        ({}, {"allowedCapabilities": ["*"]}, {}, {"capabilities": {"add": ["KILL"]}}),
+        ({"seccompProfiles": []}, {}, {}, {"seccompProfile": {"type": "RuntimeDefault"}}),
+        ({}, {"seccompProfiles": ["localhost/a"]}, {}, {"seccompProfile": LOCAL}),
+        ({}, labelled_as(type="a"), {}, {"seLinuxOptions": {"type": "a", "level": "s0"}}),
+    ],
+)
+def test_the_setting_that_decides(refusing, admitting, pod, own):
+    assert refuses(refusing, pod, own) and not refuses(admitting, pod, own)
+
+
+def test_what_a_pod_must_say_for_itself():
+    assert not refuses({"userNamespaceLevel": "RequirePodLevel"}, {"hostUsers": False})
+    assert not refuses({"readOnlyRootFilesystem": True})
+    assert refuses(labelled_as(type="a"), own={"seLinuxOptions": {"type": "a"}})
+
+
+def test_a_pods_own_settings_are_not_filled_over():
+    own = context(seccompProfile=LOCAL)
+    assert filled(STRICT, own)["securityContext"]["seccompProfile"].value == LOCAL
+    assert not filled({})["securityContext"]
+
+    def first(scc, **own):
+        return filled(scc, **own)["containers"][0]["securityContext"].mapping
+
+    assert first(STRICT, runAsUser=5)["runAsUser"] == 5
+    assert first(STRICT, runAsNonRoot=False)["runAsNonRoot"] is False
+    assert first({}, runAsUser=5)["runAsNonRoot"] and "runAsNonRoot" not in first({}, runAsUser=0)
+    non_root = first({"runAsUser": {"type": "MustRunAsNonRoot"}})
+    assert non_root["runAsNonRoot"] and "runAsUser" not in non_root

@@ -10,7 +10,7 @@ import pytest
 
 import payload_lint
 from helpers import CAPABILITY, PROGRAM, ROOT, cli, namespace, obj, write, write_payload
-from payload_lint.engine import families
+from payload_lint.engine.running import families
 from payload_lint.read.files import decoding
 from payload_lint.read.yaml import cache as caching
 from payload_lint.read.yaml.decode import decode

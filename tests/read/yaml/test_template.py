@@ -1,17 +1,15 @@
-"""The Go templates in the CVO's own manifests."""
+"""The Go templates in the CVO's own manifests, and which operands are templates."""
 
 import pytest
 
 from payload_lint.read.yaml.documents import Dialect, Refusal
-from payload_lint.read.yaml.template import render
+from payload_lint.read.yaml.template import template_of
 
 
 def test_templates():
     text = b"a: {{ .ClusterProfile }} {{- /* }} */ -}} !\n"
     text += b'{{ if eq .ClusterProfile "x" }}b{{ else }}c{{ end }}: {{ "{{ \\"d\\" }}" }}\n'
-    output, layout = render(text, Dialect(template_has_images=False))
-    assert output == b'a: self-managed-high-availability!\nc: {{ "d" }}\n'
-    assert [len(line) for line in layout.splitlines()] == [len(line) for line in text.splitlines()]
+    assert render(text) == 'a: self-managed-high-availability!\nc: {{ "d" }}\n'
 
 
 @pytest.mark.parametrize(
@@ -20,10 +18,36 @@ def test_templates():
         (b"{{ $labels.x }}", "bad-template"),
         (b"{{ .Images }}", "bad-template"),
         (b"{{ if .ReleaseImage }}", "bad-template"),
-        (b"{{ range .X }}", "unknown"),
+        (b'{{ printf "%s" .ReleaseImage }}', "unknown"),
+        (b"{{ if len .ReleaseImage }}{{ end }}", "unknown"),
     ],
 )
 def test_template_errors(text, kind):
     with pytest.raises(Refusal) as caught:
-        render(text, Dialect(template_has_images=False))
+        render(text, template_has_images=False)
     assert caught.value.problem.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "is_template"),
+    [
+        ("a: {{ .Name }}\n", True),
+        ("a: {{ .name }}\n", True),
+        ('a: "x-{{ .Name }}"\n', True),
+        ("{{ if true }}\na: b\n{{ end }}\n", True),
+        ('a: x {{"{{"}} $value }}\n', True),
+        ("a: |\n  b\nc: x{{ .Name }}\n", True),
+        ("a: x {{ $labels.pod }} {{ $value | humanize }}\n", False),
+        ("a: x {{ .Labels.pod }} {{ .Value }}\n", False),
+        ("a: |\n  {{ .Name }}\n\n  {{ end }}\n", False),
+        ("- a: >-\n    {{ .Name }}\n", False),
+        ("# Write {{ .Name }} here.\na: b\n", False),
+        ('{"a": "${{COUNT}} {{ .Name }}"}', False),
+    ],
+)
+def test_braces_may_be_for_another_program(text, is_template):
+    assert (template_of(text.encode(), Dialect(operand=True)) is not None) == is_template
+
+
+def render(text, **dialect):
+    return template_of(text, Dialect(template=True, **dialect)).variants[0].output

@@ -1,6 +1,6 @@
 """The rule `clusteroperator-status`."""
 
-from helpers import NS, coded, obj
+from helpers import IMAGE, NS, cluster_operator, coded, image_references, in_component, obj
 from samples import STATUS, by_rule, chained
 
 
@@ -31,3 +31,16 @@ def test_a_resource_in_the_singular():
 def test_related_objects_are_not_in_the_default_run():
     found = [line for line in chained() if "clusteroperator-status" in line]
     assert found == []
+
+
+def test_each_way_to_misname_a_related_object():
+    for group, resource in (("apps/v1", "deployments"), ("v1", "pods"), ("core", "pods"), ("", "Pods")):
+        status = cluster_operator(version="4.20.0")
+        status["status"]["relatedObjects"].append({"group": group, "resource": resource, "name": "a"})
+        assert by_rule("clusteroperator-status", status) == ["note clusteroperator-status[bad-related-object] lamp"]
+
+
+def test_an_image_serves_as_a_version():
+    for version, count in ((IMAGE, 0), ("1.2", 1)):
+        files = {"0.yaml": cluster_operator(version=version), "image-references": image_references()}
+        assert len(in_component(files, "--select", "clusteroperator-status")) == count

@@ -2,8 +2,10 @@
 
 import json
 
+import pytest
+
 from helpers import crd, findings, write_payload
-from samples import by_rule
+from samples import by_rule, ruled, said
 
 
 def test_a_number_or_string_with_a_type():
@@ -61,3 +63,53 @@ def test_a_faulty_part_that_is_shared_is_reported_wherever_it_stands():
         found = findings(write_payload("p", {"0000_50_lamp_crd.yaml": f"---\n{variant}\n"}), "--select", "apply")
         faults.append(sorted((finding["rule"], finding["message"]) for finding in found))
     assert faults[0] == faults[1] and len(faults[0]) == 4
+
+
+@pytest.mark.parametrize(
+    ("spec", "levels"),
+    [
+        ({"properties": {"size": {"type": "integer"}, "ready": {"type": "integer"}}}, []),
+        ({"x-kubernetes-preserve-unknown-fields": True}, []),
+        ({"properties": {"size": {"type": "integer"}}}, ["warning"]),
+        ({}, ["note", "note"]),
+    ],
+)
+def test_a_path_of_the_scale_subresource(spec, levels):
+    manifest = crd(fields=spec)
+    paths = {"specReplicasPath": ".spec.size", "statusReplicasPath": ".spec.ready"}
+    manifest["spec"]["versions"][0]["subresources"] = {"scale": paths}
+    expected = [f"{level} contradictory-schema[scale] lamps.lamp.example.com" for level in levels]
+    assert by_rule("contradictory-schema", manifest) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "is_empty"),
+    [(".spec.low", False), (".metadata.creationTimestamp", False), (".spec.low[?(@.a)].b", False), (".spec.lwo", True)],
+)
+def test_a_printer_column(path, is_empty):
+    manifest = ruled()
+    manifest["spec"]["versions"][0]["additionalPrinterColumns"] = [{"name": "A", "type": "string", "jsonPath": path}]
+    expected = ["warning contradictory-schema[column] lamps.lamp.example.com"] * is_empty
+    assert by_rule("contradictory-schema", manifest) == expected
+
+
+def with_field(**schema):
+    return by_rule("contradictory-schema", crd(None, {"properties": {"size": schema}}))
+
+
+def test_schemas_that_only_look_contradictory():
+    assert with_field(**{"x-kubernetes-int-or-string": True}) == []
+    assert with_field(type="integer", enum=[1, 2]) == []
+    assert with_field(type="object", required=["kind"], properties={"a": {"type": "string"}}) == []
+
+
+def test_bounds_of_two_types_and_the_field_is_named():
+    assert with_field(type="number", minimum=2, maximum=1.5) == [
+        "warning contradictory-schema[bounds] lamps.lamp.example.com"
+    ]
+    assert (
+        "size has"
+        in said(
+            "contradictory-schema",
+        )[0]
+    )

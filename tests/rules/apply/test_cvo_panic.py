@@ -1,7 +1,7 @@
 """The rule `cvo-panic`."""
 
 from helpers import CREATE_ONLY, GONE, IMAGE, deployment, in_payload, obj
-from samples import mounting
+from samples import by_rule, mounting
 
 
 def test_a_tombstone_is_decoded():
@@ -31,3 +31,8 @@ def test_a_projected_volume_with_no_mode():
 def test_a_job_with_a_selector():
     found = in_payload([obj("Job", "j", spec=JOB)])
     assert found == ["error cvo-panic[job-selector] j"]
+
+
+def test_a_projected_volume_with_a_mode():
+    sources = [{"configMap": {"name": "settings"}}]
+    assert by_rule("cvo-panic", mounting({"projected": {"sources": sources, "defaultMode": 420}})) == []

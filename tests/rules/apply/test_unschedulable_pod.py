@@ -1,7 +1,7 @@
 """The rule `unschedulable-pod`."""
 
-from helpers import BOTH, deployment, in_payload, namespace
-from samples import MASTER, ON_MASTERS, chained, operator
+from helpers import BOTH, deployment, in_component, in_payload, namespace
+from samples import MASTER, ON_MASTERS, by_rule, chained, in_component_alone, operator, with_operands_alone
 
 ONLY = ("--select", "unschedulable-pod")
 SELECTOR = "openshift.io/node-selector"
@@ -88,3 +88,131 @@ def test_an_affinity_counts_if_every_term_has_it():
 
     assert requiring(MASTER) == ["error unschedulable-pod[taint] lamp-operator"]
     assert requiring(MASTER, "node-role.kubernetes.io/worker") == []
+
+
+def apart(spec=None, **term):
+    term = {"labelSelector": {"matchLabels": {"app": "lamp"}}, "topologyKey": "kubernetes.io/hostname"} | term
+    affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    return by_rule("unschedulable-pod", deployment(pod={"affinity": affinity}, spec={"replicas": 3} | (spec or {})))
+
+
+def test_a_rollout_that_its_own_anti_affinity_blocks():
+    assert apart() == ["warning unschedulable-pod[anti-affinity-rollout] lamp-operator"]
+    assert apart({"strategy": {"rollingUpdate": {"maxUnavailable": 1}}}) == []
+    assert apart(labelSelector={"matchLabels": {"app": "shade"}}) == apart(labelSelector=None) == []
+    assert apart(matchLabelKeys=["pod-template-hash"]) == []
+
+
+def test_a_daemon_set_in_a_namespace_that_keeps_the_default_selector():
+    assert by_rule("unschedulable-pod", deployment() | {"kind": "DaemonSet"}) == []
+    daemons = deployment(pod={"tolerations": [{"operator": "Exists"}]}) | {"kind": "DaemonSet"}
+    assert by_rule("unschedulable-pod", daemons) == ["warning unschedulable-pod[default-selector] openshift-lamp"]
+    cleared = namespace({"openshift.io/node-selector": ""})
+    assert in_component([cleared, daemons], "--select", "unschedulable-pod") == []
+
+
+def as_daemons(manifest):
+    return manifest | {"kind": "DaemonSet"}
+
+
+def wanting(key, operator="Exists", **more):
+    terms = [{"matchExpressions": [{"key": key, "operator": operator, **more}]}]
+    return {
+        "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}}
+    }
+
+
+def under(selector, pod):
+    return by_rule("unschedulable-pod", namespace({SELECTOR: selector}, "own"), deployment(pod=pod, namespace="own"))
+
+
+def test_a_pod_of_the_management_cluster_hides_no_other():
+    lost = {"nodeSelector": {"kubernetes.io/oss": "linux"}}
+    managed = deployment(name="a", pod=lost | {"priorityClassName": "hypershift-etcd"})
+    assert with_operands_alone("unschedulable-pod", managed, deployment(pod=lost)) == [
+        "warning unschedulable-pod[node-label] lamp-operator"
+    ]
+
+
+def test_default_tolerations_make_up_for_a_taint_only():
+    space = namespace({"scheduler.alpha.kubernetes.io/defaultTolerations": "[]"}, "own")
+    assert by_rule("unschedulable-pod", space, deployment(pod={"nodeSelector": {MASTER: ""}}, namespace="own")) == []
+    assert by_rule(
+        "unschedulable-pod", space, deployment(pod={"nodeSelector": {"kubernetes.io/oss": "a"}}, namespace="own")
+    ) == ["warning unschedulable-pod[node-label] lamp-operator"]
+
+
+def test_a_label_that_a_pod_avoids_need_not_exist():
+    assert by_rule("unschedulable-pod", deployment(pod=wanting("lamp", "DoesNotExist"))) == []
+
+
+def test_a_daemon_set_for_the_control_plane_is_idle_on_hosted_clusters():
+    assert (
+        by_rule(
+            "unschedulable-pod",
+            namespace({SELECTOR: ""} | BOTH, "own"),
+            as_daemons(deployment(BOTH, pod=ON_MASTERS, namespace="own")),
+        )
+        == []
+    )
+
+
+def test_only_a_daemon_set_may_wait_for_windows_nodes():
+    on = {name: deployment(pod={"nodeSelector": {"kubernetes.io/os": name}}) for name in ("windows", "linus")}
+    assert by_rule("unschedulable-pod", as_daemons(on["windows"])) == []
+    assert by_rule("unschedulable-pod", on["windows"]) == ["warning unschedulable-pod[node-label] lamp-operator"]
+    assert by_rule("unschedulable-pod", as_daemons(on["linus"])) == [
+        "warning unschedulable-pod[node-label] lamp-operator"
+    ]
+
+
+def test_a_label_whose_values_we_do_not_know():
+    assert by_rule("unschedulable-pod", deployment(pod={"nodeSelector": {"kubernetes.io/hostname": "a"}})) == []
+
+
+def test_selectors_of_a_namespace_that_agree_with_the_pods():
+    linux = "kubernetes.io/os=linux"
+    assert under(linux, ON_MASTERS) == []
+    assert under(f"{MASTER}=", ON_MASTERS) == []
+    assert under("node-role.kubernetes.io/worker=", {}) == []
+    assert under(linux, wanting("kubernetes.io/os")) == []
+    assert under(linux, {"nodeSelector": {"kubernetes.io/os": "linux"}}) == []
+    assert under("kubernetes.io/hostname=a", {"nodeSelector": {"kubernetes.io/hostname": "b"}}) == [
+        "warning unschedulable-pod[namespace-selector] own"
+    ]
+
+
+def test_only_a_deployment_surges():
+    assert (
+        by_rule("unschedulable-pod", as_daemons(deployment(container={"ports": [{"containerPort": 1, "hostPort": 9}]})))
+        == []
+    )
+
+
+def test_rollouts_that_may_take_a_pod_down():
+    assert apart({"replicas": 0}) == []
+    assert apart({"replicas": 4}) == []
+    for rolling in ({"maxSurge": 0}, {"maxUnavailable": "a%"}, {"maxUnavailable": "²%"}, {"maxUnavailable": "0000%"}):
+        assert apart({"strategy": {"rollingUpdate": rolling}}) == []
+
+
+def test_variants_of_one_workload_share_their_port():
+    assert by_rule("unschedulable-pod", on_port("a"), on_port("a")) == []
+
+
+def test_an_operand_takes_the_port_of_the_payloads_pod_from_any_directory():
+    assert with_operands_alone("unschedulable-pod", on_port("b"), manifests=[namespace(), on_port("a")]) == [
+        "warning unschedulable-pod[host-port-taken] b"
+    ]
+
+
+def test_a_payloads_pod_is_scheduled_here_whatever_its_priority():
+    assert by_rule(
+        "unschedulable-pod",
+        deployment(pod={"nodeSelector": {"kubernetes.io/oss": "a"}, "priorityClassName": "hypershift-etcd"}),
+    ) == ["warning unschedulable-pod[node-label] lamp-operator"]
+
+
+def test_the_index_may_have_left_a_namespaces_selector_out():
+    daemons = as_daemons(deployment(pod={"tolerations": [{"operator": "Exists"}]}, namespace="openshift-config"))
+    assert in_component_alone("unschedulable-pod", daemons) == []

@@ -1,6 +1,6 @@
 """The rule `alert-convention`."""
 
-from helpers import in_component
+from helpers import NS, in_component
 from samples import alerting, by_rule, rule_group
 
 TEXTS = {"summary": "It is dark.", "description": "The lamp gives no light."}
@@ -61,3 +61,25 @@ def test_a_record_with_a_plain_name():
 def test_no_summary_and_no_description():
     found = check(annotations={})
     assert found == ["note alert-convention[description] alerts", "note alert-convention[summary] alerts"]
+
+
+def test_a_namespace_may_be_given_as_a_label():
+    assert check(expr="max(lamp) == 0", labels={"severity": "info", "namespace": NS}) == []
+
+
+def test_a_runbook_that_is_a_file():
+    assert conventional(runbook_url="https://github.com/example/runbooks/blob/main/a.md") == []
+
+
+def test_an_alert_keeps_the_pods_labels_unless_it_drops_both_or_prints_one():
+    assert conventional("max without (pod, instance) (lamp{namespace='a'})") == []
+    assert conventional("max without (pod) (lamp{namespace='a'})") == ["note alert-convention[pod-labels] alerts"]
+    assert conventional("max without (instance) (lamp{namespace='a'})") == ["note alert-convention[pod-labels] alerts"]
+    assert conventional("max by (namespace, pod) (lamp)") == []
+    assert conventional("lamp == 0", summary="{{ $labels.pod }}") == []
+    assert conventional("lamp == (") == []
+
+
+def test_a_recording_rule_may_end_in_total_if_it_sums_counters():
+    for name, expression in (("room:lamps:sum", "lamp"), ("room:lamp:total", "sum(lamp_total)")):
+        assert by_rule("alert-convention", rule_group({"record": name, "expr": expression})) == []

@@ -14,3 +14,9 @@ def test_the_proxy_first():
 def test_the_proxy_last():
     found = by_rule("default-container", deployment(pod={"containers": [MAIN, PROXY]}))
     assert found == []
+
+
+def test_a_pod_that_names_its_default_or_has_only_proxies():
+    named = deployment(pod={"containers": [PROXY, MAIN]})
+    named["spec"]["template"]["metadata"]["annotations"] = {"kubectl.kubernetes.io/default-container": "operator"}
+    assert by_rule("default-container", named, deployment(name="b", pod={"containers": [PROXY]})) == []

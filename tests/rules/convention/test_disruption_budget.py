@@ -29,3 +29,13 @@ def test_unhealthy_pods_are_protected():
 def test_no_budget():
     found = by_rule("disruption-budget", TWO)
     assert found == ["note disruption-budget[absent] lamp-operator"]
+
+
+def test_each_way_to_let_no_pod_go():
+    assert by_rule("disruption-budget", budget(maxUnavailable=0)) == ["note disruption-budget[blocks-drain] lamp"]
+    assert by_rule("disruption-budget", budget(minAvailable="100%")) == ["note disruption-budget[blocks-drain] lamp"]
+    assert by_rule("disruption-budget", budget(minAvailable=1)) == []
+
+
+def test_one_replica_needs_no_budget():
+    assert by_rule("disruption-budget", deployment(spec={"replicas": 1})) == []

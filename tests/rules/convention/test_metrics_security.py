@@ -34,3 +34,10 @@ def test_a_careless_proxy():
 def test_a_careful_proxy():
     found = by_rule("metrics-security", proxy("--v=3", "--tls-cipher-suites=a"))
     assert found == []
+
+
+def test_a_token_beside_a_client_certificate():
+    assert (
+        by_rule("metrics-security", monitor(scheme="https", bearerTokenFile="/token", tlsConfig={"certFile": "/crt"}))
+        == []
+    )

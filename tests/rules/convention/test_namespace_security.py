@@ -1,7 +1,7 @@
 """The rule `namespace-security`."""
 
 from helpers import coded, deployment, namespace, write_payload
-from samples import by_rule
+from samples import by_rule, in_component_alone
 
 LEVEL = "pod-security.kubernetes.io/"
 
@@ -41,3 +41,11 @@ def test_one_mode_pinned():
 def test_a_pod_that_is_only_baseline():
     found = labelled({}, deployment())
     assert found == ["note namespace-security[not-restricted] lamp-operator"]
+
+
+def test_a_pin_may_be_two_versions_old():
+    assert labelled({LEVEL + "enforce-version": "v1.31"}) == []
+
+
+def test_a_level_among_the_annotations_is_left_to_misplaced_metadata():
+    assert in_component_alone("namespace-security", namespace({LEVEL + "enforce": "restricted"})) == []

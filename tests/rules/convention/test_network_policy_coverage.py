@@ -29,3 +29,7 @@ def test_a_fixed_api_port_when_hosted():
 def test_any_port():
     found = by_rule("network-policy-coverage", deployment(BOTH), policy("api", BOTH, egress=[{}]))
     assert found == []
+
+
+def test_a_namespace_with_no_pods_needs_no_policy():
+    assert by_rule("network-policy-coverage", release="4.22") == []

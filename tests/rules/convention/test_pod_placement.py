@@ -1,7 +1,7 @@
 """The rule `pod-placement`."""
 
 from helpers import deployment
-from samples import ON_MASTERS, STATUS, by_rule, operator
+from samples import HOSTED_ONLY, ON_MASTERS, STATUS, by_rule, operator
 
 
 def test_two_replicas():
@@ -25,3 +25,21 @@ def test_an_operator_on_the_control_plane():
 def test_a_daemon_set_with_the_default_rollout():
     found = by_rule("pod-placement", deployment() | {"kind": "DaemonSet"})
     assert found == ["note pod-placement[slow-rollout] lamp-operator"]
+
+
+def test_replicas_that_are_spread():
+    for pod in ({"affinity": {"podAntiAffinity": {"a": 1}}}, {"topologySpreadConstraints": [{"maxSkew": 1}]}):
+        assert by_rule(
+            "pod-placement", deployment(HOSTED_ONLY, name="a"), deployment(pod=pod, spec={"replicas": 2})
+        ) == ["note pod-placement[several-replicas] lamp-operator"]
+
+
+def test_a_daemon_set_that_is_updated_a_tenth_at_a_time():
+    for key in ("maxUnavailable", "maxSurge"):
+        assert (
+            by_rule(
+                "pod-placement",
+                deployment(spec={"updateStrategy": {"rollingUpdate": {key: "10%"}}}) | {"kind": "DaemonSet"},
+            )
+            == []
+        )

@@ -23,3 +23,10 @@ def test_cluster_admin():
 def test_named_grants():
     found = by_rule("rbac-wildcard", role(([""], ["pods"])), cluster_binding())
     assert found == []
+
+
+def test_a_group_may_be_cluster_admin():
+    assert (
+        by_rule("rbac-wildcard", cluster_binding(role="cluster-admin", subject={"kind": "Group", "name": "admins"}))
+        == []
+    )

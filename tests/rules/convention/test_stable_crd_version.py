@@ -23,3 +23,12 @@ def test_alpha_in_a_preview():
 def test_a_group_of_another_project():
     found = by_rule("stable-crd-version", crd(version="v1alpha1"))
     assert found == []
+
+
+def test_only_a_served_unstable_version_counts():
+    unserved, stable = ours(), ours()
+    unserved["spec"]["versions"][0]["served"] = False
+    stable["spec"]["versions"][0]["name"] = "v1"
+    assert by_rule("stable-crd-version", unserved) == []
+    assert by_rule("stable-crd-version", stable) == []
+    assert len(by_rule("stable-crd-version", ours(PREVIEW), ours())) == 1

@@ -31,3 +31,16 @@ def test_a_cordon_is_tolerated():
         deployment(pod={"tolerations": [{"key": "node.kubernetes.io/unschedulable", "operator": "Exists"}]}),
     )
     assert found == ["note unevictable-pod[cordon] lamp-operator"]
+
+
+def test_a_daemonset_may_tolerate_everything():
+    tolerant = deployment(pod={"tolerations": [{"operator": "Exists"}]})
+    assert by_rule("unevictable-pod", tolerant) != []
+    assert by_rule("unevictable-pod", tolerant | {"kind": "DaemonSet"}) == []
+
+
+def test_some_namespaces_are_exempt():
+    assert (
+        by_rule("unevictable-pod", deployment(pod={"tolerations": [UNREACHABLE]}, namespace="openshift-dns-operator"))
+        == []
+    )

@@ -18,3 +18,10 @@ def test_a_namespace_with_a_workload():
 def test_a_namespace_with_none():
     found = check(namespace(name="lamp"))
     assert found == []
+
+
+def test_the_namespaces_that_must_allow_the_mark():
+    assert check(namespace()) == ["note workload-partitioning[namespace] openshift-lamp"]
+    assert check(namespace(name="lamp")) == []
+    assert "note workload-partitioning[namespace] lamp" in check(namespace(name="lamp"), deployment(namespace="lamp"))
+    assert check(namespace({"workload.openshift.io/allowed": "management"})) == []

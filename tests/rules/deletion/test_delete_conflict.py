@@ -1,7 +1,7 @@
 """The rule `delete-conflict`."""
 
 from helpers import BOTH, GONE, cluster_operator, in_payload, namespace, obj
-from samples import NO_PROFILE, account
+from samples import HOSTED_ONLY, NO_PROFILE, PREVIEW, account, by_rule, lamp
 
 
 def test_a_deleted_clusteroperator():
@@ -22,3 +22,14 @@ def test_deleted_in_one_profile_only():
 def test_a_live_object_in_a_deleted_namespace():
     found = in_payload([account(namespace="old"), namespace(GONE, "old")])
     assert found == ["error delete-conflict[namespace] old"]
+
+
+def test_a_variant_for_other_clusters_hides_no_other():
+    assert by_rule("delete-conflict", account(GONE), account(HOSTED_ONLY), account(PREVIEW)) == [
+        "warning delete-conflict[created-too] lamp"
+    ]
+
+
+def test_tombstones_collide_only_across_groups_and_on_one_cluster():
+    assert by_rule("delete-conflict", lamp(GONE), lamp(GONE)) == []
+    assert by_rule("delete-conflict", lamp(GONE), lamp(GONE | HOSTED_ONLY, api="other.example.com/v1")) == []

@@ -13,3 +13,9 @@ def test_an_image_that_nothing_runs():
 def test_one_that_a_deployment_runs():
     found = in_component(FILES | {"01.yaml": deployment()})
     assert found == []
+
+
+def test_a_tag_with_no_image_is_left_to_unloadable():
+    references = image_references()
+    del references["spec"]["tags"][0]["from"]
+    assert in_component(FILES | {"image-references": references}, "--select", "unused-image-reference") == []

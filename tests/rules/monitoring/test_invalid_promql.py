@@ -2,8 +2,8 @@
 
 import pytest
 
-from helpers import brief, in_component, obj, write
-from samples import alerting, by_rule, rule_group
+from helpers import brief, findings, in_component, obj, write
+from samples import alerting, by_rule, in_component_alone, rule_group
 
 
 def alerts(expression):
@@ -69,3 +69,32 @@ def test_a_function_before_its_release():
 def test_the_function_in_its_release():
     found = by_rule("invalid-promql", alerting("rad(up) > 0"))
     assert found == []
+
+
+def test_a_recording_rule_does_not_wait():
+    assert by_rule("invalid-promql", rule_group({"record": "a:b", "expr": "lamp", "for": "5m"})) == [
+        "error invalid-promql[shape] alerts"
+    ]
+    assert by_rule("invalid-promql", rule_group({"record": "a:b", "expr": "lamp", "for": "0s"})) == []
+    assert findings("p", "--select", "invalid-promql") == []
+
+
+def test_no_label_may_rename_the_series():
+    assert by_rule("invalid-promql", alerting("lamp", labels={"__name__": "bulb"})) == [
+        "error invalid-promql[name] alerts"
+    ]
+
+
+def test_only_an_unknown_function_of_a_template_may_be_newer_than_our_facts():
+    unknown, unended = (alerting("lamp", annotations={"summary": text}) for text in ("{{ glow }}", "{{ if 1 }}"))
+    assert in_component_alone("invalid-promql", unknown, release="5.0") == ["warning invalid-promql[template] alerts"]
+    assert in_component_alone("invalid-promql", unended, release="5.0") == ["error invalid-promql[template] alerts"]
+    assert in_component_alone("invalid-promql", unknown) == ["error invalid-promql[template] alerts"]
+    assert by_rule("invalid-promql", unknown, release="5.0") == ["error invalid-promql[template] alerts"]
+
+
+def test_a_recording_rule_is_named_in_its_finding():
+    assert by_rule("invalid-promql", rule_group({"record": "room:lamps", "expr": "sum("})) == [
+        "error invalid-promql[expression] alerts"
+    ]
+    assert '"room:lamps"' in findings("p", "--select", "invalid-promql")[0]["message"]

@@ -1,7 +1,7 @@
 """The rule `missing-dependency`."""
 
 from helpers import GONE, crd, in_payload
-from samples import account, lamp
+from samples import account, broken, by_rule, lamp
 
 
 def test_a_crd_of_another_major():
@@ -17,3 +17,16 @@ def test_a_tombstone_needs_no_namespace():
 def test_one_absent_namespace_is_one_finding():
     found = in_payload([account(name="a", namespace="x"), account(name="b", namespace="x")])
     assert found == ["error missing-dependency[namespace] a"]
+
+
+def test_a_release_that_is_newer_than_our_facts_may_have_it_by_itself():
+    assert by_rule("missing-dependency", account(namespace="gone"), release="5.9") == [
+        "warning missing-dependency[namespace] lamp"
+    ]
+
+
+def test_a_kind_may_be_in_a_file_that_does_not_load_and_only_if_it_is_named_there():
+    assert by_rule("missing-dependency", lamp(), broken("CustomResourceDefinition", "Lamp")) == []
+    assert by_rule("missing-dependency", lamp(), broken("CustomResourceDefinition", "Bulb")) == [
+        "error missing-dependency[api] desk"
+    ]

@@ -1,7 +1,9 @@
 """The rule `container-misconfigured`."""
 
-from helpers import obj
-from samples import WEB, chained, operator
+import pytest
+
+from helpers import IMAGE, deployment, findings, obj
+from samples import WEB, by_rule, chained, operator, service, with_operands_alone
 
 SETTINGS = obj("ConfigMap", "settings", data={"lamp.yaml": "watts: 40"})
 POD_IP = {"name": "IP", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}}
@@ -82,3 +84,155 @@ def test_an_address_with_no_brackets():
 def test_an_address_in_brackets():
     found = started("--listen=[$(IP)]:8443")
     assert found == []
+
+
+OPTIONAL = [{"name": "LEVEL", "valueFrom": {"configMapKeyRef": {"name": "a", "key": "b", "optional": True}}}]
+
+
+@pytest.mark.parametrize(
+    ("container", "code"),
+    [
+        ({"args": ["$(LEVEL)", "--a"], "env": OPTIONAL}, "container-misconfigured[optional-variable]"),
+        ({"args": ["--v=$(LEVEL)"], "env": OPTIONAL}, "container-misconfigured[optional-variable]"),
+        ({"args": ["--a", "$(LEVEL)", "$(LEVEL)"], "env": OPTIONAL}, None),
+        ({"args": ["--v=$(LEVEL)"], "env": [{"name": "LEVEL", "value": "1"}]}, None),
+        ({"args": ['--name=""']}, "container-misconfigured[literal-quotes]"),
+        ({"args": ["--name='a b'"]}, "container-misconfigured[literal-quotes]"),
+        ({"args": ['--match={a="b"}', '--names="a","b"']}, None),
+        ({"command": ["/bin/sh", "-c"], "args": ['--name=""']}, None),
+    ],
+)
+def test_arguments_that_arrive_as_they_are_written(container, code):
+    found = by_rule("container-misconfigured", deployment(container=container))
+    assert found == ([f"warning {code} lamp-operator"] if code else [])
+
+
+def test_a_listen_address_that_moved_alone():
+    def listening(*arguments):
+        return chained(service(), operator=operator(container=WEB | {"args": list(arguments)}))
+
+    assert listening("--listen=:9443") == ["warning container-misconfigured[listen-port] lamp-operator"]
+    assert listening("--listen=:8443") == []
+    assert listening("--listen=127.0.0.1:9443") == []
+    assert listening("--listen=:9443", "--metrics-port", "8443") == []
+    assert listening("--listen=:9443", "--health-bind-address=:9440") == []
+
+
+def test_the_token_that_the_kubelet_mounts():
+    volume = {"name": "v", "secret": {"secretName": "key"}}
+    reading = {"args": ["--token-file=/var/run/secrets/kubernetes.io/serviceaccount/token"]}
+    secret = obj("Secret", "key", data={"token": "YQ=="})
+    found = chained(secret, operator=operator(pod={"volumes": [volume]}, container=reading))
+    assert not [one for one in found if "container-misconfigured" in one]
+
+
+def test_a_config_file_of_an_empty_config_map_is_no_error():
+    def reading(**holder):
+        pod = {"volumes": [{"name": "v", "configMap": {"name": "settings"}}]}
+        container = {"args": ["--config=/v/a.yaml"], "volumeMounts": [{"name": "v", "mountPath": "/v"}]}
+        found = chained(obj("ConfigMap", "settings", **holder), operator=operator(pod=pod, container=container))
+        return [one.split()[0] for one in found]
+
+    assert reading(data={"b.yaml": ""}) == ["error"]
+    assert "error" not in reading()
+
+
+def test_a_probe_of_a_port_that_is_there():
+    assert started(livenessProbe={"httpGet": {"path": "/", "port": "web"}}, **WEB) == []
+    assert (
+        by_rule(
+            "container-misconfigured", deployment(container={"livenessProbe": {"httpGet": {"port": "8443"}}, **WEB})
+        )
+        == []
+    )
+
+
+def test_a_container_that_declares_no_ports_may_listen_on_any():
+    assert started(livenessProbe={"httpGet": {"path": "/", "port": 81}}) == []
+
+
+def test_an_operands_probe_by_number_hides_no_later_one():
+    probes = {"livenessProbe": {"httpGet": {"port": 81}}, "readinessProbe": {"httpGet": {"port": "health"}}}
+    assert with_operands_alone("container-misconfigured", deployment(container=probes | WEB)) == [
+        "warning container-misconfigured[probe-port] lamp-operator"
+    ]
+
+
+def test_a_listen_address_that_is_served_or_declared():
+    def listening(*ports):
+        return deployment(container={"args": ["--listen=:9000"], "ports": [{"containerPort": port} for port in ports]})
+
+    assert by_rule("container-misconfigured", listening(8443), service(target=8443)) == [
+        "warning container-misconfigured[listen-port] lamp-operator"
+    ]
+    assert (
+        by_rule("container-misconfigured", listening(8443), service(target=8443), service(name="other", target=9000))
+        == []
+    )
+    assert by_rule("container-misconfigured", listening(8443, 9000), service(target=8443)) == []
+    assert by_rule("container-misconfigured", listening(8443)) == []
+
+
+def test_the_files_of_a_secret():
+    mounts = {"args": ["--key=/etc/tls/key.pem"], "volumeMounts": [{"name": "v", "mountPath": "/etc/tls"}]}
+    pods = deployment(pod={"volumes": [{"name": "v", "secret": {"secretName": "tls"}}]}, container=mounts)
+    assert by_rule(
+        "container-misconfigured", pods, service({"service.beta.openshift.io/serving-cert-secret-name": "tls"})
+    ) == ["warning container-misconfigured[missing-file] lamp-operator"]
+
+
+def test_paths_that_name_no_key():
+    assert started("--dir=/etc/lamp", "--dir=/etc/lamp/..data/lamp.yaml") == []
+    assert started("--theme=/etc/lamp/dark.yaml", mount={"subPathExpr": "$(IP)"}) == []
+
+
+def test_a_good_path_hides_no_later_one():
+    assert started("--a=/opt/a", "--dir=/etc/lamp", "--b=/etc/lamp/lamp.yaml", "--c=/etc/lamp/c") == [
+        "warning container-misconfigured[missing-file] lamp-operator"
+    ]
+
+
+def test_an_empty_config_map_matters_only_for_a_config_file():
+    def reading(flag):
+        mounts = {"args": [f"{flag}=/etc/lamp/a"], "volumeMounts": [{"name": "v", "mountPath": "/etc/lamp"}]}
+        return deployment(pod={"volumes": [{"name": "v", "configMap": {"name": "empty"}}]}, container=mounts)
+
+    assert by_rule("container-misconfigured", obj("ConfigMap", "empty"), reading("--theme")) == []
+    assert by_rule("container-misconfigured", obj("ConfigMap", "empty"), reading("--config")) == [
+        "warning container-misconfigured[missing-file] lamp-operator"
+    ]
+    assert findings("p", "--select", "container-misconfigured")[0]["related"][0]["message"] == "it has no keys"
+
+
+def test_a_file_that_a_script_copies_out_of_its_volume():
+    assert started("cp /etc/lamp/lamp.yaml /opt/lamp.yaml", command=["sh", "-c"]) == []
+
+
+def test_a_file_in_another_container_of_a_shared_process_namespace():
+    def sharing(is_shared, path):
+        reader = {"name": "reader", "image": IMAGE, "args": [f"--config={path}"]}
+        holder = {"name": "holder", "image": IMAGE, "volumeMounts": [{"name": "v", "mountPath": "/etc/lamp"}]}
+        volumes = [{"name": "v", "configMap": {"name": "settings"}}]
+        return deployment(pod={"containers": [reader, holder], "volumes": volumes, "shareProcessNamespace": is_shared})
+
+    assert by_rule("container-misconfigured", SETTINGS, sharing(True, "/etc/lamp/lamp.yaml")) == []
+    assert by_rule("container-misconfigured", SETTINGS, sharing(False, "/etc/lamp/lamp.yaml")) == [
+        "warning container-misconfigured[not-mounted] lamp-operator"
+    ]
+    assert by_rule("container-misconfigured", SETTINGS, sharing(True, "/opt/lamp.yaml")) == [
+        "warning container-misconfigured[not-mounted] lamp-operator"
+    ]
+
+
+def test_variables_that_come_from_elsewhere():
+    assert started("--host=$(KUBERNETES_SERVICE_HOST)") == []
+    assert started("--level=$(LEVEL)", envFrom=[{"configMapRef": {"name": "settings"}}]) == []
+
+
+def test_an_entry_point_that_takes_a_script_is_a_shell():
+    assert started("-c", "glow $IP") == []
+
+
+def test_a_listen_address_that_only_a_probe_uses():
+    container = {"args": ["--health-bind-address=:8081"], "livenessProbe": {"httpGet": {"port": 8081}}, **WEB}
+    assert by_rule("container-misconfigured", deployment(container=container), service()) == []

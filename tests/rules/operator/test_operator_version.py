@@ -1,7 +1,7 @@
 """The rule `operator-version`."""
 
-from helpers import CREATE_ONLY, obj
-from samples import chained, operator
+from helpers import CREATE_ONLY, cluster_operator, obj
+from samples import chained, chained_alone, operator
 
 SETTINGS = {"volumes": [{"name": "v", "configMap": {"name": "settings"}}]}
 
@@ -46,3 +46,18 @@ def test_a_typo_in_the_variable():
 def test_a_deployment_that_is_never_updated():
     found = chained(operator=operator({CREATE_ONLY: "true"}))
     assert found == ["error operator-version[create-only] lamp-operator"]
+
+
+def test_a_hard_coded_version_is_named():
+    assert chained(operator=told(RELEASE_VERSION="4.19.3")) == ["warning operator-version[other-version] lamp-operator"]
+
+
+def test_a_variable_that_is_nearly_the_usual_one_beside_that_one():
+    env = [{"name": name, "value": "4.20.0"} for name in ("RELEASE_VERSION", "RELEASE_VERSIONS")]
+    assert chained_alone("operator-version", operator=operator(container={"env": env})) == []
+
+
+def test_an_empty_version_need_not_be_told():
+    status = cluster_operator(version="4.20.0")
+    status["status"]["versions"].append({"name": "bulb", "version": ""})
+    assert chained_alone("operator-version", status=status, operator=operator()) == []

@@ -1,7 +1,19 @@
 """The rule `pod-refused`."""
 
-from helpers import deployment, namespace, obj
-from samples import GATE_TABLE, chained, operator
+import json
+
+from helpers import CREATE_ONLY, IMAGE, NS, deployment, findings, namespace, obj
+from samples import (
+    GATE_TABLE,
+    HOSTED_ONLY,
+    broken,
+    by_rule,
+    chained,
+    chained_alone,
+    in_component_alone,
+    operator,
+    working,
+)
 
 ON_HOST = {"hostNetwork": True}
 ENFORCE = "pod-security.kubernetes.io/enforce"
@@ -45,11 +57,6 @@ def test_no_scc_admits_the_pod():
     assert found == ["error pod-refused[no-scc] lamp-operator"]
 
 
-def test_any_other_workload_is_a_warning():
-    found = chained(OWN, deployment(name="agent", pod=ON_HOST))
-    assert found == ["warning pod-refused[no-scc] agent"]
-
-
 def test_the_sccs_of_the_index_are_no_proof():
     found = chained(operator=operator(scc="restricted-v2", pod=ON_HOST))
     assert found == ["warning pod-refused[scc-refuses] lamp-operator"]
@@ -86,3 +93,106 @@ def test_a_gate_makes_restricted_the_default():
     table = GATE_TABLE | {"status": {"featureGates": [{"enabled": [{"name": "OpenShiftPodSecurityAdmission"}]}]}}
     assert chained(table, ANY) == ["error pod-refused[pod-security-default] lamp-operator"]
     assert chained(table, ANY, namespace=namespace(labels={ENFORCE: "privileged"})) == []
+
+
+ALONE = ("--select", "pod-refused")
+
+
+def test_an_update_fails_on_any_deployment():
+    assert chained(OWN, deployment(name="agent", pod=ON_HOST), flags=ALONE) == ["error pod-refused[no-scc] agent"]
+    assert findings("p", *ALONE)[0]["blocks"] == "updates"
+
+
+def test_a_workload_that_no_update_waits_for_is_a_warning():
+    for agent in (
+        deployment(name="agent", pod=ON_HOST) | {"kind": "DaemonSet"},
+        deployment({CREATE_ONLY: "true"}, name="agent", pod=ON_HOST),
+        deployment(name="agent", pod=ON_HOST, spec={"replicas": 0}),
+    ):
+        assert chained(OWN, agent, flags=ALONE) == ["warning pod-refused[no-scc] agent"]
+
+
+def test_the_pod_of_a_catalog():
+    def catalog(mode, level):
+        spec = {"grpcPodConfig": {"securityContextConfig": mode}}
+        source = obj("CatalogSource", "shop", api="operators.coreos.com/v1alpha1", spec=spec)
+        return chained(source, namespace=namespace(labels={ENFORCE: level}), operator=None, flags=ALONE)
+
+    assert catalog("legacy", "restricted") == ["warning pod-refused[catalog] shop"]
+    assert catalog("restricted", "restricted") == catalog("legacy", "baseline") == []
+
+
+def scc_named(name, **more):
+    return OWN | {"metadata": OWN["metadata"] | {"name": name}} | more
+
+
+def test_the_sccs_may_be_in_a_file_that_does_not_load():
+    assert chained_alone("pod-refused", OWN, operator=operator(pod=ON_HOST)) == [
+        "error pod-refused[no-scc] lamp-operator"
+    ]
+    assert chained_alone("pod-refused", OWN, broken("SecurityContextConstraints"), operator=operator(pod=ON_HOST)) == []
+
+
+def test_a_workload_with_no_containers_hides_no_other():
+    empty = obj("Deployment", "empty", spec={"template": {"spec": ON_HOST}})
+    assert chained_alone("pod-refused", OWN, empty, operator=operator(pod=ON_HOST)) == [
+        "error pod-refused[no-scc] lamp-operator"
+    ]
+
+
+def test_some_namespaces_skip_sccs_by_name():
+    assert (
+        by_rule("pod-refused", OWN, namespace(name="kube-system"), deployment(pod=ON_HOST, namespace="kube-system"))
+        == []
+    )
+
+
+def test_an_scc_may_name_the_account_as_a_user():
+    own = scc_named("own", groups=[], users=[f"system:serviceaccount:{NS}:lamp"])
+    assert chained_alone("pod-refused", own) == []
+    assert chained_alone("pod-refused", own | {"users": []}) == ["error pod-refused[no-scc] lamp-operator"]
+
+
+def test_the_cvo_may_use_any_scc_for_a_bare_pod():
+    pod = obj("Pod", "once", spec={"containers": [{"name": "a", "image": IMAGE}]})
+    assert by_rule("pod-refused", scc_named("own", groups=[]), pod) == []
+
+
+def test_a_components_pod_may_be_admitted_by_an_scc_that_we_do_not_see():
+    assert in_component_alone("pod-refused", *working(OWN, operator=operator(pod=ON_HOST, scc="own"))) == [
+        "warning pod-refused[scc-refuses] lamp-operator"
+    ]
+
+
+def test_the_scc_of_highest_priority_fills_the_pod_in():
+    assert chained_alone("pod-refused", ANY | {"priority": 1}, OWN, namespace=RESTRICTED) == [
+        "error pod-refused[pod-security] lamp-operator"
+    ]
+    assert chained_alone("pod-refused", ANY, OWN | {"priority": 1}, namespace=RESTRICTED) == []
+
+
+def test_pod_security_came_with_4_11():
+    exempt = namespace(labels={ENFORCE: "restricted", "openshift.io/run-level": "0"})
+    assert chained_alone("pod-refused", namespace=exempt, release="4.9") == []
+
+
+def test_a_namespace_whose_level_is_synced_is_not_restricted_by_default():
+    table = json.loads(json.dumps(GATE_TABLE).replace("Dimming", "OpenShiftPodSecurityAdmission"))
+    exempt = {"openshift.io/run-level": "0"}
+    synced = exempt | {"security.openshift.io/scc.podSecurityLabelSync": "true"}
+    assert chained_alone("pod-refused", table, namespace=namespace(labels=exempt)) == [
+        "error pod-refused[pod-security-default] lamp-operator"
+    ]
+    assert chained_alone("pod-refused", table, namespace=namespace(labels=synced)) == []
+    assert by_rule("pod-refused", table, namespace(name="lamp", labels=exempt), deployment(namespace="lamp")) == []
+
+
+def test_a_legacy_catalog_that_never_meets_the_restricted_variant():
+    catalog = obj(
+        "CatalogSource",
+        "own",
+        HOSTED_ONLY,
+        api="operators.coreos.com/v1alpha1",
+        spec={"grpcPodConfig": {"securityContextConfig": "legacy"}},
+    )
+    assert chained_alone("pod-refused", catalog, namespace=RESTRICTED) == []

@@ -1,9 +1,8 @@
 """The rule `variant-drift`."""
 
-from helpers import BOTH, deployment, in_payload
-from samples import NO_PROFILE
+from helpers import BOTH, INCLUDE, deployment, in_payload
+from samples import HOSTED_ONLY, NO_PROFILE, PREVIEW, by_rule
 
-HOSTED_ONLY = NO_PROFILE | BOTH
 COLOUR = {"env": [{"name": "COLOUR", "value": "amber"}]}
 
 
@@ -22,3 +21,15 @@ def test_a_copy_with_another_value():
         [deployment(container={"args": ["--a=1"]}), deployment(HOSTED_ONLY, container={"args": ["--a=2"]})]
     )
     assert found == []
+
+
+def test_only_a_copy_that_hosted_clusters_alone_get_is_compared():
+    assert by_rule("variant-drift", deployment(container=COLOUR), deployment(BOTH | PREVIEW)) == []
+    assert (
+        by_rule(
+            "variant-drift",
+            deployment(container=COLOUR),
+            deployment(NO_PROFILE | {INCLUDE + "single-node-developer": "true"}),
+        )
+        == []
+    )

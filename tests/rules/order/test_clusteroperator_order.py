@@ -1,7 +1,22 @@
 """The rule `clusteroperator-order`."""
 
-from helpers import binding, coded, deployment, in_payload, namespace, write_payload
-from samples import AS_LAMP, STATUS, account
+import shutil
+
+from helpers import GONE, binding, coded, crd, deployment, findings, in_payload, namespace, obj, write_payload
+from samples import (
+    AS_LAMP,
+    HOSTED_ONLY,
+    STATUS,
+    WRITES_STATUS,
+    account,
+    chained,
+    chained_alone,
+    credentials,
+    job,
+    lamp,
+    operator,
+    working,
+)
 
 ORDER = ("--select", "order")
 
@@ -37,3 +52,57 @@ def test_a_new_account_at_a_later_level():
     assert coded(write_payload("p", files), "--previous", previous, *ORDER) == [
         "error clusteroperator-order[update] lamp"
     ]
+
+
+def test_a_crd_that_the_operator_watches_comes_later():
+    def watching(resource):
+        watches = {"apiGroups": ["lamp.example.com"], "resources": [resource], "verbs": ["watch"]}
+        return chained(role=obj("ClusterRole", "lamp", rules=[WRITES_STATUS, watches]), last=crd(), flags=ORDER)
+
+    assert watching("lamps") == ["warning clusteroperator-order[late-files] lamp"]
+    assert watching("*") == []
+
+
+def test_a_job_that_makes_the_order_wrong_is_named():
+    files = {"0000_50_a_0.yaml": obj("Secret", "key"), "0000_50_b_0.yaml": job(), "0000_50_c_0.yaml": namespace()}
+    found = findings(write_payload("p", files), *ORDER)
+    assert 'because Job "dust" comes between the two' in found[0]["message"]
+    write_payload("q", [obj("Secret", "key"), job(), namespace()])
+    assert "because" not in findings("q", *ORDER)[0]["message"]
+
+
+def after_status(*late, status="9_status"):
+    files = {"0000_50_lamp_1.yaml": working(status=None), f"0000_50_lamp_{status}.yaml": STATUS}
+    files["0000_50_lamp_z.yaml"] = list(late)
+    shutil.rmtree("p", ignore_errors=True)
+    return coded(write_payload("p", files), "--select", "clusteroperator-order")
+
+
+def test_the_unnumbered_files_that_an_operator_runs_on():
+    route = obj("SecurityContextConstraints", "a", api="security.openshift.io/v1", namespace="")
+    for late in (obj("Endpoints", "a"), route, obj("Lamp", "cluster")):
+        assert after_status(late) == ["warning clusteroperator-order[late-files] lamp"]
+    assert after_status(lamp()) == []
+    assert after_status(account(GONE, "old"), account(HOSTED_ONLY, "other")) == []
+
+
+def test_among_unnumbered_files_only_a_credentials_request_is_late():
+    assert after_status(account(name="other"), status="status") == []
+    assert after_status(credentials(), status="status") == ["warning clusteroperator-order[late-files] lamp"]
+
+
+def test_a_late_credentials_request_is_no_proof():
+    pod = {"volumes": [{"name": "v", "secret": {"secretName": "cloud"}}]}
+    assert chained_alone("clusteroperator-order", operator=operator(pod=pod), last=credentials()) == [
+        "warning clusteroperator-order[late-files] lamp"
+    ]
+
+
+def test_a_credentials_request_before_the_status_is_in_time():
+    assert chained_alone("clusteroperator-order", credentials()) == []
+
+
+def test_one_cluster_operators_deadlock_hides_no_others_late_files():
+    second = obj("ClusterOperator", "bulb")
+    files = {"0000_50_a_1.yaml": working(operator=None, last=operator()), "0000_50_b_1.yaml": [second, credentials()]}
+    assert len(coded(write_payload("p", files), "--select", "clusteroperator-order")) == 2

@@ -2,7 +2,7 @@
 
 import re
 
-from helpers import NS, RBAC, deployment, findings, in_payload, obj
+from helpers import NS, RBAC, deployment, findings, in_payload, namespace, obj
 from samples import AS_LAMP, account, chained, overriding
 
 NAMESAKE = [obj("ConfigMap", "settings", api="lamp.example.com/v1")]
@@ -53,4 +53,24 @@ def test_its_only_binding():
 def test_an_operator_says_what_stops_on_install_and_on_update():
     assert chained(flags=overriding(THE_OPERATOR)) == ["error override-collision[operator] lamp-operator"]
     (finding,) = findings("p", *overriding(THE_OPERATOR))
-    assert re.fullmatch("a new cluster .* a running one .* installs and updates will never finish", finding["effect"])
+    assert re.fullmatch("a new cluster .* a running one .*", finding["effect"]) and finding["blocks"] == "both"
+
+
+def test_an_override_with_an_unknown_group_is_merely_wrong():
+    assert in_payload([obj("ConfigMap", "settings")], "4.20", *ONLY, *overriding({"group": "nowhere"})) == []
+
+
+def test_an_override_that_leaves_an_object_managed_takes_nothing_away():
+    assert chained(flags=(*ONLY, *overriding(THE_OPERATOR | {"unmanaged": False}))) == []
+
+
+def test_what_only_unmanaged_manifests_need_may_go():
+    lost = {"kind": "ServiceAccount", "name": "lamp"}
+    assert in_payload([account(), deployment(pod=AS_LAMP)], "4.20", *ONLY, *overriding(lost, THE_OPERATOR)) == []
+    grant = {"group": RBAC, "kind": "ClusterRoleBinding", "name": "lamp"}
+    assert chained(flags=(*ONLY, *overriding(grant, THE_OPERATOR, THE_STATUS))) == []
+
+
+def test_what_the_cluster_has_anyway_may_be_left_out():
+    lost = {"kind": "Namespace", "name": "default"}
+    assert in_payload([namespace(name="default"), account(namespace="default")], "4.20", *ONLY, *overriding(lost)) == []

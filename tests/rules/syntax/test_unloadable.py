@@ -5,7 +5,7 @@ import os
 import pytest
 
 from helpers import coded, findings, image_references, in_component, in_payload, namespace, write_payload
-from samples import account
+from samples import account, by_rule, in_component_alone, with_operands_alone
 
 
 def test_a_broken_file_is_one_cause():
@@ -69,10 +69,56 @@ def test_a_broken_template_that_the_cvo_skips():
 
 
 def test_a_template_beyond_our_subset():
-    found = in_component({OWN: "a: {{ range .X }}"}, *ONLY)
+    found = in_component({OWN: "a: {{ upper .ReleaseImage }}"}, *ONLY)
     assert found == ["warning unloadable[unsupported-template] -"]
 
 
 def test_a_payload_without_image_references():
     os.remove(write_payload("p", [namespace()]) / "image-references")
     assert coded("p") == ["error unloadable[missing-file] -"]
+
+
+def test_a_cvos_file_that_is_not_yaml_is_not_skipped():
+    assert coded(write_payload("p", {OWN: "a: ["}, "4.22"), *ONLY) == ["error unloadable[syntax] -"]
+
+
+def test_an_api_version_is_a_string_with_one_slash_at_most():
+    assert by_rule("unloadable", account(api="a/b/c"), account(api=1)) == [
+        "error unloadable[object] -",
+        "error unloadable[object] -",
+    ]
+
+
+def test_a_rejected_document_hides_no_later_one():
+    assert by_rule("unloadable", [{"a": 1}, {"b": 1}]) == ["error unloadable[object] -", "error unloadable[object] -"]
+
+
+def test_the_cvo_of_4_9_takes_a_repeat_and_an_object_with_no_name():
+    assert by_rule("unloadable", [account(), account(), account(name="")], release="4.9") == []
+
+
+def test_the_first_document_matters_only_to_oc_and_so_only_in_a_repository():
+    bare = {key: value for key, value in account().items() if key != "apiVersion"}
+    assert in_component_alone("unloadable", bare) == ["error unloadable[first-document] -"]
+    assert by_rule("unloadable", bare) == []
+    assert with_operands_alone("unloadable", [bare, account()]) == []
+    assert in_component_alone("unloadable", {"metadata": {"name": "a"}}) == ["error unloadable[object] -"]
+
+
+def test_an_operands_document_needs_a_kind_only_if_it_looks_like_an_object():
+    documents = [account(), {"apiVersion": "v1"}, {"metadata": {"a": 1}}, {"apiVersion": "v1", "metadata": {"a": 1}}]
+    assert with_operands_alone("unloadable", documents) == ["error unloadable[object] -"]
+
+
+def test_broken_image_references_in_a_payload_stop_the_cvo():
+    (found,) = findings(write_payload("p", {"0.yaml": account(), "image-references": "["}), *ONLY)
+    assert "CVO rejects" in found["effect"]
+
+
+def test_any_architecture_may_be_named_from_4_21():
+    metadata = {
+        "kind": "cincinnati-metadata-v0",
+        "version": "4.21.0",
+        "metadata": {"release.openshift.io/architecture": "a"},
+    }
+    assert coded(write_payload("p", {"0.yaml": account(), "release-metadata": metadata}, "4.21"), *ONLY) == []

@@ -1,37 +1,70 @@
 """The changes between two payloads, or two states of a component, object by object."""
 
 from collections.abc import Iterator
+from enum import IntEnum
+from itertools import product
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from payload_lint.commands.diff.fields import Comparer, new_grants
+from payload_lint.commands.diff.fields import ALL, Comparer, lost_fields, new_grants
 from payload_lint.commands.diff.reach import Clusters, Reach, shrinks_by_default
 from payload_lint.loader.release_choice import stated_version
 from payload_lint.loader.target import LintTarget
+from payload_lint.model.conditions.condition import DEFAULT
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.manifest import CRD, Manifest, from_files
+from payload_lint.model.payload import Payload
 from payload_lint.model.update.effects import goes_with, restricts_others
 from payload_lint.model.update.leftovers import leftovers
-from payload_lint.model.update.outcome import Outcome
+from payload_lint.model.update.results import MergeResult
+from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import listed
 
-Kind = Literal["deleted", "dropped", "retargeted", "added", "modified"]
-KINDS: tuple[Kind, ...] = ("deleted", "dropped", "retargeted", "added", "modified")
-KEPT = "updated clusters keep it, unmanaged"
+ChangeKind = Literal["deleted", "dropped", "retargeted", "added", "modified"]
+KINDS: tuple[ChangeKind, ...] = ("deleted", "dropped", "retargeted", "added", "modified")
+
+
+class Harm(IntEnum):
+    """How much a change can cost, the least first."""
+
+    NONE = 0
+    ROUTINE = 1
+    LEFT_BEHIND = 2
+    RESTRICTS = 3
+    DELETES = 4
+    LOSES_DATA = 5
+    STOPS_UPDATES = 6
+
+
+class Risk(NamedTuple):
+    harm: Harm = Harm.NONE
+    words: str = ""
+
+
+KEPT = Risk(Harm.LEFT_BEHIND, "updated clusters keep it, unmanaged")
 
 
 class Change(NamedTuple):
-    """One kind of change to one object. `gains` and `loses` are clusters in words, and `risk` is a warning."""
+    """One kind of change to one object. `gains` and `loses` are clusters in words."""
 
-    kind: Kind
+    kind: ChangeKind
     manifest: Manifest
     gains: str = ""
     loses: str = ""
-    risk: str = ""
+    danger: Risk = Risk()
     fields: tuple[str, ...] = ()
     not_applied: tuple[str, ...] = ()
     grants: str = ""
+
+    @property
+    def risk(self) -> str:
+        return self.danger.words
+
+    @property
+    def harm(self) -> Harm:
+        return self.danger.harm
 
 
 class Diff(NamedTuple):
@@ -49,17 +82,50 @@ def compare(old: LintTarget | None, new: LintTarget, names: tuple[str, str], not
     """`old` is None if nothing shipped then."""
     comparison = _Comparison(old, new)
     changes = [change for identity in comparison.identities() for change in comparison.changes(identity)]
-    changes.sort(key=lambda change: (not change.risk, KINDS.index(change.kind), change.manifest.identity))
+    changes += _operand_changes(old.payload if old else None, new.payload, comparison.comparer)
+    changes.sort(key=lambda change: (-change.harm, KINDS.index(change.kind), change.manifest.identity))
     return Diff(*names, changes, list(comparison.gates()), len(comparison.comparer.rebuilt), notices)
+
+
+def _operand_changes(old: Payload | None, new: Payload, comparer: Comparer) -> Iterator[Change]:
+    """The operator's code decides which clusters get an operand, and how it is updated. Only its text is compared."""
+    before = grouped(old.operands if old else [], attrgetter("identity"))
+    after = grouped(new.operands, attrgetter("identity"))
+    broken = {file.path for side in (old, new) if side for file in side.broken_files}
+    for identity in before | after:
+        olds, news = before.get(identity, []), after.get(identity, [])
+        if any(manifest.file.path in broken for manifest in (*olds, *news)):
+            continue
+        if not olds:
+            yield Change("added", news[0], danger=_gain_risk(news[0]), grants=new_grants(None, news[0]))
+        elif not news:
+            yield Change("dropped", olds[0])
+        else:
+            yield from _modified_operand(olds, news, comparer)
+
+
+def _modified_operand(olds: list[Manifest], news: list[Manifest], comparer: Comparer) -> Iterator[Change]:
+    """Each variant that only one side has is compared with the one most like it on the other."""
+    pairs = []
+    for new in (new for new in news if all(new.body != old.body for old in olds)):
+        pairs.append(min(((old, new) for old in olds), key=lambda pair: len(comparer.fields(*pair))))
+    for old in (old for old in olds if all(old.body != new.body for new in news)):
+        pairs.append(min(((old, new) for new in news), key=lambda pair: len(comparer.fields(*pair))))
+    fields = dict.fromkeys(field for pair in pairs for field in comparer.fields(*pair))
+    if fields:
+        grants = dict.fromkeys(new_grants(*pair) for pair in pairs)
+        yield Change("modified", pairs[0][1], fields=tuple(fields), grants="; ".join(filter(None, grants)))
 
 
 class _Comparison:
     def __init__(self, old: LintTarget | None, new: LintTarget) -> None:
-        self.old, self.new = (old or new).payload, new.payload
+        self.old, self.new = (old or new).payload.without_operands, new.payload.without_operands
         self.clusters = Clusters(self.old.solver, self.new.solver)
         self.comparer = Comparer([self.old, self.new], [stated_version(side.given) for side in (old or new, new)])
         self.before = grouped(self.old.with_index if old else [], self.new.kinds.stored_identity)
         self.after = grouped(self.new.with_index, self.new.kinds.stored_identity)
+        named = (manifest.condition.capabilities for manifest in self.old.with_index)
+        self._old_capabilities = set(Release(self.old.release.name).capabilities).union(*named)
 
     def identities(self) -> Iterator[Identity]:
         """An entry of the index counts only if both sides have it, when a gate may have retargeted it."""
@@ -68,72 +134,87 @@ class _Comparison:
             unread = any(
                 not some and may_be_unread(p, identity) for some, p in zip(sides, (self.old, self.new), strict=True)
             )
-            if not unread and (all(sides) or not any(m.indexed for side in sides for m in side)):
+            if not unread and (all(sides) or not any(m.origin.is_index for side in sides for m in side)):
                 yield identity
 
     def changes(self, identity: Identity) -> Iterator[Change]:
-        sides = self.before.get(identity, []), self.after.get(identity, [])
-        olds, news = ([m for m in side if not m.tombstone] for side in sides)
-        buried, tombstones = ([m for m in side if m.tombstone] for side in sides)
+        olds, old_tombstones = _live_and_deleted(self.before.get(identity, []))
+        news, tombstones = _live_and_deleted(self.after.get(identity, []))
         # The index stands in for what one side lacks, and is no sign that it shipped there.
-        if olds and news and olds[0].indexed != news[0].indexed:
-            olds, news = ([m for m in side if not m.indexed] for side in (olds, news))
+        if olds and news and olds[0].origin.is_index != news[0].origin.is_index:
+            olds, news = from_files(olds), from_files(news)
         had, has = self.clusters.reach(olds, self.old.solver), self.clusters.reach(news, self.new.solver)
         deletes = self.clusters.reach(tombstones, self.new.solver)
-        if loses := self.clusters.beyond(deletes, self.clusters.reach(buried, self.old.solver)):
-            also = goes_with(olds[0] if olds else tombstones[0])
-            yield Change(
-                "deleted", tombstones[0], loses=loses, risk="updates delete it" + (f", and {also}" if also else "")
-            )
-        gains = self.clusters.beyond(has, had)
+        newly_deleted = self.clusters.beyond(deletes, self.clusters.reach(old_tombstones, self.old.solver))
+        if newly_deleted:
+            yield Change("deleted", tombstones[0], loses=newly_deleted, danger=_deletion_risk((olds or tombstones)[0]))
         # A tombstone turns on the capability that it names, and so reaches clusters without it too.
         kept = {s: has.get(s, frozenset()) | {way.without_capabilities for way in deletes.get(s, ())} for s in had}
-        loses = self.clusters.beyond(had, kept)
-        restricts = "it restricts other objects" if gains and restricts_others(news[0]) else ""
-        if not olds:
-            if news and (gains or not self.new.solver.only):
-                yield Change("added", news[0], gains or "no cluster", risk=restricts)
-        elif not news:
-            if loses or not (tombstones or self.new.solver.only):
-                matters = shrinks_by_default(had, kept) or (loses and self.old.release.name == self.new.release.name)
-                yield Change(
-                    "dropped",
-                    olds[0],
-                    loses=loses or "no cluster",
-                    risk=KEPT if matters else "",
-                )
-        else:
-            if gains or loses:
-                yield Change("retargeted", news[0], gains, loses, _loss(had, kept) if loses else restricts)
+        gains, loses = self.clusters.beyond(has, had), self.clusters.beyond(had, kept)
+        if olds and news:
+            if loses:
+                yield Change("retargeted", news[0], gains, loses, _loss(had, kept, self._old_capabilities))
+            elif gains:
+                yield Change("retargeted", news[0], gains, danger=_gain_risk(news[0]))
             yield from self._modified(olds, news)
+        elif news:
+            yield from self._added(news[0], gains)
+        elif olds:
+            yield from self._dropped(olds[0], loses, shrinks_by_default(had, kept), has_tombstone=bool(tombstones))
+
+    def _added(self, new: Manifest, gains: str) -> Iterator[Change]:
+        if gains:
+            yield Change("added", new, gains, danger=_gain_risk(new), grants=new_grants(None, new))
+        elif not self.new.solver.only:
+            yield Change("added", new, "no cluster")
+
+    def _dropped(self, old: Manifest, loses: str, by_default: bool, has_tombstone: bool) -> Iterator[Change]:
+        """Preview clusters keep the object only within a minor release, as they take no other update."""
+        if loses:
+            is_kept = by_default or self.old.release.name == self.new.release.name
+            yield Change("dropped", old, loses=loses, danger=KEPT if is_kept else Risk())
+        elif not has_tombstone and not self.new.solver.only:
+            yield Change("dropped", old, loses="no cluster")
 
     def _modified(self, olds: list[Manifest], news: list[Manifest]) -> Iterator[Change]:
         """Variants are compared where one takes over from the other."""
-        fields, lost, refused, grants = [], [], [], []
-        pairs = [(old, new) for old in olds for new in news if old.body != new.body and not new.indexed]
-        for old, new in pairs:
+        fields, kept, refused, grants, lost = [], [], [], [], []
+        for old, new in product(olds, from_files(news)):
+            if _is_among(old, news) and _is_among(new, olds):
+                continue
             if (len(olds) + len(news) > 2 or self.new.solver.only) and not self._succeeds(old, new):
                 continue
-            if differing := self.comparer.fields(old, new):
-                fields += differing
-                grants.append(new_grants(old, new))
-                if new.create_only:
-                    lost.append("anything, as the object is create-only")
-                elif not new.is_a("ClusterOperator"):
-                    outcome = Outcome(old, new, self.new)
-                    lost += [f"that it {leftover.change}" for leftover in leftovers(outcome, self.new.release)]
-                    refused += [str(new.at(*path)) for path in outcome.frozen]
-        if fields:
-            risk = f"the server refuses the change of {listed(dict.fromkeys(refused))}" if refused else ""
-            never = tuple(dict.fromkeys(lost))
-            yield Change(
-                "modified",
-                news[0],
-                risk=risk or (f"updates never apply {listed(never, most=3)}" if never else ""),
-                fields=tuple(dict.fromkeys(fields)),
-                not_applied=never,
-                grants="; ".join(dict.fromkeys(filter(None, grants))),
-            )
+            differing = self.comparer.fields(old, new)
+            if not differing:
+                continue
+            fields += differing
+            grants.append(new_grants(old, new))
+            if new.create_only:
+                kept.append("object, as it is create-only")
+            elif not new.is_a("ClusterOperator"):
+                result = MergeResult(old, new, self.new)
+                kept += [str(leftover.was) for leftover in leftovers(result, self.new.release)]
+                refused += [str(new.at(*path)) for path in result.frozen]
+                if new.is_a(CRD) and self._is_updated(old):
+                    lost += lost_fields(old, new)
+                    refused += _dropped_storage(old, new)
+        if not fields:
+            return
+
+        yield Change(
+            "modified",
+            news[0],
+            danger=_edit_risk(refused, lost, kept),
+            fields=tuple(dict.fromkeys(fields)),
+            not_applied=tuple(dict.fromkeys(kept)),
+            grants="; ".join(dict.fromkeys(filter(None, grants))),
+        )
+
+    def _is_updated(self, old: Manifest) -> bool:
+        """Preview clusters take updates only within a minor release."""
+        if self.old.release.name == self.new.release.name:
+            return True
+        return any(setting.feature_set == DEFAULT for setting in self.clusters.reach([old], self.old.solver))
 
     def _succeeds(self, old: Manifest, new: Manifest) -> bool:
         had, has = self.clusters.reach([old], self.old.solver), self.clusters.reach([new], self.new.solver)
@@ -141,21 +222,62 @@ class _Comparison:
         return any(way.gates_on.isdisjoint(way.gates_off) for way in both)
 
     def gates(self) -> Iterator[str]:
-        """The gates that both sides know, and that are on for other clusters now."""
+        """The gates that are on for other clusters now. One that has gone switches nothing."""
         old, new = self.old.solver, self.new.solver
-        for gate in sorted(old.gates.known & new.gates.known):
+        for gate in sorted(new.gates.known if old.gates.known else ()):
             was, now = (self.clusters.with_gate(gate, solver) for solver in (old, new))
             for state, clusters in (("on", self.clusters.beyond(now, was)), ("off", self.clusters.beyond(was, now))):
                 if clusters:
-                    yield f"{gate} is now {state} for {clusters}"
+                    yield f"{gate} is {'now' if gate in old.gates.known else 'new, and'} {state} for {clusters}"
 
 
-def _loss(had: Reach, has: Reach) -> str:
+def _loss(had: Reach, has: Reach, old_capabilities: set[str]) -> Risk:
+    """No cluster can have turned off a capability that is new."""
     if not shrinks_by_default(had, has):
-        return ""
-    needed, needs = (
-        {(s, name) for s, ways in reach.items() for way in ways for name in way.capabilities} for reach in (had, has)
-    )
-    if new := sorted({name for setting, name in needs - needed if setting in had}):
-        return f"an update turns {listed(new)} on, for good, wherever it is off"
-    return KEPT
+        return Risk()
+    added = {name for setting, name in _capabilities(has) - _capabilities(had) if setting in had}
+    if added & old_capabilities:
+        names = listed(sorted(added & old_capabilities))
+        return Risk(Harm.DELETES, f"an update turns {names} on, for good, wherever it is off")
+    return Risk() if added else KEPT
+
+
+def _capabilities(reach: Reach) -> set[tuple[object, str]]:
+    return {(setting, name) for setting, ways in reach.items() for way in ways for name in way.capabilities}
+
+
+def _is_among(manifest: Manifest, others: list[Manifest]) -> bool:
+    return any(manifest.body == other.body for other in others)
+
+
+def _dropped_storage(old: Manifest, new: Manifest) -> list[str]:
+    names = {version["name"].text for version in new["spec"]["versions"]}
+    stored = (version["name"].text for version in old["spec"]["versions"] if version["storage"])
+    return [f"the stored version {name}" for name in stored if name not in names]
+
+
+def _edit_risk(refused: list[str], lost: list[str], kept: list[str]) -> Risk:
+    for harm, words, fields in (
+        (Harm.STOPS_UPDATES, "the server refuses the change of", refused),
+        (Harm.LOSES_DATA, "the schema no longer has", lost),
+        (Harm.LEFT_BEHIND, "updated clusters keep the old", kept),
+    ):
+        if fields:
+            return Risk(harm, f"{words} {listed(dict.fromkeys(fields), most=ALL)}")
+    return Risk()
+
+
+def _live_and_deleted(manifests: list[Manifest]) -> tuple[list[Manifest], list[Manifest]]:
+    return [m for m in manifests if not m.tombstone], [m for m in manifests if m.tombstone]
+
+
+def _deletion_risk(manifest: Manifest) -> Risk:
+    also = goes_with(manifest)
+    return Risk(Harm.LOSES_DATA, f"updates delete it, and {also}") if also else Risk(Harm.DELETES, "updates delete it")
+
+
+def _gain_risk(manifest: Manifest) -> Risk:
+    if not restricts_others(manifest):
+        return Risk()
+    harm = Harm.ROUTINE if manifest.is_a("NetworkPolicy", "PodDisruptionBudget") else Harm.RESTRICTS
+    return Risk(harm, "it restricts other objects")

@@ -1,17 +1,21 @@
 """The fields in which two manifests of one object differ, apart from what every build changes."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.inclusion import SELECTORS
 from payload_lint.model.manifest.manifest import ROLES, Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import listed
 
-_PINNED_IMAGE = re.compile(r"(?<![\w./:-])[\w./:-]+@sha256:[0-9a-f]{64}")
+ALL = 1 << 30  # a list is never cut
+_PINNED_IMAGE = re.compile(r"(?<![\w./:-])([\w./:-]+)@sha256:[0-9a-f]{64}")
+_GRANTING_KEYS = {"action", "role", "roles", "predefinedRoles", "permissions", "dataPermissions"}
 
 
 class Comparer:
@@ -44,15 +48,21 @@ class Comparer:
             yield path
 
     def _plain(self, text: str) -> str:
-        text = _PINNED_IMAGE.sub(lambda match: self._images.get(match[0], "\0"), text) if "@sha256:" in text else text
+        """An image is known by its name in the release, or else by its repository."""
+        if "@sha256:" in text:
+            text = _PINNED_IMAGE.sub(lambda match: self._images.get(match[0], f"{match[1]}@"), text)
         return self._version.sub("\0", text)
 
 
 def _content(manifest: Manifest) -> dict[str, Any]:
-    """The annotations that select clusters are compared by their effect instead."""
+    """The annotations that select clusters are compared by their effect instead. A Secret's values are opaque."""
     metadata = manifest.metadata
     notes = {key: value for key, value in metadata["annotations"].mapping.items() if not key.startswith(SELECTORS)}
-    return {**manifest.body, "metadata": metadata.mapping | {"annotations": notes, "labels": manifest.labels}}
+    content = {**manifest.body, "metadata": metadata.mapping | {"annotations": notes, "labels": manifest.labels}}
+    for part in ("data", "stringData") if manifest.is_a("Secret") else ():
+        values = {key: json.dumps(value, sort_keys=True) for key, value in manifest[part].mapping.items()}
+        content[part] = values or json.dumps(manifest[part].value)
+    return content
 
 
 def _paired(old: list[Any], new: list[Any]) -> list[tuple[str, Any, Any]]:
@@ -74,19 +84,59 @@ def _shortened(path: str) -> str:
     return f"{head.removeprefix('spec.versions')}{re.sub(r'[.](?:properties|items)(?=[.])', '', rest)}"
 
 
-def new_grants(old: Manifest, new: Manifest) -> str:
-    """What a role grants that it did not, in words."""
-    if not new.is_a(*ROLES):
+def new_grants(old: Manifest | None, new: Manifest) -> str:
+    """What a role grants, or a CredentialsRequest asks for, that it did not."""
+    if new.is_a("CredentialsRequest"):
+        asked = set(_permissions(old)) if old else set()
+        return listed(dict.fromkeys(name for name in _permissions(new) if name not in asked), most=ALL)
+    if not new.is_a(*ROLES) or old is None:
         return ""
     had = set(_grants(old))
-    more = [g for g in _grants(new) if had.isdisjoint(product(*((part, "*") for part in g)))]
-    verbs = {name: tuple(dict.fromkeys(g[2] for g in some)) for name, some in grouped(more, lambda g: g[1]).items()}
-    return "; ".join(
-        f"{listed(key, most=8)} on {listed(names, most=4)}" for key, names in grouped(verbs, verbs.__getitem__).items()
-    )
+    more = [grant for grant in _grants(new) if had.isdisjoint(product(*((part, "*") for part in grant)))]
+    verbs = {name: tuple(dict.fromkeys(g[2] for g in some)) for name, some in grouped(more, _target).items()}
+    alike = grouped(verbs, verbs.__getitem__)
+    return "; ".join(f"{listed(key, most=ALL)} on {listed(names, most=ALL)}" for key, names in alike.items())
 
 
-def _grants(role: Manifest) -> Iterator[tuple[str, str, str]]:
+def _grants(role: Manifest) -> Iterator[tuple[str, ...]]:
+    """Each is a group, a resource, a verb and a name."""
     for entry in role["rules"]:
         targets = entry["resources"].texts + entry["nonResourceURLs"].texts
-        yield from product(entry["apiGroups"].texts or [""], targets, entry["verbs"].texts)
+        names = entry["resourceNames"].texts or ["*"]
+        yield from product(entry["apiGroups"].texts or [""], targets, entry["verbs"].texts, names)
+
+
+def _target(grant: tuple[str, ...]) -> str:
+    _, resource, _, name = grant
+    return resource if name == "*" else f"{resource} named {name}"
+
+
+def _permissions(request: Manifest) -> Iterator[str]:
+    """The actions and roles of every provider. What a statement denies is none."""
+    spec = request["spec"]["providerSpec"]
+    for _, part in spec.items():
+        for item in part:
+            if item["effect"].text != "Deny":
+                yield from (at.text for at in item.strings() if not _GRANTING_KEYS.isdisjoint(at.path))
+
+
+def lost_fields(old: Manifest, new: Manifest) -> list[str]:
+    """The fields that the versions of a CRD no longer describe."""
+    schemas = {version["name"].text: version["schema"]["openAPIV3Schema"] for version in new["spec"]["versions"]}
+    lost: list[str] = []
+    for version in old["spec"]["versions"]:
+        if version["name"].text in schemas:
+            lost += _lost(version["schema"]["openAPIV3Schema"], schemas[version["name"].text], "")
+    return list(dict.fromkeys(path.removeprefix(".") for path in lost))
+
+
+def _lost(old: Field, new: Field, path: str) -> Iterator[str]:
+    if old.value == new.value:
+        return
+    for name, field in old["properties"].items():
+        if name in new["properties"]:
+            yield from _lost(field, new["properties"][name], f"{path}.{name}")
+        else:
+            yield f"{path}.{name}"
+    for key in ("items", "additionalProperties"):
+        yield from _lost(old[key], new[key], f"{path}[]")

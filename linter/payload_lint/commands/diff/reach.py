@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import ALWAYS, CUSTOM, DEFAULT, NONE, Condition
+from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.release.facts import Release
@@ -33,7 +34,7 @@ class Clusters:
         self._settings = [Setting(profile, name) for profile in new.release.profiles for name in self._sets]
 
     def reach(self, manifests: Iterable[Manifest], solver: Solver) -> Reach:
-        conditions = {manifest.inclusion.actual for manifest in manifests}
+        conditions = {manifest.inclusion.as_written for manifest in manifests}
         if self._one and solver.only:
             gets = any(condition.holds(solver.only) for condition in conditions)
             return {Setting(*self._one[:2]): frozenset([ALWAYS])} if gets else {}
@@ -68,8 +69,13 @@ class Clusters:
     def _settings_in_words(self, settings: list[Setting]) -> Iterator[str]:
         sets = {p: tuple(s.feature_set for s in some) for p, some in grouped(settings, lambda s: s.profile).items()}
         for names, profiles in grouped(sets, sets.__getitem__).items():
-            sort = "" if len(profiles) > 1 else "hosted " if self._release.is_hosted(profiles[0]) else "standalone "
-            yield f"all {sort}clusters" if len(names) == len(self._sets) else f"{sort}{listed(names)} clusters"
+            sort = ""
+            if len(profiles) == 1:
+                sort = f"{sort_of(profiles[0], self._release)} "
+            if len(names) == len(self._sets):
+                yield f"all {sort}clusters"
+            else:
+                yield f"{sort}{listed(names)} clusters"
 
 
 def _way(condition: Condition, setting: Setting, solver: Solver) -> Iterator[Condition]:

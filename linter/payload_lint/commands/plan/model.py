@@ -21,10 +21,12 @@ class Plan(NamedTuple):
 
 
 def make_plan(payload: Payload, cluster: Cluster, mode: Mode) -> Plan:
+    payload = payload.without_operands
     included = [
         manifest
         for manifest in payload.manifests
-        if manifest.inclusion.actual.holds(cluster) and not unmanaged_by(payload.overrides or [], manifest.identity)
+        if manifest.inclusion.as_written.holds(cluster)
+        and not unmanaged_by(payload.cvo.overrides or [], manifest.identity)
     ]
     stages = TaskGraph.for_cluster(payload.manifests, cluster, mode).keep(included)
     return Plan(payload.release.name, cluster, mode, included, stages, len(payload.manifests))

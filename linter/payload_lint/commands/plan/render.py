@@ -7,7 +7,7 @@ from math import ceil
 from payload_lint.commands.plan.model import Plan
 from payload_lint.model.order.graph import Node, edges
 from payload_lint.report.common import printable
-from payload_lint.report.stages import awaited, stage_title
+from payload_lint.report.stages import stage_title, waited_for
 from payload_lint.util.wording import counted, listed
 
 FORMAT_VERSION = 1
@@ -70,7 +70,7 @@ def as_dot(plan: Plan) -> str:
         ]
         for name, node in zip(names, stage, strict=True):
             label = _quoted(f"{_name(node, plan)}\n{counted(len(node.manifests), 'manifest')}")
-            lines.append(f"    {name} [label={label}" + (', fillcolor="#d0ebff"];' if awaited(node) else "];"))
+            lines.append(f"    {name} [label={label}" + (', fillcolor="#d0ebff"];' if waited_for(node) else "];"))
         lines += [f"    {a} -> {b} [style=invis];" for a, b in zip(names, names[width:], strict=False)]
         lines.append("  }")
         if last:
@@ -94,7 +94,7 @@ def _contents(node: Node) -> str:
     notes = [
         ", ".join(parts),
         f"deletes {deletions}" if deletions else "",
-        f"waits for {listed(awaited(node))}" if awaited(node) else "",
+        f"waits for {listed(waited_for(node))}" if waited_for(node) else "",
     ]
     return "; ".join(filter(None, notes))
 

@@ -1,7 +1,7 @@
 """Hover, completion, and the way from a need to its provider."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from lsprotocol import types as lsp
 
@@ -30,37 +30,38 @@ def providers(payload: Payload, manifests: list[Manifest], line: int, places: Pl
     """What provides the needs that are written on a line, or in the mapping that the line is part of."""
     locator = Locator()
 
-    def lines_of(at: Field) -> Iterator[int]:
-        fields = [at, *(field for _, field in at.items())] + ([at.parent["apiVersion"]] if at.path == ("kind",) else [])
-        return (region.line - 1 for field in fields if field and (region := locator.locate(field).region))
+    def lines_of(at: Field) -> list[int]:
+        fields = [at, *(field for _, field in at.items())]
+        if at.path == ("kind",):
+            fields.append(at.parent["apiVersion"])
+        regions = [locator.locate(field).region for field in fields if field]
+        return [region.line - 1 for region in regions if region]
 
     targets = dict.fromkeys(need.target for m in manifests for need in payload.needs(m) if line in lines_of(need.at))
-    found = (provider.manifest for target in targets for provider in payload.providers.of(target))
-    return [at for manifest in found if manifest and (at := places.location(locator.locate(manifest.title)))]
+    found = (manifest for target in targets for manifest in payload.providers.manifests(target))
+    return list(filter(None, (places.location(locator.locate(manifest.title)) for manifest in found)))
 
 
 def completions(payload: Payload, above: list[str], typed: str, places: Places) -> list[lsp.CompletionItem]:
     """For the start of a line, `typed`. It goes by the text, which seldom parses while it is being typed."""
     if not _in_annotations(above, typed):
         return []
-    if match := re.fullmatch(_VALUE, typed):
-        names, kind = _values(match[1], payload), lsp.CompletionItemKind.EnumMember
-        texts = {
-            name: f'"{name}"' if name == "true" and typed[: match.start(2)].endswith(" ") else name for name in names
-        }
-    elif match := re.fullmatch(_KEY, typed):
-        release, kind = payload.release, lsp.CompletionItemKind.Property
-        read = [key for key in _OTHER_KEYS if not any(ignored_selectors({key: ""}, release))]
-        texts = {
-            key: f'{key}: "true"' if _is_switch(key) else f"{key}: "
-            for key in (*(keys.INCLUDE + p for p in release.profiles), *read)
-        }
-        texts = texts if typed[: match.start(1)].isspace() else {key: key for key in texts}
+    in_value, in_key = re.fullmatch(_VALUE, typed), re.fullmatch(_KEY, typed)
+    if in_value:
+        kind, before = lsp.CompletionItemKind.EnumMember, typed[: in_value.start(2)]
+        texts = {name: name for name in _values(in_value[1], payload)}
+        if "true" in texts and before.endswith(" "):
+            texts["true"] = '"true"'
+    elif in_key:
+        kind, before = lsp.CompletionItemKind.Property, typed[: in_key.start(1)]
+        names = [keys.INCLUDE + profile for profile in payload.release.profiles]
+        names += [key for key in _OTHER_KEYS if not any(ignored_selectors({key: ""}, payload.release))]
+        texts = {key: key for key in names}
+        if before.isspace():
+            texts = {key: f'{key}: "true"' if _is_switch(key) else f"{key}: " for key in names}
     else:
         return []
-    start, end = (
-        lsp.Position(len(above), places.width(text)) for text in (typed[: match.start(match.lastindex or 0)], typed)
-    )
+    start, end = (lsp.Position(len(above), places.width(text)) for text in (before, typed))
     return [
         lsp.CompletionItem(name, kind=kind, text_edit=lsp.TextEdit(lsp.Range(start, end), text))
         for name, text in texts.items()

@@ -7,10 +7,10 @@ from lsprotocol import types as lsp
 
 from payload_lint.commands.server.places import Places
 from payload_lint.engine.fixes.passes import Fixed
-from payload_lint.engine.folding import ungrouped
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.runner import Result
-from payload_lint.report.common import notes
+from payload_lint.engine.result import Result
+from payload_lint.engine.triage.merging import ungrouped
+from payload_lint.report.common import consequences
 
 SOURCE = "payload-lint"
 START = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
@@ -35,8 +35,9 @@ def located(result: Result, places: Places) -> Iterator[tuple[str, lsp.Diagnosti
             for at, place in zip(others, found.related, strict=True)
             if at
         ]
-        lines = [f"{heading}: {text}" for heading, text in notes(found, result) if heading not in ("code", "fix")]
-        lines += [f"fix: {found.finding.remedy}"] if found.finding.remedy else []
+        lines = [f"{heading}: {text}" for heading, text in consequences(found, result)]
+        if found.finding.remedy:
+            lines.append(f"fix: {found.finding.remedy}")
         message = "\n".join([found.finding.message, *lines])
         yield (
             own.uri,
@@ -59,7 +60,8 @@ def code_action(found: Diagnostic, shown: lsp.Diagnostic, fixed: Fixed, places: 
     changes: list[lsp.TextDocumentEdit | lsp.CreateFile | lsp.RenameFile | lsp.DeleteFile] = []
     for path, after in fixed.after.items():
         uri, before = places.uri(path), fixed.before[path]
-        changes += [lsp.CreateFile(uri)] if before is None else []
+        if before is None:
+            changes.append(lsp.CreateFile(uri))
         document = lsp.OptionalVersionedTextDocumentIdentifier(uri, places.version(uri))
         changes.append(lsp.TextDocumentEdit(document, list(_edits(before or b"", after, places))))
     return lsp.CodeAction(

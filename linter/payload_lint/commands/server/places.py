@@ -40,7 +40,10 @@ class Places:
         if file not in self._lines:
             self._lines[file] = [line.decode("utf-8-sig", errors="replace") for line in file.data.splitlines()]
         text = "".join(self._lines[file][region.line - 1 : region.line])
-        start, end = (self.width(text[: column - 1]) for column in (region.column, region.end_column))
+        document = self._open.get(self.path(file))
+        # Our columns leave a byte-order mark out, and an editor that has it in its text counts it.
+        mark = "\ufeff" if region.line == 1 and document and document.source.startswith("\ufeff") else ""
+        start, end = (self.width(mark + text[: column - 1]) for column in (region.column, region.end_column))
         return lsp.Range(lsp.Position(region.line - 1, start), lsp.Position(region.line - 1, end))
 
     def width(self, text: str) -> int:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from payload_lint.config.file import FILE_NAME, Config, nearest_config
 from payload_lint.config.options import Options
-from payload_lint.engine.runner import Result, lint
+from payload_lint.engine.result import Result
+from payload_lint.engine.runner import lint
 from payload_lint.errors import LintError
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.image import is_pull_spec
@@ -50,10 +51,10 @@ def _is_usual(directory: str) -> bool:
 def settings(tree: Tree, cache: Cache) -> Config:
     """Those of a bare run, less any release image, which is not to be fetched on every keystroke."""
     config = Config(Options(), tree, cache)
-    previous, payload = (
-        None if is_pull_spec(name or "") else name for name in (config.options.previous, config.options.payload)
-    )
-    config.options = config.options._replace(previous=previous, payload=payload)
+    if any(map(is_pull_spec, config.options.previous or ())):
+        config.options = config.options._replace(previous=None)
+    if is_pull_spec(config.options.payload or ""):
+        config.options = config.options._replace(payload=None)
     return config
 
 
@@ -61,6 +62,7 @@ def examine(root: str, unsaved: Mapping[str, bytes], cache: Cache, before: Proje
     """Lint a root. The process moves there, as the settings' paths are relative."""
     watched = before.watched if before else (root, os.path.join(root, FILE_NAME))
     stamp, tree = _stamp(watched), Unsaved(DISK, unsaved)
+    config = None
     try:
         os.chdir(root)
         config = settings(tree, cache)
@@ -68,7 +70,9 @@ def examine(root: str, unsaved: Mapping[str, bytes], cache: Cache, before: Proje
     except NoManifests:
         return Project(root, watched=watched, stamp=stamp)
     except (LintError, OSError) as error:
-        return Project(root, error=str(error), watched=watched, stamp=stamp)
+        named = [os.path.join(root, path) for path in _named_files(config.options)] if config else []
+        now = tuple(dict.fromkeys([*watched, *named]))
+        return Project(root, error=str(error), watched=now, stamp=stamp if now == watched else _stamp(now))
     # A stamp from before the run also shows what was changed during it.
     now = tuple(dict.fromkeys(os.path.normpath(os.path.join(root, path)) for path in _bearing(config, result)))
     return Project(root, result, "", now, stamp if now == watched else _stamp(now))
@@ -76,10 +80,16 @@ def examine(root: str, unsaved: Mapping[str, bytes], cache: Cache, before: Proje
 
 def _bearing(config: Config, result: Result) -> Iterator[str]:
     options, given = config.options, result.target.given
-    yield from (".", config.source.file.path, given.dockerfile, ".git/HEAD", ".ci-operator.yaml")
-    yield from filter(None, (options.baseline, options.overrides, options.install_config, options.index_file))
-    yield from (os.path.join(spec.base, spec.pattern) for spec in config.paths)
+    yield from (".", config.source.file.path, given.dockerfile, ".ci-operator.yaml")
+    yield from (".git/HEAD", ".git/FETCH_HEAD", ".git/packed-refs", ".git/refs/heads")
+    yield from _named_files(options)
+    yield from (os.path.join(spec.base, spec.pattern) for spec in (*config.paths, *(config.operands or ())))
+    yield from given.operand_places
     yield from (path for file in given.files for path in (file.path, os.path.dirname(file.path)))
+
+
+def _named_files(options: Options) -> Iterator[str]:
+    return filter(None, (options.baseline, options.overrides, options.install_config, options.index_file))
 
 
 def _stamp(paths: tuple[str, ...]) -> object:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,14 +16,14 @@ from payload_lint.commands.server import assistance
 from payload_lint.commands.server.diagnostics import SOURCE, START, code_action, located
 from payload_lint.commands.server.places import Places
 from payload_lint.commands.server.projects import Project, examine, root_of, settings
+from payload_lint.commands.server.transport import Protocol, with_our_lines
 from payload_lint.config.file import nearest_config
 from payload_lint.engine.fixes.fixer import fix_one
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.errors import LintError
 from payload_lint.read.files.tree import DISK, Unsaved
 from payload_lint.read.yaml.cache import Cache, MemoryCache
 from payload_lint.report.common import cut_offs
-from payload_lint.util.grouping import grouped
 from payload_lint.version import __version__
 
 _SETTLE_SECONDS = 0.005  # lets the edits that came in during a run be taken together
@@ -33,7 +34,7 @@ class Server(LanguageServer):
     """Keeps a Project for each root that has an open file."""
 
     def __init__(self, cache: Cache) -> None:
-        super().__init__(SOURCE, __version__)
+        super().__init__(SOURCE, __version__, protocol_cls=Protocol)
         self.cache = MemoryCache(cache)
         self._projects: dict[str, Project] = {}
         self._published: dict[str, dict[str, list[lsp.Diagnostic]]] = {}  # by root, and then by file
@@ -76,6 +77,7 @@ class Server(LanguageServer):
             before = self._projects.get(root)
             if not before or root in changed or before.is_stale:
                 self._projects[root] = examine(root, self.unsaved, self.cache, before)
+                self.cache.end_run()
                 self._publish(self._projects[root])
                 self._remark(self._projects[root], before)
                 asyncio.get_running_loop().call_later(_SETTLE_SECONDS, gc.collect)
@@ -83,13 +85,18 @@ class Server(LanguageServer):
     def _publish(self, project: Project) -> None:
         """Open files that ship always get an answer, and other files when their findings change."""
         places, before = self.places(project.root), self._published.get(project.root, {})
-        found = grouped(located(project.result, places) if project.result else (), lambda item: item[0])
-        now = {uri: [diagnostic for _, diagnostic, _ in items] for uri, items in found.items()}
-        if project.error and (config := nearest_config(project.root, Unsaved(DISK, self.unsaved))):
-            now[places.uri(config)] = [
-                lsp.Diagnostic(START, project.error, lsp.DiagnosticSeverity.Error, source=SOURCE)
-            ]
-        shipped = {places.path(file) for file in project.result.target.given.files} if project.result else set()
+        now: dict[str, list[lsp.Diagnostic]] = {}
+        shipped = set()
+        if project.result:
+            for uri, diagnostic, _ in located(project.result, places):
+                now.setdefault(uri, []).append(diagnostic)
+            shipped = {places.path(file) for file in project.result.target.given.files}
+        if project.error:
+            config = nearest_config(project.root, Unsaved(DISK, self.unsaved))
+            if config:
+                now[places.uri(config)] = [
+                    lsp.Diagnostic(START, project.error, lsp.DiagnosticSeverity.Error, source=SOURCE)
+                ]
         answered = {document.uri for path, document in self.opened.items() if path in shipped}
         for uri in sorted({*before, *now, *answered}):
             if uri in answered or before.get(uri) != now.get(uri):
@@ -136,6 +143,11 @@ def _path(uri: str) -> str | None:
     return os.path.realpath(path) if path else None
 
 
+def _opened(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+    with_our_lines(ls.workspace, params.text_document.uri)
+    ls.changed(params.text_document.uri)
+
+
 def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     if not (about := ls.about(params.text_document.uri)):
         return None
@@ -180,7 +192,6 @@ def _code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeActi
 def serve(cache: Cache) -> None:
     server = Server(cache)
     for method in (
-        lsp.TEXT_DOCUMENT_DID_OPEN,
         lsp.TEXT_DOCUMENT_DID_CHANGE,
         lsp.TEXT_DOCUMENT_DID_SAVE,
         lsp.TEXT_DOCUMENT_DID_CLOSE,
@@ -189,6 +200,7 @@ def serve(cache: Cache) -> None:
     server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)(
         lambda params: server.changed(*(c.uri for c in params.changes))
     )
+    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(lsp.TEXT_DOCUMENT_DEFINITION)(_definition)
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["/", "+", ",", " "]))(
@@ -196,4 +208,4 @@ def serve(cache: Cache) -> None:
     )
     server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))(_code_actions)
     gc.freeze()  # the program turns collection off; the server collects between runs, and need not look at modules
-    server.start_io()
+    server.start_io(stdout=open(os.dup(sys.stdout.fileno()), "wb"))  # noqa: SIM115 (pygls closes it)

@@ -3,98 +3,132 @@
 from collections.abc import Iterator
 
 from payload_lint.engine.locations import Locator
+from payload_lint.engine.running.registry import all_rules
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.manifest import annotations as keys
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.manifest import Manifest, from_files
 from payload_lint.model.payload import Payload
 from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import Link, breaks
-from payload_lint.model.workloads.links.rights import status_writing
-from payload_lint.model.workloads.operators import reporters
+from payload_lint.model.workloads.chain import LinkName
+from payload_lint.model.workloads.operators import operator_guesses, status_grants
 from payload_lint.model.workloads.services import pods_behind, services_behind
 from payload_lint.report.clusters import cluster_words
 from payload_lint.report.common import location_words
 from payload_lint.util.wording import listed
 
-_HEADINGS: dict[str, tuple[Link, ...]] = {
-    "Reporter": ("reporter", "override"),
-    "Account, mounts": ("references",),
-    "Rights": ("rights",),
-    "Admission": ("admission",),
-    "Scheduling": ("scheduling",),
-    "Container": ("container",),
-    "Network": ("egress", "ingress"),
-    "Version": ("version",),
-    "Old operator": ("old-operator",),
-    "Scraping": ("endpoints", "scraping"),
+_HEADINGS: dict[LinkName, str] = {
+    "operator": "Operator",
+    "references": "Account, mounts",
+    "rights": "Rights",
+    "admission": "Admission",
+    "scheduling": "Scheduling",
+    "container": "Container",
+    "network": "Network",
+    "version": "Version",
+    "old-operator": "Old operator",
+    "scraping": "Scraping",
 }
+_IF_NONE: dict[LinkName, str] = {
+    "admission": "requires no particular SCC",
+    "scheduling": "no node selector",
+    "network": "no NetworkPolicy",
+    "scraping": "no ServiceMonitor",
+}
+_Broken = dict[object, tuple[Break, Cluster]]  # each break once, with a cluster that has it
 
 
 def chain(payload: Payload, status: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:
     """The lines for one variant of a ClusterOperator, on one cluster or on all that get it."""
-    if status not in reporters(payload) or (cluster and not status.inclusion.actual.holds(cluster)):
+    guess = operator_guesses(payload).get(status)
+    if guess is None or (cluster and not status.inclusion.as_written.holds(cluster)):
         return
-    reporter = reporters(payload)[status]
-    running = [
-        m
-        for m in reporter.variants
-        if (m.inclusion.actual.holds(cluster) if cluster else payload.find_cluster(status, m))
-    ]
-    operators = [manifest for manifest in running if not manifest.indexed]
-    facts = _facts(payload, status, operators) | {"Reporter": _reported_by(running, reporter.sure, payload, status)}
-    yield "Will its operator come up" + (" on this cluster?" if cluster else "?")
-    for heading, links in _HEADINGS.items():
-        if not operators and heading != "Reporter":
-            yield "  The other links were not checked, as " + (
-                "only the index has the operator." if running else "there is no operator."
-            )
-            return
-        found = [one for one in breaks(payload, *links) if one.workload in (status, *operators)]
-        broken = {
-            one.message: (one, where) for one in reversed(found) if (where := _where(one, status, cluster, payload))
-        }
-        sure = any(one.evidence == "files" for one, _ in broken.values())
-        yield f"  {'FAILS' if sure else 'doubt' if broken else 'ok':<6}{heading:<17}{facts.get(heading, '')}".rstrip()
-        for one, where in reversed(broken.values()):
-            yield f"        {location_words(locator.locate(one.at))}: {one.message}"
+    if cluster:
+        running = [variant for variant in guess.variants if variant.inclusion.as_written.holds(cluster)]
+        yield "Will its operator come up on this cluster?"
+    else:
+        running = [variant for variant in guess.variants if payload.find_cluster(status, variant)]
+        yield "Will its operator come up?"
+    operators = from_files(running)
+    facts = _facts(payload, status, operators)
+    facts["operator"] = _reported_by(running, guess.sure, payload, status)
+    for name, heading in _HEADINGS.items():
+        broken = _broken(name, [status, *operators], cluster, payload)
+        yield f"  {_state(broken):<6}{heading:<17}{facts.get(name, '')}".rstrip()
+        for found, where in broken.values():
+            yield f"        {location_words(locator.locate(found.at))}: {found.message}"
             if not cluster:
                 yield f"          on: {cluster_words(where, payload.release)}"
+        if not operators:
+            reason = "only the index has the operator" if running else "there is no operator"
+            yield f"  The other links were not checked, as {reason}."
+            return
+
+
+def failing_links(payload: Payload, status: Manifest, cluster: Cluster, locator: Locator) -> Iterator[str]:
+    """Only the breaks in the chain of a ClusterOperator."""
+    guess = operator_guesses(payload).get(status)
+    if guess is None:
+        return
+    operators = from_files(variant for variant in guess.variants if variant.inclusion.as_written.holds(cluster))
+    for name, heading in _HEADINGS.items():
+        broken = _broken(name, [status, *operators], cluster, payload)
+        for found, _ in broken.values():
+            yield f"  {_state(broken):<6}{heading:<17}{location_words(locator.locate(found.at))}: {found.message}"
+
+
+def _broken(name: LinkName, members: list[Manifest], cluster: Cluster | None, payload: Payload) -> _Broken:
+    """The breaks in one link of a ClusterOperator and its operators, which are the `members` in that order."""
+    broken: _Broken = {}
+    links = (link for rule in all_rules().values() for link in rule.links if link.name == name)
+    for found in (found for link in links for found in link(payload) if found.workload in members):
+        where = _where(found, members[0], cluster, payload)
+        if where:
+            broken.setdefault((found.code, found.workload.identity, found.at.path, found.fingerprint), (found, where))
+    return broken
+
+
+def _state(broken: _Broken) -> str:
+    if any(found.evidence == "files" for found, _ in broken.values()):
+        return "FAILS"
+    return "doubt" if broken else "ok"
 
 
 def _where(found: Break, status: Manifest, cluster: Cluster | None, payload: Payload) -> Cluster | None:
-    if cluster:
-        return cluster if found.holds(cluster) else None
-    return found.witness(payload, status.inclusion.actual, as_meant=False)
+    if not cluster:
+        return found.witness(payload, status.inclusion.as_written, as_written=True)
+    return cluster if found.holds(cluster) else None
 
 
 def _reported_by(running: list[Manifest], sure: bool, payload: Payload, status: Manifest) -> str:
+    if not running and status.name in payload.release.names("hosted_cluster_operators"):
+        return "none in the payload; on hosted clusters HyperShift sees to it"
     if not running:
-        elsewhere = status.name in payload.release.names("hosted_cluster_operators")
-        return "none in the payload" + ("; on hosted clusters HyperShift sees to it" if elsewhere else "")
-    return listed(dict.fromkeys(m.identity.qualified for m in running)) + ("" if sure else ", as far as we can tell")
+        return "none in the payload"
+    names = listed(dict.fromkeys(manifest.identity.qualified for manifest in running))
+    return names if sure else f"{names}, as far as we can tell"
 
 
-def _facts(payload: Payload, status: Manifest, operators: list[Manifest]) -> dict[str, str]:
+def _facts(payload: Payload, status: Manifest, operators: list[Manifest]) -> dict[LinkName, str]:
     """What each link rests on."""
-    grants = (grant for m in operators for grant in status_writing(m, status, payload).cures)
-    policies = (policy for m in operators for policy in payload.among(m.namespace, "NetworkPolicy"))
-    monitors = (
-        monitor
-        for monitor in payload.of_kind("ServiceMonitor")
-        if any(
-            pod in operators for service in services_behind(payload, monitor) for pod in pods_behind(payload, service)
-        )
-    )
-    sccs = (m.template["metadata"]["annotations"][keys.REQUIRED_SCC].text for m in operators)
-    on_host = all(m.pod["hostNetwork"] for m in operators)
-    facts = {
-        "Account, mounts": ((str(need.target) for m in operators for need in payload.needs(m) if not need.hard), ""),
-        "Rights": ((str(grant[0]) for grant in grants), ""),
-        "Admission": ((f'requires the SCC "{name}"' for name in sccs if name), "requires no particular SCC"),
-        "Scheduling": ((key for m in operators for key in m.pod["nodeSelector"].mapping), "no node selector"),
-        "Container": ((c["name"].text for m in operators for c in m.containers), ""),
-        "Network": (["on the host network"] if on_host else map(str, policies), "no NetworkPolicy"),
-        "Version": ((entry["version"].text for entry in status["status"]["versions"]), ""),
-        "Scraping": (map(str, monitors), "no ServiceMonitor"),
-    }
-    return {heading: listed(dict.fromkeys(items), most=3) or otherwise for heading, (items, otherwise) in facts.items()}
+    items: dict[LinkName, list[str]] = {name: [] for name in _HEADINGS}
+    for operator in operators:
+        items["references"] += [str(need.target) for need in payload.needs(operator) if not need.hard]
+        items["rights"] += [str(grant[0]) for grant in status_grants(payload, operator, status)]
+        scc = operator.template["metadata"]["annotations"][keys.REQUIRED_SCC].text
+        if scc:
+            items["admission"].append(f'requires the SCC "{scc}"')
+        items["scheduling"] += operator.pod["nodeSelector"].mapping
+        items["container"] += [container["name"].text for container in operator.containers]
+        items["network"] += map(str, payload.among(operator.namespace, "NetworkPolicy"))
+    if all(operator.pod["hostNetwork"] for operator in operators):
+        items["network"] = ["on the host network"]
+    items["version"] = [entry["version"].text for entry in status["status"]["versions"]]
+    items["scraping"] = [str(monitor) for monitor in _monitors_of(operators, payload)]
+    return {name: listed(dict.fromkeys(found), most=3) or _IF_NONE.get(name, "") for name, found in items.items()}
+
+
+def _monitors_of(operators: list[Manifest], payload: Payload) -> Iterator[Manifest]:
+    for monitor in payload.of_kind("ServiceMonitor"):
+        pods = (pod for service in services_behind(payload, monitor) for pod in pods_behind(payload, service))
+        if any(pod in operators for pod in pods):
+            yield monitor

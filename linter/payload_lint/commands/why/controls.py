@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from payload_lint.commands.why.lookup import address
 from payload_lint.config.cluster import require_known
 from payload_lint.model.conditions.condition import CUSTOM, Cluster, Condition
+from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.util.grouping import grouped
@@ -23,11 +24,12 @@ def capability(payload: Payload, name: str, cluster: Cluster | None) -> Iterator
         yield "  Standalone clusters always have it."
     if name in release.names("hosted_never"):
         yield "  Hosted clusters never have it."
+    elif name in release.names("hosted_optional"):
+        yield "  Hosted clusters may turn it off."
     else:
-        optional = name in release.names("hosted_optional")
-        yield f"  Hosted clusters {'may turn it off' if optional else 'always have it'}."
-    if gates := release.capability_gates.get(name):
-        yield f"  It exists only with the feature gate {listed(gates, 'or')}."
+        yield "  Hosted clusters always have it."
+    if name in release.capability_gates:
+        yield f"  It exists only with the feature gate {listed(release.capability_gates[name], 'or')}."
     for rule in release.entries("capability_implications"):
         if name in (rule["capability"], rule["implies"]):
             where = " on hosted clusters" if rule.get("hosted") else ""
@@ -44,7 +46,7 @@ def gate(payload: Payload, name: str, cluster: Cluster | None) -> Iterator[str]:
     yield f"Feature gate {name}"
     for profile in release.profiles:
         on = [one for one in release.feature_sets if name in gates.table.get((profile, one), ())]
-        sort = "hosted" if release.is_hosted(profile) else "standalone"
+        sort = sort_of(profile, release)
         yield f"  On {sort} clusters, {listed(on) or 'no feature set'} {'turn' if on[1:] else 'turns'} it on."
     if name in gates.known:
         yield f"  {CUSTOM} can turn it on or off."

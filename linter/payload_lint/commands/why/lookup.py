@@ -1,5 +1,6 @@
 """Looks up an object by name, and says what keeps it off a cluster."""
 
+import os
 from collections.abc import Iterator
 
 from payload_lint.errors import LintError
@@ -23,7 +24,18 @@ _MOST_CANDIDATES = 20
 
 def all_objects(payload: Payload) -> dict[Identity, list[Manifest]]:
     """The variants of every object, those that no cluster gets included."""
-    return grouped([*payload.manifests, *(m for m in payload.with_index if m.indexed)], lambda m: m.identity)
+    return grouped([*payload.manifests, *(m for m in payload.with_index if m.origin.is_index)], lambda m: m.identity)
+
+
+def objects_of_file(payload: Payload, path: str) -> list[list[Manifest]]:
+    """The variants of each object that a file defines, if the path is that of a file."""
+    if not os.path.isfile(path):
+        return []
+    files = {file for file in payload.files if os.path.realpath(file.path) == os.path.realpath(path)}
+    found = [some for some in all_objects(payload).values() if any(manifest.file in files for manifest in some)]
+    if not found:
+        raise LintError(f"{path} has none of the objects that were read; name its directory too, or write KIND/NAME")
+    return found
 
 
 def find_object(payload: Payload, query: str) -> list[Manifest]:
@@ -31,45 +43,55 @@ def find_object(payload: Payload, query: str) -> list[Manifest]:
     parts = query.split("/")
     if len(parts) not in (2, 3) or not parts[0] or not parts[-1]:
         raise LintError(f'"{query}" is not KIND/NAME or KIND/NAMESPACE/NAME')
-    (word, dot, group), name = parts[0].lower().partition("."), parts[-1]
+    kind, *namespaces, name = parts
+    word, dot, group = kind.lower().partition(".")
     word = _SHORT_NAMES.get(word, word)
     objects = all_objects(payload)
     of_kind = [i for i in objects if names_kind(word, i.kind) and (not dot or (i.group or "core") == group)]
-    found = [i for i in of_kind if i.name == name and parts[1:-1] in ([], [i.namespace])]
+    found = [i for i in of_kind if i.name == name and namespaces in ([], [i.namespace])]
     if len(found) == 1:
         return objects[found[0]]
     if found:
         raise LintError(f'"{query}" is ambiguous; it could be:{_candidates(found)}')
-    alike = [i for i in of_kind if name.lower() in i.name or near_miss(name, [i.name])]
-    alike = (
-        alike or [i for i in objects if i.name == name] or of_kind or [i for i in objects if near_miss(word, [i.kind])]
-    )
-    raise LintError(f'there is no "{query}"' + (f"; did you mean:{_candidates(alike)}" if alike else ""))
+    alike = _most_alike(word, name, of_kind, list(objects))
+    if alike:
+        raise LintError(f'there is no "{query}"; did you mean:{_candidates(alike)}')
+    raise LintError(f'there is no "{query}"')
+
+
+def _most_alike(kind: str, name: str, of_kind: list[Identity], everything: list[Identity]) -> list[Identity]:
+    similar_name = [i for i in of_kind if name.lower() in i.name or near_miss(name, [i.name])]
+    other_kind = [i for i in everything if i.name == name]
+    return similar_name or other_kind or of_kind or [i for i in everything if near_miss(kind, [i.kind])]
 
 
 def address(identity: Identity, with_group: bool = False) -> str:
     """How to name an object to `why`."""
-    kind = f"{identity.kind}.{identity.group or 'core'}" if with_group else identity.kind
-    return "/".join(filter(None, (kind, identity.namespace, identity.name)))
+    if with_group:
+        identity = identity._replace(kind=f"{identity.kind}.{identity.group or 'core'}")
+    return identity.address
 
 
 def _candidates(identities: list[Identity]) -> str:
     with_group = len({i.group for i in identities}) > len({i.kind for i in identities})
     names = sorted(address(identity, with_group) for identity in identities)
-    more = [f"and {len(names) - _MOST_CANDIDATES} more"] if len(names) > _MOST_CANDIDATES else []
-    return "".join(f"\n  {name}" for name in names[:_MOST_CANDIDATES] + more)
+    if len(names) > _MOST_CANDIDATES:
+        names[_MOST_CANDIDATES:] = [f"and {len(names) - _MOST_CANDIDATES} more"]
+    return "".join(f"\n  {name}" for name in names)
 
 
 def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterator[tuple[Field, str]]:
     """Each annotation or override that keeps a manifest off a cluster, with the reason."""
     for field in unreadable_annotations(manifest, payload.release):
         yield field, "this value is not a string, so the CVO sees no annotations at all"
-    profile, meant = keys.INCLUDE + cluster.profile, manifest.inclusion.assumed
-    if manifest.annotations.get(profile) != "true" and not (manifest.indexed and meant.profile_part.holds(cluster)):
+    profile, meant = keys.INCLUDE + cluster.profile, manifest.inclusion.as_corrected
+    if manifest.annotations.get(profile) != "true" and not (
+        manifest.origin.is_index and meant.profile_part.holds(cluster)
+    ):
         yield manifest.annotation(profile), f'it lacks {profile}: "true"'
     for key, reason in [*_refused_values(manifest), *_unmet_terms(meant, cluster, payload.release)]:
         yield manifest.annotation(key), reason
-    if override := unmanaged_by(payload.overrides or [], manifest.identity):
+    if override := unmanaged_by(payload.cvo.overrides or [], manifest.identity):
         yield override.at, "an override marks it unmanaged"
 
 

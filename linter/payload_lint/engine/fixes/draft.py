@@ -15,8 +15,9 @@ class Draft:
 
     def __init__(self, file: SourceFile) -> None:
         self._file, self.original = file, file.data
-        chunks = file.layout().chunks
-        self._in_parts = len(chunks) > _MOST_DOCUMENTS_WHOLE and not file.dialect.template
+        layout = file.layout()
+        chunks = layout.chunks
+        self._in_parts = len(chunks) > _MOST_DOCUMENTS_WHOLE and not layout.is_template
         bounds = [bound for chunk in chunks for bound in (chunk.start, chunk.end)] if self._in_parts else []
         self.parts = [file.data[start:end] for start, end in pairwise([0, *bounds, len(file.data)])]
 
@@ -25,7 +26,7 @@ class Draft:
 
     def edit(self, text: bytes, edit: SetValue | Quote | Remove | Move) -> bytes:
         """The text of a part after an edit. Raises Unfixable if that cannot be made."""
-        result = edited(self._file, text, 0 if self._in_parts else edit.at.source.chunk, edit)
+        result = edited(edit.at.source.file, text, 0 if self._in_parts else edit.at.source.chunk, edit)
         if result == text:
             raise Outdated("it is already done")
         return result

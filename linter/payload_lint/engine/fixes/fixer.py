@@ -7,9 +7,10 @@ from typing import NamedTuple
 from payload_lint.config.file import Config
 from payload_lint.engine.fixes.passes import Fixed, apply_fixes, apply_one
 from payload_lint.engine.fixes.safety import harm
-from payload_lint.engine.folding import ungrouped
 from payload_lint.engine.locations import Diagnostic, file_of
-from payload_lint.engine.runner import Result, lint
+from payload_lint.engine.result import Result
+from payload_lint.engine.runner import lint
+from payload_lint.engine.triage.merging import ungrouped
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.files.tree import Tree, Unsaved
 from payload_lint.util.grouping import grouped
@@ -53,10 +54,14 @@ def _fix_together(config: Config, tree: Tree, result: Result, unsafe: bool) -> F
         if not fixed.after:
             return fixed, []
         end = lint(judge, Unsaved(tree, fixed.after)) if narrowed else fixed.result
-        return fixed, [*_new_errors(start, end), *(() if unsafe else _harms(start, end))]
+        setbacks = list(_new_errors(start, end))
+        if not unsafe:
+            setbacks += _harms(start, end)
+        return fixed, setbacks
 
     vetoes: dict[object, str] = {}
-    (fixed, setbacks), rounds = attempt(vetoes), 0
+    fixed, setbacks = attempt(vetoes)
+    rounds = 0
     while setbacks:
         rounds += 1
         touching = grouped(((place, d) for d in fixed.applied for place in _edited(d)), lambda pair: pair[0])
@@ -65,12 +70,17 @@ def _fix_together(config: Config, tree: Tree, result: Result, unsafe: bool) -> F
                 touching[place] for place in (*places, *((path, None) for path, _ in places)) if place in touching
             )
             suspects = [diagnostic for _, diagnostic in next(nearest, [])] or fixed.applied
-            vetoes |= dict.fromkeys(map(_name, suspects if rounds > _MOST_ROUNDS else suspects[-1:]), reason)
+            if rounds <= _MOST_ROUNDS:
+                suspects = suspects[-1:]
+            vetoes |= dict.fromkeys(map(_name, suspects), reason)
         fixed, setbacks = attempt(vetoes)
-    for name in [*vetoes] if 1 < len(vetoes) <= _MOST_RETRIALS else ():  # some suspects were innocent
+    if not 1 < len(vetoes) <= _MOST_RETRIALS:
+        return fixed
+    for name in list(vetoes):  # some suspects were innocent
         fewer = {other: reason for other, reason in vetoes.items() if other != name}
-        if not (retrial := attempt(fewer))[1]:
-            vetoes, fixed = fewer, retrial[0]
+        retried, setbacks = attempt(fewer)
+        if not setbacks:
+            vetoes, fixed = fewer, retried
     return fixed
 
 
@@ -84,7 +94,9 @@ def _place(at: Field | Position) -> Place:
 
 
 def _edited(diagnostic: Diagnostic) -> set[Place]:
-    places = {_place(edit.at) for edit in diagnostic.finding.fix.edits} if diagnostic.finding.fix else set()
+    if not diagnostic.finding.fix:
+        return set()
+    places = {_place(edit.at) for edit in diagnostic.finding.fix.edits}
     return places | {(path, None) for path, _ in places}
 
 
@@ -109,7 +121,8 @@ def _harms(start: Result, end: Result) -> Iterator[_Setback]:
     before = {(_place(m.title), m.file.dialect): m for m in payload.manifests}
     for after in end.target.payload.manifests:
         old = before.get((_place(after.title), after.file.dialect))
-        if old and old.body != after.body and (reason := harm(old, after, solver)):
+        reason = old and old.body != after.body and harm(old, after, solver)
+        if reason:
             yield _Setback(f"it needs --unsafe-fixes, as {reason}", [_place(after.title)])
 
 
@@ -121,4 +134,6 @@ def fix_one(config: Config, tree: Tree, result: Result, diagnostic: Diagnostic) 
     if diagnostic.finding.fix.risk:
         return fixed
     end = lint(config, Unsaved(tree, fixed.after))
-    return None if any(_new_errors(result, end)) or any(_harms(result, end)) else fixed
+    if any(_new_errors(result, end)) or any(_harms(result, end)):
+        return None
+    return fixed

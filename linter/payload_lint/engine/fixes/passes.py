@@ -10,9 +10,10 @@ from payload_lint.engine.fixes.draft import Draft
 from payload_lint.engine.fixes.protection import home_of, protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
 from payload_lint.engine.fixes.verified import Outdated
-from payload_lint.engine.folding import unfolded
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.runner import Result, lint
+from payload_lint.engine.result import Result
+from payload_lint.engine.runner import lint
+from payload_lint.engine.triage.merging import unmerged
 from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.inputs import read_input
 from payload_lint.read.files.tree import Tree, Unsaved, join
@@ -46,7 +47,7 @@ def apply_fixes(
         done = len(fixed.applied)
         offers = [
             (d, offer)
-            for d in unfolded(fixed.result.findings)
+            for d in unmerged(fixed.result.findings)
             if (offer := d.finding.fix) and (unsafe or not offer.risk)
         ]
         fixed.skipped[:] = [(diagnostic, reason) for diagnostic, _ in offers if (reason := veto(diagnostic))]
@@ -72,13 +73,17 @@ def _edit_files(offers: list[Offer], fixed: Fixed) -> list[tuple[Diagnostic, Add
             continue
         try:
             _edit_drafts(offer, drafts, fixed.result)
-        except Unfixable as reason:
-            fixed.skipped.extend([] if isinstance(reason, Outdated) else [(diagnostic, str(reason))])
+        except Outdated:
             continue
-        moved |= sources if _moves(offer) else set()
+        except Unfixable as reason:
+            fixed.skipped.append((diagnostic, str(reason)))
+            continue
+        if _moves(offer):
+            moved |= sources
         new = [(diagnostic, edit) for edit in offer.edits if isinstance(edit, AddDocument)]
         additions += new
-        made += [] if new else [diagnostic]
+        if not new:
+            made.append(diagnostic)
     try:
         contents = {path: draft.content() for path, draft in drafts.items()}
     except Unfixable as reason:

@@ -20,10 +20,14 @@ _GENERATED = re.compile(
 def protection(edit: Edit, target: LintTarget) -> str | None:
     """Why an edit must not be made, if its file is not the user's to change by hand."""
     file = edit.at.source.file
-    if not file.in_repo and all(file is not override.at.source.file for override in target.payload.overrides or []):
+    if not file.origin.is_source and all(
+        file is not override.at.source.file for override in target.payload.cvo.overrides or []
+    ):
         return "a payload is built, not edited; fix it in the component's repository"
-    if isinstance(edit, AddDocument):
-        return None if home_of(edit, target) is not None else _placed_apart(file)
+    if isinstance(edit, AddDocument) and home_of(edit, target) is not None:
+        return None
+    if edit.at.source.root:
+        return "the object is an item of a list"
     if _GENERATED.search(file.data, 0, 4096):
         return _placed_apart(file) or _FIX_ITS_SOURCE
     return _placed_apart(file)
@@ -31,7 +35,8 @@ def protection(edit: Edit, target: LintTarget) -> str | None:
 
 def home_of(edit: AddDocument, target: LintTarget) -> str | None:
     """The directory for a new file: that of its neighbour, or failing that another that ships and is kept by hand."""
-    others = sorted(target.given.files, key=lambda file: file.name != IMAGE_REFERENCES)
+    others = [file for file in target.given.files if not file.origin.is_operand]
+    others.sort(key=lambda file: file.name != IMAGE_REFERENCES)
     return next((os.path.dirname(f.path) for f in (edit.at.source.file, *others) if not _placed_apart(f)), None)
 
 
@@ -45,4 +50,6 @@ def _placed_apart(file: SourceFile) -> str | None:
     steps = {step for path in paths for step in path.split(os.sep)}
     if "vendor" in steps:
         return "the file is vendored"
-    return _FIX_ITS_SOURCE if any(step.startswith("zz_generated") for step in steps) else None
+    if any(step.startswith("zz_generated") for step in steps) or (file.origin.is_operand and "generated" in steps):
+        return _FIX_ITS_SOURCE
+    return None

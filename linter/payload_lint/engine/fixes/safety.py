@@ -8,6 +8,7 @@ from payload_lint.engine.finding import Edit, Move, Quote, Remove, SetValue
 from payload_lint.engine.fixes.text import Unfixable
 from payload_lint.engine.fixes.verified import put, take
 from payload_lint.engine.locations import Diagnostic
+from payload_lint.model.conditions.condition import NEVER
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.manifest import Manifest
@@ -28,31 +29,36 @@ def with_risks(findings: list[Diagnostic], payload: Payload) -> list[Diagnostic]
             continue
         together = harm(source, _after(source, (edit for _, edit in own), payload), solver)
         for diagnostic, edit in own:
-            alone = harm(source, _after(source, [edit], payload), solver) if own[1:] else ""
-            if (
-                risk := alone
-                or (together if edit.at.path[:1] == ("metadata",) else "")
-                or _unblocked(diagnostic, source)
-            ):
+            risk = ""
+            if edit.at.path[:1] == ("metadata",):
+                risk = harm(source, _after(source, [edit], payload), solver) or together
+            risk = risk or _unblocked(diagnostic, source)
+            if risk:
                 risks[id(diagnostic)] = risk
-    return [
-        d._replace(finding=d.finding._replace(fix=d.finding.fix._replace(risk=risks[id(d)])))
-        if d.finding.fix and id(d) in risks
-        else d
-        for d in findings
-    ]
+    return [_with_risk(diagnostic, risks.get(id(diagnostic))) for diagnostic in findings]
+
+
+def _with_risk(diagnostic: Diagnostic, risk: str | None) -> Diagnostic:
+    finding = diagnostic.finding
+    if not risk or not finding.fix:
+        return diagnostic
+    return diagnostic._replace(finding=finding._replace(fix=finding.fix._replace(risk=risk)))
 
 
 def harm(before: Manifest, after: Manifest, solver: Solver) -> str:
     """What replacing a manifest does to some cluster, if that is not safe."""
-    was, now = before.inclusion.actual, after.inclusion.actual
+    was, now = before.inclusion.as_written, after.inclusion.as_written
+    is_same = _same_object(before, after)
     if after.tombstone:
-        deletes = solver.find_cluster([now], [was] if before.tombstone and _same_object(before, after) else [])
-        return f"updates will delete {after}" if deletes else ""
-    if not before.tombstone and solver.find_cluster([was], [now] if _same_object(before, after) else []):
+        deleted_already = was if before.tombstone and is_same else NEVER
+        if solver.find_cluster([now], [deleted_already]):
+            return f"updates will delete {after}"
+        return ""
+    still_applied = now if is_same else NEVER
+    if not before.tombstone and solver.find_cluster([was], [still_applied]):
         return f"some clusters will no longer get {before}"
-    applied = keys.DELETE not in before.annotations
-    if restricts_others(after) and solver.find_cluster([now], [was] if applied else []):
+    applied_already = NEVER if keys.DELETE in before.annotations else was
+    if restricts_others(after) and solver.find_cluster([now], [applied_already]):
         return f"clusters will get {after}, which restricts others"
     return ""
 
@@ -67,7 +73,9 @@ def _unblocked(diagnostic: Diagnostic, manifest: Manifest) -> str:
     refused = diagnostic.blocking or (diagnostic.own_severity == "error" and not manifest.excluded_by_mistake)
     if refused and manifest.tombstone:
         return f"updates will delete {manifest}"
-    return f"clusters will get {manifest}, which restricts others" if refused and restricts_others(manifest) else ""
+    if refused and restricts_others(manifest):
+        return f"clusters will get {manifest}, which restricts others"
+    return ""
 
 
 def _after(manifest: Manifest, edits: Iterable[Edit], payload: Payload) -> Manifest:

@@ -54,21 +54,23 @@ class Editor:
         """Remove an entry of a mapping, and keep any comment that stood on its lines."""
         parent, key, value = self._keyed(path)
         position = parent.children.index(key)
-        later = parent.children[position + 2 : position + 3]
-        if parent.flow:
-            rest = _NO_MORE_ON_LINE.match(self._text, value.end)
-            if not (rest and self._starts_line(key)):
-                start = key.start if later or not position else parent.children[position - 1].end
-                return self._splice(start, later[0].start if later else value.end, "")
+        is_last = position + 2 == len(parent.children)
+        up_to_next = value.end if is_last else parent.children[position + 2].start
+        if not parent.flow:
+            if not self._starts_line(key):  # the first key after a dash
+                return self._splice(key.start, up_to_next, "")
+            end = self._line_end(value)
+            return self._without_lines(key, end, self._text[value.end : end].strip())
+        rest = _NO_MORE_ON_LINE.match(self._text, value.end)
+        if rest and self._starts_line(key):
             text = self._without_lines(key, rest.end(), rest[2])
             if position and not rest[1]:  # the entry before is now the last, and loses its comma
                 end = parent.children[position - 1].end
                 text = text[:end] + text[end:].replace(",", "", 1)
             return text
-        if not self._starts_line(key):  # the first key after a dash
-            return self._splice(key.start, later[0].start if later else value.end, "")
-        end = self._line_end(value)
-        return self._without_lines(key, end, self._text[value.end : end].strip())
+        if is_last and position:
+            return self._splice(parent.children[position - 1].end, value.end, "")
+        return self._splice(key.start, up_to_next, "")
 
     def lines_of(self, path: KeyPath) -> list[str] | None:
         """An entry of a block mapping after its key: the rest of that line, then further lines less their indent."""
@@ -98,14 +100,21 @@ class Editor:
             raise Unfixable("there is no mapping to add the key to")
         quote = '"' if self._json else ""
         names = [self._scalar(key, quote, plain=True) for key in keys]
-        if parent.flow or (empty and (parent.text or steps[-1][0].flow)):
-            entry = ": {".join(names) + f": {inline}" + "}" * (len(names) - 1)
-            return (
-                self._splice(parent.start, parent.end, f"{{{entry}}}") if empty else self._append_to_flow(parent, entry)
-            )
+        flow_entry = ": {".join(names) + f": {inline}" + "}" * (len(names) - 1)
+        if parent.flow:
+            return self._append_to_flow(parent, flow_entry)
+        if empty and (parent.text or steps[-1][0].flow):
+            return self._splice(parent.start, parent.end, f"{{{flow_entry}}}")
+        if empty and parent_key:
+            column = self._column(parent_key) + self._indent_step()
+        else:
+            column = self._column(parent.children[0])
+        return self._append_to_block(parent, column, names, lines or [f": {inline}"])
+
+    def _append_to_block(self, parent: Node, column: int, names: list[str], lines: list[str]) -> str:
+        """Add nested keys, the outermost at a column. The first of the value's lines follows the innermost key."""
         step = self._indent_step()
-        column = self._column(parent_key) + step if empty and parent_key else self._column(parent.children[0])
-        first, *rest = lines or [f": {inline}"]
+        first, *rest = lines
         new = [" " * (column + step * depth) + name + ":" for depth, name in enumerate(names)]
         new[-1] = new[-1][:-1] + first
         new += [line and " " * (column + step * (len(names) - 1)) + line for line in rest]

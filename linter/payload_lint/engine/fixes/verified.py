@@ -35,6 +35,11 @@ def edited(file: SourceFile, data: bytes, chunk: int, edit: SetValue | Quote | R
         text = editor.set(at.path, value)
         put(at, value)
 
+    if file.origin.is_operand and layout.is_template:
+        from payload_lint.read.yaml.template import touches_action
+
+        if touches_action(layout.text, text):
+            raise Unfixable("the edit would touch a template's action")
     result = text.encode(errors="surrogateescape")
     after = file.decode(result)
     actual = {str(document.chunk): document.value for document in after.documents}

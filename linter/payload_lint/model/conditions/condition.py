@@ -55,6 +55,16 @@ class Condition(NamedTuple):
             self.capabilities | other.capabilities,
         )
 
+    def widened_to(self, other: "Condition") -> "Condition":
+        """The narrowest condition that holds wherever either does."""
+        return Condition(
+            _either(self.profiles, other.profiles),
+            _either(self.feature_sets, other.feature_sets),
+            self.gates_on & other.gates_on,
+            self.gates_off & other.gates_off,
+            self.capabilities & other.capabilities,
+        )
+
     @property
     def profile_part(self) -> "Condition":
         return Condition(self.profiles)
@@ -74,4 +84,14 @@ NEVER = Condition(profiles=NONE)
 
 
 def _both(a: Names | None, b: Names | None) -> Names | None:
-    return b if a is None else a if b is None else a & b
+    if a is None:
+        return b
+    if b is None:
+        return a
+    return a & b
+
+
+def _either(a: Names | None, b: Names | None) -> Names | None:
+    if a is None or b is None:
+        return None
+    return a | b

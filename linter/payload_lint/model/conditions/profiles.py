@@ -10,3 +10,7 @@ def hosted(release: Release) -> Condition:
 
 def standalone(release: Release) -> Condition:
     return Condition(profiles=frozenset(profile for profile in release.profiles if not release.is_hosted(profile)))
+
+
+def sort_of(profile: str, release: Release) -> str:
+    return "hosted" if release.is_hosted(profile) else "standalone"

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from functools import cached_property, reduce
+from itertools import product
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import ALWAYS, CUSTOM, NONE, Cluster, Condition, Names
@@ -27,7 +28,9 @@ class Gates(NamedTuple):
 
     def is_free(self, gate: str, has_row: bool) -> bool:
         """Whether a cluster may have the gate on or off."""
-        return not has_row if gate in self.known else not self.complete or gate in self.declared
+        if gate in self.known:
+            return not has_row
+        return not self.complete or gate in self.declared
 
 
 class Solver:
@@ -70,19 +73,18 @@ class Solver:
 
     def _search(self, wanted: Condition, rivals: frozenset[Condition], future_hosted: bool) -> Cluster | None:
         if self.only:
-            return self.only if wanted.holds(self.only) and not any(r.holds(self.only) for r in rivals) else None
-        for profile in self.release.profiles:
-            if self.release.is_hosted(profile) and not wanted.capabilities.isdisjoint(
-                self.release.names("hosted_never")
-            ):
+            if wanted.holds(self.only) and not any(rival.holds(self.only) for rival in rivals):
+                return self.only
+            return None
+        for profile, feature_set in product(self.release.profiles, self.release.feature_sets):
+            if not wanted.allows(profile, feature_set) or feature_set in self.gates.unborn_sets:
                 continue
-            for feature_set in self.release.feature_sets:
-                if wanted.allows(profile, feature_set) and feature_set not in self.gates.unborn_sets:
-                    present = [rival for rival in rivals if rival.allows(profile, feature_set)]
-                    if any(_asks_no_more(rival, wanted) for rival in present):
-                        continue
-                    if cluster := self._solve(profile, feature_set, wanted, present, future_hosted):
-                        return cluster
+            present = [rival for rival in rivals if rival.allows(profile, feature_set)]
+            if wanted.capabilities & self._never_on(profile) or any(_asks_no_more(rival, wanted) for rival in present):
+                continue
+            cluster = self._solve(profile, feature_set, wanted, present, future_hosted)
+            if cluster:
+                return cluster
         return None
 
     def _solve(
@@ -109,20 +111,28 @@ class Solver:
             obstacles += [free(rival.gates_off) for rival in rivals if rival.holds(cluster)]
             if not obstacles:
                 named = (gates - (row or NONE)).union(wanted.gates_off, *(rival.gates_on for rival in rivals))
-                never = self.release.names("hosted_never") if self.release.is_hosted(profile) else ()
-                full = cluster._replace(
-                    capabilities=capabilities | self.available_capabilities(gates).difference(never)
-                )
-                return cluster._replace(
-                    forced=tuple((gate, gate in gates) for gate in free(named)),
-                    any_capabilities=not any(rival.holds(full) for rival in rivals),
-                )
+                return self._as_witness(cluster, free(named), rivals)
             for gate in min(obstacles, key=lambda ways: (len(ways), ways)):
-                if (more := gates | {gate}) not in seen:
+                more = gates | {gate}
+                if more not in seen:
                     seen.add(more)
                     queue.append(more)
         self.cut_offs.add(f"the search over feature gates, after {_MOST_STEPS} combinations")
         return None
+
+    def _as_witness(self, cluster: Cluster, forced: list[str], rivals: list[Condition]) -> Cluster:
+        """The cluster with the gates that an install config must name, and with whether its capabilities matter."""
+        possible = self.available_capabilities(cluster.gates) - self._never_on(cluster.profile)
+        full = cluster._replace(capabilities=cluster.capabilities | possible)
+        return cluster._replace(
+            forced=tuple((gate, gate in cluster.gates) for gate in forced),
+            any_capabilities=not any(rival.holds(full) for rival in rivals),
+        )
+
+    def _never_on(self, profile: str) -> Names:
+        if self.release.is_hosted(profile):
+            return frozenset(self.release.names("hosted_never"))
+        return NONE
 
     def least_capabilities(self, profile: str, gates: Names, required: Names, future_hosted: bool = False) -> Names:
         """The fewest capabilities that a cluster with the `required` ones can have."""

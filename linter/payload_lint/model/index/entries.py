@@ -9,33 +9,29 @@ from payload_lint.model.index.compact_schemas import expand
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.inclusion import Inclusion
 from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.read.files.origin import Origin, OriginForm
 from payload_lint.read.files.source import SourceFile
 from payload_lint.release.index import Index
 
-Entry = dict[str, Any]
-Selection = dict[SourceFile, list[Entry]]  # some files of an index, each with some of its objects
+IndexEntry = dict[str, Any]
+Selection = dict[SourceFile, list[IndexEntry]]  # some files of an index, each with some of its objects
+_OLDER_FORMS: dict[int, OriginForm] = {1: "index-1", 2: "index-2"}
 
 
 class IndexedManifest(Manifest):
     """An index entry. A CRD's schemas are expanded only when a custom resource is checked against them."""
 
-    indexed = True
-
-    def __init__(self, file: SourceFile, entry: Entry, inclusion: Inclusion, index: Index, order: int) -> None:
+    def __init__(self, file: SourceFile, entry: IndexEntry, inclusion: Inclusion, index: Index, order: int) -> None:
         api_version, kind, namespace, name = entry["id"]
         facts = entry.get("facts", {})
         metadata = {**facts.get("metadata", {}), "namespace": namespace, "name": name}
         body = {**facts, "apiVersion": api_version, "kind": kind, "metadata": metadata}
-        if "shapes" in entry:
+        if "shapes" in entry and "versions" not in facts.get("spec", {}):  # older formats name them only there
             body["spec"] = {**facts.get("spec", {}), "versions": [{"name": version} for version in entry["shapes"]]}
         super().__init__(file, 0, body, order=order)
         self.inclusion = inclusion
         self._shapes: dict[str, int] = entry.get("shapes", {})
         self._index = index
-
-    @property
-    def has_content(self) -> bool:
-        return self._index.version >= 2
 
     def schema(self, version: str) -> dict[str, Any] | None:
         return expand(self._index.shapes, self._shapes[version]) if version in self._shapes else None
@@ -52,13 +48,18 @@ def identity_of(entry: dict[str, Any]) -> Identity:
     return Identity(api_version.rpartition("/")[0], kind, namespace, name)
 
 
-def select_entries(index: Index, wanted: Callable[[Entry, Entry], bool]) -> Selection:
+def select_entries(index: Index, wanted: Callable[[IndexEntry, IndexEntry], bool]) -> Selection:
     """The objects that are `wanted`, which is given the entries of the file and of the object."""
-    return {
-        SourceFile(file["name"], component=file["component"], from_cvo=file["cvo"]): entries
-        for file in index.files
-        if (entries := [entry for entry in file["objects"] if wanted(file, entry)])
-    }
+    selection = {}
+    for file in index.files:
+        entries = [entry for entry in file["objects"] if wanted(file, entry)]
+        if entries:
+            selection[SourceFile(file["name"], component=file["component"], origin=_origin(file, index))] = entries
+    return selection
+
+
+def _origin(file: IndexEntry, index: Index) -> Origin:
+    return Origin(form=_OLDER_FORMS.get(index.version, "index"), shipper="cvo" if file["cvo"] else "component")
 
 
 def indexed_manifests(index: Index, selection: Selection, starts: Mapping[SourceFile, int]) -> Iterator[Manifest]:

@@ -8,6 +8,7 @@ from payload_lint.model.index.facts import facts_of
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.model.schema.kinds import served_versions
+from payload_lint.model.update.immutable import indexed_immutable_fields
 from payload_lint.release.index import Index
 from payload_lint.util.grouping import grouped
 
@@ -20,7 +21,8 @@ def build_index(payload: Payload, date: str) -> Index:
     def entry(manifest: Manifest) -> dict[str, Any]:
         result: dict[str, Any] = {"id": [manifest.api_version, *manifest.identity[1:]]}
         result["when"] = conditions.setdefault(manifest.condition, len(conditions))
-        if facts := facts_of(manifest):
+        facts = facts_of(manifest, indexed_immutable_fields(manifest, payload.release))
+        if facts:
             result["facts"] = facts
         if manifest.is_a(CRD) and not manifest.tombstone:
             schemas = {version: manifest.schema(version) for version in sorted(served_versions(manifest))}
@@ -29,7 +31,12 @@ def build_index(payload: Payload, date: str) -> Index:
 
     applied = grouped((m for m in payload.checked if not m.excluded_by_mistake), lambda manifest: manifest.file)
     files = [
-        {"name": file.name, "component": file.component, "cvo": file.from_cvo, "objects": [*map(entry, manifests)]}
+        {
+            "name": file.name,
+            "component": file.component,
+            "cvo": file.origin.is_cvos_own,
+            "objects": [*map(entry, manifests)],
+        }
         for file, manifests in applied.items()
     ]
     gates = payload.solver.gates

@@ -53,17 +53,23 @@ class NameList(NamedTuple):
 def read_names(value: str, separator: str, known: Sequence[str]) -> NameList:
     """Split as the CVO does, with no trimming; and again forgivingly, to learn what was meant."""
     words = [word for word in re.split(r"[\s,+;|&]+", value) if word]
-    meant = list(dict.fromkeys(word if word in known else _misspelt(word, known) or word for word in words))
+    meant = list(dict.fromkeys(_meant_by(word, known) for word in words))
     return NameList(value.split(separator), meant, [word for word in meant if word not in known])
 
 
-def _misspelt(word: str, known: Sequence[str]) -> str | None:
+def _meant_by(word: str, known: Sequence[str]) -> str:
     """The known name that a word was meant to be. With another version or a further word, it is a name of its own."""
+    if word in known:
+        return word
     guess = near_miss(word, known)
-    if not guess or guess.lower() == word.lower():
+    if guess is None:
+        return word
+    if guess.lower() == word.lower():
         return guess
-    extended = word.startswith(guess) and re.fullmatch("[A-Z][A-Za-z]+", word[len(guess) :])
-    return None if extended or re.findall("[0-9]+", word) != re.findall("[0-9]+", guess) else guess
+    has_further_word = word.startswith(guess) and re.fullmatch("[A-Z][A-Za-z]+", word[len(guess) :])
+    if has_further_word or re.findall("[0-9]+", word) != re.findall("[0-9]+", guess):
+        return word
+    return guess
 
 
 def read_gates(value: str) -> tuple[frozenset[str], frozenset[str]]:
@@ -78,9 +84,15 @@ def allows_major(value: str, major: int) -> bool | None:
     if not all(re.fullmatch("[0-9]{1,19}", item) for item in wanted | unwanted):
         return None
     yes, no = set(map(int, wanted)), set(map(int, unwanted))
-    return None if yes & no else major not in no and (not yes or major in yes)
+    if yes & no:
+        return None
+    return major not in no and (not yes or major in yes)
 
 
 def as_written(value: Any) -> str:
     """The string that a value would be if it were quoted."""
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    return json.dumps(value)

@@ -1,8 +1,9 @@
 """How sure a fault is, and what it stops."""
 
+from collections.abc import Collection
 from typing import Literal
 
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.manifest import Manifest, any_from_index
 
 # What a finding rests on. Only "files" is proof. "index": the release index, which may be out of date. "guess": an
 # assumption about what the files do not show. "excluded": a manifest that a mistake keeps off every cluster.
@@ -16,4 +17,15 @@ def evidence_from(*manifests: Manifest) -> Evidence:
     """What a finding rests on if it relies on these manifests: the weakest of them decides."""
     if any(manifest.excluded_by_mistake for manifest in manifests):
         return "excluded"
-    return "index" if any(manifest.indexed for manifest in manifests) else "files"
+    if any(manifest.origin.is_operand for manifest in manifests):
+        return "guess"  # the operator's code may change it
+    if any_from_index(manifests):
+        return "index"
+    return "files"
+
+
+def blocked_in(modes: Collection[str]) -> Blocks:
+    """What a fault stops that shows in some of the CVO's modes, `install` and `update`."""
+    if "install" not in modes:
+        return "updates"
+    return "both" if "update" in modes else "installs"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.read.yaml.documents import KeyPath, path_text
 
 _blank = object.__new__
 
@@ -18,12 +18,23 @@ class Identity(NamedTuple):
     name: str = ""
 
     def __str__(self) -> str:
-        return f'{self.kind} "{self.name}"' if self.name else f"the kind {self.kind}.{self.group or 'core'}"
+        if self.name:
+            return f'{self.kind} "{self.name}"'
+        return f"the kind {self.kind}.{self.group or 'core'}"
 
     @property
     def qualified(self) -> str:
         """`Kind "namespace/name"`."""
-        return f'{self.kind} "{self.namespace}/{self.name}"' if self.namespace else str(self)
+        if self.namespace:
+            return f'{self.kind} "{self.namespace}/{self.name}"'
+        return str(self)
+
+    @property
+    def address(self) -> str:
+        """`Kind/namespace/name`, which is not wording, and so may be part of a fingerprint."""
+        if self.namespace:
+            return f"{self.kind}/{self.namespace}/{self.name}"
+        return f"{self.kind}/{self.name}"
 
     @property
     def api(self) -> "Identity":
@@ -33,10 +44,11 @@ class Identity(NamedTuple):
 class Document:
     """A decoded document, and the file and chunk that it came from. Indexing it gives a Field.
 
-    `repeated` lists the keys that it has twice.
+    `repeated` lists the keys that it has twice. `root` is its key path in the chunk, if it is an item of a list.
     """
 
     identity: Identity | None = None
+    root: KeyPath = ()
 
     def __init__(self, file: SourceFile, chunk: int, body: Any, repeated: tuple[KeyPath, ...] = ()) -> None:
         self.file: Final = file
@@ -70,7 +82,7 @@ class Field:
         value = self.value
         if type(value) is list and type(step) is int and -len(value) <= step < len(value):
             return Field(self.source, (*self.path, step % len(value)), value[step])
-        field = _blank(Field)  # the rules' commonest call, of which __init__ would take a third
+        field = _blank(Field)  # the rules' commonest call, so it does without the cost of __init__
         field.source, field.path = self.source, self.path + (step,)  # noqa: RUF005
         field.value = value.get(step) if type(value) is dict else None
         return field
@@ -106,7 +118,7 @@ class Field:
 
     def __str__(self) -> str:
         """The key path, as in `spec.ports[0].name`."""
-        return "".join(f"[{step}]" if type(step) is int else f".{step}" for step in self.path).removeprefix(".")
+        return path_text(self.path)
 
     @property
     def text(self) -> str:
@@ -114,7 +126,9 @@ class Field:
 
     @property
     def texts(self) -> list[str]:
-        return [item for item in self.value if type(item) is str] if type(self.value) is list else []
+        if type(self.value) is not list:
+            return []
+        return [item for item in self.value if type(item) is str]
 
     @property
     def mapping(self) -> dict[str, Any]:

@@ -24,11 +24,11 @@ class ImageReferences:
 
     def __init__(self, source: Document) -> None:
         self.source = source
-        self.tags = [
-            Tag(folded(tag, "name").text, (image := folded(origin, "name")).text, image)
-            for tag in folded(source.at(), "spec", "tags")
-            if folded(origin := folded(tag, "from"), "kind").text == "DockerImage"
-        ]
+        self.tags: list[Tag] = []
+        for tag in in_any_case(source.at(), "spec", "tags"):
+            if in_any_case(tag, "from", "kind").text == "DockerImage":
+                image = in_any_case(tag, "from", "name")
+                self.tags.append(Tag(in_any_case(tag, "name").text, image.text, image))
 
     @cached_property
     def pull_specs(self) -> frozenset[str]:
@@ -51,7 +51,7 @@ def replaces_version(text: str) -> bool:
     return len(_REPLACED_VERSION.findall(text)) == text.count(VERSION_PLACEHOLDER)
 
 
-def folded(field: Field, *path: str) -> Field:
+def in_any_case(field: Field, *path: str) -> Field:
     """The field at a path of lower-case keys, whatever case they are written in."""
     for step in path:
         field = field[next((key for key in reversed(field.mapping) if key.lower() == step), step)]

@@ -3,11 +3,11 @@
 This is the one place that judges the annotations which select clusters. Rules and `why` only put its faults into words.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, reduce
 from typing import Literal, NamedTuple
 
-from payload_lint.model.conditions.condition import NEVER, NONE, TECH_PREVIEW, Condition
+from payload_lint.model.conditions.condition import ALWAYS, NEVER, TECH_PREVIEW, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.release.facts import Release
 
@@ -22,18 +22,30 @@ Fault = Literal[
 class Inclusion(NamedTuple):
     """Three readings of a manifest's annotations. They differ only if a mistake keeps it off every cluster.
 
-    `actual` is the CVO's. `assumed` has the mistakes corrected, and is the one under which the manifest is checked.
-    `offered` is the most generous, and is what it counts as providing, so that the mistake is reported only once.
-    `faults` has the annotations that no cluster satisfies, by key.
+    `as_written` is the CVO's. `as_corrected` has the mistakes put right, and is the one under which the manifest is
+    checked. `as_provider` is the most generous, and is where it counts as meeting the needs of others, so that the
+    mistake is reported only once. `faults` has the annotations that no cluster satisfies, by key.
     """
 
-    actual: Condition
-    assumed: Condition
-    offered: Condition
+    as_written: Condition
+    as_corrected: Condition
+    as_provider: Condition
     faults: Mapping[str, Fault] = {}
+
+    def within(self, limit: Condition) -> "Inclusion":
+        return Inclusion(self.as_written & limit, self.as_corrected & limit, self.as_provider & limit, self.faults)
 
 
 NOWHERE = Inclusion(NEVER, NEVER, NEVER)
+EVERYWHERE = Inclusion(ALWAYS, ALWAYS, ALWAYS)
+
+
+class _Reading(NamedTuple):
+    """One annotation: the condition that it was meant to set, the part of that which can hold, and its fault."""
+
+    meant: Condition = ALWAYS
+    possible: Condition = ALWAYS
+    fault: Fault | None = None
 
 
 def read_inclusion(annotations: Mapping[str, str], readable: bool, versioned: bool, release: Release) -> Inclusion:
@@ -58,54 +70,92 @@ def ignored_selectors(annotations: Mapping[str, str], release: Release) -> Itera
     return (key for key, is_read in read.items() if key in annotations and not is_read)
 
 
+def wherever_any_of(conditions: Iterable[Condition]) -> Inclusion:
+    """That of an operand, from those of its operator's variants. With none known, it may be on any cluster."""
+    real = [condition for condition in conditions if condition != NEVER]
+    if not real:
+        return EVERYWHERE
+    widest = reduce(Condition.widened_to, real)
+    return Inclusion(widest, widest, widest)
+
+
 @lru_cache(maxsize=4096)  # a payload has a thousand manifests, and only a few dozen ways of selecting clusters
 def _read(selectors: tuple[tuple[str, str], ...], readable: bool, versioned: bool, release: Release) -> Inclusion:
     annotations = dict(selectors)
-    profiles = frozenset(
-        key.removeprefix(keys.INCLUDE) for key, value in selectors if key.startswith(keys.INCLUDE) and value == "true"
-    )
-    faults: dict[str, Fault] = {}
-    capabilities = known_capabilities = gates_on = gates_off = NONE
-    feature_sets = known_sets = None
+    readings = {
+        keys.CAPABILITY: _read_capabilities(annotations, release),
+        keys.FEATURE_SET: _read_feature_sets(annotations, release),
+        keys.FEATURE_GATE: _read_gates(annotations, release),
+        keys.MAJOR_VERSION: _read_major_version(annotations, versioned, release),
+    }
+    faults = {key: reading.fault for key, reading in readings.items() if reading.fault}
+    if "other-major" in faults.values():
+        return NOWHERE._replace(faults=faults)
 
-    if release.has("capability-annotation") and annotations.get(keys.CAPABILITY):
-        names = keys.read_names(annotations[keys.CAPABILITY], "+", release.capabilities)
-        if not set(names.written) <= set(release.capabilities):
-            faults[keys.CAPABILITY] = "unknown-name"
-        capabilities = frozenset(names.meant)
-        known_capabilities = capabilities.difference(names.unknown)
-    if release.has("feature-set-annotation") and keys.FEATURE_SET in annotations:
-        names = keys.read_names(annotations[keys.FEATURE_SET], ",", release.known_feature_sets)
-        if not set(names.written) <= set(release.known_feature_sets):
-            faults[keys.FEATURE_SET] = "unknown-name"
-        feature_sets = frozenset(names.meant)
-        known_sets = None if names.unknown or not names.meant else feature_sets
-    if release.has("gate-means-tech-preview") and keys.FEATURE_GATE in annotations:
-        if annotations[keys.FEATURE_GATE] != TECH_PREVIEW:
-            faults[keys.FEATURE_GATE] = "not-tech-preview"
-        feature_sets = known_sets = frozenset([TECH_PREVIEW])
-    if release.has("gate-expressions") and keys.FEATURE_GATE in annotations:
-        gates_on, gates_off = keys.read_gates(annotations[keys.FEATURE_GATE])
-        if keys.FEATURE_SET in annotations:
-            faults[keys.FEATURE_GATE] = "beside-feature-set"
-        elif gates_on & gates_off:
-            faults[keys.FEATURE_GATE] = "on-and-off"
-    if release.has("major-version-annotation") and keys.MAJOR_VERSION in annotations:
-        allowed = keys.allows_major(annotations[keys.MAJOR_VERSION], release.major)
-        if versioned and allowed is False:
-            return NOWHERE._replace(faults=faults | {keys.MAJOR_VERSION: "other-major"})
-        if not versioned or allowed is None:
-            faults[keys.MAJOR_VERSION] = "bad-list" if versioned else "wrong-kind"
+    included = (key for key, value in selectors if key.startswith(keys.INCLUDE) and value == "true")
+    profiles = frozenset(key.removeprefix(keys.INCLUDE) for key in included)
+    real_profiles = profiles.intersection(release.profiles)
+    meant = reduce(Condition.__and__, (reading.meant for reading in readings.values()))
+    possible = reduce(Condition.__and__, (reading.possible for reading in readings.values()))
+    as_written = NEVER
+    if readable and not faults:
+        as_written = meant._replace(profiles=profiles)
+        if real_profiles:
+            return Inclusion(as_written, as_written, as_written)
+    as_corrected = meant._replace(profiles=real_profiles or frozenset(release.profiles[:1]))
+    return Inclusion(as_written, as_corrected, possible._replace(profiles=real_profiles or None), faults)
 
-    condition = Condition(profiles, feature_sets, gates_on, gates_off, capabilities)
-    sound = readable and not faults
-    if sound and not profiles.isdisjoint(release.profiles):
-        return Inclusion(condition, condition, condition)
-    real = profiles.intersection(release.profiles)
-    both = gates_on & gates_off
-    return Inclusion(
-        condition if sound else NEVER,
-        condition._replace(profiles=real or frozenset(release.profiles[:1])),
-        Condition(real or None, known_sets, gates_on - both, gates_off - both, known_capabilities),
-        faults,
-    )
+
+def _read_capabilities(annotations: Mapping[str, str], release: Release) -> _Reading:
+    if not release.has("capability-annotation") or not annotations.get(keys.CAPABILITY):
+        return _Reading()
+    names = keys.read_names(annotations[keys.CAPABILITY], "+", release.capabilities)
+    meant = frozenset(names.meant)
+    reading = _Reading(Condition(capabilities=meant), Condition(capabilities=meant.difference(names.unknown)))
+    if set(names.written) <= set(release.capabilities):
+        return reading
+    return reading._replace(fault="unknown-name")
+
+
+def _read_feature_sets(annotations: Mapping[str, str], release: Release) -> _Reading:
+    if not release.has("feature-set-annotation") or keys.FEATURE_SET not in annotations:
+        return _Reading()
+    names = keys.read_names(annotations[keys.FEATURE_SET], ",", release.known_feature_sets)
+    meant = Condition(feature_sets=frozenset(names.meant))
+    if set(names.written) <= set(release.known_feature_sets):
+        return _Reading(meant, meant)
+    if names.unknown or not names.meant:
+        return _Reading(meant, ALWAYS, "unknown-name")
+    return _Reading(meant, meant, "unknown-name")
+
+
+def _read_gates(annotations: Mapping[str, str], release: Release) -> _Reading:
+    if keys.FEATURE_GATE not in annotations:
+        return _Reading()
+    if release.has("gate-means-tech-preview"):
+        preview = Condition(feature_sets=frozenset([TECH_PREVIEW]))
+        if annotations[keys.FEATURE_GATE] == TECH_PREVIEW:
+            return _Reading(preview, preview)
+        return _Reading(preview, preview, "not-tech-preview")
+    if not release.has("gate-expressions"):
+        return _Reading()
+    on, off = keys.read_gates(annotations[keys.FEATURE_GATE])
+    reading = _Reading(Condition(gates_on=on, gates_off=off), Condition(gates_on=on - off, gates_off=off - on))
+    if keys.FEATURE_SET in annotations:
+        return reading._replace(fault="beside-feature-set")
+    if on & off:
+        return reading._replace(fault="on-and-off")
+    return reading
+
+
+def _read_major_version(annotations: Mapping[str, str], versioned: bool, release: Release) -> _Reading:
+    if not release.has("major-version-annotation") or keys.MAJOR_VERSION not in annotations:
+        return _Reading()
+    if not versioned:
+        return _Reading(fault="wrong-kind")
+    allowed = keys.allows_major(annotations[keys.MAJOR_VERSION], release.major)
+    if allowed is None:
+        return _Reading(fault="bad-list")
+    if not allowed:
+        return _Reading(fault="other-major")
+    return _Reading()

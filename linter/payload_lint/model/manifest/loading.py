@@ -1,11 +1,12 @@
 """Turns decoded documents into manifests, refusing what the CVO's loader refuses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Document, Field, Identity
+from payload_lint.model.manifest.inclusion import Inclusion, wherever_any_of
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.source import SourceFile
 from payload_lint.release.facts import Release
@@ -25,50 +26,86 @@ class Loaded(NamedTuple):
     rejected: list[Rejected]
 
 
-def load_manifests(files: Iterable[SourceFile], release: Release, starts: Mapping[SourceFile, int]) -> Loaded:
-    """The manifests of the files that the CVO reads. `starts` is where each file begins in the load order."""
+def load_manifests(files: Sequence[SourceFile], release: Release, starts: Mapping[SourceFile, int]) -> Loaded:
+    """The manifests of some files. `starts` is where each file begins in the load order."""
     result = Loaded([], [])
     for file in files:
-        seen: dict[Identity, Manifest] = {}
-        for number, (value, chunk, repeated) in enumerate(file.decoded.documents if file.loaded else ()):
-            if rejected := _rejection(Document(file, chunk, value), release):
-                result.rejected.append(rejected)
-                continue
-            manifest = Manifest(file, chunk, value, repeated, release=release, order=starts[file] + number)
-            if file.dialect.profile and not manifest.condition.profiles:
-                continue  # it is in the file as another profile renders it
-            earlier = seen.setdefault(manifest.identity, manifest)
-            if earlier is not manifest and release.has("unique-in-file"):
-                result.rejected.append(Rejected(manifest.title, f"{manifest} appears twice in one file", earlier))
-            else:
-                result.manifests.append(manifest)
+        if file.loaded and not file.origin.is_operand:
+            _load_as_cvo(file, release, starts[file], result)
+    operators = [manifest for manifest in result.manifests if manifest.is_a("Deployment") and manifest.origin.is_source]
+    inclusion = wherever_any_of(operator.condition for operator in operators if not operator.tombstone)
+    for file in files:
+        if file.origin.is_operand:
+            _load_as_operator(file, release, starts[file], inclusion, result)
     return result
 
 
+def _load_as_cvo(file: SourceFile, release: Release, start: int, result: Loaded) -> None:
+    seen: dict[Identity, Manifest] = {}
+    for number, (value, chunk, repeated) in enumerate(file.decoded.documents):
+        rejected = _rejection(Document(file, chunk, value), release)
+        if rejected:
+            result.rejected.append(rejected)
+            continue
+        manifest = Manifest(file, chunk, value, repeated, release=release, order=start + number)
+        if file.dialect.profile and not manifest.condition.profiles:
+            continue  # it is in the file as another profile renders it
+        earlier = seen.setdefault(manifest.identity, manifest)
+        if earlier is not manifest and release.has("unique-in-file"):
+            result.rejected.append(Rejected(manifest.title, f"{manifest} appears twice in one file", earlier))
+        else:
+            result.manifests.append(manifest)
+
+
+def _load_as_operator(file: SourceFile, release: Release, start: int, inclusion: Inclusion, result: Loaded) -> None:
+    """An operator may give an object its name, take a list apart, and read documents of other sorts."""
+    for number, (value, chunk, repeated) in enumerate(file.decoded.documents):
+        document = Document(file, chunk, value)
+        if not document["kind"].text:
+            if document["apiVersion"] and document["metadata"]:
+                result.rejected.append(Rejected(document["kind"], "the document has no kind"))
+            continue
+        objects = [document.at()]
+        if document["kind"].text.endswith("List") and "items" in value:
+            objects = [item for item in document["items"] if item["kind"].text]
+        for at in objects:
+            own = tuple(path[len(at.path) :] for path in repeated if path[:-1][: len(at.path)] == at.path)
+            manifest = Manifest(file, chunk, at.value, own, release=release, order=start + number)
+            manifest.root, manifest.inclusion = at.path, inclusion
+            result.manifests.append(manifest)
+
+
 def outline(files: Iterable[SourceFile]) -> list[Manifest]:
-    """A quick look at the named objects in some files, to decide whose files they are before they are loaded."""
-    documents = ((file, document) for file in files if file.loaded for document in file.decoded.documents)
+    """A quick look at the CVO's named objects in some files, to decide whose files they are before they are loaded."""
+    files = (file for file in files if file.loaded and not file.origin.is_operand)
+    documents = ((file, document) for file in files for document in file.decoded.documents)
     objects = (Manifest(file, chunk, value) for file, (value, chunk, _) in documents if type(value) is dict)
     return [manifest for manifest in objects if manifest.kind and manifest.name]
 
 
 def load_order(sizes: Mapping[SourceFile, int]) -> dict[SourceFile, int]:
-    """The position of each file's first document, given how many each has. The CVO's own files load first."""
-    files = sorted(sizes, key=lambda file: (not file.from_cvo, file.name.encode(errors="replace")))
+    """The position of each file's first document, given how many each has. The CVO's own lead, and operands end."""
+
+    def rank(file: SourceFile) -> tuple[int, bytes]:
+        if file.origin.is_operand:
+            return 2, b""
+        return int(not file.origin.is_cvos_own), file.name.encode(errors="replace")
+
+    files = sorted(sizes, key=rank)
     return dict(zip(files, accumulate((sizes[file] for file in files), initial=0), strict=False))
 
 
 def _rejection(source: Document, release: Release) -> Rejected | None:
+    if type(source.body) is list:
+        return Rejected(source.at(), "the document is a list, not an object")
     if type(source.body) is not dict:
-        return Rejected(
-            source.at(), f"the document is {'a list' if type(source.body) is list else 'a scalar'}, not an object"
-        )
+        return Rejected(source.at(), "the document is a scalar, not an object")
     kind, api_version, name = source["kind"], source["apiVersion"], source["metadata"]["name"]
     if not kind.text:
         misspelt = near_miss("kind", source.body)
-        return Rejected(
-            source[misspelt or "kind"], "the document has no kind" + (f' (only "{misspelt}")' if misspelt else "")
-        )
+        if misspelt:
+            return Rejected(source[misspelt], f'the document has no kind (only "{misspelt}")')
+        return Rejected(kind, "the document has no kind")
     if api_version.value is not None and (type(api_version.value) is not str or api_version.text.count("/") > 1):
         return Rejected(api_version, f"{keys.as_written(api_version.value)} is not an apiVersion")
     if not name.text and release.has("name-required"):

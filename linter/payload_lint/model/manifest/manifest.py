@@ -1,13 +1,15 @@
 """One object of a payload."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any, Final, TypeVar
 
 from payload_lint.model.conditions.condition import NEVER, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Document, Field, Identity
-from payload_lint.model.manifest.inclusion import NOWHERE, Inclusion, read_inclusion
+from payload_lint.model.manifest.inclusion import EVERYWHERE, NOWHERE, Inclusion, read_inclusion
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.facts import Release
@@ -70,11 +72,10 @@ class Manifest(Document):
     """An object, its file, and the clusters that get it.
 
     `annotations` has every value as a string, as it would be if quoted. `order` is the manifest's position in the
-    CVO's load order. One that is `indexed` comes from a release index, and its body holds only a few facts.
+    CVO's load order. `origin` says who applies it, and how much of it is known.
     """
 
     identity: Identity
-    indexed = False
 
     def __init__(
         self,
@@ -89,6 +90,7 @@ class Manifest(Document):
         super().__init__(file, chunk, body, repeated)
         metadata = _typed(body, "metadata", dict)
         self._release = release
+        self.origin: Final = file.origin
         self.order: Final = order
         self.api_version: Final = _typed(body, "apiVersion", str)
         self.group, _, self.version = self.api_version.rpartition("/")
@@ -98,13 +100,14 @@ class Manifest(Document):
         self.identity = Identity(self.group, self.kind, self.namespace, self.name)
         self._kind_and_group = f"{self.kind}.{self.group or 'core'}"
         written = _typed(metadata, "annotations", dict)
-        self.annotations = {key: text if type(text) is str else keys.as_written(text) for key, text in written.items()}
+        self.annotations = {key: keys.as_written(value) for key, value in written.items()}
         self._all_strings = self.annotations == metadata.get("annotations")
-        # The CVO ignores the annotation on a ClusterOperator.
-        self.tombstone: Final = self.annotations.get(keys.DELETE) == "true" and not self.is_a("ClusterOperator")
+        # Only the CVO reads the annotation, and it ignores it on a ClusterOperator.
+        can_be_deleted = self.origin.name == "payload" and not self.is_a("ClusterOperator")
+        self.tombstone: Final = can_be_deleted and self.annotations.get(keys.DELETE) == "true"
 
     def __str__(self) -> str:
-        return str(self.identity)
+        return str(self.identity) if self.name else f"the unnamed {self.kind}"
 
     @property
     def in_words(self) -> str:
@@ -129,22 +132,21 @@ class Manifest(Document):
 
     @cached_property
     def inclusion(self) -> Inclusion:
-        """What its annotations mean to the CVO of its release."""
+        """What its annotations mean to the CVO of its release. They mean nothing to an operator."""
+        if self.origin.is_operand:
+            return EVERYWHERE
         if not self._release:
             return NOWHERE
         readable = self._all_strings or not unreadable_annotations(self, self._release)
-        written = read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
-        if profile := self.file.dialect.profile:
-            only = Condition(frozenset([profile]))
-            return written._replace(
-                actual=written.actual & only, assumed=written.assumed & only, offered=written.offered & only
-            )
-        return written
+        inclusion = read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
+        if self.file.dialect.profile:
+            return inclusion.within(Condition(frozenset([self.file.dialect.profile])))
+        return inclusion
 
     @property
     def condition(self) -> Condition:
         """The clusters that get it, or that would but for a mistake in its annotations."""
-        return self.inclusion.assumed
+        return self.inclusion.as_corrected
 
     @property
     def excluded_on_purpose(self) -> bool:
@@ -163,7 +165,7 @@ class Manifest(Document):
     @property
     def excluded_by_mistake(self) -> bool:
         """Whether its annotations, as they are written, keep it off every cluster."""
-        return self.inclusion.actual != self.inclusion.assumed
+        return self.inclusion.as_written != self.inclusion.as_corrected
 
     @property
     def create_only(self) -> bool:
@@ -190,9 +192,9 @@ class Manifest(Document):
         """A workload's pod template."""
         if self.kind == "Pod":
             return self.at()
-        return (
-            self.at("spec", "jobTemplate", "spec", "template") if self.kind == "CronJob" else self["spec"]["template"]
-        )
+        if self.kind == "CronJob":
+            return self.at("spec", "jobTemplate", "spec", "template")
+        return self["spec"]["template"]
 
     @cached_property
     def pod(self) -> Field:
@@ -215,11 +217,6 @@ class Manifest(Document):
         name = self.pod["serviceAccountName"].text or self.pod["serviceAccount"].text or "default"
         return identify("ServiceAccount", self.namespace, name)
 
-    @property
-    def has_content(self) -> bool:
-        """False for an entry of an index that is too old to hold what policies, roles and pods say."""
-        return True
-
     def schema(self, version: str) -> dict[str, Any] | None:
         """The schema that a CRD gives one version of its kind."""
         versions = (entry for entry in self["spec"]["versions"] if entry["name"].text == version)
@@ -229,7 +226,30 @@ class Manifest(Document):
 def unreadable_annotations(manifest: Manifest, release: Release) -> list[Field]:
     """The values that make the CVO see no annotations at all on a manifest."""
     block = manifest.metadata["annotations"]
+    if block.value is None:
+        return []
     if type(block.value) is not dict:
-        return [] if block.value is None else [block]
-    allowed = (str, type(None)) if release.has("null-annotation-is-empty") else (str,)
-    return [block[key] for key, value in block.value.items() if type(value) not in allowed]
+        return [block]
+    allowed: list[type] = [str]
+    if release.has("null-annotation-is-empty"):
+        allowed.append(type(None))
+    return [field for _, field in block.items() if type(field.value) not in allowed]
+
+
+def in_load_order(manifests: Iterable[Manifest]) -> list[Manifest]:
+    return sorted(manifests, key=attrgetter("order"))
+
+
+def from_files(manifests: Iterable[Manifest]) -> list[Manifest]:
+    """Those that were read from files, and are not mere entries of the release index."""
+    return [manifest for manifest in manifests if not manifest.origin.is_index]
+
+
+def any_from_index(manifests: Iterable[Manifest]) -> bool:
+    return any(manifest.origin.is_index for manifest in manifests)
+
+
+def are_alternatives(manifests: Iterable[Manifest]) -> bool:
+    """Whether some are from different variants of one operand's template, and so are never on one cluster."""
+    files = {manifest.file for manifest in manifests if manifest.origin.is_operand}
+    return len(files) > len({file.path for file in files})

@@ -44,20 +44,23 @@ def read_overrides(root: Field) -> list[Override]:
     for entry in _entries(root):
         if not entry.mapping.keys() & {"name", "unmanaged"}:
             raise _other_shape(entry, "is not an override")
-        for key in FIELDS:
-            wanted, word = (bool, "true or false") if key == "unmanaged" else (str, "a string")
-            if entry[key].value is not None and type(entry[key].value) is not wanted:
-                raise LintError(f"{root.source.file.path}: {entry[key]} must be {word}")
+        for key in Identity._fields:
+            if not isinstance(entry[key].value, str | None):
+                raise LintError(f"{root.source.file.path}: {entry[key]} must be a string")
+        if not isinstance(entry["unmanaged"].value, bool | None):
+            raise LintError(f"{root.source.file.path}: {entry['unmanaged']} must be true or false")
         identity = Identity(*(entry[key].text for key in Identity._fields))
         overrides.append(Override(entry, identity, entry["unmanaged"].value is True))
     return overrides
 
 
 def _entries(root: Field) -> list[Field]:
+    if any("op" in item for item in root):
+        return _patched(root)
     if type(root.value) is list:
-        return _patched(root) if any("op" in item for item in root) else list(root)
-    if root["kind"].text in ("List", "ClusterVersionList") and len(items := list(root["items"])) == 1:
-        root = items[0]
+        return list(root)
+    if root["kind"].text in ("List", "ClusterVersionList") and len(root["items"]) == 1:
+        root = root["items"][0]
     if root["kind"].text == "ClusterVersion" or ("kind" not in root and "overrides" in root["spec"]):
         return _listed(root["spec"]["overrides"])
     raise _other_shape(root, "has no spec.overrides")
@@ -68,21 +71,35 @@ def _patched(operations: Field) -> list[Field]:
     entries: list[Field] = []
     touched = False
     for operation in operations:
-        steps, verb = operation["path"].text.split("/")[1:], operation["op"].text
+        steps = operation["path"].text.split("/")[1:]
+        verb = operation["op"].text
         if steps[:2] not in (["spec"], ["spec", "overrides"]) or verb == "test":
             continue
         touched = True
         if verb not in ("add", "replace", "remove") or len(steps) > 3:
             raise LintError(f"{operations.source.file.path}: {operation} edits entries that are not in this file")
-        value = operation["value"]["overrides"] if len(steps) == 1 else operation["value"]
-        if len(steps) < 3:
-            entries = [] if verb == "remove" else _listed(value)
-            continue
-        position = int(steps[2]) if steps[2].isdecimal() and len(steps[2]) < 9 else len(entries)
-        entries[position : position + (verb != "add")] = [] if verb == "remove" else [value]
+        if len(steps) == 3:
+            _patch_entry(entries, verb, steps[2], operation["value"])
+        elif verb == "remove":
+            entries = []
+        elif len(steps) == 2:
+            entries = _listed(operation["value"])
+        else:
+            entries = _listed(operation["value"]["overrides"])
     if not touched:
         raise _other_shape(operations, "does not patch /spec/overrides")
     return entries
+
+
+def _patch_entry(entries: list[Field], verb: str, step: str, value: Field) -> None:
+    """A step that is not a position, such as `-`, stands for the end."""
+    position = len(entries)
+    if step.isdecimal() and len(step) < 9:
+        position = int(step)
+    if verb != "add":
+        del entries[position : position + 1]
+    if verb != "remove":
+        entries.insert(position, value)
 
 
 def _listed(field: Field) -> list[Field]:

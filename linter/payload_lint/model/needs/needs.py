@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Identity
-from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest, identify
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, Manifest, identify
+from payload_lint.model.needs.references import references_of
 from payload_lint.model.schema.kinds import Kinds, defined_kind
 
 
@@ -29,27 +30,33 @@ def needs_of(manifest: Manifest, kinds: Kinds) -> Iterator[Need]:
         yield Need(manifest, manifest["kind"], manifest.identity.api, hard=True)
     if manifest.tombstone:
         return
-    if manifest.namespace and ((kind := kinds.of(manifest)) is None or kind.namespaced):
+    if kinds.stored_identity(manifest).namespace:
         yield Need(manifest, manifest.metadata["namespace"], identify("Namespace", "", manifest.namespace), hard=True)
+    yield from _references(manifest)
+    for at, target, judged in references_of(manifest, kinds):
+        if judged == "always":
+            yield Need(manifest, at, target)
+
+
+def _references(manifest: Manifest) -> Iterator[Need]:
     if manifest.is_a(*WORKLOADS):
         yield from _pod_needs(manifest)
     elif manifest.is_a(*BINDINGS):
-        if role := role_of(manifest):
+        role = role_of(manifest)
+        if role:
             yield Need(manifest, manifest["roleRef"]["name"], role)
-    elif manifest.is_a(*WEBHOOKS, CRD, "APIService"):
-        hooks = [*manifest["webhooks"], manifest["spec"]["conversion"]["webhook"]]
-        for service in [manifest["spec"]["service"], *(hook["clientConfig"]["service"] for hook in hooks)]:
-            if name := service["name"].text:
-                yield Need(manifest, service["name"], identify("Service", service["namespace"].text, name))
-    elif manifest.is_a("Secret") and (account := manifest.annotation("kubernetes.io/service-account.name")).text:
-        yield Need(manifest, account, identify("ServiceAccount", manifest.namespace, account.text))
+    elif manifest.is_a("Secret"):
+        account = manifest.annotation("kubernetes.io/service-account.name")
+        if account.text:
+            yield Need(manifest, account, identify("ServiceAccount", manifest.namespace, account.text))
 
 
 def provided_by(manifest: Manifest) -> Iterator[Identity]:
     """The object itself, and what the cluster makes of it."""
-    if manifest.tombstone:
+    if manifest.tombstone or not manifest.name:
         return
-    if manifest.is_a("ClusterRole", "Namespace", "PriorityClass"):  # the server drops a stray namespace
+    # The server drops a stray namespace.
+    if manifest.is_a("ClusterRole", "Namespace", "PriorityClass", "ValidatingAdmissionPolicy"):
         yield manifest.identity._replace(namespace="")
     else:
         yield manifest.identity
@@ -58,14 +65,17 @@ def provided_by(manifest: Manifest) -> Iterator[Identity]:
     elif manifest.is_a("Service"):
         for name in {manifest.annotations[key] for key in keys.SERVING_CERT if key in manifest.annotations}:
             yield identify("Secret", manifest.namespace, name)
-    elif manifest.is_a("CredentialsRequest") and (secret := manifest["spec"]["secretRef"]):
+    elif manifest.is_a("CredentialsRequest"):
+        secret = manifest["spec"]["secretRef"]
         yield identify("Secret", secret["namespace"].text, secret["name"].text)
 
 
 def role_of(binding: Manifest) -> Identity | None:
     """The role that a binding grants."""
     kind, name = binding["roleRef"]["kind"].text, binding["roleRef"]["name"].text
-    return identify(kind, binding.namespace if kind == "Role" else "", name) if kind in ROLES and name else None
+    if not name or kind not in ROLES:
+        return None
+    return identify(kind, binding.namespace if kind == "Role" else "", name)
 
 
 def accounts_of(binding: Manifest) -> Iterator[tuple[Field, Identity]]:
@@ -81,7 +91,8 @@ def _pod_needs(workload: Manifest) -> Iterator[Need]:
     account = pod["serviceAccountName"] or pod["serviceAccount"]
     if account.text:
         yield Need(workload, account, workload.service_account)
-    if (priority := pod["priorityClassName"]).text:
+    priority = pod["priorityClassName"]
+    if priority.text:
         yield Need(workload, priority, identify("PriorityClass", "", priority.text))
     for kind, reference in config_references(workload):
         name = reference["secretName"] or reference["name"]

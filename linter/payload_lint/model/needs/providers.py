@@ -13,7 +13,7 @@ from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.schema.kinds import defined_kind, names_kind
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import did_you_mean
+from payload_lint.util.wording import near_miss
 
 MOST_HINTS = 100  # each compares a name with all of its like, and so many missing objects are no typos
 
@@ -32,29 +32,33 @@ class Providers:
         self._release = release
         self._shipped: dict[Identity, list[Provider]] = {}
         self._tombstones: dict[Identity, list[Manifest]] = {}
-        self._hints: dict[Identity, str] = {}
+        self._near_misses: dict[Identity, str | None] = {}
         self._answers: dict[Identity, list[Provider]] = {}
         for manifest in manifests:
             if manifest.tombstone:
                 self._tombstones.setdefault(manifest.identity, []).append(manifest)
             for target in provided_by(manifest):
-                offered = manifest.inclusion.offered
+                offered = manifest.inclusion.as_provider
                 if manifest.is_a(CRD) and omitted_when_hosted(manifest, release):
                     offered &= standalone(release)
                 self._shipped.setdefault(target, []).append(Provider(offered, manifest))
         self._crd_tombstones = [m for found in self._tombstones.values() for m in found if m.is_a(CRD)]
 
     def hint(self, target: Identity) -> str:
-        """A suggestion for a missing object, from those of its kind and namespace; or nothing."""
-        if target not in self._hints and self.can_hint(target):
-            self._hints[target] = did_you_mean(
-                target.name, (other.name for other in self._siblings.get(target[:3], []))
-            )
-        return self._hints.get(target, "")
+        """A suggestion for a missing object, to append to a message; or nothing."""
+        meant = self.meant_by(target)
+        return f'; did you mean "{meant}"?' if meant else ""
+
+    def meant_by(self, target: Identity) -> str | None:
+        """The name of the object, of the same kind and namespace, for which a missing one may be a typo."""
+        if target not in self._near_misses and self.can_hint(target):
+            names = (other.name for other in self._siblings.get(target[:3], []))
+            self._near_misses[target] = near_miss(target.name, names)
+        return self._near_misses.get(target)
 
     def can_hint(self, target: Identity) -> bool:
         """False once the bound is hit, after which the lack of a suggestion means nothing."""
-        return target in self._hints or len(self._hints) < MOST_HINTS
+        return target in self._near_misses or len(self._near_misses) < MOST_HINTS
 
     @cached_property
     def _siblings(self) -> dict[tuple[str, ...], list[Identity]]:
@@ -73,6 +77,14 @@ class Providers:
         """The condition of each provider."""
         return [provider.condition for provider in self.of(target)]
 
+    def manifests(self, target: Identity) -> list[Manifest]:
+        """The providers that are manifests."""
+        return [provider.manifest for provider in self.of(target) if provider.manifest]
+
+    def cluster_has(self, target: Identity) -> bool:
+        """Whether some clusters have it with no manifest."""
+        return any(provider.manifest is None for provider in self.of(target))
+
     def tombstones(self, target: Identity) -> list[Manifest]:
         """The tombstones of an object, or of the CRD of a kind."""
         if target.name:
@@ -84,10 +96,12 @@ class Providers:
         return next((entry["only"] for entry in self._entries(target) if "only" in entry), "")
 
     def _outside(self, target: Identity, shipped: bool) -> list[Condition]:
-        if not target.name and f"{target.group}/{target.kind}" in self._release.names("bootstrap_kinds"):
-            return [ALWAYS]
-        entries = self._entries(target) if target.name or not shipped else []
-        return [_condition(entry, self._release) for entry in entries if "only" not in entry]
+        if not target.name:
+            if f"{target.group}/{target.kind}" in self._release.names("bootstrap_kinds"):
+                return [ALWAYS]
+            if shipped:
+                return []
+        return [_condition(entry, self._release) for entry in self._entries(target) if "only" not in entry]
 
     def _entries(self, target: Identity) -> list[dict[str, Any]]:
         if target.name:
@@ -101,18 +115,25 @@ def omitted_when_hosted(manifest: Manifest, release: Release) -> bool:
 
 
 def _condition(entry: dict[str, Any], release: Release) -> Condition:
-    where = standalone(release) if "standalone" in entry else hosted(release) if "hosted" in entry else ALWAYS
-    return where._replace(
-        feature_sets=frozenset(entry["feature_sets"]) if "feature_sets" in entry else None,
-        gates_on=frozenset([entry["gate"]] if "gate" in entry else []),
-        capabilities=frozenset([entry.get("capability", "")]).intersection(release.capabilities),
-    )
+    condition = ALWAYS
+    if "standalone" in entry:
+        condition = standalone(release)
+    elif "hosted" in entry:
+        condition = hosted(release)
+    if "feature_sets" in entry:
+        condition &= Condition(feature_sets=frozenset(entry["feature_sets"]))
+    if "gate" in entry:
+        condition &= Condition(gates_on=frozenset([entry["gate"]]))
+    if entry.get("capability") in release.capabilities:
+        condition &= Condition(capabilities=frozenset([entry["capability"]]))
+    return condition
 
 
 def defines(crd: Manifest, api: Identity) -> bool:
     """Whether a CRD is that of a kind. A tombstone often has only its name, `plural.group`, to tell by."""
-    if (kind := defined_kind(crd)).kind:
-        return kind == api
+    defined = defined_kind(crd)
+    if defined.kind:
+        return defined == api
     plural, _, group = crd.name.partition(".")
     return group == api.group and names_kind(plural, api.kind)
 

@@ -39,20 +39,19 @@ def unmet_conditions(
     """One entry for each cause that leaves a cluster with `wanted` and none of `offered`, unless it is `excused`."""
     if not solver.find_cluster([wanted], [*offered, *excused], future_hosted=True):
         return
-    if not offered:
-        if witness := solver.find_cluster([wanted], excused):
-            yield UnmetCondition("absent", witness)
-        return
-    if witness := solver.find_cluster([wanted], [*(c.profile_part for c in offered), *excused]):
-        yield UnmetCondition("profile", witness)
+    witness = solver.find_cluster([wanted], [*(c.profile_part for c in offered), *excused])
+    if witness:
+        yield UnmetCondition("profile" if offered else "absent", witness)
     uncapped = [condition.without_capabilities for condition in offered]
     for position, condition in enumerate(offered):
-        if witness := solver.find_cluster([wanted, condition.profile_part], [*uncapped, *excused]):
+        witness = solver.find_cluster([wanted, condition.profile_part], [*uncapped, *excused])
+        if witness:
             yield UnmetCondition("feature-set", witness, position)
             break
     for future_hosted in (False, True):
         for position, condition in enumerate(uncapped):
-            if witness := solver.find_cluster([wanted, condition], [*offered, *excused], future_hosted):
+            witness = solver.find_cluster([wanted, condition], [*offered, *excused], future_hosted)
+            if witness:
                 yield UnmetCondition("capability", witness, position, future_hosted)
                 return
 
@@ -64,7 +63,7 @@ def find_unmet(need: Need, providers: Providers, solver: Solver) -> Iterator[Unm
         return  # nearly all needs are met everywhere
     sources = providers.of(need.target)
     if omitted_when_hosted(need.manifest, solver.release):  # then what HyperShift removes is no loss to it
-        offered = [manifest.inclusion.offered if manifest else condition for condition, manifest in sources]
+        offered = [manifest.inclusion.as_provider if manifest else condition for condition, manifest in sources]
     deleted = [tombstone.condition for tombstone in providers.tombstones(need.target)]
     for cause, witness, nearest, future_hosted in unmet_conditions(solver, wanted, offered, deleted):
         yield UnmetNeed(need, cause, witness, sources[nearest] if sources else None, future_hosted)

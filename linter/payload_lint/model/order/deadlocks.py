@@ -7,7 +7,7 @@ from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need
-from payload_lint.model.needs.providers import Providers
+from payload_lint.model.needs.providers import Provider, Providers
 from payload_lint.model.order.graph import Mode, TaskGraph
 
 _MOST_STEPS = 20_000  # bounds the search for cycles, which is exponential at worst
@@ -42,33 +42,39 @@ def possible_deadlocks(
     graph: TaskGraph, waits: Iterable[tuple[Manifest, Need]], providers: Providers, solver: Solver
 ) -> Iterator[Deadlock]:
     """The deadlocks in a graph of all clusters' manifests, on a cluster that starts with none of the providers."""
-    direct: list[_Wait] = []
+    direct: list[tuple[_Wait, ...]] = []
     parallel: list[_Wait] = []
     seen: set[object] = set()
     for waiter, need in waits:
-        including = (waiter.condition, need.manifest.condition)
-        if (key := (graph.node_of(waiter), need.hard, need.target, including)) in seen:
+        key = (graph.node_of(waiter), need.hard, need.target, waiter.condition, need.manifest.condition)
+        if key in seen:
             continue  # the node stops at the first manifest with this need
         seen.add(key)
-        sources = providers.of(need.target)
-        if len(sources) == 1 and (not sources[0].manifest or graph.precedes(sources[0].manifest, waiter)):
-            continue  # as usual, the only provider comes first
-        behind = [p for p in sources if p.manifest and graph.precedes(waiter, p.manifest)]
-        for provider in sources:
-            if provider.manifest and provider.manifest is not waiter and not graph.precedes(provider.manifest, waiter):
-                others = [
-                    p.condition for p in sources if p is not provider and not (provider in behind and p in behind)
-                ]
-                wait = _Wait(
-                    Step(waiter, need, provider.manifest), (*including, provider.manifest.condition), (*others,)
-                )
-                (direct if provider in behind else parallel).append(wait)
+        for wait in _waits_for(graph, waiter, need, providers.of(need.target)):
+            if graph.precedes(waiter, wait.step.provider):
+                direct.append((wait,))
+            else:
+                parallel.append(wait)
 
-    for cycle in [*((wait,) for wait in direct), *_cycles(graph, parallel, solver.cut_offs)]:
-        if witness := solver.find_cluster(
-            (c for w in cycle for c in w.including), (c for w in cycle for c in w.excluding)
-        ):
+    for cycle in [*direct, *_cycles(graph, parallel, solver.cut_offs)]:
+        including = [condition for wait in cycle for condition in wait.including]
+        excluding = [condition for wait in cycle for condition in wait.excluding]
+        witness = solver.find_cluster(including, excluding)
+        if witness:
             yield Deadlock(graph.mode, tuple(wait.step for wait in cycle), witness)
+
+
+def _waits_for(graph: TaskGraph, waiter: Manifest, need: Need, providers: list[Provider]) -> Iterator[_Wait]:
+    """A wait for each provider that does not come first. One that is behind the waiter is no help to another."""
+    for provider in providers:
+        manifest = provider.manifest
+        if not manifest or manifest is waiter or graph.precedes(manifest, waiter):
+            continue
+        others = [other for other in providers if other is not provider]
+        if graph.precedes(waiter, manifest):
+            others = [other for other in others if not (other.manifest and graph.precedes(waiter, other.manifest))]
+        including = (waiter.condition, need.manifest.condition, manifest.condition)
+        yield _Wait(Step(waiter, need, manifest), including, tuple(other.condition for other in others))
 
 
 def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadlock]:
@@ -80,7 +86,8 @@ def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadl
     reported = set()
     for deadlock in deadlocks:
         _, steps, cluster = deadlock
-        if (key := frozenset((step.waiter, step.need.target) for step in steps)) in reported:
+        key = frozenset((step.waiter, step.need.target) for step in steps)
+        if key in reported:
             continue
         if cluster not in graphs:
             manifests = (m for stage in graph.stages for node in stage for m in node.manifests)

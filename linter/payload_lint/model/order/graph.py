@@ -49,7 +49,7 @@ class TaskGraph:
     @classmethod
     def for_cluster(cls, manifests: Iterable[Manifest], cluster: Cluster, mode: Mode) -> "TaskGraph":
         """The graph on one cluster. Manifests that only a capability keeps out still shape it."""
-        return cls((m for m in manifests if m.inclusion.actual.without_capabilities.holds(cluster)), mode)
+        return cls((m for m in manifests if m.inclusion.as_written.without_capabilities.holds(cluster)), mode)
 
     def node(self, manifest: Manifest) -> Node:
         return self._nodes[self.node_of(manifest)]
@@ -67,7 +67,8 @@ class TaskGraph:
         """The stages with only these manifests left in them, and no empty node or stage."""
         kept = set(manifests)
         stages = [[n._replace(manifests=[m for m in n.manifests if m in kept]) for n in stage] for stage in self.stages]
-        return [nodes for stage in stages if (nodes := [node for node in stage if node.manifests])]
+        stages = [[node for node in stage if node.manifests] for stage in stages]
+        return [stage for stage in stages if stage]
 
 
 def edges(stages: list[list[Node]]) -> list[tuple[int, int]]:

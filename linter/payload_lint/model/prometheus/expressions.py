@@ -5,13 +5,15 @@ whatever depends on those is judged here first, from the words.
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from payload_lint.model.prometheus.tokens import Token, matchers, tokens, unquoted
-from payload_lint.model.schema.keywords import re2_error, re2_matches
+from payload_lint.model.prometheus.tokens import Token, matchers, tokens
+from payload_lint.read.templates.strings import unquoted
 from payload_lint.release.facts import Release
+from payload_lint.util.go_regex import re2_error, re2_matches
 from payload_lint.util.wording import did_you_mean, shortened
 
 _MOST_OPERATORS = 2000  # the parser recurses, and a far longer expression would overflow its stack
@@ -63,26 +65,49 @@ def _unknown_function(words: list[Token], release: Release) -> str | None:
 
 
 def _check_syntax(words: list[Token], release: Release) -> None:
-    has, grouping = release.names("prometheus/syntax"), False
+    has, in_grouping = release.names("prometheus/syntax"), False
     blank = Token("", "", 0, "")
     for before, word, after in zip([blank, *words], words, [*words[1:], blank], strict=False):
-        grouping = before.text.lower() in _GROUPINGS if word.text == "(" else grouping and word.text != ")"
-        timed = (
-            word.within == "[" or before.text.lower() == "offset" or (before.text == "-" and _is_offset(before, words))
-        )
+        if word.text == "(":
+            in_grouping = before.text.lower() in _GROUPINGS
+        elif word.text == ")":
+            in_grouping = False
         if word.within == "{" and before.kind == "string" and word.kind == "name":
             raise ValueError(f'label matchers are joined by commas, not by "{word.text}"')
-        if word.text == "atan2" and word.within != "{" and "atan2" not in has and not grouping:
+        if word.text == "atan2" and word.within != "{" and "atan2" not in has and not in_grouping:
             raise ValueError(f"release {release} has no operator atan2")
-        if "durations-are-numbers" not in has and word.kind == ("number" if timed else "duration"):
-            raise ValueError(f"in release {release}, {word.text} is not a {'duration' if timed else 'number'}")
-        quoted_name = (
-            word.kind == "string" and word.within == "{" and before.text in ("{", ",") and after.kind == "sign"
-        )
-        if (quoted_name and "quoted-matcher-names" not in has) or (
-            grouping and word.kind == "string" and "quoted-grouping-names" not in has
-        ):
+        if word.kind in ("number", "duration") and "durations-are-numbers" not in has:
+            wanted = _number_or_duration(before, word, words)
+            if word.kind != wanted:
+                raise ValueError(f"in release {release}, {word.text} is not a {wanted}")
+        if word.kind == "string" and not _may_be_quoted(before, word, after, in_grouping, has):
             raise ValueError(f"in release {release}, a name may not be quoted")
+
+
+def _number_or_duration(before: Token, word: Token, words: list[Token]) -> str:
+    """Which of the two belongs at a word."""
+    if word.within == "[" or before.text.lower() == "offset" or (before.text == "-" and _is_offset(before, words)):
+        return "duration"
+    return "number"
+
+
+def _may_be_quoted(before: Token, word: Token, after: Token, in_grouping: bool, syntax: Sequence[str]) -> bool:
+    if in_grouping:
+        return "quoted-grouping-names" in syntax
+    is_name = word.within == "{" and before.text in ("{", ",") and after.kind == "sign"
+    return not is_name or "quoted-matcher-names" in syntax
+
+
+def _stand_in(pattern: str) -> str:
+    """The parser's regular expressions are not Go's. It need only know whether one matches the empty text."""
+    if _PLAIN_PATTERN.fullmatch(pattern):
+        matches_empty = re.fullmatch(pattern, "") is not None
+    else:
+        error = re2_error(pattern)
+        if error:
+            raise ValueError(error)
+        matches_empty = re2_matches(f"^(?:{pattern})$", "")
+    return '".*"' if matches_empty else '".+"'
 
 
 def _is_offset(minus: Token, words: list[Token]) -> bool:
@@ -95,11 +120,7 @@ def _for_the_parser(expression: str, words: list[Token], release: Release) -> st
     for word in words:
         text = word.text
         if word in patterns:
-            pattern = unquoted(text)
-            plain = _PLAIN_PATTERN.fullmatch(pattern)
-            if not plain and (error := re2_error(pattern)):
-                raise ValueError(error)
-            text = '".*"' if (re.fullmatch(pattern, "") if plain else re2_matches(f"^(?:{pattern})$", "")) else '".+"'
+            text = _stand_in(unquoted(text))
         elif word.kind == "string":
             text = '"' + re.sub(r'["\\\n]', "_", unquoted(text)) + '"'
         elif text == "holt_winters":

@@ -99,42 +99,57 @@ def _demands(matcher: Any) -> bool:
 
 
 def _aggregated(node: Any) -> Labels:
-    inner, (keep, names) = labels_of(node.expr), grouping(node)
+    inner = labels_of(node.expr)
     if str(node.op) in _KEEPING_AGGREGATIONS:
         return inner
-    result = inner.keeping(names) if keep else inner.without(names)
-    added = bare(node.param) if str(node.op) == "count_values" else None
-    return result.allowing(frozenset([added.val])) if added else result
+    result = _as_grouped(inner, node)
+    if str(node.op) == "count_values":
+        return result.allowing(frozenset([bare(node.param).val]))
+    return result
+
+
+def _as_grouped(labels: Labels, node: Any) -> Labels:
+    keeps, names = grouping(node)
+    return labels.keeping(names) if keeps else labels.without(names)
 
 
 def _called(node: Any) -> Labels:
     name, vectors = node.func.name, [argument for argument in node.args if not is_scalar(argument)]
     if name in _BARE_FUNCTIONS or not vectors:
         return Labels(only=NONE)
-    inner = labels_of(vectors[0])
     if name.startswith("absent"):
-        selector = bare(vectors[0])
-        selector = selector.vector_selector if kind_of(selector) == "MatrixSelector" else selector
-        matchers = selector.matchers.matchers if kind_of(selector) == "VectorSelector" else []
-        return Labels(only=frozenset(matcher.name for matcher in matchers if str(matcher.op).endswith(".Equal")))
+        return Labels(only=_fixed_by_matchers(bare(vectors[0])))
+    inner = labels_of(vectors[0])
     if name in ("label_replace", "label_join"):
         return inner.allowing(frozenset([bare(node.args[1]).val]))
-    return inner.without(frozenset(["le"])) if name == "histogram_quantile" else inner
+    if name == "histogram_quantile":
+        return inner.without(frozenset(["le"]))
+    return inner
+
+
+def _fixed_by_matchers(node: Any) -> frozenset[str]:
+    if kind_of(node) == "MatrixSelector":
+        node = node.vector_selector
+    if kind_of(node) != "VectorSelector":
+        return NONE
+    return frozenset(matcher.name for matcher in node.matchers.matchers if str(matcher.op).endswith(".Equal"))
 
 
 def _combined(node: Any) -> Labels:
     left, right, operator = labels_of(node.lhs), labels_of(node.rhs), str(node.op)
-    if is_scalar(node.lhs) or is_scalar(node.rhs):
-        return right if is_scalar(node.lhs) else left
+    if is_scalar(node.lhs):
+        return right
+    if is_scalar(node.rhs) or operator in ("and", "unless"):
+        return left
     if operator == "or":
-        only = None if left.only is None or right.only is None else left.only | right.only
+        only = None
+        if left.only is not None and right.only is not None:
+            only = left.only | right.only
         dropped = frozenset(name for name in left.dropped | right.dropped if left.lacks(name) and right.lacks(name))
         return Labels(left.sure & right.sure, only, dropped)
-    if operator in ("and", "unless"):
-        return left
-    cardinality, (keep, names) = str(node.modifier.card) if node.modifier else "", grouping(node)
-    if cardinality.endswith(("ManyToOne", "OneToMany")):
-        return (left if cardinality.endswith("ManyToOne") else right).allowing(
-            frozenset(node.modifier.group_labels or ())
-        )
-    return left.keeping(names) if keep else left.without(names)
+    cardinality = str(node.modifier and node.modifier.card)
+    if cardinality.endswith("ManyToOne"):
+        return left.allowing(frozenset(node.modifier.group_labels or ()))
+    if cardinality.endswith("OneToMany"):
+        return right.allowing(frozenset(node.modifier.group_labels or ()))
+    return _as_grouped(left, node)

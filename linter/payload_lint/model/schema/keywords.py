@@ -3,11 +3,15 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Literal
 
 from payload_lint.release.kubernetes import Schema
+from payload_lint.util.go_regex import re2_matches
 from payload_lint.util.wording import did_you_mean, listed, shortened
+
+ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
+OPEN = "x-kubernetes-preserve-unknown-fields"
 
 _BOUNDS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], bool]]] = {
     "minimum": ((int, float), lambda value, bound: value >= bound),
@@ -32,8 +36,8 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
 }
 _WORDS = {"object": "a mapping", "array": "a list", "integer": "an integer"}
-_CATEGORY = r"\\p\{[LMNPS]\}"  # valid wherever \d is, but takes RE2 a millisecond to spell out
 _QUANTITY = re.compile(r"\s*+([+-]?[0-9]*+\.?[0-9]*+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?\s*")
+_EXPONENTS = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 
 # Formats that Go's decoder enforces, with what each wants.
 _GO_FORMATS: dict[str, tuple[str, Callable[[Any], object]]] = {
@@ -53,83 +57,113 @@ def fields_of(schema: Schema) -> Schema:
     return fields if type(fields) is dict else {}
 
 
+def keeps_unknown(schema: Schema) -> bool:
+    return bool(schema.get(OPEN)) or schema.get("additionalProperties") is True
+
+
+def prunes(schema: Schema, key: str) -> bool:
+    """Whether a key that the schema does not describe is dropped."""
+    if keeps_unknown(schema) or (schema.get("x-kubernetes-embedded-resource") and key in ENVELOPE):
+        return False
+    return "properties" in schema or schema.get("type") == "object"
+
+
 def trivial_types(schema: Schema) -> frozenset[type]:
     """The types of which every value is valid."""
     if not _KEYWORDS.isdisjoint(schema):
         return frozenset()
-    return frozenset(kind for name in _declared_types(schema) or _TYPES for kind in _TYPES[name])
+    return frozenset(kind for name in declared_types(schema) or _TYPES for kind in _TYPES[name])
 
 
 def plainly_valid(value: Any, schema: Schema, go_types: bool) -> bool:
     """True only if jsonschema would have no complaint."""
-    kind = type(value)
     if value is None:
         return go_types or bool(schema.get("nullable")) or "type" not in schema or "default" in schema
-    if (types := _declared_types(schema)) and not any(kind in _TYPES[name] for name in types):
+    types = declared_types(schema)
+    if types and not any(type(value) in _TYPES[name] for name in types):
         return False
     for keyword in _KEYWORDS.intersection(schema):
-        rule = schema[keyword]
-        if keyword == "format":
-            valid = not go_types or rule not in _GO_FORMATS or _GO_FORMATS[rule][1](value)
-        elif keyword == _INT_OR_STRING or (keyword == "anyOf" and _INT_OR_STRING in schema) or (go_types and not value):
-            valid = True
-        elif keyword == "enum":
-            valid = (
-                kind in (str, int) and type(rule) is list and any(type(one) is kind and one == value for one in rule)
-            )
-        elif keyword == "pattern":
-            valid = kind is not str or _matches(rule, value, go_types)
-        elif keyword in _BOUNDS and type(rule) in (int, float):
-            valid = kind not in _BOUNDS[keyword][0] or _BOUNDS[keyword][1](value, rule)
-        elif keyword in ("anyOf", "oneOf") and kind is dict and type(rule) is list:
-            verdicts = [_by_its_keys(value, branch) for branch in rule]
-            valid = True in verdicts and (keyword == "anyOf" or verdicts.count(False) == len(rule) - 1)
-        else:
-            valid = False
-        if not valid:
+        if not _plainly_holds(keyword, value, schema, go_types):
             return False
     return True
+
+
+def _plainly_holds(keyword: str, value: Any, schema: Schema, go_types: bool) -> bool:
+    rule = schema[keyword]
+    if keyword == "format":
+        return not go_types or rule not in _GO_FORMATS or bool(_GO_FORMATS[rule][1](value))
+    if go_types and not value:
+        return True  # Go sends no zero value
+    if _INT_OR_STRING in schema and keyword in (_INT_OR_STRING, "anyOf"):
+        return True  # the two say only what the types have said
+    if keyword == "pattern":
+        return type(value) is not str or _matches(rule, value, go_types)
+    if keyword in _BOUNDS and type(rule) in (int, float):
+        types, holds = _BOUNDS[keyword]
+        return type(value) not in types or holds(value, rule)
+    return type(rule) is list and _is_among(keyword, value, rule)
+
+
+def _is_among(keyword: str, value: Any, choices: list[Any]) -> bool:
+    """Whether a value is plainly one of an enum's values, or fits a union as its keyword asks."""
+    if keyword == "enum":
+        return type(value) in (str, int) and any(type(one) is type(value) and one == value for one in choices)
+    if keyword not in ("anyOf", "oneOf") or type(value) is not dict:
+        return False
+    verdicts = [_by_its_keys(value, branch) for branch in choices]
+    return True in verdicts and (keyword == "anyOf" or verdicts.count(False) == len(choices) - 1)
 
 
 def _by_its_keys(value: dict[str, Any], branch: Any) -> bool | None:
     """Whether a branch of a union holds; None unless it only asks which keys are there, and for one of some words."""
     if type(branch) is not dict or not branch.keys() <= {"required", "not", "properties", "optional"}:
         return None
-    verdicts: list[bool | None] = []
-    if "not" in branch:
-        verdicts.append(None if (inner := _by_its_keys(value, branch["not"])) is None else not inner)
-    names = branch.get("required", [])
-    verdicts.append(all(str(name) in value for name in names) if type(names) is list else None)
-    for key, field in ((key, field) for key, field in fields_of(branch).items() if key in value):
-        plain = type(field) is dict and field.keys() == {"enum"} and plainly_valid(value[key], field, False)
-        verdicts.append(True if plain and value[key] is not None else None)
-    return False if False in verdicts else None if None in verdicts else True
+    required = branch.get("required", [])
+    if type(required) is not list:
+        return None
+    forbidden = _by_its_keys(value, branch["not"]) if "not" in branch else False
+    if forbidden or any(str(name) not in value for name in required):
+        return False
+    fields = [(value[key], field) for key, field in fields_of(branch).items() if key in value]
+    if forbidden is None or not all(_is_listed_word(item, field) for item, field in fields):
+        return None
+    return True
+
+
+def _is_listed_word(value: Any, field: Any) -> bool:
+    return type(field) is dict and field.keys() == {"enum"} and value is not None and plainly_valid(value, field, False)
 
 
 def complaints(value: Any, schema: Schema, go_types: bool) -> Iterator[tuple[Literal["type", "value"], str]]:
     """jsonschema's verdict: the kind of the fault, if there is one, and a message."""
-    local = {key: rule for key, rule in schema.items() if key in _KEYWORDS}
-    if types := _declared_types(schema):
-        local["type"] = types
     from jsonschema import Draft4Validator
 
-    validator = validator_class(go_types)
+    local = {key: rule for key, rule in schema.items() if key in _KEYWORDS}
+    types = declared_types(schema)
+    if types:
+        local["type"] = types
     if not go_types and not Draft4Validator(Draft4Validator.META_SCHEMA).is_valid(local):
         return  # the fault is the CRD's
     checker = _go_format_checker() if go_types else None
-    errors = sorted(validator(local, format_checker=checker).iter_errors(value), key=lambda e: e.validator != "type")
-    if errors and errors[0].validator in ("type", "format"):
-        wanted = [_WORDS.get(name, f"a {name}") for name in types]
-        wanted = wanted if errors[0].validator == "type" else [_GO_FORMATS[schema["format"]][0]]
-        yield "type", f"must be {listed(wanted, 'or')}, not {describe(value)}"
-    elif errors:
-        yield "value", _explain(errors[0], value)
+    errors = validator_class(go_types)(local, format_checker=checker).iter_errors(value)
+    error = min(errors, key=lambda error: error.validator != "type", default=None)
+    if error is None:
+        return
+    if error.validator == "type":
+        wanted = listed((_WORDS.get(name, f"a {name}") for name in types), "or")
+        yield "type", f"must be {wanted}, not {describe(value)}"
+    elif error.validator == "format":
+        yield "type", f"must be {_GO_FORMATS[schema['format']][0]}, not {describe(value)}"
+    else:
+        yield "value", _explain(error, value)
 
 
 def describe(value: Any) -> str:
     """A value, for a message."""
-    if isinstance(value, dict | list):
-        return "a mapping" if isinstance(value, dict) else "a list"
+    if isinstance(value, dict):
+        return "a mapping"
+    if isinstance(value, list):
+        return "a list"
     return shortened(json.dumps(value, ensure_ascii=False), 60)
 
 
@@ -137,27 +171,15 @@ def quantity(value: Any) -> float | None:
     """The amount that a Kubernetes quantity stands for, or None if the value is not one."""
     if type(value) in (int, float):
         return float(value)
-    if type(value) is not str or not (match := _QUANTITY.fullmatch(value)) or not any(map(str.isdigit, match[1])):
+    match = type(value) is str and _QUANTITY.fullmatch(value)
+    if not match or not any(map(str.isdigit, match[1])):
         return None
     number, suffix = match[1], match[2] or ""
     if suffix.endswith("i"):
-        return float(number) * 2.0 ** (10 + 10 * "KMGTPE".index(suffix[0]))
-    return float(number + (suffix if len(suffix) > 1 else f"e{3 * 'num kMGTPE'.index(suffix or ' ') - 9}"))
-
-
-def re2_error(pattern: str) -> str | None:
-    """Why Go would not compile a regular expression, if it would not."""
-    if "\\p{" in pattern and (lighter := re.sub(_CATEGORY, r"\\d", pattern)) != pattern and not re2_error(lighter):
-        return None
-    # With next to no memory RE2 parses the expression and then gives up, which saves nearly all of the time.
-    error = _compiled(pattern, 1)
-    return error if isinstance(error, str) and "too large" not in error else None
-
-
-def re2_matches(pattern: str, text: str) -> bool:
-    """Whether Go finds a regular expression in a text. One that does not compile matches anything."""
-    compiled = _compiled(pattern)
-    return isinstance(compiled, str) or compiled.search(text) is not None
+        return float(number) * 1024.0 ** (1 + "KMGTPE".index(suffix[0]))
+    if len(suffix) > 1:  # an exponent
+        return float(number + suffix)
+    return float(f"{number}e{_EXPONENTS[suffix]}")
 
 
 def _explain(error: Any, value: Any) -> str:
@@ -172,17 +194,26 @@ def _explain(error: Any, value: Any) -> str:
     return f"breaks the schema's {error.validator}"
 
 
-def _declared_types(schema: Schema) -> list[str]:
-    declared = ["integer", "string"] if schema.get(_INT_OR_STRING) else schema.get("type")
-    if type(declared) is str:
-        return [declared] if declared in _TYPES else []
-    return [name for name in declared if type(name) is str and name in _TYPES] if type(declared) is list else []
+def declared_types(schema: Schema) -> list[str]:
+    if schema.get(_INT_OR_STRING):
+        return ["integer", "string"]
+    declared = schema.get("type")
+    if type(declared) is not list:
+        declared = [declared]
+    return [name for name in declared if type(name) is str and name in _TYPES]
+
+
+def required_of(schema: Schema) -> list[str]:
+    """A schema's required fields; none if it is malformed."""
+    required = schema.get("required")
+    if type(required) is not list:
+        return []
+    return [name for name in required if type(name) is str]
 
 
 def missing(value: dict[str, Any], schema: Schema, go_types: bool) -> list[str]:
     """The required fields that are absent, and that no default fills in."""
-    required = schema.get("required")
-    names = [name for name in required if type(name) is str] if type(required) is list else []
+    names = required_of(schema)
     if go_types:
         return [name for name in names if value.get(name) in (None, "", [], 0)]
 
@@ -204,20 +235,6 @@ def _matches(pattern: Any, text: str, go_types: bool) -> bool:
     return type(pattern) is not str or re2_matches(pattern, text)
 
 
-@lru_cache(maxsize=2048)
-def _compiled(pattern: str, memory: int = 64 << 20) -> Any:
-    """An RE2 expression, or the reason why there is none."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    options.max_mem = memory
-    try:
-        return re2.compile(pattern, options)
-    except re2.error as error:
-        return error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error.args[0])
-
-
 @cache
 def validator_class(go_types: bool) -> Any:
     """Draft 4, on which Kubernetes' schemas build, with patterns read as Go reads them."""
@@ -230,7 +247,9 @@ def validator_class(go_types: bool) -> Any:
     def refuse(*_: Any) -> None:
         """Skips a keyword that CRDs may not use. In particular, a `$ref` must never be fetched."""
 
-    keywords = {"pattern": pattern} if go_types else {"pattern": pattern, "patternProperties": refuse, "$ref": refuse}
+    keywords: dict[str, Any] = {"pattern": pattern}
+    if not go_types:
+        keywords |= {"patternProperties": refuse, "$ref": refuse}
     return validators.extend(Draft4Validator, keywords)  # type: ignore[no-untyped-call]
 
 

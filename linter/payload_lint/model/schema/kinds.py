@@ -33,7 +33,11 @@ def served_versions(crd: Manifest) -> set[str]:
 def maturity(version: str) -> tuple[int, ...]:
     """Orders versions: v1alpha1, v1beta1, v1, v2alpha1."""
     major, *minor = map(int, re.findall("[0-9]{1,9}", version) or ["0"])
-    return major, 0 if "alpha" in version else 1 if "beta" in version else 2, *minor
+    if "alpha" in version:
+        return major, 0, *minor
+    if "beta" in version:
+        return major, 1, *minor
+    return major, 2, *minor
 
 
 def plural_of(kind: str) -> str:
@@ -88,7 +92,10 @@ class Kinds:
         }
         variants: dict[Identity, list[Manifest]] = {}
         for crd in self._crds:
-            variants.setdefault(defined_kind(crd), []).append(crd)
+            known = variants.setdefault(defined_kind(crd), [])
+            # An operand, which loads last, defines only a kind that the CVO's files do not.
+            if not crd.origin.is_operand or all(other.origin.is_operand for other in known):
+                known.append(crd)
         for api, crds in variants.items():
             spec, versions = crds[0]["spec"], frozenset().union(*map(served_versions, crds))
             kinds[api] = Kind(spec["names"]["plural"].text, spec["scope"].text != "Cluster", versions, tuple(crds))
@@ -104,12 +111,16 @@ class Kinds:
 
     def stored_identity(self, manifest: Manifest) -> Identity:
         """The identity on a cluster, which drops the namespace of a cluster-scoped kind."""
-        stray = manifest.namespace and (kind := self.of(manifest)) and not kind.namespaced
-        return manifest.identity._replace(namespace="") if stray else manifest.identity
+        if manifest.namespace:
+            kind = self.of(manifest)
+            if kind and not kind.namespaced:
+                return manifest.identity._replace(namespace="")
+        return manifest.identity
 
     def is_typed(self, manifest: Manifest) -> bool:
         """Whether the CVO decodes the manifest into a Go type, rather than take the generic path."""
-        return f"{manifest.api_version}/{manifest.kind}" in self.release.typed_kinds
+        is_listed = f"{manifest.api_version}/{manifest.kind}" in self.release.typed_kinds
+        return is_listed and not manifest.origin.is_operand
 
     def built_in_schema(self, manifest: Manifest) -> Schema | None:
         definition = self.table.kinds.get(f"{manifest.api_version or 'v1'}/{manifest.kind}")

@@ -7,9 +7,11 @@ from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.schema.keywords import fields_of
+from payload_lint.model.schema.keywords import ENVELOPE, fields_of
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.validator import ENVELOPE, Validator, ViolationKind
+from payload_lint.model.schema.resource_rules import refused_by_rules
+from payload_lint.model.schema.validator import SchemaFault, Validator, ViolationKind
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.release.kubernetes import Schema
 
 
@@ -32,6 +34,10 @@ def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver)
     """
     for violation in _all_violations(manifests, kinds, solver):
         manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
+        if manifest.origin.is_operand:
+            if _shows_in_operand(violation):
+                yield violation
+            continue
         if violation.kind == "type" and path[:2] == ("metadata", "annotations"):
             continue  # the CVO sees no annotations, and never gets this far
         if violation.kind == "type" and typed and violation.at.value is None:
@@ -45,6 +51,15 @@ def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver)
             yield violation
 
 
+def _shows_in_operand(violation: SchemaViolation) -> bool:
+    """An unknown value may be of any type, and an empty one may be filled in."""
+    if violation.at.path[:1] == ("status",):
+        return False
+    if violation.kind in ("unknown", "missing"):
+        return True
+    return violation.at.value not in (None, "") and not is_unknown(violation.at.value)
+
+
 def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
     built_in, custom = Validator(go_types=True), Validator(go_types=False)
     metadata = {"metadata": kinds.table.schema("meta.v1.ObjectMeta")}
@@ -53,7 +68,8 @@ def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver)
         schema = kinds.built_in_schema(manifest) or any_object
         for kind, path, message in built_in.validate(manifest.body, schema):
             yield SchemaViolation(manifest, kind, manifest.at(*path), message, schema)
-        if schema is any_object and (definition := kinds.of(manifest)):
+        definition = kinds.of(manifest)
+        if schema is any_object and definition:
             yield from _custom_violations(manifest, definition.crds, metadata, custom, solver)
 
 
@@ -64,12 +80,23 @@ def _custom_violations(
     by_variant: list[list[SchemaViolation]] = []
     for crd in crds:
         witness = solver.find_cluster([manifest.condition, crd.condition])
-        if witness and (schema := crd.schema(manifest.version)):
+        schema = witness and crd.schema(manifest.version)
+        if schema:
             found = [d for d in validator.validate(body, schema) if not d.path or d.path[0] not in ENVELOPE]
+            if all(fault.kind == "unknown" for fault in found) and not manifest.origin.is_operand:
+                refusals = refused_by_rules(manifest.body, crd, manifest.version, solver.release)
+                found += [SchemaFault("rule", *refusal) for refusal in refusals]
             whole = schema | {"properties": fields_of(schema) | metadata}
             by_variant.append(
                 [SchemaViolation(manifest, k, manifest.at(*path), text, whole, crd, witness) for k, path, text in found]
             )
+    if manifest.origin.is_operand and not all(by_variant):
+        return  # the operator may apply it only where the CRD takes it
+    yield from _across_variants(by_variant)
+
+
+def _across_variants(by_variant: list[list[SchemaViolation]]) -> Iterator[SchemaViolation]:
+    """One violation for each field, of those that the variants of a CRD found."""
     seen = set()
     for violation in (violation for violations in by_variant for violation in violations):
         # A field that some variant knows is there for that variant's feature set.

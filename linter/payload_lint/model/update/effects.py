@@ -29,4 +29,6 @@ def goes_with(old: Manifest) -> str:
     """What else a cluster loses when the object is deleted."""
     if old.is_a(CRD):
         return f"every {defined_kind(old).kind or 'object of its kind'} on the cluster, those of users included"
-    return "everything in the namespace, whoever put it there" if old.is_a("Namespace") else ""
+    if old.is_a("Namespace"):
+        return "everything in the namespace, whoever put it there"
+    return ""

@@ -6,8 +6,7 @@ from typing import Any
 
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload, once_per_payload
-from payload_lint.model.schema.keywords import fields_of
-from payload_lint.model.schema.validator import ENVELOPE, child_schema, prunes
+from payload_lint.model.schema.stored_values import as_stored
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.grouping import grouped
@@ -15,7 +14,7 @@ from payload_lint.util.grouping import grouped
 Body = dict[str, Any]
 
 
-class Form:
+class StoredForm:
     """How the bodies of one manifest's kind are stored. `crd` is where the schema is from, for a custom kind.
 
     With no `schema` the defaults are not known, and a body stays as it is.
@@ -25,9 +24,11 @@ class Form:
         self._go = _go_types(payload)
         self.schema = payload.kinds.built_in_schema(manifest)
         self.crd: Manifest | None = None
-        if self.schema is None and (kind := payload.kinds.of(manifest)):
-            self.crd = next((c for c in kind.crds if c.has_content and payload.find_cluster(manifest, c)), None)
-            self.schema = self.crd.schema(manifest.version) if self.crd else None
+        kind = payload.kinds.of(manifest)
+        if self.schema is None and kind:
+            self.crd = next((c for c in kind.crds if c.origin.has_content and payload.find_cluster(manifest, c)), None)
+        if self.crd:
+            self.schema = self.crd.schema(manifest.version)
 
     def stored(self, body: Body) -> Body:
         """What the server holds once it has accepted the body. The status is left out."""
@@ -35,38 +36,22 @@ class Form:
 
     def decoded(self, body: Body) -> Body:
         """The body as the CVO's Go type holds it, with no defaults."""
-        return self._go.walk(body, self.schema, (), None) if self.schema and not self.crd else self.stored(body)
+        if self.schema and not self.crd:
+            decoded: Body = self._go.walk(body, self.schema, (), None)
+            return decoded
+        return self.stored(body)
 
     def compared(self, body: Body) -> Body:
         """The body with those defaults that the CVO fills in before it compares a kind that it has a type for."""
         return self._walk(body, lambda entry, path: entry.get("cvo_misses") not in path)
 
     def _walk(self, body: Body, wanted: "_Wanted") -> Body:
-        content = {key: value for key, value in body.items() if key != "status"}
         if self.schema and self.crd:
-            envelope = {key: content.pop(key) for key in ENVELOPE if key in content}
-            return _custom(content, self.schema) | envelope  # type: ignore[no-any-return]
-        return self._go.walk(content, self.schema, (), wanted) if self.schema else content
-
-
-def _custom(value: Any, schema: Schema) -> Any:
-    """A custom resource loses unknown fields and nulls, and gains the defaults of the objects that it has."""
-    if type(value) is list:
-        items = child_schema(schema, 0)
-        return [_custom(item, items) for item in value] if items else value
-    if type(value) is not dict:
-        return value
-    result = {}
-    for key, item in value.items():
-        if (field := child_schema(schema, key)) is None:
-            if not prunes(schema, key):
-                result[key] = item
-        elif item is not None or field.get("nullable"):
-            result[key] = item if key == "metadata" and "properties" not in field else _custom(item, field)
-    for key, field in fields_of(schema).items():
-        if key not in result and type(field) is dict and field.get("default") is not None:
-            result[key] = _custom(field["default"], field)
-    return result
+            return as_stored(body, self.schema)
+        content = {key: value for key, value in body.items() if key != "status"}
+        if self.schema:
+            content = self._go.walk(content, self.schema, (), wanted)
+        return content
 
 
 _Wanted = Callable[[dict[str, Any], tuple[str, ...]], bool]
@@ -122,21 +107,27 @@ def _mappings(value: Any) -> list[Body]:
 
 
 def _pod(pod: Body) -> None:
-    if account := pod.get("serviceAccountName") or pod.get("serviceAccount"):
+    account = pod.get("serviceAccountName") or pod.get("serviceAccount")
+    if account:
         pod["serviceAccountName"] = pod["serviceAccount"] = account
     for volume in _mappings(pod.get("volumes")):
         if volume.keys() <= {"name"}:
             volume["emptyDir"] = {}
+    if not pod.get("hostNetwork"):
+        return
     for container in _mappings(pod.get("initContainers")) + _mappings(pod.get("containers")):
-        for port in _mappings(container.get("ports")) if pod.get("hostNetwork") else ():
+        for port in _mappings(container.get("ports")):
             port.setdefault("hostPort", port.get("containerPort"))
 
 
 def _job(job: Body) -> None:
     """A CronJob's template of a Job gets none of these."""
-    if type(spec := job.get("spec")) is dict:
-        counts = {} if "parallelism" in spec else {"parallelism": 1, "completions": 1}
-        job["spec"] = {"backoffLimit": 6, "completionMode": "NonIndexed", "suspend": False} | counts | spec
+    spec = job.get("spec")
+    if type(spec) is dict:
+        defaults = {"backoffLimit": 6, "completionMode": "NonIndexed", "suspend": False}
+        if "parallelism" not in spec:
+            defaults |= {"parallelism": 1, "completions": 1}
+        job["spec"] = defaults | spec
 
 
 def _secret(secret: Body) -> None:

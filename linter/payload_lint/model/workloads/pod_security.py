@@ -40,12 +40,44 @@ SAFE_SYSCTLS = {"kernel.shm_rmid_forced": 0} | {
 
 def objections(template: Field, level: str, version: int, user_namespaces: bool = True) -> Iterator[Objection]:
     """Why a level refuses a pod. With `user_namespaces`, a pod in one of its own may be root there."""
-    relaxed = user_namespaces and template["spec"]["hostUsers"].value is False
+    pod = template["spec"]
+    relaxed = user_namespaces and pod["hostUsers"].value is False
     if level in ("baseline", "restricted"):
-        yield from _host_access(template["spec"], version)
-        yield from _baseline_contexts(template, version, relaxed and (level == "baseline" or version < 35))
+        yield from _host_access(pod, version)
+        for context in contexts_of(pod):
+            yield from _baseline_context(context, version, relaxed and (level == "baseline" or version < 35))
+        yield from _baseline_pod(template, version)
     if level == "restricted":
-        yield from _restricted(template["spec"], version, relaxed)
+        yield from _restricted(pod, version, relaxed)
+
+
+def _baseline_context(context: Field, version: int, any_proc_mount: bool) -> Iterator[Objection]:
+    selinux = context["seLinuxOptions"]
+    for at in (context["privileged"], context["windowsOptions"]["hostProcess"], selinux["user"], selinux["role"]):
+        if at:
+            yield Objection(at, "may not be set")
+    if _SELINUX_TYPES.get(selinux["type"].text, version + 1) > version:
+        yield Objection(selinux["type"], "must be a container type")
+    if not _BASELINE_CAPABILITIES.issuperset(context["capabilities"]["add"].texts):
+        yield Objection(context["capabilities"]["add"], "goes beyond the default capabilities")
+    if context["procMount"].text not in ("", "Default") and not any_proc_mount:
+        yield Objection(context["procMount"], "must be Default")
+    profiles = [context["appArmorProfile"]]
+    if version >= 19:
+        profiles.append(context["seccompProfile"])
+    for profile in profiles:
+        if profile.value is not None and profile["type"].text not in _CONFINED:
+            yield Objection(profile["type"], "must be RuntimeDefault or Localhost")
+
+
+def _baseline_pod(template: Field, version: int) -> Iterator[Objection]:
+    for sysctl in template["spec"]["securityContext"]["sysctls"]:
+        if SAFE_SYSCTLS.get(sysctl["name"].text, version + 1) > version:
+            yield Objection(sysctl["name"], "is not a safe sysctl")
+    for key, profile in template["metadata"]["annotations"].items():
+        is_confined = profile.text in ("", "runtime/default") or profile.text.startswith("localhost/")
+        if key.startswith(_APPARMOR) and not is_confined:
+            yield Objection(profile, "must be runtime/default or a local profile")
 
 
 def _host_access(pod: Field, version: int) -> Iterator[Objection]:
@@ -54,58 +86,43 @@ def _host_access(pod: Field, version: int) -> Iterator[Objection]:
         Objection(v["hostPath"], "volumes are not allowed") for v in pod["volumes"] if volume_type(v) == "hostPath"
     )
     yield from (Objection(at, "may not be a port of the host") for at, _ in host_ports(pod))
-    for container in containers_of(pod) if version >= 34 else ():
+    if version < 34:
+        return
+    for container in containers_of(pod):
         handlers = [*(container[probe] for probe in PROBES), *(hook for _, hook in container["lifecycle"].items())]
         hosts = (handler[action]["host"] for handler in handlers for action in ("httpGet", "tcpSocket"))
         yield from (Objection(host, "may not be set") for host in hosts if host)
 
 
-def _baseline_contexts(template: Field, version: int, any_proc_mount: bool) -> Iterator[Objection]:
-    pod = template["spec"]
-    for context in contexts_of(pod):
-        selinux = context["seLinuxOptions"]
-        for at in (context["privileged"], context["windowsOptions"]["hostProcess"], selinux["user"], selinux["role"]):
-            if at:
-                yield Objection(at, "may not be set")
-        if _SELINUX_TYPES.get(selinux["type"].text, version + 1) > version:
-            yield Objection(selinux["type"], "must be a container type")
-        if not _BASELINE_CAPABILITIES.issuperset(context["capabilities"]["add"].texts):
-            yield Objection(context["capabilities"]["add"], "goes beyond the default capabilities")
-        if context["procMount"].text not in ("", "Default") and not any_proc_mount:
-            yield Objection(context["procMount"], "must be Default")
-        for profile in (context["appArmorProfile"], *([context["seccompProfile"]] if version >= 19 else [])):
-            if profile.value is not None and profile["type"].text not in _CONFINED:
-                yield Objection(profile["type"], "must be RuntimeDefault or Localhost")
-    for sysctl in pod["securityContext"]["sysctls"]:
-        if SAFE_SYSCTLS.get(sysctl["name"].text, version + 1) > version:
-            yield Objection(sysctl["name"], "is not a safe sysctl")
-    for key, profile in template["metadata"]["annotations"].items():
-        if (
-            key.startswith(_APPARMOR)
-            and profile.text not in ("", "runtime/default")
-            and not profile.text.startswith("localhost/")
-        ):
-            yield Objection(profile, "must be runtime/default or a local profile")
-
-
 def _restricted(pod: Field, version: int, may_be_root: bool) -> Iterator[Objection]:
     for volume in (volume for volume in pod["volumes"] if volume_type(volume) not in _RESTRICTED_VOLUMES):
         yield Objection(volume[volume_type(volume)], "volumes are not allowed")
-    for context in () if may_be_root else contexts_of(pod):
+    if not may_be_root:
+        yield from _non_root(pod, version)
+    if version < 25 or pod["os"]["name"].text != "windows":
+        for container in containers_of(pod):
+            yield from _linux_confinement(pod, container, version)
+
+
+def _non_root(pod: Field, version: int) -> Iterator[Objection]:
+    for context in contexts_of(pod):
         if context["runAsNonRoot"].value is False:
             yield Objection(context["runAsNonRoot"], "must be true")
         if version >= 23 and context["runAsUser"].value == 0:
             yield Objection(context["runAsUser"], "may not be 0")
-    linux = version < 25 or pod["os"]["name"].text != "windows"
     for container in containers_of(pod):
-        context = container["securityContext"]
-        if not may_be_root and (at := effective(pod, container, "runAsNonRoot")).value is None:
-            yield Objection(at, "must be true")
-        if linux and version >= 8 and context["allowPrivilegeEscalation"].value is not False:
-            yield Objection(context["allowPrivilegeEscalation"], "must be false")
-        if linux and version >= 19 and (at := effective(pod, container, "seccompProfile")).value is None:
-            yield Objection(at, "must be RuntimeDefault or Localhost")
-        if linux and version >= 22 and "ALL" not in context["capabilities"]["drop"].texts:
-            yield Objection(context["capabilities"]["drop"], "must include ALL")
-        if linux and version >= 22 and set(context["capabilities"]["add"].texts) - {"NET_BIND_SERVICE"}:
-            yield Objection(context["capabilities"]["add"], "may hold only NET_BIND_SERVICE")
+        non_root = effective(pod, container, "runAsNonRoot")
+        if non_root.value is None:
+            yield Objection(non_root, "must be true")
+
+
+def _linux_confinement(pod: Field, container: Field, version: int) -> Iterator[Objection]:
+    context, profile = container["securityContext"], effective(pod, container, "seccompProfile")
+    if version >= 8 and context["allowPrivilegeEscalation"].value is not False:
+        yield Objection(context["allowPrivilegeEscalation"], "must be false")
+    if version >= 19 and profile.value is None:
+        yield Objection(profile, "must be RuntimeDefault or Localhost")
+    if version >= 22 and "ALL" not in context["capabilities"]["drop"].texts:
+        yield Objection(context["capabilities"]["drop"], "must include ALL")
+    if version >= 22 and set(context["capabilities"]["add"].texts) - {"NET_BIND_SERVICE"}:
+        yield Objection(context["capabilities"]["add"], "may hold only NET_BIND_SERVICE")

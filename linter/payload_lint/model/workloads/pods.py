@@ -1,9 +1,12 @@
 """What several evaluators read from a pod template."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.release.facts import Release
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
@@ -32,7 +35,9 @@ def contexts_of(pod: Field) -> list[Field]:
 def effective(pod: Field, container: Field, key: str) -> Field:
     """A setting of a container's security context, which the pod's supplies if the container's does not."""
     own, shared = container["securityContext"][key], pod["securityContext"][key]
-    return shared if own.value is None and shared.value is not None else own
+    if own.value is None and shared.value is not None:
+        return shared
+    return own
 
 
 def volume_type(volume: Field) -> str:
@@ -43,7 +48,9 @@ def volume_type(volume: Field) -> str:
 def host_ports(pod: Field) -> Iterator[tuple[Field, tuple[int, str]]]:
     """Each port that a pod takes on its node, with its number and protocol. On the host network it takes them all."""
     for port in (port for container in containers_of(pod) for port in container["ports"]):
-        at = port["hostPort"] if port["hostPort"] or not pod["hostNetwork"] else port["containerPort"]
+        at = port["hostPort"]
+        if not at and pod["hostNetwork"]:
+            at = port["containerPort"]
         if type(at.value) is int and at.value:
             yield at, (at.value, port["protocol"].text or "TCP")
 
@@ -67,3 +74,15 @@ def probe_ports(container: Field) -> list[tuple[str, Field]]:
         (probe, container[probe][action]["port"]) for probe in PROBES for action in ("httpGet", "tcpSocket", "grpc")
     )
     return [(probe, port) for probe, port in ports if port]
+
+
+def runs_on_management_cluster(workload: Manifest, release: Release) -> bool:
+    """Whether it is an operand that HyperShift runs outside the cluster that the payload is for."""
+    priority = workload.pod["priorityClassName"].text
+    return workload.origin.is_operand and priority in release.names("operands/management_priorities")
+
+
+def has_shell(container: Field) -> bool:
+    """Whether a shell reads its command and arguments. An image's own entry point may be one."""
+    words = [*container["command"].texts, *container["args"].texts]
+    return any(re.search(r"(?:^|/)(?:ba|da|a|z)?sh$", word) for word in words) or container["args"].texts[:1] == ["-c"]

@@ -39,7 +39,9 @@ def group_names(account: Identity) -> tuple[str, ...]:
 def rule_allows(rule: Field, request: Request) -> bool:
     """Whether one rule of a role covers a request."""
     _, slash, subresource = request.resource.partition("/")
-    resources = ("*", request.resource, f"*/{subresource}") if slash else ("*", request.resource)
+    resources = ["*", request.resource]
+    if slash:
+        resources.append(f"*/{subresource}")
     return (
         any(name in resources for name in rule["resources"].texts)
         and any(verb in ("*", request.verb) for verb in rule["verbs"].texts)
@@ -63,9 +65,10 @@ class Rbac:
         for binding in (m for m in relevant if m.kind in BINDINGS and not m.tombstone):
             for subject in dict.fromkeys(_subject(entry, binding) for entry in binding["subjects"]):
                 self._bindings.setdefault(subject, []).append(binding)
-                if binding.kind == "ClusterRoleBinding" or binding.namespace:
-                    scope = "" if binding.kind == "ClusterRoleBinding" else binding.namespace
-                    self._scoped.setdefault((subject, scope), []).append(binding)
+                if binding.kind == "ClusterRoleBinding":
+                    self._scoped.setdefault((subject, ""), []).append(binding)
+                elif binding.namespace:
+                    self._scoped.setdefault((subject, binding.namespace), []).append(binding)
 
     def bindings_of(self, account: Identity) -> list[Manifest]:
         """The bindings that name an account itself, and not a group that it is in."""
@@ -86,13 +89,15 @@ class Rbac:
             self._granted[subject, everywhere] = [
                 g for b in bindings for g in self._through(b, everywhere, to_everyone)
             ]
-        local = self._scoped.get((subject, request.namespace), []) if request.namespace else []
-        return self._granted[subject, everywhere] + [
-            g for b in local for g in self._through(b, everywhere, to_everyone)
-        ]
+        grants = list(self._granted[subject, everywhere])
+        if request.namespace:
+            for binding in self._scoped.get((subject, request.namespace), []):
+                grants += self._through(binding, everywhere, to_everyone)
+        return grants
 
     def _through(self, binding: Manifest, request: Request, to_everyone: bool) -> Iterator[Grant]:
-        if (role := role_of(binding)) is None:
+        role = role_of(binding)
+        if role is None:
             return
         if role in self._roles:
             for variant in self._roles[role]:
@@ -107,7 +112,7 @@ class Rbac:
             self._answers[role, request] = [
                 path
                 for path in self._sources(role)
-                if not path[-1].has_content or any(rule_allows(rule, request) for rule in path[-1]["rules"])
+                if not path[-1].origin.has_content or any(rule_allows(rule, request) for rule in path[-1]["rules"])
             ]
         return self._answers[role, request]
 
@@ -119,7 +124,8 @@ class Rbac:
             selectors = path[-1]["aggregationRule"]["clusterRoleSelectors"]
             if not selectors:
                 yield path
-            for other in self._cluster_roles if selectors else ():
+                continue
+            for other in self._cluster_roles:
                 if other not in seen and any(selects(selector, other.labels) for selector in selectors):
                     seen.add(other)
                     queue.append((*path, other))
@@ -146,5 +152,7 @@ def _subject(entry: Field, binding: Manifest) -> tuple[str, str]:
     """A subject as a user or a group. An account with no namespace is in that of its RoleBinding."""
     if entry["kind"].text != "ServiceAccount":
         return entry["kind"].text, entry["name"].text
-    namespace = entry["namespace"].text or (binding.namespace if binding.kind == "RoleBinding" else "")
+    namespace = entry["namespace"].text
+    if not namespace and binding.kind == "RoleBinding":
+        namespace = binding.namespace
     return "User", user_name(Identity("", "ServiceAccount", namespace, entry["name"].text))

@@ -47,11 +47,14 @@ def _filled_context(scc: Manifest, pod: Field, container: Field, namespace: Mani
     context, ranges = dict(own.mapping), _user_ranges(scc, namespace)
     if user is None and ranges and scc["runAsUser"]["type"].text != "MustRunAsNonRoot":
         user = context["runAsUser"] = ranges[0].start
-    if effective(pod, container, "runAsNonRoot").value is None and (bool(ranges) if user is None else user != 0):
+    may_be_root = user == 0 or (user is None and not ranges)
+    if effective(pod, container, "runAsNonRoot").value is None and not may_be_root:
         context["runAsNonRoot"] = True
     if own["allowPrivilegeEscalation"].value is None:
-        default = None if own["privileged"] else scc["defaultAllowPrivilegeEscalation"].value
-        context["allowPrivilegeEscalation"] = False if scc["allowPrivilegeEscalation"].value is False else default
+        if scc["allowPrivilegeEscalation"].value is False:
+            context["allowPrivilegeEscalation"] = False
+        elif not own["privileged"]:
+            context["allowPrivilegeEscalation"] = scc["defaultAllowPrivilegeEscalation"].value
     add, drop = own["capabilities"]["add"].texts, own["capabilities"]["drop"].texts
     context["capabilities"] = {
         "add": add + [name for name in scc["defaultAddCapabilities"].texts if name not in drop],
@@ -78,8 +81,10 @@ def _allows_volume(scc: Manifest, volume: Field) -> bool:
     source, allowed = volume_type(volume), {name.lower() for name in scc["volumes"].texts}
     if source == "hostPath":
         return bool(scc["allowHostDirVolumePlugin"])
+    if scc["volumes"].value is None or "*" in allowed or source.lower() in allowed:
+        return True
     only_tokens = source == "projected" and all("serviceAccountToken" in s for s in volume[source]["sources"])
-    return scc["volumes"].value is None or bool(allowed & {"*", source.lower(), *(["secret"] if only_tokens else [])})
+    return only_tokens and "secret" in allowed
 
 
 def _identities(scc: Manifest, pod: Field, namespace: Manifest) -> Iterator[Objection]:
@@ -106,7 +111,8 @@ def _context(scc: Manifest, context: Field) -> Iterator[Objection]:
     if context["readOnlyRootFilesystem"].value is False and scc["readOnlyRootFilesystem"]:
         yield Objection(context["readOnlyRootFilesystem"], "must be true")
     allowed = {*scc["allowedCapabilities"].texts, *scc["defaultAddCapabilities"].texts}
-    if "*" not in allowed and (extra := set(context["capabilities"]["add"].texts) - allowed):
+    extra = set(context["capabilities"]["add"].texts) - allowed
+    if extra and "*" not in allowed:
         yield Objection(context["capabilities"]["add"], f"may not hold {min(extra)}")
     profile, profiles = context["seccompProfile"], scc["seccompProfiles"].texts
     if profile["type"] and "*" not in profiles:
@@ -138,8 +144,13 @@ def _user_ranges(scc: Manifest, namespace: Manifest) -> list[range]:
 def _allocated(namespace: Manifest, *annotations: str) -> list[range]:
     """A namespace's blocks of IDs, each written START/SIZE or FIRST-LAST."""
     written = next(filter(None, map(namespace.annotations.get, annotations)), "")
-    blocks = re.findall(r"([0-9]{1,10})([/-])([0-9]{1,10})", written)
-    return [range(int(a), int(a) + int(b) if sign == "/" else int(b) + 1) for a, sign, b in blocks] or [_ALLOCATED]
+    blocks = []
+    for first, sign, second in re.findall(r"([0-9]{1,10})([/-])([0-9]{1,10})", written):
+        if sign == "/":
+            blocks.append(range(int(first), int(first) + int(second)))
+        else:
+            blocks.append(range(int(first), int(second) + 1))
+    return blocks or [_ALLOCATED]
 
 
 def _span(first: Field, last: Field) -> range:

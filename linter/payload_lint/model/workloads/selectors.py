@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from payload_lint.model.manifest.field import Field
+from payload_lint.read.templates.unknowns import is_unknown
 
 
 def selects(selector: Field, labels: Mapping[str, Any], partial: bool = False) -> bool:
@@ -22,3 +23,14 @@ def term_holds(term: Field, labels: Mapping[str, Any]) -> bool:
     key, operator = term["key"].text, term["operator"].text
     found = key in labels and (operator in ("Exists", "DoesNotExist") or labels[key] in term["values"].texts)
     return found == (operator in ("In", "Exists"))
+
+
+def may_select(selector: Field, labels: Mapping[str, Any], partial: bool = False) -> bool:
+    """The same, with the benefit of the doubt for what only an operator's code knows."""
+    if selects(selector, labels, partial):
+        return True
+    if any(map(is_unknown, labels)) or any(is_unknown(at.value) for at in selector.strings()):
+        return True
+    known = {key: value for key, value in labels.items() if not is_unknown(value)}
+    wanted = [*selector["matchLabels"].mapping, *(term["key"].text for term in selector["matchExpressions"])]
+    return all(key in labels for key in wanted) and selects(selector, known, partial=True)

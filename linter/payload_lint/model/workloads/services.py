@@ -59,15 +59,22 @@ def _selecting(payload: Payload) -> dict[Manifest, list[Manifest]]:
 def watched_namespaces(monitor: Manifest) -> list[str]:
     """Where a monitor looks for targets; none if it looks everywhere."""
     selector = monitor["spec"]["namespaceSelector"]
-    return [] if selector["any"] else selector["matchNames"].texts or [monitor.namespace]
+    if selector["any"]:
+        return []
+    return selector["matchNames"].texts or [monitor.namespace]
 
 
 def services_behind(payload: Payload, monitor: Manifest) -> list[Manifest]:
     """The Services, of any cluster, that a ServiceMonitor selects."""
-    selector, names = monitor["spec"]["selector"], watched_namespaces(monitor)
+    selector = monitor["spec"]["selector"]
     wanted = selector["matchLabels"].mapping
-    some = (_with_rarest(payload, name, wanted) if wanted else payload.among(name, "Service") for name in names)
-    return [m for candidates in some for m in candidates if m.kind == "Service" and selects(selector, m.labels)]
+    candidates = []
+    for name in watched_namespaces(monitor):
+        if wanted:
+            candidates += _with_rarest(payload, name, wanted)
+        else:
+            candidates += payload.among(name, "Service")
+    return [m for m in candidates if m.kind == "Service" and selects(selector, m.labels)]
 
 
 def scrapes(endpoint: Field, service_port: Field) -> bool:
@@ -83,19 +90,25 @@ def declared_ports(workload: Manifest) -> list[Field]:
 
 def target_of(service_port: Field, workload: Manifest) -> Port | None:
     """The port of a pod that a Service's port leads to, if the pod has it."""
-    wanted, protocol = (
-        service_port["targetPort"].value or service_port["port"].value,
-        service_port["protocol"].text or "TCP",
-    )
+    wanted = service_port["targetPort"].value or service_port["port"].value
+    protocol = service_port["protocol"].text or "TCP"
     for port in declared_ports(workload):
         if wanted in (port["name"].value, port["containerPort"].value) and type(port["containerPort"].value) is int:
             return Port(port["containerPort"].value, port["name"].text, protocol)
-    return Port(wanted, "", protocol) if type(wanted) is int else None
+    if type(wanted) is int:
+        return Port(wanted, "", protocol)
+    return None
+
+
+def ports_behind(service: Manifest, workload: Manifest) -> list[tuple[Field, Port]]:
+    """Each port of a Service that leads to a port of a workload's pods, with that port."""
+    targets = ((entry, target_of(entry, workload)) for entry in service["spec"]["ports"])
+    return [(entry, port) for entry, port in targets if port]
 
 
 def certificates_of(service: Manifest) -> Iterator[Field]:
     """The annotations in which a Service asks for a serving certificate, each naming its Secret."""
-    return (at for key in keys.SERVING_CERT if (at := service.annotation(key)).text)
+    return (at for at in map(service.annotation, keys.SERVING_CERT) if at.text)
 
 
 def mounted_secrets(workload: Manifest) -> set[str]:

@@ -21,7 +21,9 @@ def decode_all(
 ) -> list[SourceFile]:
     """The same files in the same order, with those decoded that the CVO or oc reads."""
     wanted = (f for f in files if f.is_read and not f.problem)
-    dialects = {file: dialect._replace(template=file.from_cvo) for file in wanted}
+    dialects = {
+        file: dialect._replace(template=file.origin.is_cvos_own, operand=file.origin.is_operand) for file in wanted
+    }
     cache = cache.for_input(_size(list(dialects)))
     decoded = {file: found for file in dialects if (found := cache.get(file.data, dialects[file]))}
     missing = [file for file in dialects if file not in decoded]

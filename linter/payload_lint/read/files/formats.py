@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from payload_lint.errors import LintError
+from payload_lint.read.yaml.documents import path_text
 from payload_lint.util.wording import did_you_mean, listed, shortened
 
 SCHEMAS = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "schemas")
@@ -31,32 +32,30 @@ def validate(path: str, content: object, name: str, newest: int) -> None:
 
     errors = Draft202012Validator(schema).iter_errors(content)
     # An unknown key comes first, as it often explains a missing one.
-    if error := min(errors, key=lambda error: error.validator != "additionalProperties", default=None):
-        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
-        raise LintError(f"{path}: {shortened(where.removeprefix('.')) + ': ' if where else ''}{_explain(error)}")
+    error = min(errors, key=lambda error: error.validator != "additionalProperties", default=None)
+    if error:
+        where = shortened(path_text(error.absolute_path))
+        raise LintError(": ".join(filter(None, (path, where, _explain(error)))))
 
 
 def plainly_fits(value: Any, schema: dict[str, Any]) -> bool:
-    """True only if jsonschema would have no complaint. Importing that is a quarter of a hook's run."""
+    """True only if jsonschema would have no complaint. It spares the import of that, which is slow."""
     return all(_holds(value, keyword, rule, schema) for keyword, rule in schema.items())
 
 
 def _holds(value: Any, keyword: str, rule: Any, schema: dict[str, Any]) -> bool:
     kind = type(value)
     match keyword:
-        case "$schema" | "title" | "description":
+        case "$schema" | "title" | "description" | "then":
             return True
         case "type":
             return _TYPE_NAMES.get(kind) in (rule if type(rule) is list else [rule])
-        case "enum" | "const":
-            return any(type(one) is kind and one == value for one in (rule if keyword == "enum" else [rule]))
-        case "properties":
-            return kind is not dict or all(plainly_fits(value[key], rule[key]) for key in rule.keys() & value.keys())
-        case "additionalProperties":
-            others = value.keys() - schema.get("properties", {}).keys() if kind is dict else ()
-            return all(type(rule) is dict and plainly_fits(value[key], rule) for key in others)
-        case "required":
-            return kind is not dict or value.keys() >= set(rule)
+        case "enum":
+            return any(type(one) is kind and one == value for one in rule)
+        case "const":
+            return type(rule) is kind and rule == value
+        case "properties" | "additionalProperties" | "required":
+            return kind is not dict or _holds_of_mapping(value, keyword, rule, schema)
         case "items":
             return kind is not list or all(plainly_fits(item, rule) for item in value)
         case "minLength" | "minItems":
@@ -65,11 +64,18 @@ def _holds(value: Any, keyword: str, rule: Any, schema: dict[str, Any]) -> bool:
             return kind is int and value >= rule
         case "if":  # what may apply is taken to; where that fails, jsonschema decides
             return plainly_fits(value, schema.get("then", {}))
-        case "then":
-            return True
         case "pattern":
             return kind is not str or re.search(rule, value) is not None
     return False
+
+
+def _holds_of_mapping(value: dict[str, Any], keyword: str, rule: Any, schema: dict[str, Any]) -> bool:
+    if keyword == "required":
+        return value.keys() >= set(rule)
+    if keyword == "properties":
+        return all(plainly_fits(value[key], rule[key]) for key in rule.keys() & value.keys())
+    others = value.keys() - schema.get("properties", {}).keys()
+    return all(type(rule) is dict and plainly_fits(value[key], rule) for key in others)
 
 
 def _explain(error: Any) -> str:

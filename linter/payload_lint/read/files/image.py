@@ -1,4 +1,4 @@
-"""Release images. The user's own oc fetches them, so that its logins, mirrors and proxies apply."""
+"""Release images. The user's own oc fetches them, so that its logins and proxies apply."""
 
 import os
 import re
@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.read.files.source import EXTENSIONS
+from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, RELEASE_METADATA
 from payload_lint.read.files.tree import DISK, Tree, Unsaved
 
 _HOST = r"(?:localhost|(?:[a-zA-Z0-9-]+\.)+[a-zA-Z][a-zA-Z0-9-]*|(?:[0-9]{1,3}\.){3}[0-9]{1,3}|[a-zA-Z0-9-]+(?=:))"
 _PULL_SPEC = rf"({_HOST}(?::[0-9]+)?)((?:/[a-z0-9][a-z0-9._-]*)+)(?::\w[\w.-]*|(?::\w[\w.-]*)?@sha256:[0-9a-f]{{64}})"
-_DIRECTORIES = ("manifests", "release-manifests")
+
 Announce = Callable[[str], object]
 
 
@@ -20,6 +20,13 @@ class Access(NamedTuple):
 
     registry_config: str | None = None
     insecure: bool = False
+    idms_file: str | None = None
+    icsp_file: str | None = None
+
+    @property
+    def flags(self) -> list[str]:
+        files = {"registry-config": self.registry_config, "idms-file": self.idms_file, "icsp-file": self.icsp_file}
+        return [f"--{name}={path}" for name, path in files.items() if path is not None] + ["--insecure"] * self.insecure
 
 
 def is_pull_spec(text: str) -> bool:
@@ -44,13 +51,12 @@ def _extract(image: str, access: Access) -> dict[str, bytes]:
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="payload-lint-") as scratch:
-        command = ["oc", "image", "extract", "--only-files"]
-        for name in _DIRECTORIES:
-            os.mkdir(os.path.join(scratch, name))
-            command.append(f"--path=/{name}/:{os.path.join(scratch, name)}")
-        command += [f"--registry-config={access.registry_config}"] if access.registry_config is not None else []
-        _run([*command, *["--insecure"] * access.insecure, "--", image], image)
-        own, release = (DISK.files(os.path.join(scratch, name)) for name in _DIRECTORIES)
+        # oc downloads the layers again for each directory. It builds a release by adding one layer with all of the
+        # release's files, so the others are needed for those only if somebody has added more.
+        own = _directory(image, "", "manifests", scratch, access)
+        release = _directory(image, "[-1]", "release-manifests", scratch, access)
+        if not {IMAGE_REFERENCES, RELEASE_METADATA} <= set(map(os.path.basename, release)):
+            release = _directory(image, "", "release-manifests", scratch, access)
         if not release:
             raise LintError(f"{image}: not a release image: it has no /release-manifests")
         contents = {}
@@ -61,6 +67,15 @@ def _extract(image: str, access: Access) -> dict[str, bytes]:
                 raise LintError(f"{path}: {file.problem.message}")
             contents[path] = file.data
         return contents
+
+
+def _directory(image: str, layers: str, name: str, scratch: str, access: Access) -> list[str]:
+    """Extract a directory from some layers, and list its files."""
+    target = os.path.join(scratch, name)
+    os.makedirs(target, exist_ok=True)
+    command = ["oc", "image", "extract", "--only-files", "--confirm", f"--path=/{name}/:{target}"]
+    _run([*command, *access.flags, "--", image + layers], image)
+    return DISK.files(target)
 
 
 def _run(command: list[str], image: str) -> None:

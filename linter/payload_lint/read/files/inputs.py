@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from payload_lint.errors import LintError
-from payload_lint.read.files.discovery import discover
 from payload_lint.read.files.git import repository_root
+from payload_lint.read.files.origin import SOURCE
 from payload_lint.read.files.path_specs import PathSpec, listed_files
+from payload_lint.read.files.repository.discovery import discover
+from payload_lint.read.files.repository.operands import Operands
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 from payload_lint.read.files.tree import Tree, join
 
@@ -15,7 +17,11 @@ Form = Literal["payload", "image root", "component"]
 
 
 class NoManifests(LintError):
-    """There is nothing to lint."""
+    """There is nothing to lint. The `notices` say what was passed over."""
+
+    def __init__(self, message: str, notices: tuple[str, ...] = ()) -> None:
+        super().__init__("\n  ".join([message, *notices]))
+        self.notices = notices
 
 
 class Input(NamedTuple):
@@ -32,6 +38,16 @@ class Input(NamedTuple):
     dockerfile: str = ""
     notices: tuple[str, ...] = ()
     declared: bool = False
+    operand_places: tuple[str, ...] = ()
+    passed_over: int = 0
+
+    def with_operands(self, operands: Operands) -> "Input":
+        """The operands come after the CVO's files, and count as singled out if any of those are."""
+        named = self.named
+        if named is not None:
+            named |= {file.path for file in operands.files}
+        files = [*self.files, *operands.files]
+        return self._replace(files=files, named=named, operand_places=operands.places, passed_over=operands.passed_over)
 
 
 def read_input(
@@ -43,49 +59,97 @@ def read_input(
     """
     if not arguments and not specs:
         return _read_shipped(tree, base)
-    present = [path for path in arguments if tree.is_directory(path) or tree.is_file(path)]
-    if not lenient and (absent := [path for path in arguments if path not in present]):
-        cause = "not a regular file or a directory" if tree.exists(absent[0]) else "no such file or directory"
-        raise LintError(f"{absent[0]}: {cause}")
-    directories = _distinct([path if tree.is_directory(path) else os.path.dirname(path) for path in present])
-
-    if wholes := [directory for directory in directories if form_of(tree, directory) != "component"]:
-        if len(directories) > 1:
-            raise LintError(f"{wholes[0]}: a payload cannot be linted with other paths; use --payload for a component")
-        result = _whole(tree, wholes[0])
+    present = _existing(tree, arguments, lenient)
+    directories = _directories_of(tree, present)
+    payloads = [directory for directory in directories if form_of(tree, directory) != "component"]
+    if not payloads:
+        result = _component(tree, directories, listed_files(tree, specs, lenient or bool(arguments)), base)
+    elif len(directories) == 1:
+        result = _full_payload(tree, payloads[0])
     else:
-        listed = listed_files(tree, specs, lenient or bool(arguments))
-        homes = {os.path.dirname(os.path.abspath(path)) for path in listed}
-        if not (declared := homes.issuperset(map(os.path.abspath, directories))):
-            listed = {path: os.path.basename(path) for directory in directories for path in tree.files(directory)}
-        files = [tree.read(path).replace(name=name, in_repo=True) for path, name in listed.items()]
-        result = Input("component", (directories or [base])[0] or ".", files, declared=declared)
+        raise LintError(f"{payloads[0]}: a payload cannot be linted with other paths; use --payload for a component")
 
-    # Shipping nothing but image-references is how an image with no operator gets into a release.
-    if not any(file.loaded or (file.in_repo and file.name == IMAGE_REFERENCES) for file in result.files):
+    if not any(map(_is_worth_linting, result.files)):
         where = ", ".join(arguments) or "the config's paths"
         raise NoManifests(f"{where}: no manifests found (no {', '.join(EXTENSIONS)} file at the top level)")
-    if not arguments or (result.form != "component" and tree.is_directory(present[0])):
+    if not arguments or (payloads and tree.is_directory(present[0])):
         return result
-    named = set(map(os.path.abspath, present))
-    paths = {file.path: os.path.abspath(file.path) for file in result.files}
-    chosen = frozenset(file for file, path in paths.items() if path in named or os.path.dirname(path) in named)
-    if not chosen and not lenient:
+    named = _files_among(result.files, present)
+    if not named and not lenient:
         raise LintError(f"{arguments[0]}: the config's paths leave it out")
-    return result if len(chosen) == len(result.files) else result._replace(named=chosen)
+    if len(named) == len(result.files):
+        return result
+    return result._replace(named=named)
+
+
+def _existing(tree: Tree, paths: Sequence[str], lenient: bool) -> list[str]:
+    present = []
+    for path in paths:
+        if tree.is_directory(path) or tree.is_file(path):
+            present.append(path)
+        elif lenient:
+            continue
+        elif tree.exists(path):
+            raise LintError(f"{path}: not a regular file or a directory")
+        else:
+            raise LintError(f"{path}: no such file or directory")
+    return present
+
+
+def _directories_of(tree: Tree, paths: list[str]) -> list[str]:
+    """Each path that is a directory, and the directory of each that is a file, without repeats."""
+    directories = {}
+    for path in paths:
+        if not tree.is_directory(path):
+            path = os.path.dirname(path)
+        directories[os.path.abspath(path)] = path
+    return list(directories.values())
+
+
+def _component(tree: Tree, directories: list[str], configured: dict[str, str], base: str) -> Input:
+    """The `configured` files, by path and shipped name, if they cover the directories; or else the directories."""
+    homes = {os.path.dirname(os.path.abspath(path)) for path in configured}
+    declared = homes.issuperset(map(os.path.abspath, directories))
+    names = configured
+    if not declared:
+        names = {path: os.path.basename(path) for directory in directories for path in tree.files(directory)}
+    files = [tree.read(path).replace(name=name, origin=SOURCE) for path, name in names.items()]
+    root = next(iter(directories), base)
+    return Input("component", root or ".", files, declared=declared)
+
+
+def _is_worth_linting(file: SourceFile) -> bool:
+    """Shipping nothing but image-references is how an image with no operator gets into a release."""
+    return file.loaded or (file.origin.is_source and file.name == IMAGE_REFERENCES)
+
+
+def _files_among(files: list[SourceFile], paths: list[str]) -> frozenset[str]:
+    """The paths of the files that some paths name, by themselves or by their directory."""
+    wanted = set(map(os.path.abspath, paths))
+    found = set()
+    for file in files:
+        path = os.path.abspath(file.path)
+        if path in wanted or os.path.dirname(path) in wanted:
+            found.add(file.path)
+    return frozenset(found)
 
 
 def _read_shipped(tree: Tree, base: str) -> Input:
     """From a directory that ships nothing, the top of its repository is tried."""
     if form_of(tree, base) != "component":
         return read_input(tree, [base or "."], (), base)
+    roots = [base]
     top = repository_root(base or ".")
-    for root in (base, *([os.path.relpath(top)] if top else [])):
+    if top:
+        roots.append(os.path.relpath(top))
+    for root in roots:
         specs, dockerfile, notices = discover(tree, root)
         if dockerfile:
             return read_input(tree, (), specs, root)._replace(dockerfile=dockerfile, notices=notices)
         if specs:
             return read_input(tree, [join(root, specs[0].pattern)], (), root)._replace(notices=notices)
+        if notices:
+            raise NoManifests("no manifests found for the CVO; name a path", notices)
     raise NoManifests(
         "no manifests found: no Dockerfile copies any to /manifests, and there are none in manifests/ or install/;"
         " name a path"
@@ -97,7 +161,7 @@ def as_shipped(files: Sequence[SourceFile], component: str) -> list[SourceFile]:
     names: dict[SourceFile, str] = {}
     taken: set[str] = set()
     for file in sorted(files, key=lambda file: file.name):
-        if file.name == IMAGE_REFERENCES or file.from_cvo:
+        if file.name == IMAGE_REFERENCES or file.origin.is_cvos_own or file.origin.is_operand:
             continue
         name = file.name if file.name.startswith("0000_") else f"0000_50_{component}_{file.name}"
         (stem, extension), count = os.path.splitext(name), 1
@@ -112,20 +176,17 @@ def as_shipped(files: Sequence[SourceFile], component: str) -> list[SourceFile]:
 def form_of(tree: Tree, directory: str) -> Form:
     if tree.is_file(join(directory, RELEASE_METADATA)):
         return "payload"
-    both = all(tree.is_directory(join(directory, name)) for name in ("manifests", "release-manifests"))
-    return "image root" if both else "component"
+    if all(tree.is_directory(join(directory, name)) for name in ("manifests", "release-manifests")):
+        return "image root"
+    return "component"
 
 
-def _whole(tree: Tree, root: str) -> Input:
+def _full_payload(tree: Tree, root: str) -> Input:
     if form_of(tree, root) == "payload":
         return Input("payload", root or ".", [tree.read(path) for path in tree.files(root)])
     own = [
-        tree.read(path).replace(from_cvo=True)
+        tree.read(path).as_cvos_own()
         for path in tree.files(join(root, "manifests"))
         if os.path.basename(path) != IMAGE_REFERENCES
     ]
     return Input("image root", root, own + [tree.read(path) for path in tree.files(join(root, "release-manifests"))])
-
-
-def _distinct(paths: list[str]) -> list[str]:
-    return list({os.path.abspath(path): path for path in paths}.values())

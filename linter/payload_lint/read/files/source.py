@@ -3,6 +3,7 @@
 import os
 from typing import Any, Final
 
+from payload_lint.read.files.origin import BUILT, Origin
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import NEWEST, Decoded, Dialect, Problem
 from payload_lint.read.yaml.positions import Layout
@@ -15,10 +16,9 @@ RELEASE_METADATA = "release-metadata"
 class SourceFile:
     """One file: where it is, what it ships as, and what it decodes to. It never changes; `replace` makes another.
 
-    `path` is as the user would write it, and `name` is the file's name in a payload. `in_repo` is true for a
-    component's file, which oc has yet to process, and `from_cvo` for one of the CVO's own, which is a Go template.
-    `ref` is set if it was read from git and not from the work tree. `problem` says why it could not be read.
-    `generated_from` is set, though it may be empty, if the config says that the file is generated.
+    `path` is as the user would write it, and `name` is the file's name in a payload. `ref` is set if it was read from
+    git and not from the work tree. `problem` says why it could not be read. `generated_from` is set, though it may be
+    empty, if the config says that the file is generated.
     """
 
     def __init__(
@@ -30,8 +30,7 @@ class SourceFile:
         name: str | None = None,
         ref: str | None = None,
         component: str = "",
-        in_repo: bool = False,
-        from_cvo: bool = False,
+        origin: Origin = BUILT,
         generated_from: str | None = None,
         dialect: Dialect = NEWEST,
         decoded: Decoded | None = None,
@@ -42,8 +41,7 @@ class SourceFile:
         self.name: Final = os.path.basename(path) if name is None else name
         self.ref: Final = ref
         self.component: Final = component
-        self.in_repo: Final = in_repo
-        self.from_cvo: Final = from_cvo
+        self.origin: Final = origin
         self.generated_from: Final = generated_from
         self.dialect: Final = dialect
         self.decoded: Final = decoded or Decoded([], [problem] if problem else [])
@@ -52,10 +50,18 @@ class SourceFile:
         """A copy that differs in the given attributes."""
         return SourceFile(**vars(self) | changes)
 
+    def as_cvos_own(self) -> "SourceFile":
+        return self.replace(origin=self.origin._replace(shipper="cvo"))
+
+    @property
+    def address(self) -> str:
+        """Its path, after its git ref if it has one."""
+        return f"{self.ref}:{self.path}" if self.ref else self.path
+
     @property
     def loaded(self) -> bool:
-        """Whether the CVO reads a file of this name."""
-        return self.name.endswith(EXTENSIONS)
+        """Whether it is read as manifests, which the CVO decides by its name."""
+        return self.name.endswith(EXTENSIONS) or self.origin.is_operand
 
     @property
     def is_read(self) -> bool:

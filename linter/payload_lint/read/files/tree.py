@@ -69,12 +69,14 @@ class Disk(Tree):
     def read(self, path: str) -> SourceFile:
         try:
             with open(path, "rb", buffering=0) as stream:
-                if (size := os.fstat(stream.fileno()).st_size) > MAX_BYTES:
+                size = os.fstat(stream.fileno()).st_size
+                if size > MAX_BYTES:
                     return unreadable(path, TOO_BIG)
                 data = stream.readall() if size else io.BufferedReader(stream).read(MAX_BYTES + 1)  # a pipe has no size
         except OSError as error:
-            dangling = os.path.islink(path) and not os.path.exists(path)
-            cause = f'it links to "{os.readlink(path)}", which does not exist' if dangling else error.strerror
+            cause = error.strerror
+            if os.path.islink(path) and not os.path.exists(path):
+                cause = f'it links to "{os.readlink(path)}", which does not exist'
             return unreadable(path, f"cannot read the file: {cause}")
         return _bounded(path, data)
 

@@ -46,7 +46,7 @@ class Builder:
         value = self._document(next_event, text, repeated)
         return Built(value, tuple(dict.fromkeys(repeated)), _dropped_line(next_event))
 
-    def _document(self, next_event: NextEvent, text: str, repeated: list[KeyPath]) -> Any:
+    def _document(self, next_event: NextEvent, text: str, repeated: list[KeyPath]) -> Any:  # noqa: C901
         """The hot loop of the whole program: one flat loop, so depth costs no recursion."""
         scalar, mapping, sequence = events.ScalarEvent, events.MappingStartEvent, events.SequenceStartEvent
         plain, max_depth = _resolved, self._max_depth
@@ -117,12 +117,17 @@ class Builder:
         pending = [(anchors[event.anchor], depth)]
         while pending:
             node, level = pending.pop()
-            self._budget -= _NODE_BYTES + (len(node) if isinstance(node, str) else 0)
-            if self._budget < 0 or level > MAX_DEPTH:
-                raise _refusal(TOO_DEEP if level > MAX_DEPTH else TOO_MANY_ALIASES, event, limit=True)
-            if isinstance(node, dict | list):
-                children = [*node, *node.values()] if isinstance(node, dict) else node
-                pending.extend((child, level + 1) for child in children)
+            if level > MAX_DEPTH:
+                raise _refusal(TOO_DEEP, event, limit=True)
+            self._budget -= _NODE_BYTES
+            if isinstance(node, str):
+                self._budget -= len(node)
+            if self._budget < 0:
+                raise _refusal(TOO_MANY_ALIASES, event, limit=True)
+            if isinstance(node, dict):
+                node = [*node, *node.values()]
+            if isinstance(node, list):
+                pending.extend((child, level + 1) for child in node)
         return anchors[event.anchor]
 
 

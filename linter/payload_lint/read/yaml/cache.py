@@ -1,8 +1,9 @@
 """Decoded files, kept by their content so that they need not be decoded again."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 
 import ruamel.yaml
@@ -13,12 +14,12 @@ from payload_lint.util.parallel import run_in_background
 from payload_lint.util.store import Store, key_of, stamp_of
 from payload_lint.version import __version__
 
-_MOST_IN_MEMORY = 2000
+_RUNS_KEPT = 16
 _MOST_DIGESTS = 20_000
 _LEAST_INPUT = 256 << 10  # less is decoded in the time that it takes to open the store
 _LEAST_BYTES = 4 << 10  # a smaller file is decoded faster than it is stored
 
-Entry = tuple[bytes, Dialect, Decoded]
+CachedFile = tuple[bytes, Dialect, Decoded]
 
 
 class Cache:
@@ -27,7 +28,7 @@ class Cache:
     def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
         return None
 
-    def put(self, entries: Sequence[Entry]) -> None:
+    def put(self, entries: Sequence[CachedFile]) -> None:
         """Keep what some files decode to."""
 
     def for_input(self, size: int) -> "Cache":
@@ -35,19 +36,42 @@ class Cache:
         return self
 
 
+class Preloaded(Cache):
+    """Knows some files that have just been decoded, as most of them are the same in another release."""
+
+    def __init__(self, files: Iterable[CachedFile], behind: Cache) -> None:
+        self._known = {(data, dialect): decoded for data, dialect, decoded in files}
+        self._behind = behind
+
+    def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
+        return self._known.get((data, dialect)) or self._behind.get(data, dialect)
+
+    def put(self, entries: Sequence[CachedFile]) -> None:
+        self._behind.put(entries)
+
+    def for_input(self, size: int) -> Cache:
+        narrowed = copy(self)
+        narrowed._behind = self._behind.for_input(size)
+        return narrowed
+
+
 class MemoryCache(Cache):
-    """For a process that lints the same files again and again. It holds the most recently used."""
+    """For a process that lints the same files again and again. It holds what its last few runs have used."""
 
     def __init__(self, behind: Cache) -> None:
         self._behind = behind
-        self._entries: dict[tuple[bytes, Dialect], Decoded] = {}
+        self._run = 0
+        self._entries: dict[tuple[bytes, Dialect], tuple[Decoded, int]] = {}
 
     def get(self, data: bytes, dialect: Dialect) -> Decoded:
-        found = self._entries.pop((data, dialect), None) or self._behind.get(data, dialect) or decode(data, dialect)
-        self._entries[data, dialect] = found
-        if len(self._entries) > _MOST_IN_MEMORY:
-            del self._entries[next(iter(self._entries))]
+        known = self._entries.get((data, dialect))
+        found = known[0] if known else self._behind.get(data, dialect) or decode(data, dialect)
+        self._entries[data, dialect] = found, self._run
         return found
+
+    def end_run(self) -> None:
+        self._run += 1
+        self._entries = {key: entry for key, entry in self._entries.items() if self._run - entry[1] <= _RUNS_KEPT}
 
 
 class DiskCache(Cache):
@@ -72,7 +96,7 @@ class DiskCache(Cache):
                 )
         return None
 
-    def put(self, entries: Sequence[Entry]) -> None:
+    def put(self, entries: Sequence[CachedFile]) -> None:
         def records() -> Iterator[tuple[str, bytes]]:
             import orjson
 
@@ -102,7 +126,7 @@ class DiskCache(Cache):
     @cached_property
     def _decoder(self) -> str:
         """Users pin commits between which the version does not change, so the decoder's own files count too."""
-        return ascii([__version__, ruamel.yaml.__version__, stamp_of(os.path.dirname(__file__))])
+        return ascii([__version__, ruamel.yaml.__version__, stamp_of(os.path.dirname(os.path.dirname(__file__)))])
 
 
 NO_CACHE = Cache()

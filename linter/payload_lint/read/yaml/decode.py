@@ -1,5 +1,7 @@
 """Bytes to documents, exactly as the CVO decodes a manifest file."""
 
+from typing import TYPE_CHECKING
+
 from payload_lint.read.yaml.builder import Builder, Built
 from payload_lint.read.yaml.chunks import Chunk, split
 from payload_lint.read.yaml.documents import NEWEST, Decoded, DecodedDocument, Dialect, Problem, Refusal
@@ -7,18 +9,49 @@ from payload_lint.read.yaml.events import as_text
 from payload_lint.read.yaml.json_values import build_json
 from payload_lint.read.yaml.repeats import Repeats
 
+if TYPE_CHECKING:
+    from payload_lint.read.templates.rendering import Rendering
+
 
 def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = None) -> Decoded:
     """Decode a file. Where the CVO stops at a bad document, we note it and go on to the next.
 
     `repeats` are those of several files that are decoded together. They save time, and never change the result.
     """
+    if not dialect.may_render(data):
+        return _decode_plain(data, dialect, repeats)
+    from payload_lint.read.yaml.template import in_source, template_of
+
+    try:
+        template = template_of(data, dialect)
+    except Refusal as refusal:
+        return Decoded([], [refusal.problem])
+    if template is None:
+        return _decode_plain(data, dialect, repeats)
+    rendering = template.variants[dialect.variant]
+    documents, problems = _decode_plain(rendering.output.encode(errors="surrogateescape"), dialect, None)
+    problems = [in_source(problem, rendering) for problem in problems]
+    if template.unchecked:
+        problems.append(template.unchecked)
+    return Decoded(documents, problems)
+
+
+def variants_of(data: bytes, dialect: Dialect) -> "list[Rendering]":
+    """What a file renders to. There is nothing if it is plain, or if it cannot be rendered."""
+    if not dialect.may_render(data):
+        return []
+    from payload_lint.read.yaml.template import template_of
+
+    try:
+        template = template_of(data, dialect)
+    except Refusal:
+        return []
+    return template.variants if template else []
+
+
+def _decode_plain(data: bytes, dialect: Dialect, repeats: Repeats | None) -> Decoded:
     result, builder, repeats = Decoded([], []), Builder(), repeats or Repeats([data])
     try:
-        if dialect.template and b"{{" in data:
-            from payload_lint.read.yaml.template import render
-
-            data = render(data, dialect).output
         for number, chunk in enumerate(split(data, dialect.comments_separate)):
             raw = data[chunk.start : chunk.end]
             try:

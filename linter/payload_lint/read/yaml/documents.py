@@ -1,5 +1,6 @@
 """What reading a file yields, and the limits on it."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 # The largest real manifest has 1.5 MB, and the deepest has 40 levels.
@@ -15,15 +16,24 @@ KeyPath = tuple[str | int, ...]
 
 
 class Dialect(NamedTuple):
-    """How a file is decoded. Releases differ in the first two, and only the CVO's own files are Go templates.
+    """How a file is decoded. Releases differ in the first two.
 
-    A template that renders differently for each profile is read once for each, with that `profile`.
+    The CVO's own files are a Go `template`. One that renders differently for each profile is read once for each, with
+    that `profile`. An `operand` may be a template too, and is then read once for each `variant`.
     """
 
     comments_separate: bool = True
     template_has_images: bool = True
     template: bool = False
     profile: str = ""
+    operand: bool = False
+    variant: int = 0
+
+    def may_render(self, data: bytes) -> bool:
+        """A quick test, which spares most runs the import of the template reader."""
+        if self.operand:
+            return b"{{" in data or b"${" in data or b" <" in data
+        return self.template and b"{{" in data
 
 
 NEWEST = Dialect()
@@ -64,3 +74,8 @@ class Decoded(NamedTuple):
 
     documents: list[DecodedDocument]
     problems: list[Problem]
+
+
+def path_text(path: Iterable[str | int]) -> str:
+    """A key path, as in `spec.ports[0].name`."""
+    return "".join(f"[{step}]" if type(step) is int else f".{step}" for step in path).removeprefix(".")

@@ -46,7 +46,8 @@ def parse(text: str, consume: Callable[[NextEvent], T]) -> T:
         mark = error.problem_mark or error.context_mark
         raise Refusal(f"invalid YAML: {error.problem}", mark.line + 1, mark.column + 1) from None
     except (YAMLError, ValueError, OverflowError, AssertionError) as error:  # the pure parser lets these through
-        if bad := re.search(UNPRINTABLE, text):
+        bad = re.search(UNPRINTABLE, text)
+        if bad:
             line, column = text.count("\n", 0, bad.start()) + 1, bad.start() - text.rfind("\n", 0, bad.start())
             raise Refusal(f"the control character U+{ord(bad[0]):04X} is not allowed", line, column) from None
         raise Refusal(f"invalid YAML: {str(error).partition(chr(10))[0]}") from None
@@ -92,7 +93,9 @@ class _GoScanner(Scanner):
             self.reader.forward()
         if not breaks:
             return [blanks] if blanks else []
-        return (breaks[1:] or [" "]) if breaks[0] == "\n" else breaks
+        if breaks[0] == "\n":
+            return breaks[1:] or [" "]
+        return breaks
 
     def scan_anchor(self, TokenClass: Any) -> Any:
         start = self.reader.get_mark()

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
@@ -9,13 +10,18 @@ from typing import Any, Literal, NamedTuple
 from ruamel.yaml import events
 
 from payload_lint.read.yaml.chunks import Chunk, split
+from payload_lint.read.yaml.decode import variants_of
 from payload_lint.read.yaml.documents import MAX_DEPTH, Decoded, Dialect, KeyPath, Refusal
 from payload_lint.read.yaml.events import UNPRINTABLE, NextEvent, parse
 from payload_lint.read.yaml.scalars import key_text, resolve
 
 _PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
+_WORD = re.compile(r"\w+")
 _COMMENT = re.compile(r"#[^\r\n]*")
 _JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser would refuse or misread these
+NodeKind = Literal["scalar", "mapping", "list", "alias"]
+_COLLECTIONS: dict[type, NodeKind] = {events.MappingStartEvent: "mapping", events.SequenceStartEvent: "list"}
+_LEAVES: dict[type, NodeKind] = {events.ScalarEvent: "scalar", events.AliasEvent: "alias"}
 
 
 class Node:
@@ -23,7 +29,7 @@ class Node:
 
     __slots__ = ("_by_key", "anchor", "children", "end", "flow", "kind", "start", "style", "text")
 
-    def __init__(self, kind: Literal["scalar", "mapping", "list", "alias"], event: Any, offset: int) -> None:
+    def __init__(self, kind: NodeKind, event: Any, offset: int) -> None:
         self.kind = kind
         self.start: int = offset + event.start_mark.index
         self.end: int = offset + event.end_mark.index
@@ -68,30 +74,30 @@ class Layout:
     """The text of a file, with the positions of everything in it."""
 
     def __init__(self, data: bytes, dialect: Dialect, decoded: Decoded) -> None:
-        self._data = data
+        """A template is parsed as it renders, and its positions are then led back to its own text."""
         self._dialect = dialect
         self._decoded = decoded
-        self.text = self._data.decode(errors="surrogateescape")
+        self.text = data.decode(errors="surrogateescape")
         self._trees: dict[tuple[int, str | None], Node | None] = {}
+        self._rendering = None
+        self._parsed = data
+        variants = variants_of(data, dialect)
+        if variants:
+            self._rendering = variants[dialect.variant]
+            self._parsed = self._rendering.output.encode(errors="surrogateescape")
 
-    @cached_property
-    def _masked(self) -> bytes:
-        if self._dialect.template and b"{{" in self._data:
-            from payload_lint.read.yaml.template import render
-
-            try:
-                return render(self._data, self._dialect).layout
-            except Refusal:
-                pass
-        return self._data
+    @property
+    def is_template(self) -> bool:
+        return self._rendering is not None
 
     @cached_property
     def chunks(self) -> list[Chunk]:
         chunks: list[Chunk] = []
-        try:
-            chunks.extend(split(self._masked, self._dialect.comments_separate))
-        except Refusal:
-            return chunks
+        with suppress(Refusal):
+            for chunk in split(self._parsed, self._dialect.comments_separate):
+                if self._rendering:
+                    chunk = chunk._replace(line=self._rendering.line_in_source(chunk.line))
+                chunks.append(chunk)
         return chunks
 
     @cached_property
@@ -105,12 +111,19 @@ class Layout:
 
     def span(self, number: int) -> tuple[int, int]:
         """Where a chunk starts and ends in `text`."""
-        return self._spans[number]
+        return self._in_text(*self._spans[number])
+
+    def _in_text(self, start: int, end: int) -> tuple[int, int]:
+        if not self._rendering:
+            return start, end
+        if start == end:
+            return (self._rendering.end_in_source(end),) * 2
+        return self._rendering.start_in_source(start), self._rendering.end_in_source(end)
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
         bounds = [0, *(bound for chunk in self.chunks for bound in (chunk.start, chunk.end))]
-        ends = list(accumulate(len(self._data[a:b].decode(errors="surrogateescape")) for a, b in pairwise(bounds)))
+        ends = list(accumulate(len(self._parsed[a:b].decode(errors="surrogateescape")) for a, b in pairwise(bounds)))
         return list(zip(ends[::2], ends[1::2], strict=True))
 
     def tree(self, number: int, until: str | None = None) -> Node | None:
@@ -120,8 +133,8 @@ class Layout:
         return self._trees[number, until]
 
     def _parse(self, number: int, until: str | None) -> Node | None:
-        chunk, offset = self.chunks[number], self.span(number)[0]
-        raw = self._masked[chunk.start : chunk.end]
+        chunk, offset = self.chunks[number], self._spans[number][0]
+        raw = self._parsed[chunk.start : chunk.end]
         text = raw.decode(errors="surrogateescape")
         if raw.translate(None, _PLAIN_ASCII):  # each mask is as long as what it hides
             text = re.sub(UNPRINTABLE, "x", text)
@@ -129,42 +142,85 @@ class Layout:
             text = re.sub(rf"(\\\\)|{_JSON_ONLY}", lambda match: match[1] or "x" * len(match[0]), text)
         offset += text.startswith("\ufeff")
         try:
-            return parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset, until))
+            root = parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset, until))
         except Refusal:
             return None
+        pending = [root] if root and self._rendering else []
+        for node in pending:
+            node.start, node.end = self._in_text(node.start, node.end)
+            pending += node.children
+        return root
 
     def find(self, number: int, path: KeyPath, earlier: bool = False) -> Region:
         """The region of the key at `path`, or of the nearest thing above it that the text has."""
-        # Most findings are in the metadata, and most of a CRD's text comes after it.
-        if not (
-            node := self.tree(
-                number, "metadata" if path[:1] == ("metadata",) and number not in self._repeating else None
-            )
-        ):
+        until = None
+        if path[:1] == ("metadata",) and number not in self._repeating:
+            until = "metadata"  # most findings are in the metadata, and most of a CRD's text comes after it
+        node = self.tree(number, until)
+        if not node:
             return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
-        first, last = None, node
-        for depth, step in enumerate(path):
-            if not (found := node.matches(step)):
+        key, last = None, node
+        for depth, step in enumerate(path, 1):
+            found = node.matches(step)
+            if not found:
                 break
-            first, node = found[0 if earlier and depth == len(path) - 1 else -1]
-            last = node if node.kind == "scalar" and depth == len(path) - 1 else first or node
-        start = (first or node).start
-        return self.region(start, last.end if last.kind == "scalar" else len(self.text))
+            is_target = depth == len(path)
+            key, node = found[0] if earlier and is_target else found[-1]
+            last = key or node
+            if is_target and node.kind == "scalar":
+                last = node
+        start = (key or node).start
+        if last.kind == "scalar":
+            return self.region(start, last.end)
+        return self.region(start, len(self.text))
+
+    def _nodes_at(self, number: int, path: KeyPath) -> list[Node]:
+        """The value at a key path; several if its last key is repeated."""
+        root = self.tree(number)
+        nodes = [root] if root else []
+        for step in path:
+            nodes = [value for node in nodes[-1:] for _, value in node.matches(step)]
+        return nodes
+
+    def are_repeats_alike(self, number: int, path: KeyPath) -> bool:
+        """Whether each value of a repeated key is written in the same words."""
+        return len({tuple(self.text[node.start : node.end].split()) for node in self._nodes_at(number, path)}) == 1
+
+    def find_in_text(self, number: int, path: KeyPath, start: str) -> Region | None:
+        """The word in which the `start` of a scalar's value ends.
+
+        Quotes, escapes and folds in the file are passed over.
+        """
+        node = next(reversed(self._nodes_at(number, path)), None)
+        if node is None or node.kind != "scalar":
+            return None
+        position = node.start - 1
+        if node.style:
+            position = self.text.find("\n", node.start) if node.style in "|>" else node.start
+        for character in "".join(start.split()):
+            position = self.text.find(character, position + 1, node.end)
+            if position < 0:
+                return None
+        word = _WORD.match(self.text, position)
+        return self.region(position, word.end() if word else position + 1)
 
     def comments(self, number: int) -> list[tuple[int, str]]:
         """The comments in a chunk, each with its offset in `text`."""
-        (done, end), found = self.span(number), []
-        pending = [node] if (node := self.tree(number)) else []
+        done, end = self.span(number)
+        root = self.tree(number)
+        pending = [root] if root else []
         scalars: list[tuple[int, int]] = []
         while pending:
             node = pending.pop()
             pending += node.children
-            if node.kind == "scalar":  # the header of a block scalar may carry a comment
-                scalars.append((self.text.find("\n", node.start) if node.style in ("|", ">") else node.start, node.end))
+            if node.style in ("|", ">"):  # the header of a block scalar may carry a comment
+                scalars.append((self.text.find("\n", node.start), node.end))
+            elif node.kind == "scalar":
+                scalars.append((node.start, node.end))
+        found = []
         for start, stop in [*sorted(scalars), (end, end)]:
-            found += [
-                (match.start(), match[0].rstrip()) for match in _COMMENT.finditer(self.text, done, max(done, start))
-            ]
+            for match in _COMMENT.finditer(self.text, done, max(done, start)):
+                found.append((match.start(), match[0].rstrip()))
             done = max(done, stop)
         return found
 
@@ -187,13 +243,13 @@ def _tree(next_event: NextEvent, offset: int, until: str | None) -> Node | None:
     stack: list[Node] = []
     while type(event := next_event()) is not events.StreamEndEvent:
         kind = type(event)
-        if kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+        if kind in _COLLECTIONS:
             if len(stack) > MAX_DEPTH:
                 return None
-            stack.append(Node("mapping" if kind is events.MappingStartEvent else "list", event, offset))
+            stack.append(Node(_COLLECTIONS[kind], event, offset))
             continue
-        if kind is events.ScalarEvent or kind is events.AliasEvent:
-            node = Node("scalar" if kind is events.ScalarEvent else "alias", event, offset)
+        if kind in _LEAVES:
+            node = Node(_LEAVES[kind], event, offset)
         elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
             node = stack.pop()
             # A block collection ends with its last child; the parser would add the comments and blank lines after it.
@@ -203,6 +259,7 @@ def _tree(next_event: NextEvent, offset: int, until: str | None) -> Node | None:
         if not stack:
             return node
         stack[-1].children.append(node)
-        if len(stack) == 1 and until and len(keys := stack[0].children) % 2 == 0 and keys[-2].text == until:
+        top = stack[0].children
+        if len(stack) == 1 and until and len(top) % 2 == 0 and top[-2].text == until:
             return stack[0]
     return None

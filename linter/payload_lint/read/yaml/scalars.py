@@ -39,12 +39,13 @@ def resolve(text: str) -> Scalar:
     if text[0] not in "+-.0123456789":
         return text
     digits = text if text[0] == "." else text.replace("_", "")
-    if match := _INTEGER.fullmatch(digits):
+    match = _INTEGER.fullmatch(digits)
+    if match:
         whole = int(digits, 8 if match["octal"] else 0)
         if -(2**63) <= whole < 2**64:
             return whole
-    if _FLOAT.fullmatch(digits) and math.isfinite(number := float(digits)):
-        return as_json_number(number)
+    if _FLOAT.fullmatch(digits) and math.isfinite(float(digits)):
+        return as_json_number(float(digits))
     return text
 
 

@@ -40,4 +40,5 @@ shipped_by:  # `names` are globs of file names, and the first entry that matches
 - {component: cluster-samples-operator, names: [0000_10_samplesconfig.crd.yaml], why: Its Dockerfile copies the CRD from vendor/.}
 - {component: cluster-update-keys, names: ["0000_90_openshift-cluster-image-policy*"], why: It ships the keys that the policy holds.}
 - {component: cluster-capi-operator, names: ["0000_30_cluster-api_*"], until: "4.14", why: Its Deployment runs another image first.}
+- {component: openstack-cluster-api-controllers, names: ["0000_30_cluster-api-provider-openstack_*"], why: The provider ships its own components.}
 - {component: cluster-capi-operator, names: ["0000_20_cluster-api-tls-config_*"], why: The name is that of one role.}

@@ -20,6 +20,8 @@ releases:  # oldest first, each with its Kubernetes version
 
 behaviours:
 - {names: [comments-separate], since: "4.10", why: 'The decoder cuts at "--- # text", and refuses other text there.'}
+- {names: [crd-rules], since: "4.12", why: 'From Kubernetes 1.25, the server compiles and runs the CEL rules of a CRD.'}
+- {names: [crd-ratcheting], since: "4.17", why: 'From Kubernetes 1.30, a stored value that no longer fits its CRD is forgiven while it is unchanged.'}
 - {names: [name-required], since: "4.10", why: The loader refuses a document with no name.}
 - {names: [unique-in-file], since: "4.10", why: The loader refuses one identity twice in a file.}
 - {names: [architecture-must-be-multi], since: "4.12", until: "4.20", why: The loader takes no other value in release-metadata.}
@@ -164,6 +166,10 @@ removed_apis:  # `since` is the first release without them; "*" is every kind of
 # An entry of the next sections may need a `capability`, a `standalone` or `hosted` cluster, one of some `feature_sets`, or a `gate`.
 # One that exists `only` in some setting that no annotation can select provides nothing.
 outside_objects:  # a name or namespace may hold "*"
+- kind: PriorityLevelConfiguration
+  group: flowcontrol.apiserver.k8s.io
+  names: [exempt, catch-all, system, node-high, leader-election, workload-high, workload-low, global-default]
+  why: The API server makes them.
 - {kind: Namespace, names: [default, kube-system, kube-public, kube-node-lease, openshift, openshift-node], why: Built in.}
 - kind: Namespace
   names: [openshift-kube-apiserver, openshift-kube-controller-manager, openshift-kube-scheduler, openshift-etcd,
@@ -179,6 +185,7 @@ outside_objects:  # a name or namespace may hold "*"
   why: Created by an operator for its operand, or by HyperShift.
 - {kind: Namespace, names: [openshift-oauth-apiserver], standalone: true, why: HyperShift runs that server elsewhere.}
 - {kind: Namespace, names: [openshift-ingress, openshift-ingress-canary], capability: Ingress, why: Created for the router.}
+- {kind: Namespace, names: [openshift-manila-csi-driver], only: on OpenStack with Manila, why: Created for that driver.}
 - {kind: Namespace, names: [openshift-sdn], only: with the network type OpenShiftSDN, why: Created for that plug-in.}
 - {kind: Namespace, names: [openshift-ovn-kubernetes], only: with the network type OVNKubernetes, why: Created for that plug-in.}
 - {kind: Namespace, names: [openshift-kube-storage-version-migrator], until: "4.21", why: Created by its operator.}
@@ -239,6 +246,9 @@ outside_objects:  # a name or namespace may hold "*"
   capability: marketplace
   until: "4.21"
   why: A default catalog until 4.22 dropped it.
+
+backported_cel_libraries:  # offered to new rules before upstream Kubernetes did so
+- {names: [IP and CIDR], since: "4.14", why: OpenShift's own CRDs have used it since then.}
 
 operand_namespaces:  # named for an operator, which also runs its operands there
 - {names: [openshift-cluster-storage-operator], why: The snapshot controller and the problem detector run there.}
@@ -351,6 +361,10 @@ prometheus:
   namespace: openshift-monitoring
   labels: {app.kubernetes.io/name: prometheus, app.kubernetes.io/component: prometheus, app.kubernetes.io/instance: k8s}
   why: The account and the pod labels of the platform's Prometheus.
+scrape_classes:
+- {names: [tls-client-certificate-auth], since: "4.16", why: "The one class of the platform's Prometheus; it sets a CA and no server name."}
+component_versions:  # what may follow 0.0.1-snapshot-
+- {names: [kubernetes, machine-os], why: The images of the kubelet and of the operating system declare them.}
 prometheus_granted_namespaces:
 - names: [default, kube-system, openshift-monitoring, openshift-user-workload-monitoring]
   why: The monitoring operator gives Prometheus its Role there.

@@ -137,7 +137,12 @@ inert_annotations:  # one that lingers on an object does no harm
           "openshift.io/owning-component", config.openshift.io/inject-proxy, config.openshift.io/inject-tls]
   why: They describe the object, or are read from the manifest.
 
-immutable:  # the API server refuses a change, if the stored object is as `when` says and not as `unless` says
+read_keys:  # labels and annotations that the platform acts on, so that one which lingers has an effect
+- {names: ["*openshift.io/*"], why: "OpenShift's controllers and admission plug-ins read these."}
+- {names: ["*.kubernetes.io/enforce*", "*.k8s.io/*", "kubernetes.io/*", "*.alpha.kubernetes.io/*"], why: Kubernetes reads these.}
+
+immutable:  # the API server refuses a change, if the stored object is as `when` says and not as `unless` says;
+            # the items of a list that is `unordered` may change places
 - {at: Deployment.apps, names: [spec.selector], why: Its ReplicaSets would be orphaned.}
 - {at: DaemonSet.apps, names: [spec.selector], why: Its pods would be orphaned.}
 - {at: ReplicaSet.apps, names: [spec.selector], why: Its pods would be orphaned.}
@@ -161,7 +166,7 @@ immutable:  # the API server refuses a change, if the stored object is as `when`
 - {at: CSIDriver.storage.k8s.io, names: [spec.podInfoOnMount, spec.fsGroupPolicy], until: "4.15", why: Mutable from Kubernetes 1.29.}
 - {at: RuntimeClass.node.k8s.io, names: [handler], why: Running pods rely on it.}
 - {at: IngressClass.networking.k8s.io, names: [spec.controller], why: Existing ingresses rely on it.}
-- {at: ResourceQuota.core, names: [spec.scopes], why: Its usage was counted by them.}
+- {at: ResourceQuota.core, names: [spec.scopes], unordered: true, why: Its usage was counted by them.}
 
 api_server_update:  # manifests before this one's ClusterOperator meet the previous release's API server
 - {names: [kube-apiserver], level: "20", why: Its operator replaces the API server at this run level.}
@@ -181,3 +186,11 @@ cel_functions:  # `since` is the first release whose API server has them
 
 cloud_permissions:  # the keys of a CredentialsRequest's providerSpec under which it asks for something
 - {names: [action, permissions, dataPermissions, predefinedRoles, role, roles, privileges], why: One or more for each cloud.}
+
+string_formats:  # those that the API server checks in a custom resource, written without hyphens; it ignores any other
+- names: [bsonobjectid, byte, cidr, creditcard, date, datetime, duration, email, hexcolor, hostname, ipv4, ipv6, isbn,
+          isbn10, isbn13, mac, rgbcolor, ssn, uri, uuid, uuid3, uuid4, uuid5]
+  why: The reference of JSONSchemaProps lists them, with `password`, which takes anything.
+
+stable_groups:  # the endings of the API groups in which a field may not become required or be frozen
+- {names: [.openshift.io], why: "OpenShift's API conventions forbid it; other CRDs follow their upstream projects."}

@@ -4,11 +4,12 @@ import base64
 import hashlib
 from pathlib import Path
 
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.report.common import scope
 from payload_lint.report.html import findings, levels, matrix, rules
 from payload_lint.report.html.headline import headline
 from payload_lint.report.html.markup import Markup, tag
+from payload_lint.util.wording import listed
 from payload_lint.version import __version__
 
 
@@ -16,6 +17,8 @@ def render(result: Result) -> str:
     target = result.target
     what = target.component if target.component_known else "component" if target.component else "payload"
     title = f"OpenShift {target.payload.release} {what}"
+    if result.options.only_component:
+        title += f", only {listed(result.options.only_component)}"
     style, script = (Markup(Path(__file__).with_name(name).read_text("utf-8")) for name in ("page.css", "page.js"))
     policy = f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
     head = tag(

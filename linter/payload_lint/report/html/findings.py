@@ -2,15 +2,23 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
-from payload_lint.engine.runner import Result
-from payload_lint.report.common import digests, location_words, notes, repo_path
+from payload_lint.engine.result import Result
+from payload_lint.engine.triage.secrets import secret_lines
+from payload_lint.model.payload import earlier_payloads
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.yaml.positions import Region
+from payload_lint.report.common import digests, full_message, location_words, notes, repo_path
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.text import pieces
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted
+
+_MOST_LINES_BELOW = 6
+_GONE = tag("p", "The finding in this link is not in this report.", id="gone", role="alert", tabindex=-1, hidden=True)
 
 
 def anchors_of(result: Result) -> dict[int, str]:
@@ -29,12 +37,13 @@ def component_of(diagnostic: Diagnostic) -> str:
 
 def section(result: Result, anchors: dict[int, str]) -> Content:
     if not result.findings:
-        return tag("p", "No findings are shown." if result.hidden else "No findings.")
+        return [_GONE, tag("p", "No findings are shown." if result.hidden else "No findings.")]
     urgent_first = sorted(result.findings, key=lambda d: (not d.blocking, SEVERITIES.index(d.severity)))
     components = grouped(urgent_first, component_of)
     groups = (_group(name, members, result, anchors) for name, members in components.items())
     return [
         _filters(result, sorted(components)),
+        _GONE,
         tag("div", groups, tag("p", "No finding matches.", id="none", hidden=True), id="results"),
     ]
 
@@ -80,10 +89,10 @@ def _card(anchor: str, diagnostic: Diagnostic, result: Result) -> Markup:
             "blocks" if blocking else diagnostic.severity,
             class_="badge solid error" if blocking else f"badge {diagnostic.severity}",
         ),
-        tag("span", diagnostic.finding.message, class_="message"),
+        tag("span", full_message(diagnostic), class_="message"),
         tag("code", diagnostic.rule.name, title=diagnostic.rule.summary),
     )
-    rows = [(tag("dt", term), tag("dd", text)) for term, text in notes(diagnostic, result) if term != "component"]
+    rows = [(tag("dt", term), tag("dd", text)) for term, text in notes(diagnostic, result, with_component=False)]
     links = tag(
         "nav",
         tag("a", "About this rule", href=f"#rule-{diagnostic.rule.name}"),
@@ -112,11 +121,11 @@ def _where(place: Location, result: Result) -> str:
     file, target = place.file, result.target
     if place.region is None or file.ref:
         return location_words(place._replace(file=file.replace(path=repo_path(file.path))))
-    path, previous = os.path.relpath(file.path, target.given.root), target.payload.previous
-    if previous and file in previous.payload.files:
+    path = os.path.relpath(file.path, target.given.root)
+    if any(file in earlier.files for earlier in earlier_payloads(target.payload)):
         path = f"{os.path.basename(file.path)} (previous)"
     elif path.startswith(os.pardir):
-        path = repo_path(file.path) if file.in_repo else os.path.basename(file.path)
+        path = repo_path(file.path) if file.origin.is_source else os.path.basename(file.path)
     return f"{path}:{place.region.line}:{place.region.column}"
 
 
@@ -125,6 +134,24 @@ def _source(place: Location, result: Result) -> Markup:
     if not place.region or not place.region.source.strip():
         return tag("figure", caption)
     before, marked, after = pieces(place.region)
-    return tag(
-        "figure", caption, tag("pre", tag("span", place.region.line, class_="line"), before, tag("mark", marked), after)
-    )
+    lines: list[Content] = [tag("span", place.region.line, class_="line"), before, tag("mark", marked), after]
+    for below in _lines_below(place.file, place.region):
+        lines += [Markup("\n"), tag("span", below.line, class_="line"), pieces(below)]
+    return tag("figure", caption, tag("pre", lines))
+
+
+def _lines_below(file: SourceFile, region: Region) -> Iterator[Region]:
+    """The first lines of the block that a line opens, since a bare key such as `metadata:` tells the reader nothing."""
+    if not region.source.rstrip().endswith((":", "{", "[")):
+        return
+    layout, depth = file.layout(), _indent(region.source)
+    for number in range(region.line + 1, region.line + 1 + _MOST_LINES_BELOW):
+        below = layout.line(number)
+        is_item = below.source[depth:].startswith("- ")
+        if below.line != number or number in secret_lines(file) or (_indent(below.source) <= depth and not is_item):
+            return
+        yield below
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

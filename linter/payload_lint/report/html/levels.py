@@ -1,12 +1,12 @@
 """The update's run levels as a picture, with the blocking findings marked."""
 
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
 from payload_lint.model.order.graph import Node, TaskGraph
 from payload_lint.report.common import all_blockers
 from payload_lint.report.html.findings import anchor_of
 from payload_lint.report.html.markup import Content, Markup, tag
-from payload_lint.report.stages import awaited, stage_title
+from payload_lint.report.stages import stage_title, waited_for
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, listed
 
@@ -45,7 +45,7 @@ def _stop_updates(found: list[Diagnostic]) -> list[Diagnostic]:
 
 def _box(node: Node, found: list[Diagnostic], anchors: dict[int, str]) -> Markup:
     """It is named for the components that ship its files, as the findings are."""
-    waits = awaited(node)
+    waits = waited_for(node)
     dot = tag("span", "●", class_="waits", role="img", aria_label="waits", title=f"waits for {listed(waits)}")
     owners = listed(dict.fromkeys(manifest.file.component for manifest in node.manifests))
     content = [owners, tag("small", len(node.manifests)), dot if waits else None]
@@ -61,9 +61,10 @@ def _box(node: Node, found: list[Diagnostic], anchors: dict[int, str]) -> Markup
 
 def _marked(content: Content, found: list[Diagnostic], anchors: dict[int, str]) -> Markup:
     stopping = _stop_updates(found)
-    words = f"{len(stopping)} blocking updates" if stopping else f"{len(found)} blocking installs only"
+    words, style = f"{len(found)} blocking installs only", "box installs"
+    if stopping:
+        words, style = f"{len(stopping)} blocking updates", "box blocking"
     link = anchor_of((stopping or found)[0], anchors)
-    label = tag("b", words if link else f"{words}, not shown")
-    return tag(
-        "a" if link else "span", content, label, href=link, class_=f"box {'blocking' if stopping else 'installs'}"
-    )
+    if link:
+        return tag("a", content, tag("b", words), href=link, class_=style)
+    return tag("span", content, tag("b", f"{words}, not shown"), class_=style)

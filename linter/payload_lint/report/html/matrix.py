@@ -1,10 +1,12 @@
 """Components against profiles and capabilities."""
 
 import math
+from collections import Counter
 
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.engine.runner import Result
+from payload_lint.engine.result import Result
+from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.report.html.findings import anchor_of
@@ -14,64 +16,84 @@ from payload_lint.util.grouping import grouped
 _LEGEND = (
     "How many of a component's manifests a cluster gets with the default feature set and every capability, as the plan "
     "command counts them; how many more only other feature sets get; and how many a standalone cluster loses without "
-    "each capability. The darker a cell, the greater that share. A ! leads to a finding about an object that needs "
-    "something which is missing on those clusters."
+    "each capability. The darker a cell, the greater that share. A count opens its objects. "
+    "A ! leads to a finding about an object that needs something which is missing on those clusters."
 )
 _SHADES = 4
 
 
 def section(result: Result, anchors: dict[int, str]) -> Content:
-    payload, faults = result.target.payload, _faults(result)
-    release, solver = payload.release, payload.solver.everywhere
-    clusters = {profile: from_flags(ClusterFlags(profile), solver) for profile in release.profiles}
-    sorts = {profile: "hosted" if release.is_hosted(profile) else "standalone" for profile in clusters}
-    components = sorted(grouped(payload.manifests, lambda manifest: manifest.file.component).items())
-    usual = clusters[release.profiles[0]]
-    named = {
-        name for m in payload.manifests if m.inclusion.actual.holds(usual) for name in m.inclusion.actual.capabilities
-    }
-    capabilities = [name for name in release.capabilities if name in named or any(name == key[1] for key in faults)]
-
-    def cell(component: str, column: str, label: str, text: object, share: float) -> Markup:
-        fault = faults.get((component, column))
-        link = fault and tag(
-            "a",
-            "!",
-            href=anchor_of(fault, anchors),
-            class_=f"badge solid {fault.severity}",
-            aria_label=f"see the {fault.severity}",
-        )
-        # The darkest shade is kept for all, and the lightest starts above none.
-        shade = _SHADES + 1 if share == 1 else math.ceil(share * _SHADES)
-        return tag("td", str(text or ""), link, class_=f"shade-{shade}" if shade else None, data_label=label)
-
-    rows = []
-    for component, manifests in components:
-        conditions = [manifest.inclusion.actual for manifest in manifests]
-        got = {profile: [c for c in conditions if c.holds(cluster)] for profile, cluster in clusters.items()}
-        others = sum(not any(map(c.holds, clusters.values())) and bool(solver.find_cluster([c])) for c in conditions)
-        cells = [cell(component, profile, sorts[profile], len(own), 0) for profile, own in got.items()]
-        cells.append(cell(component, "", "other feature sets only", others, 0))
-        own = got[usual.profile]
-        for name in capabilities:
-            lost = sum(name in condition.capabilities for condition in own)
-            cells.append(
-                cell(component, name, f"lost without {name}", lost and f"{lost}/{len(own)}", lost / (len(own) or 1))
-            )
-        rows.append(tag("tr", tag("th", component, scope="row"), cells))
-    columns = [*((sorts[profile], profile) for profile in clusters), ("other feature sets", None)]
-    columns += [(f"without {name}", None) for name in capabilities]
-    head = tag(
-        "tr",
-        tag("th", "Component", scope="col"),
-        (tag("th", tag("span", name), scope="col", title=title) for name, title in columns),
-    )
-    table = tag("table", tag("thead", head), tag("tbody", rows))
-    profiles = "; ".join(f"{sort} clusters have the profile {profile}" for profile, sort in sorts.items())
+    matrix = _Matrix(result, anchors)
+    components = grouped(result.target.payload.without_operands.manifests, lambda manifest: manifest.file.component)
+    rows = [matrix.row(component, manifests) for component, manifests in sorted(components.items())]
+    table = tag("table", tag("thead", matrix.head()), tag("tbody", rows), tag("tfoot", matrix.totals()))
+    profiles = "; ".join(f"{sort} clusters have the profile {profile}" for profile, sort in matrix.sorts.items())
     return [
         tag("p", _LEGEND, f" {profiles[0].upper()}{profiles[1:]}.", class_="quiet"),
         tag("div", table, class_="scroll", tabindex=0, role="region", aria_label="Matrix"),
     ]
+
+
+class _Matrix:
+    """A column for each profile, one for the other feature sets, and one for each capability that matters."""
+
+    def __init__(self, result: Result, anchors: dict[int, str]) -> None:
+        payload = result.target.payload.without_operands
+        release = payload.release
+        self._anchors = anchors
+        self._totals: Counter[str] = Counter()
+        self._faults = _faults(result)
+        self._solver = payload.solver.everywhere
+        self._clusters = {profile: from_flags(ClusterFlags(profile), self._solver) for profile in release.profiles}
+        self._usual = self._clusters[release.profiles[0]]
+        self.sorts = {profile: sort_of(profile, release) for profile in release.profiles}
+        conditions = (manifest.inclusion.as_written for manifest in payload.manifests)
+        named = {name for condition in conditions if condition.holds(self._usual) for name in condition.capabilities}
+        named.update(column for _, column in self._faults)
+        self._capabilities = [name for name in release.capabilities if name in named]
+
+    def head(self) -> Markup:
+        columns = [*((sort, profile) for profile, sort in self.sorts.items()), ("other feature sets", None)]
+        columns += [(f"without {name}", None) for name in self._capabilities]
+        cells = [tag("th", tag("span", name), scope="col", title=title) for name, title in columns]
+        return tag("tr", tag("th", "Component", scope="col"), cells)
+
+    def row(self, component: str, manifests: list[Manifest]) -> Markup:
+        got = {
+            profile: [manifest for manifest in manifests if manifest.inclusion.as_written.holds(cluster)]
+            for profile, cluster in self._clusters.items()
+        }
+        cells = [self._cell(component, profile, self.sorts[profile], some) for profile, some in got.items()]
+        by_default = {manifest for some in got.values() for manifest in some}
+        unusual = [m for m in manifests if m not in by_default and self._solver.find_cluster([m.inclusion.as_written])]
+        cells.append(self._cell(component, "", "other feature sets only", unusual))
+        usual = got[self._usual.profile]
+        for name in self._capabilities:
+            lost = [manifest for manifest in usual if name in manifest.inclusion.as_written.capabilities]
+            cells.append(self._cell(component, name, f"lost without {name}", lost, out_of=len(usual)))
+        return tag("tr", tag("th", component, scope="row"), cells)
+
+    def totals(self) -> Markup:
+        """Of the rows that have been made."""
+        cells = (tag("td", count or "", data_label=label) for label, count in self._totals.items())
+        return tag("tr", tag("th", "Total", scope="row"), cells)
+
+    def _cell(self, component: str, column: str, label: str, manifests: list[Manifest], out_of: int = 0) -> Markup:
+        count = len(manifests)
+        self._totals[label] += count
+        text, shade = str(count), None
+        if count and out_of:
+            text = f"{count}/{out_of}"
+            # The darkest shade is kept for all, and the lightest starts above none.
+            shade = f"shade-{_SHADES + 1 if count == out_of else math.ceil(count / out_of * _SHADES)}"
+        names = tag("ul", (tag("li", f"{manifest.kind}/{manifest.name}") for manifest in manifests))
+        objects = tag("details", tag("summary", text), names) if manifests else None
+        fault = self._faults.get((component, column))
+        link = None
+        if fault:
+            level, anchor = fault.severity, anchor_of(fault, self._anchors)
+            link = tag("a", "!", href=anchor, class_=f"badge solid {level}", aria_label=f"see the {level}")
+        return tag("td", objects, link, class_=shade, data_label=label)
 
 
 def _faults(result: Result) -> dict[tuple[str, str], Diagnostic]:

@@ -78,6 +78,7 @@ function restore() {
 // A link to a finding or a rule opens it, even if a filter had hidden it.
 function reveal(hash) {
   const target = byId(hash.slice(1));
+  sayIfGone(hash);
   if (!target?.matches("details")) return;
   if (target.hidden) {
     form.reset();
@@ -87,6 +88,11 @@ function reveal(hash) {
   target.open = true;
   target.scrollIntoView();
   target.firstElementChild.focus({ preventScroll: true });
+}
+
+function sayIfGone(hash) {
+  byId("gone").hidden = !hash.startsWith("#finding-") || Boolean(byId(hash.slice(1)));
+  if (!byId("gone").hidden) byId("gone").focus();
 }
 
 function measureBar() {
@@ -117,12 +123,17 @@ if (form) {
   });
   document.addEventListener("click", ({ target }) => {
     const link = target.closest("a[href^='#']");
+    const finding = link?.closest(".finding");
+    if (finding && link.hash.startsWith("#rule-")) remember(false, `#${finding.id}`); // Back then returns to it
     if (link) setTimeout(reveal, 0, link.hash);
   });
   addEventListener("popstate", () => {
     typing = false;
     restore();
   });
+  addEventListener("hashchange", () => reveal(location.hash)); // after the browser has moved the focus itself
   addEventListener("pageshow", restore);
   restore();
+} else {
+  sayIfGone(location.hash);
 }

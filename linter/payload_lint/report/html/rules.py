@@ -2,8 +2,8 @@
 
 import re
 
+from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.runner import Result
 from payload_lint.report.html.markup import Content, Markup, tag
 
 

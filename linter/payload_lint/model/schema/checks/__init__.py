@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest
-from payload_lint.model.schema.checks import crds, names, networking, others, rbac, workloads
+from payload_lint.model.schema.checks import crds, names, networking, others, policies, rbac, workloads
 from payload_lint.model.schema.checks.names import Refusals
 from payload_lint.model.schema.kinds import Kinds
 
@@ -18,6 +18,10 @@ _CHECKS: dict[str, Callable[[Manifest], Refusals]] = {
     "NetworkPolicy": networking.policy_refusals,
     "PodDisruptionBudget": others.budget_refusals,
     "PriorityClass": others.priority_refusals,
+    "FlowSchema": others.flow_refusals,
+    "ImageStream": others.stream_refusals,
+    "ValidatingAdmissionPolicy": policies.policy_refusals,
+    "ValidatingAdmissionPolicyBinding": policies.binding_refusals,
 }
 
 
@@ -25,14 +29,15 @@ def refusals(manifest: Manifest, kinds: Kinds) -> Refusals:
     """Everything for which the server would refuse to create the object."""
     yield from names.name(manifest, kinds)
     yield from names.metadata(manifest.metadata)
-    if (version := manifest.metadata["resourceVersion"]).text.strip("0").isdigit():
+    version = manifest.metadata["resourceVersion"]
+    if version.text.strip("0").isdigit():
         yield version, "may not be set on an object that is to be created"
     for owner in (owner for owner in manifest.metadata["ownerReferences"] if not _is_cvo(owner)):
         yield from ((owner[key], "is required") for key in ("apiVersion", "kind", "name", "uid") if not owner[key])
     if manifest.is_a("Namespace") and kinds.release.has("pod-security-admission"):
         yield from others.pod_security_refusals(manifest)
-    if (check := _CHECKS.get(manifest.kind)) and manifest.is_a(manifest.kind):
-        yield from check(manifest)
+    if manifest.is_a(*_CHECKS):
+        yield from _CHECKS[manifest.kind](manifest)
     elif manifest.is_a(CRD):
         yield from crds.crd_refusals(manifest, kinds)
 

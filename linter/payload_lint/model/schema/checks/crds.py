@@ -1,160 +1,187 @@
 """CustomResourceDefinitions, whose schemas must be structural."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.schema.checks.names import Refusals, repeats
-from payload_lint.model.schema.keywords import fields_of, re2_error
+from payload_lint.model.schema.checks.names import LABEL, Refusals, repeats
+from payload_lint.model.schema.keywords import fields_of, required_of
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.nodes import SchemaSearch
 from payload_lint.model.schema.validator import Validator
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
 from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.kubernetes import Schema
+from payload_lint.util.go_regex import re2_error
 
 _TYPES = ("array", "boolean", "integer", "number", "object", "string")
-_OPEN, _INT_OR_STRING, _LIST_TYPE = (
-    f"x-kubernetes-{name}" for name in ("preserve-unknown-fields", "int-or-string", "list-type")
-)
-_UNSUPPORTED = ("$ref", "id", "definitions", "dependencies", "patternProperties", "additionalItems")
+_UNSUPPORTED = ("$ref", "id", "definitions", "dependencies", "patternProperties", "additionalItems", "uniqueItems")
 _JUNCTORS = ("allOf", "anyOf", "oneOf", "not")
 _TWO_TYPES = ({"type": "integer"}, {"type": "string"})
 _NOT_IN_JUNCTORS = ("type", "description", "title", "default", "nullable", "additionalProperties")
-# A node with none of these needs no closer look.
-_CLOSER = frozenset(
-    [
-        *_UNSUPPORTED,
-        *_JUNCTORS,
-        "pattern",
-        "default",
-        "uniqueItems",
-        "additionalProperties",
-        _OPEN,
-        _LIST_TYPE,
-        "x-kubernetes-list-map-keys",
-        "x-kubernetes-map-type",
-    ]
-)
 
-Fault = tuple[KeyPath, str]
-_Faults = Iterator[Fault]
+SchemaObjection = tuple[KeyPath, str]
+_Objections = Iterator[SchemaObjection]
+_OPEN = "x-kubernetes-preserve-unknown-fields"
+_INT_OR_STRING = "x-kubernetes-int-or-string"
+_LIST_TYPE = "x-kubernetes-list-type"
+_MAP_KEYS = "x-kubernetes-list-map-keys"
+_MAP_TYPE = "x-kubernetes-map-type"
 
 
 def crd_refusals(crd: Manifest, kinds: Kinds) -> Refusals:
     spec = crd["spec"]
     if crd.version != "v1" or not spec:
         return
-    group, plural = spec["group"].text, spec["names"]["plural"].text
-    if group and plural and crd.name != f"{plural}.{group}":
-        yield crd.title, f'must be "{plural}.{group}"'
-    if group and "." not in group:
-        yield spec["group"], "must have a dot"
+    yield from _names(crd)
     if spec["versions"] and sum(version["storage"].value is True for version in spec["versions"]) != 1:
         yield spec["versions"], "must have exactly one storage version"
     if spec["preserveUnknownFields"]:
         yield spec["preserveUnknownFields"], "cannot be true"
-    if group.endswith((".k8s.io", ".kubernetes.io")) and not (at := crd.annotation("api-approved.kubernetes.io")):
-        yield at, "is required in this group"
-    conversion = spec["conversion"]
-    if (conversion["strategy"].text == "Webhook") != bool(conversion["webhook"]["clientConfig"]):
-        yield conversion, "must have the strategy Webhook exactly when it has a webhook"
-    elif conversion["webhook"] and not conversion["webhook"]["conversionReviewVersions"]:
-        yield conversion["webhook"]["conversionReviewVersions"], "is required"
+    yield from _conversion(spec["conversion"])
     yield from repeats(version["name"] for version in spec["versions"])
     for version in spec["versions"]:
-        yield from _root(version["schema"]["openAPIV3Schema"], _search(kinds))
+        yield from _root(version["schema"]["openAPIV3Schema"], _walk(kinds))
         for column in version["additionalPrinterColumns"]:
             if column["jsonPath"].text and not column["jsonPath"].text.startswith("."):
                 yield column["jsonPath"], 'must start with "."'
 
 
+def _names(crd: Manifest) -> Refusals:
+    group, plural = crd["spec"]["group"].text, crd["spec"]["names"]["plural"].text
+    if group and plural and crd.name != f"{plural}.{group}":
+        yield crd.title, f'must be "{plural}.{group}"'
+    if group and "." not in group:
+        yield crd["spec"]["group"], "must have a dot"
+    for name in crd["spec"]["names"]["shortNames"]:
+        if not re.fullmatch(LABEL, name.text):
+            yield name, "must be lower-case letters, digits and hyphens"
+    approval = crd.annotation("api-approved.kubernetes.io")
+    if group.endswith((".k8s.io", ".kubernetes.io")) and not approval:
+        yield approval, "is required in this group"
+
+
+def _conversion(conversion: Field) -> Refusals:
+    if (conversion["strategy"].text == "Webhook") != bool(conversion["webhook"]["clientConfig"]):
+        yield conversion, "must have the strategy Webhook exactly when it has a webhook"
+    elif conversion["webhook"] and not conversion["webhook"]["conversionReviewVersions"]:
+        yield conversion["webhook"]["conversionReviewVersions"], "is required"
+
+
 @lru_cache(maxsize=1)
-def _search(_: Kinds) -> SchemaSearch[Fault]:
+def _walk(_: Kinds) -> SchemaWalk[SchemaObjection]:
     """One for all of a payload's CRDs, as they share parts."""
-    return SchemaSearch(_structure)
+    return SchemaWalk(_structure)
 
 
-def _root(root: Field, search: SchemaSearch[Fault]) -> Refusals:
+def _root(root: Field, walk: SchemaWalk[SchemaObjection]) -> Refusals:
     if root["type"].text in _TYPES and root["type"].text != "object":
         yield root["type"], "must be object"
     for key, field in root["properties"]["metadata"]["properties"].items():
         if key not in ("name", "generateName"):
             yield field, "may not be described: of metadata, only name and generateName may"
-    yield from ((root.at(*path, *steps), fault) for path, (steps, fault) in search.find(root.value))
+    for node, (steps, fault) in walk.find(root.mapping):
+        yield root.at(*node.path, *steps), fault
 
 
-def _structure(node: dict[str, Any]) -> list[Fault]:
-    faults: list[Fault] = []
-    declared = node.get("type")
+def _structure(node: SchemaNode) -> list[SchemaObjection]:
+    schema = node.schema
+    objections: list[SchemaObjection] = []
+    declared = schema.get("type")
     if declared not in _TYPES:
-        if declared or not (node.get(_INT_OR_STRING) or node.get(_OPEN)):
-            faults.append((("type",), f"must be one of {', '.join(_TYPES)}"))
-    elif declared == "array" and node.get("items") is None:
-        faults.append((("items",), "is required"))
-    if not _CLOSER.isdisjoint(node):
-        faults += _node(node)
-    return faults
+        if declared or not (schema.get(_INT_OR_STRING) or schema.get(_OPEN)):
+            objections.append((("type",), f"must be one of {', '.join(_TYPES)}"))
+    elif declared == "array" and schema.get("items") is None:
+        objections.append((("items",), "is required"))
+    if not _KEYWORD_CHECKS.keys().isdisjoint(schema):
+        for key in sorted(_KEYWORD_CHECKS.keys() & schema):
+            if schema[key] is not None:
+                objections += _KEYWORD_CHECKS[key](schema, key)
+    return objections
 
 
-def _node(node: dict[str, Any]) -> _Faults:
-    for key in sorted(_CLOSER.intersection(node)):
-        value = node[key]
-        if key == "pattern":
-            if type(value) is str and (error := re2_error(value)):
-                yield (key,), f"is not a Go regular expression: {error}"
-        elif key == "default":
-            for _, path, message in Validator(go_types=False).validate(value, node) if value is not None else ():
-                yield (key, *path), message or "is a field that the schema lacks"
-        elif key == _LIST_TYPE:
-            yield from _list_type(node)
-        elif key in _JUNCTORS:
-            yield from _junctor(node, key, ())
-        elif key == "additionalProperties":
-            if fields_of(node) and (value is False or type(value) is dict):
-                yield (key,), "may not stand beside properties"
-        elif key == _OPEN:
-            if value is False:
-                yield (key,), "must be true or absent"
-        elif key == "x-kubernetes-list-map-keys":
-            if value and node.get(_LIST_TYPE) != "map":
-                yield (key,), f"needs {_LIST_TYPE}: map"
-        elif key == "x-kubernetes-map-type":
-            if value is not None and (value not in ("atomic", "granular") or node.get("type") != "object"):
-                yield (key,), "must be atomic or granular, on an object"
-        elif value:
-            yield (key,), "may not be used in a CRD"
+def _unsupported(schema: Schema, key: str) -> _Objections:
+    if schema[key]:
+        yield (key,), "may not be used in a CRD"
 
 
-def _list_type(node: dict[str, Any]) -> _Faults:
-    kind, items, names = node[_LIST_TYPE], node.get("items"), node.get("x-kubernetes-list-map-keys")
-    if kind is None:
-        return
-    if kind not in ("atomic", "set", "map") or node.get("type") != "array":
-        yield (_LIST_TYPE,), "must be atomic, set or map, on an array"
+def _pattern(schema: Schema, key: str) -> _Objections:
+    error = type(schema[key]) is str and re2_error(schema[key])
+    if error:
+        yield (key,), f"is not a Go regular expression: {error}"
+
+
+def _default(schema: Schema, key: str) -> _Objections:
+    for _, path, message in Validator(go_types=False).validate(schema[key], schema):
+        yield (key, *path), message or "is a field that the schema lacks"
+
+
+def _additional_properties(schema: Schema, key: str) -> _Objections:
+    if fields_of(schema) and (schema[key] is False or type(schema[key]) is dict):
+        yield (key,), "may not stand beside properties"
+
+
+def _open(schema: Schema, key: str) -> _Objections:
+    if schema[key] is False:
+        yield (key,), "must be true or absent"
+
+
+def _map_type(schema: Schema, key: str) -> _Objections:
+    if schema[key] not in ("atomic", "granular") or schema.get("type") != "object":
+        yield (key,), "must be atomic or granular, on an object"
+
+
+def _list_type(schema: Schema, key: str) -> _Objections:
+    kind, items = schema[key], schema.get("items")
+    if kind not in ("atomic", "set", "map") or schema.get("type") != "array":
+        yield (key,), "must be atomic, set or map, on an array"
     elif type(items) is not dict:
         return
-    elif kind == "set" and items.get("type") == "object" and items.get("x-kubernetes-map-type") != "atomic":
-        yield (_LIST_TYPE,), "can be set only if its objects are atomic"
-    elif kind == "map" and not names:
-        yield ("x-kubernetes-list-map-keys",), "is required"
-    elif kind == "map" and type(names) is list:
-        required = items["required"] if type(items.get("required")) is list else []
+    elif kind == "set" and items.get("type") == "object" and items.get(_MAP_TYPE) != "atomic":
+        yield (key,), "can be set only if its objects are atomic"
+    elif kind == "map" and not schema.get(_MAP_KEYS):
+        yield (_MAP_KEYS,), "is required"
+
+
+def _map_keys(schema: Schema, key: str) -> _Objections:
+    names, items = schema[key], schema.get("items")
+    if names and schema.get(_LIST_TYPE) != "map":
+        yield (key,), f"needs {_LIST_TYPE}: map"
+    elif type(names) is list and type(items) is dict:
         for position, name in enumerate(names):
             field = fields_of(items).get(str(name))
             if type(field) is not dict or field.get("type") in ("object", "array"):
-                yield ("x-kubernetes-list-map-keys", position), "must name a scalar field of the items"
-            elif name not in required and field.get("default") is None:
-                yield ("x-kubernetes-list-map-keys", position), "must name a field that is required or has a default"
+                yield (key, position), "must name a scalar field of the items"
+            elif name not in required_of(items) and field.get("default") is None:
+                yield (key, position), "must name a field that is required or has a default"
 
 
-def _junctor(node: dict[str, Any], key: str, path: tuple[str | int, ...]) -> _Faults:
+def _junctor(schema: Schema, key: str) -> _Objections:
     """The branches of allOf and its like may only constrain values. Only an int-or-string may name its two types."""
-    value = node[key]
-    for steps, branch in [((key, n), b) for n, b in enumerate(value)] if type(value) is list else [((key,), value)]:
-        if type(branch) is dict:
-            for name in _NOT_IN_JUNCTORS:
-                if branch.get(name) and not (name == "type" and branch in _TWO_TYPES):
-                    yield (*path, *steps, name), f"may not be set inside {key}"
-            for inner in (inner for inner in _JUNCTORS if inner in branch):
-                yield from _junctor(branch, inner, (*path, *steps))
+    branches: dict[KeyPath, Any] = {(key,): schema[key]}
+    if type(schema[key]) is list:
+        branches = {(key, position): branch for position, branch in enumerate(schema[key])}
+    for steps, branch in branches.items():
+        if type(branch) is not dict or branch in _TWO_TYPES:
+            continue
+        for name in _NOT_IN_JUNCTORS:
+            if branch.get(name):
+                yield (*steps, name), f"may not be set inside {key}"
+        for inner in (inner for inner in _JUNCTORS if inner in branch):
+            for path, fault in _junctor(branch, inner):
+                yield (*steps, *path), fault
+
+
+_KEYWORD_CHECKS: dict[str, Callable[[Schema, str], _Objections]] = {
+    **dict.fromkeys(_UNSUPPORTED, _unsupported),
+    **dict.fromkeys(_JUNCTORS, _junctor),
+    "pattern": _pattern,
+    "default": _default,
+    "additionalProperties": _additional_properties,
+    _OPEN: _open,
+    _LIST_TYPE: _list_type,
+    _MAP_KEYS: _map_keys,
+    _MAP_TYPE: _map_type,
+}

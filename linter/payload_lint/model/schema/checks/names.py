@@ -43,7 +43,7 @@ def metadata(at: Field) -> Refusals:
     size = 0
     for key, value in at["annotations"].mapping.items():
         size += len(key) + (len(value) if type(value) is str else 0)
-        if not _is_key(key.lower()):
+        if not _is_key(key.lower()) and not _asks_for_removal(at, key):
             yield at["annotations"][key], "is not a valid key"
     if size > _MOST_ANNOTATION_BYTES:
         yield at["annotations"], "is larger than 256 KiB"
@@ -51,10 +51,15 @@ def metadata(at: Field) -> Refusals:
 
 def labels(at: Field) -> Refusals:
     for key, label in at.items():
-        if not _is_key(key):
+        if not _is_key(key) and not _asks_for_removal(at, key):
             yield label, "is not a valid key"
         elif label.text and not WORD.fullmatch(label.text):
             yield label, 'must be at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end'
+
+
+def _asks_for_removal(at: Field, key: str) -> bool:
+    """library-go takes a label or an annotation off an object if its key ends in a hyphen."""
+    return at.source.file.origin.is_operand and key.endswith("-")
 
 
 def selector(at: Field) -> Refusals:

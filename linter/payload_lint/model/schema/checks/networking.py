@@ -22,7 +22,8 @@ def service_refusals(service: Manifest) -> Refusals:
     for port in ports:
         if len(ports) > 1 and not port["name"]:
             yield port["name"], "is required when there are several ports"
-        if (key := (str(port["port"].value), port["protocol"].text or "TCP")) in seen and port["port"]:
+        key = (str(port["port"].value), port["protocol"].text or "TCP")
+        if key in seen and port["port"]:
             yield port["port"], f"repeats the port {key[0]}"
         seen.add(key)
         if port["nodePort"] and kind == "ClusterIP":
@@ -59,7 +60,11 @@ def webhook_refusals(configuration: Manifest) -> Refusals:
             yield name, "must be a domain name of at least three parts"
         if client and (client["url"].value is None) == (client["service"].value is None):
             yield client, "needs exactly one of url and service"
-        if (path := client["service"]["path"]).text and not path.text.startswith("/"):
+        versions = hook["admissionReviewVersions"]
+        if versions and "v1" not in versions and "v1beta1" not in versions:
+            yield versions, "must include v1 or v1beta1"
+        path = client["service"]["path"]
+        if path.text and not path.text.startswith("/"):
             yield path, 'must start with "/"'
         yield from selector(hook["namespaceSelector"])
         yield from selector(hook["objectSelector"])

@@ -52,10 +52,22 @@ def budget_refusals(budget: Manifest) -> Refusals:
 def priority_refusals(priority: Manifest) -> Refusals:
     if priority.name in _SYSTEM_PRIORITIES:
         return
+    value = priority["value"].value
     if priority.name.startswith("system-"):
         yield priority.title, 'may not start with "system-"'
-    elif type(value := priority["value"].value) is int and value > _HIGHEST_PRIORITY:
+    elif type(value) is int and value > _HIGHEST_PRIORITY:
         yield priority["value"], f"must be at most {_HIGHEST_PRIORITY}"
+
+
+def flow_refusals(schema: Manifest) -> Refusals:
+    for policy in schema["spec"]["rules"]:
+        for rule in (*policy["resourceRules"], *policy["nonResourceRules"]):
+            for key in ("verbs", "apiGroups", "resources", "nonResourceURLs"):
+                if "*" in rule[key] and len(rule[key]) > 1:
+                    yield rule[key], 'may have nothing beside "*"'
+        for rule in policy["resourceRules"]:
+            if not rule["clusterScope"] and not rule["namespaces"]:
+                yield rule["namespaces"], "is required unless clusterScope is true"
 
 
 def pod_security_refusals(namespace: Manifest) -> Refusals:
@@ -66,3 +78,13 @@ def pod_security_refusals(namespace: Manifest) -> Refusals:
             yield level, f"must be {listed(_LEVELS, 'or')}{did_you_mean(level.text, _LEVELS)}"
         if type(version.value) is str and not re.fullmatch(r"latest|v1\.(0|[1-9][0-9]*)", version.text):
             yield version, 'must be "latest", or a version such as "v1.30"'
+
+
+def stream_refusals(stream: Manifest) -> Refusals:
+    """A tag of a stream, with or without that stream's name, has no slash. A pull spec does."""
+    for source in (tag["from"] for tag in stream["spec"]["tags"] if tag["from"]):
+        kinds = ("DockerImage", "ImageStreamTag", "ImageStreamImage")
+        if source["kind"].text not in ("", *kinds):
+            yield source["kind"], f"must be {listed(kinds, 'or')}"
+        elif source["kind"].text in kinds[1:] and "/" in source["name"].text:
+            yield source["kind"], "must be DockerImage, as the name is a pull spec"

@@ -8,6 +8,15 @@ from payload_lint.model.schema.checks.names import Refusals, labels, metadata, r
 from payload_lint.model.schema.keywords import quantity
 from payload_lint.util.wording import did_you_mean
 
+_DEFAULT_DEADLINE = 600
+_NAMED_SCHEDULES = [[f"@{name}"] for name in ("yearly", "annually", "monthly", "weekly", "daily", "midnight", "hourly")]
+_SCHEDULE_FIELDS = (
+    ("minute", 0, 59, ""),
+    ("hour", 0, 23, ""),
+    ("day of the month", 1, 31, ""),
+    ("month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
+    ("day of the week", 0, 6, "sun mon tue wed thu fri sat"),
+)
 _HANDLERS = ("exec", "httpGet", "tcpSocket", "grpc")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _FIELD_PATH = re.compile(
@@ -17,44 +26,92 @@ _FIELD_PATH = re.compile(
 
 
 def workload_refusals(workload: Manifest) -> Refusals:
-    pod, spec = workload.pod, workload["spec"]
+    pod = workload.pod
     if workload.kind != "Pod":
         yield from metadata(workload.template["metadata"])
     yield from labels(pod["nodeSelector"])
     yield from repeats(container["name"] for container in workload.containers)
-    yield from repeats(volume["name"] for volume in pod["volumes"])
-    policy = pod["restartPolicy"]
-    if workload.is_a("Job", "CronJob") and pod and policy.text in ("", "Always"):
-        yield policy, "must be OnFailure or Never"
-    elif not workload.is_a("Job", "CronJob", "Pod") and policy.text in ("OnFailure", "Never"):
+    yield from _restart_policy(workload)
+    yield from _volumes(workload)
+    yield from _tolerations(pod)
+    for container in workload.containers:
+        yield from _container(container)
+    for container in pod["initContainers"]:
+        yield from _init_container(container)
+    yield from _host(workload)
+    yield from _rollout(workload)
+    if pod["dnsPolicy"].text == "None" and not pod["dnsConfig"]["nameservers"]:
+        yield pod["dnsConfig"], "needs a name server when dnsPolicy is None"
+    if workload.kind == "CronJob":
+        yield from _schedule(workload["spec"]["schedule"])
+
+
+def _restart_policy(workload: Manifest) -> Refusals:
+    policy = workload.pod["restartPolicy"]
+    if workload.kind in ("Job", "CronJob"):
+        if workload.pod and policy.text in ("", "Always"):
+            yield policy, "must be OnFailure or Never"
+    elif workload.kind != "Pod" and policy.text in ("OnFailure", "Never"):
         yield policy, "must be Always"
-    if spec["strategy"]["type"].text == "Recreate" and spec["strategy"]["rollingUpdate"].value is not None:
-        yield spec["strategy"]["rollingUpdate"], "may not be set when the type is Recreate"
-    for volume in pod["volumes"]:
+
+
+def _volumes(workload: Manifest) -> Refusals:
+    volumes = workload.pod["volumes"]
+    yield from repeats(volume["name"] for volume in volumes)
+    for volume in volumes:
         if sum(isinstance(value, dict) for value in volume.mapping.values()) > 1:
             yield volume, "has more than one source"
+    names = {volume["name"].text for volume in volumes}
+    names |= {claim["metadata"]["name"].text for claim in workload["spec"]["volumeClaimTemplates"]}
+    for container in workload.containers:
+        yield from _mounts(container, names)
+
+
+def _mounts(container: Field, volumes: set[str]) -> Refusals:
+    yield from repeats(mount["mountPath"] for mount in container["volumeMounts"])
+    for mount in container["volumeMounts"]:
+        name = mount["name"]
+        if name.text and name.text not in volumes:
+            yield name, f'names no volume: "{name.text}"{did_you_mean(name.text, volumes)}'
+        if mount["subPath"].text.startswith("/") or ".." in mount["subPath"].text.split("/"):
+            yield mount["subPath"], 'must be a relative path with no ".."'
+        if mount["mountPropagation"].text == "Bidirectional" and not container["securityContext"]["privileged"]:
+            yield mount["mountPropagation"], "can be Bidirectional only in a privileged container"
+
+
+def _tolerations(pod: Field) -> Refusals:
     for toleration in pod["tolerations"]:
-        exists = toleration["operator"].text == "Exists"
-        if toleration["value"].text if exists else not toleration["key"].text:
+        if toleration["operator"].text == "Exists":
+            is_malformed = bool(toleration["value"].text)
+        else:
+            is_malformed = not toleration["key"].text
+        if is_malformed:
             yield toleration, "may have no value with the operator Exists, and needs a key with any other"
         elif toleration["tolerationSeconds"].value is not None and toleration["effect"].text != "NoExecute":
             yield toleration["tolerationSeconds"], "needs the effect NoExecute"
-    volumes = {volume["name"].text for volume in pod["volumes"]} | {
-        c["metadata"]["name"].text for c in spec["volumeClaimTemplates"]
-    }
-    for container in workload.containers:
-        yield from _container(container, volumes)
-    yield from _host(workload)
-    yield from _rollout(workload)
-    for container in pod["initContainers"]:
-        for key in (*_PROBES, "lifecycle") if container["restartPolicy"].text != "Always" else ():
-            if container[key].value is not None:
-                yield container[key], "is allowed in an init container only with restartPolicy: Always"
-    if pod["dnsPolicy"].text == "None" and not pod["dnsConfig"]["nameservers"]:
-        yield pod["dnsConfig"], "needs a name server when dnsPolicy is None"
-    schedule = spec["schedule"].text if workload.is_a("CronJob") else ""
-    if schedule and not schedule.startswith(("@", "TZ=", "CRON_TZ=")) and len(schedule.split()) != 5:
-        yield spec["schedule"], "must have five fields"
+
+
+def _schedule(schedule: Field) -> Refusals:
+    words = schedule.text.lower().split()
+    if not words or words[0].startswith(("tz=", "cron_tz=", "@every")) or words in _NAMED_SCHEDULES:
+        return
+    if len(words) != len(_SCHEDULE_FIELDS):
+        yield schedule, "must have five fields"
+        return
+    for word, (name, least, most, named) in zip(words, _SCHEDULE_FIELDS, strict=True):
+        values = {str(number): number for number in range(least, most + 1)}
+        values |= {text: number for number, text in enumerate(named.split(), least)}
+        if not all(_is_range(part, values) for part in word.split(",") if part):
+            yield schedule, f'has "{word}" for the {name}, which goes from {least} to {most}'
+
+
+def _is_range(part: str, values: dict[str, int]) -> bool:
+    """As in `*`, `5`, `mon-fri` or `0-30/10`."""
+    span, slash, step = part.partition("/")
+    if slash and not re.fullmatch(r"\+?0*[1-9][0-9]*", step):
+        return False
+    ends = [values.get(re.sub(r"^\+?0*(?=[0-9])", "", end), -1) for end in span.split("-")]
+    return span[:1] in ("*", "?") or (len(ends) <= 2 and 0 <= ends[0] <= ends[-1])
 
 
 def _host(workload: Manifest) -> Refusals:
@@ -76,48 +133,72 @@ def _rollout(workload: Manifest) -> Refusals:
     spec, zero = workload["spec"], (0, "0%")
     if not workload.is_a("Deployment", "DaemonSet"):
         return
+    is_daemon_set = workload.kind == "DaemonSet"
     yield from selector(spec["selector"])
-    rolling = (spec["strategy"] if workload.is_a("Deployment") else spec["updateStrategy"])["rollingUpdate"]
-    surge, unavailable = rolling["maxSurge"], rolling["maxUnavailable"]
-    for amount in (
-        amount for amount in (surge, unavailable) if amount.text and not re.fullmatch("[0-9]+%", amount.text)
-    ):
-        yield amount, "must be a number or a percentage"
-    if unavailable.value in zero and (surge.value in zero or (surge.value is None and workload.is_a("DaemonSet"))):
-        yield unavailable, "may not be 0 when maxSurge is 0"
-    elif spec["updateStrategy"]["type"].text == "OnDelete":
-        return
-    elif workload.is_a("DaemonSet") and surge.value not in (None, *zero) and unavailable.value not in zero:
+    strategy = spec["updateStrategy"] if is_daemon_set else spec["strategy"]
+    if not is_daemon_set:
+        if strategy["type"].text == "Recreate" and strategy["rollingUpdate"].value is not None:
+            yield strategy["rollingUpdate"], "may not be set when the type is Recreate"
+        yield from _deadlines(workload)
+    surge, unavailable = strategy["rollingUpdate"]["maxSurge"], strategy["rollingUpdate"]["maxUnavailable"]
+    for amount in (surge, unavailable):
+        if amount.text and not re.fullmatch("[0-9]+%", amount.text):
+            yield amount, "must be a number or a percentage"
+    surges = surge.value not in zero and not (is_daemon_set and surge.value is None)
+    if unavailable.value in zero:
+        if not surges:
+            yield unavailable, "may not be 0 when maxSurge is 0"
+    elif is_daemon_set and surges and strategy["type"].text != "OnDelete":
         yield surge, "needs maxUnavailable: 0"
-    if workload.is_a("Deployment") and workload.pod["activeDeadlineSeconds"].value is not None:
-        yield workload.pod["activeDeadlineSeconds"], "is not supported in a Deployment"
 
 
-def _container(container: Field, volumes: set[str]) -> Refusals:
-    for name in (mount["name"] for mount in container["volumeMounts"]):
-        if name.text and name.text not in volumes:
-            yield name, f'names no volume: "{name.text}"{did_you_mean(name.text, volumes)}'
-    yield from repeats(mount["mountPath"] for mount in container["volumeMounts"])
+def _deadlines(deployment: Manifest) -> Refusals:
+    if deployment.pod["activeDeadlineSeconds"].value is not None:
+        yield deployment.pod["activeDeadlineSeconds"], "is not supported in a Deployment"
+    ready, deadline = deployment["spec"]["minReadySeconds"].value, deployment["spec"]["progressDeadlineSeconds"]
+    seconds = _DEFAULT_DEADLINE if deadline.value is None else deadline.value
+    if type(seconds) is int and seconds <= (ready if type(ready) is int else 0):
+        yield deadline, "must be greater than minReadySeconds"
+
+
+def _container(container: Field) -> Refusals:
     yield from repeats(port["name"] for port in container["ports"])
-    for mount in container["volumeMounts"]:
-        if mount["subPath"].text.startswith("/") or ".." in mount["subPath"].text.split("/"):
-            yield mount["subPath"], 'must be a relative path with no ".."'
-        if mount["mountPropagation"].text == "Bidirectional" and not container["securityContext"]["privileged"]:
-            yield mount["mountPropagation"], "can be Bidirectional only in a privileged container"
     for env in container["env"]:
-        if (path := env["valueFrom"]["fieldRef"]["fieldPath"]).text and not _FIELD_PATH.fullmatch(path.text):
-            yield path, "is not a field that a variable can take"
-        if "valueFrom" in env and env["value"].text and env["valueFrom"].value is not None:
-            yield env, "has both value and valueFrom"
+        yield from _variable(env)
     for resource, request in container["resources"]["requests"].items():
         amount, limit = quantity(request.value), quantity(container["resources"]["limits"][resource].value)
         if amount is not None and limit is not None and amount > limit * (1 + 1e-9):
             yield request, "is more than the limit"
-    for probe in (container[name] for name in _PROBES):
+    for name in _PROBES:
+        probe = container[name]
         if probe.value is not None and sum(probe[handler].value is not None for handler in _HANDLERS) != 1:
             yield probe, "needs exactly one of exec, httpGet, tcpSocket and grpc"
-        if probe.path[-1] != "readinessProbe" and probe["successThreshold"].value not in (None, 0, 1):
+        if name != "readinessProbe" and probe["successThreshold"].value not in (None, 0, 1):
             yield probe["successThreshold"], "must be 1"
-    context = container["securityContext"]
-    if context["privileged"] and context["allowPrivilegeEscalation"].value is False:
-        yield context["allowPrivilegeEscalation"], "cannot be false in a privileged container"
+    yield from _escalation(container["securityContext"])
+
+
+def _escalation(context: Field) -> Refusals:
+    escalation = context["allowPrivilegeEscalation"]
+    if escalation.value is False and context["privileged"]:
+        yield escalation, "cannot be false in a privileged container"
+    if escalation.value is False and "CAP_SYS_ADMIN" in context["capabilities"]["add"].texts:
+        yield escalation, "cannot be false beside the capability CAP_SYS_ADMIN"
+
+
+def _variable(env: Field) -> Refusals:
+    if env["valueFrom"].value is None:
+        return
+    path = env["valueFrom"]["fieldRef"]["fieldPath"]
+    if path.text and not _FIELD_PATH.fullmatch(path.text):
+        yield path, "is not a field that a variable can take"
+    if env["value"].text:
+        yield env, "has both value and valueFrom"
+
+
+def _init_container(container: Field) -> Refusals:
+    if container["restartPolicy"].text == "Always":
+        return
+    for key in (*_PROBES, "lifecycle"):
+        if container[key].value is not None:
+            yield container[key], "is allowed in an init container only with restartPolicy: Always"

@@ -1,0 +1,1 @@
+"""Finding the rules, choosing among them, and running them."""

@@ -1,0 +1,1 @@
+"""What happens to findings afterwards: their level, secrets, ignores, baselines, narrowing and merging."""

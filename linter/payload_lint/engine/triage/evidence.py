@@ -1,0 +1,78 @@
+"""Lowers the level of a finding that is not proven, and works out what it assumes and what it blocks."""
+
+from typing import get_args
+
+from payload_lint.engine.finding import SEVERITIES, Finding, Severity
+from payload_lint.engine.locations import Diagnostic
+from payload_lint.model.guesses import may_be_selected_anew
+from payload_lint.model.manifest.evidence import Blocks, Evidence
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.payload import Payload
+
+
+def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
+    """The finding with its code, its level and what it blocks filled in. Raises ValueError if it is malformed.
+
+    Unless it is proven, it is a warning at most and blocks nothing. A proven fault in a manifest that no cluster gets
+    keeps its level, since the manifest can never work, but blocks nothing yet either. What becomes of an operand's
+    fault is up to its operator, so that is never said to block.
+    """
+    rule, finding = diagnostic.rule, diagnostic.finding
+    name, code = rule.branch(finding.code)
+    severity = finding.severity or code.severity or rule.severity
+    blocks = finding.blocks or code.blocks
+    _check_form(finding._replace(severity=severity, blocks=blocks))
+    if severity != "error" or diagnostic.location.file.origin.is_operand:
+        blocks = "nothing"
+
+    evidence = finding.evidence
+    if evidence == "files" and finding.witness and _involves_new_selector(finding, payload):
+        evidence = "guess"
+    assumes: Evidence | None = None
+    if evidence != "files":
+        assumes = evidence
+        severity = lower_of(severity, "warning")
+    elif not code.even_if_excluded and _is_about_unapplied(diagnostic, payload):
+        assumes = "excluded"
+    if assumes:
+        diagnostic = diagnostic._replace(assumes=assumes, would_block=blocks)
+        blocks = "nothing"
+    finding = finding._replace(code=name, severity=severity, evidence=evidence, blocks=blocks)
+    finding = finding._replace(effect=finding.effect or code.effect, remedy=finding.remedy or code.remedy)
+    return diagnostic._replace(severity=severity, finding=finding)
+
+
+def reported_level(own: Severity, evidence: Evidence, configured: Severity | None) -> Severity:
+    """A level in the config replaces a finding's own, but never raises one that is not proven."""
+    if configured is None:
+        return own
+    if evidence == "files":
+        return configured
+    return lower_of(own, configured)
+
+
+def lower_of(first: Severity, second: Severity) -> Severity:
+    return max(first, second, key=SEVERITIES.index)
+
+
+def _check_form(finding: Finding) -> None:
+    for value, allowed in ((finding.severity, Severity), (finding.evidence, Evidence), (finding.blocks, Blocks)):
+        if value not in get_args(allowed):
+            raise ValueError(f"{value!r} is not one of {', '.join(get_args(allowed))}")
+    if not isinstance(finding.message, str):
+        raise ValueError(f"its message is {finding.message!r}")
+
+
+def _involves_new_selector(finding: Finding, payload: Payload) -> bool:
+    sources = (at.source for at in (finding.at, *(other.at for other in finding.related)) if isinstance(at, Field))
+    return any(isinstance(source, Manifest) and may_be_selected_anew(source, payload.release) for source in sources)
+
+
+def _is_about_unapplied(diagnostic: Diagnostic, payload: Payload) -> bool:
+    manifest = diagnostic.manifest
+    if manifest is None:
+        return False
+    if manifest.excluded_by_mistake:
+        return True
+    return not diagnostic.finding.witness and not payload.solver.find_cluster([manifest.inclusion.as_written])

@@ -1,0 +1,129 @@
+"""What a component's clusters update from when nobody says: the branches of its clone, or else the release index.
+
+Nothing here is an error, and nothing uses the network. Whatever a clone lacks is passed over.
+"""
+
+import os
+from contextlib import suppress
+
+from payload_lint.config.file import Config
+from payload_lint.errors import LintError
+from payload_lint.loader.branches import MAIN, Branch, in_branch, nearest_branches, release_branches, target_branch
+from payload_lint.loader.previous import StartLoader, in_one_step
+from payload_lint.loader.release_choice import ChosenRelease
+from payload_lint.loader.sides import repository_of, shipped_in
+from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.cvo import Start
+from payload_lint.model.index.entries import indexed_gates, indexed_manifests, select_entries
+from payload_lint.model.manifest.loading import Loaded, load_order
+from payload_lint.model.payload import Payload
+from payload_lint.read.files.git import GitTree, commit_of, git_lines
+from payload_lint.read.files.inputs import Input
+from payload_lint.release.facts import Release, known_releases, version_numbers
+from payload_lint.release.index import shipped_index
+
+_MOST_REMEMBERED = 8
+# The server and the fixer ask for the same commit again and again.
+_remembered: dict[object, Start[Payload] | None] = {}
+
+
+def found_starts(given: Input, listed_as: str, chosen: ChosenRelease, config: Config) -> list[Start[Payload]]:
+    """`listed_as` is the name under which the index of the release has the component."""
+    version = chosen.clue.version
+    before = release_before(version)
+    starts: list[Start[Payload]] = []
+    root = repository_of(config)
+    if root:
+        with suppress(LintError):  # there is no git, or no commit yet
+            loaded = (_load(root, *one, given, chosen, config) for one in _branches(root, chosen, config))
+            starts = in_one_step([start for start in loaded if start], version)
+    if before and all(start.same_minor for start in starts):
+        starts = [*_from_index(before, listed_as), *starts]
+    return starts
+
+
+def release_before(version: str) -> str | None:
+    """The minor release that updates to this one."""
+    known = known_releases()
+    if version in known[1:]:
+        return known[known.index(version) - 1]
+    major, minor = version_numbers(version)
+    return f"{major}.{minor - 1}" if minor else None
+
+
+def _branches(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Branch, str, bool]]:
+    """Each branch that clusters update from, the oldest first, with its release and whether that is a patch update."""
+    version = chosen.clue.version
+    branches = release_branches(root)
+    own = branches.get(version, [])
+    if own and chosen.clue.may_lag and not _holds(root, "HEAD", own[0].commit):
+        return [(own[0], version, False)]  # the branch has been cut, and main is for the next release by now
+    found = []
+    before = release_before(version)
+    if before in branches:
+        branch = branches[before][0]
+        # With nothing to name its release, a commit that the branch already holds may be of that one, or of any before.
+        if not (chosen.clue.is_default and _holds(root, branch.commit, "HEAD")):
+            found.append((branch, before, False))
+    if own and _is_for_branch(root, version, config):
+        found.append((_where_it_left(root, own), version, True))
+    return found
+
+
+def _holds(root: str, later: str, earlier: str) -> bool:
+    """Whether one commit has another in its history, or is that one."""
+    return git_lines(root, "merge-base", later, earlier)[:1] == [commit_of(root, earlier)]
+
+
+def _is_for_branch(root: str, version: str, config: Config) -> bool:
+    """Whether the change goes to the branch of its release. One for main does not, even if that branch mirrors main."""
+    target, _ = target_branch(root)
+    if target in MAIN:
+        return False
+    if version in (in_branch(target), in_branch(config.options.since or "")):
+        return True
+    nearest = nearest_branches(root, "HEAD")
+    return bool(nearest) and all(in_branch(name) == version for name in nearest)
+
+
+def _where_it_left(root: str, branches: list[Branch]) -> Branch:
+    """The release branch without this change. What others have added to it since is not for this change to have."""
+    branch = next((branch for branch in branches if branch.is_remote), branches[0])
+    base = os.environ.get("PULL_BASE_SHA")
+    if base and not branch.is_remote:  # Prow merges the change into the local branch
+        branch = branch._replace(commit=commit_of(root, base) or branch.commit)
+    bases = git_lines(root, "merge-base", branch.commit, "HEAD")
+    return branch._replace(commit=next(iter(bases), branch.commit))
+
+
+def _load(
+    root: str, branch: Branch, version: str, is_patch: bool, given: Input, chosen: ChosenRelease, config: Config
+) -> Start[Payload] | None:
+    component = given.files[0].component
+    key = (os.getcwd(), root, branch, version, is_patch, component, config.options.paths, config.source.file.data)
+    if key not in _remembered:
+        if len(_remembered) > _MOST_REMEMBERED:
+            _remembered.clear()
+        old = None
+        with GitTree(root, branch.commit, branch.name, offline=True) as files, suppress(LintError):
+            old = shipped_in(files, config)
+        if files.is_incomplete:
+            return None
+        _remembered[key] = None
+        if old:
+            start = StartLoader(given, chosen, config).load(old, branch.name, version)
+            _remembered[key] = start._replace(same_minor=is_patch, source="git")
+    return _remembered[key]
+
+
+def _from_index(version: str, component: str) -> list[Start[Payload]]:
+    index = shipped_index(version, component) if version in known_releases() else None
+    if not index:
+        return []
+    selection = select_entries(index, lambda file, _: file["component"] == component)
+    if not selection:
+        return []
+    order = load_order({file: len(entries) for file, entries in selection.items()})
+    entries = indexed_manifests(index, selection, order)
+    payload = Payload(Solver(Release(version), indexed_gates(index)), [], Loaded([], []), entries, False)
+    return [Start(payload, False, f"the index of {version}", version, "index")]

@@ -1,0 +1,1 @@
+"""What a payload's own CRDs, policies and webhooks ask of the CVO's writes."""

@@ -1,0 +1,203 @@
+"""Judges the CEL rules of CRDs as the API server does when it is given one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from payload_lint.cel.budget import RULE_LIMIT, SCHEMA_LIMIT, advice_for, repeats
+from payload_lint.cel.checker import Checked
+from payload_lint.cel.cost import estimate
+from payload_lint.cel.rules import RULES, broken_rules, compiled, entries_of
+from payload_lint.cel.shapes import Shape
+from payload_lint.cel.tree import CompileError
+from payload_lint.cel.types import BOOL, STRING
+from payload_lint.model.admission.expressions import new_libraries, refused, too_new
+from payload_lint.model.admission.faults import CelFault
+from payload_lint.model.admission.unguarded import unguarded_field
+from payload_lint.model.manifest.field import Field
+from payload_lint.model.schema.keywords import fields_of
+from payload_lint.model.schema.validator import child_schema
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
+from payload_lint.release.facts import Release
+from payload_lint.release.kubernetes import Schema
+from payload_lint.util.wording import listed, shortened
+
+_REASONS = ("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate")
+_PATH_STEP = re.compile(r"\.([^.\[\]]+)|\['((?:\\.|[^'\\])*)'\]")
+
+
+class _Expression(NamedTuple):
+    """A rule or a message that has been compiled. `key` leads to it from its schema's list of rules."""
+
+    key: tuple[int, str]
+    outcome: Checked | CompileError
+    cost: int = 0
+
+
+class _Rules(NamedTuple):
+    """All that depends only on the part of a schema that has some rules, and not on where that is."""
+
+    shape: Shape
+    expressions: list[_Expression]
+    malformed: list[tuple[tuple[int, str], str]]
+    unguarded: list[tuple[int, str, int]]
+
+
+class RuleJudge:
+    """One for all of a payload's CRDs, as they repeat much of each other."""
+
+    def __init__(self, release: Release) -> None:
+        self._release = release
+        self._known: dict[tuple[int, bool], _Rules] = {}
+        self._walk = SchemaWalk(self._look_at)
+
+    def faults(self, root: Field) -> Iterator[CelFault]:
+        """Those of the schema of one version."""
+        costs: list[tuple[int, SchemaNode, _Expression]] = []
+        for node, found in self._walk.find(root.mapping):
+            if isinstance(found, str):
+                yield CelFault("default", root.at(*node.path, "default"), found, _place(node))
+                continue
+            containers = _containers(node)
+            for fault in self._faults_here(found, node, containers, root):
+                yield fault._replace(place=_place(node))
+            count = repeats(found.shape, containers)
+            costs += [(one.cost * (count if one.key[1] == "rule" else 1), node, one) for one in found.expressions]
+        too_costly = [entry for entry in costs if entry[0] > RULE_LIMIT]
+        for cost, node, expression in too_costly:
+            yield self._over_budget(cost, node, expression, root)
+        total = sum(cost for cost, *_ in costs)
+        if total > SCHEMA_LIMIT and not too_costly:
+            cost, node, expression = max(costs, key=lambda entry: entry[0])
+            message = f"is the costliest of some that together cost {total:,}, and a version may cost {SCHEMA_LIMIT:,}"
+            at = root.at(*node.path, RULES, *expression.key)
+            yield CelFault("cost", at, message, _place(node), remedy="lower the bounds of what these rules read")
+
+    def _look_at(self, node: SchemaNode) -> list[_Rules | str]:
+        """The node's rules, and what is wrong with its default."""
+        schema = node.schema
+        found: list[_Rules | str] = []
+        if RULES in schema:
+            found.append(self._rules_on(node))
+        if "default" in schema and (RULES in schema or isinstance(schema["default"], dict | list)):
+            found += _refused_default(schema)
+        return found
+
+    def _rules_on(self, node: SchemaNode) -> _Rules:
+        key = (id(node.schema), node.parent is None)
+        if key not in self._known:
+            shape = Shape(node.schema, is_resource=node.parent is None)
+            rules = _Rules(shape, [], [], [])
+            for position, entry in entries_of(node.schema):
+                _add_entry(rules, position, entry)
+            self._known[key] = rules
+        return self._known[key]
+
+    def _faults_here(self, rules: _Rules, node: SchemaNode, containers: list[Shape], root: Field) -> Iterator[CelFault]:
+        def at(key: tuple[int, str]) -> Field:
+            return root.at(*node.path, RULES, *key)
+
+        for key, message in rules.malformed:
+            yield CelFault("entry", at(key), message)
+        for key, outcome, _ in rules.expressions:
+            if isinstance(outcome, CompileError):
+                yield refused(outcome, at(key))
+                continue
+            libraries = new_libraries(outcome, self._release)
+            if libraries:
+                yield from too_new(libraries, at(key), self._release)
+            if key[1] == "rule" and "oldSelf" in outcome.names and any(map(_has_nameless_items, containers)):
+                remedy = "make the list a map list, or move the rule to the list"
+                yield CelFault("old-self", at(key), "reads oldSelf in a list whose items have no keys", remedy=remedy)
+        for position, name, offset in rules.unguarded:
+            message = f'fails on an object that leaves out the optional field "{name}"'
+            yield CelFault("unguarded", at((position, "rule")), message, "", offset, "test the field with has()", name)
+
+    def _over_budget(self, cost: int, node: SchemaNode, expression: _Expression, root: Field) -> CelFault:
+        amount = f"{cost:,}" if cost < 100 * RULE_LIMIT else "over a hundred times too much"
+        message = f"is estimated to cost {amount}, and may cost {RULE_LIMIT:,}"
+        remedy = "simplify it: the server knows no size for some value that it makes, so no bound would help"
+        containers = _containers(node) if expression.key[1] == "rule" else []
+        if isinstance(expression.outcome, Checked):
+            shape = Shape(node.schema, node.value_path or "self", node.parent is None)
+            advice = advice_for(expression.outcome, shape, containers)
+            if advice:
+                bounds = (
+                    f"{one.name.removeprefix('self.')} {one.bound_keyword}: {advice.bound}" for one in advice.shapes
+                )
+                remedy = f"give {listed(bounds)}, or less"
+        return CelFault("cost", root.at(*node.path, RULES, *expression.key), message, _place(node), remedy=remedy)
+
+
+def _place(node: SchemaNode) -> str:
+    return node.value_path or "the root"
+
+
+def _containers(node: SchemaNode) -> list[Shape]:
+    """The lists and maps around a node, the outermost first."""
+    inside = (step for step in node.lineage() if len(step.steps) == 1)
+    return [Shape(step.parent.schema, step.parent.value_path) for step in inside if step.parent]
+
+
+def _has_nameless_items(container: Shape) -> bool:
+    return container.kind == "array" and container.schema.get("x-kubernetes-list-type") != "map"
+
+
+def _add_entry(rules: _Rules, position: int, entry: dict[str, Any]) -> None:
+    shape = rules.shape
+    rules.malformed.extend(((position, key), message) for key, message in _malformed(entry, shape))
+    for key, wanted in (("rule", BOOL), ("messageExpression", STRING)):
+        text = entry.get(key)
+        if type(text) is not str or not text.strip() or not shape.type:
+            continue
+        try:
+            checked = compiled(text, wanted, shape, entry.get("optionalOldSelf") is True)
+        except CompileError as error:
+            rules.expressions.append(_Expression((position, key), error))
+            continue
+        rules.expressions.append(_Expression((position, key), checked, estimate(checked, shape).units))
+        if key == "rule" and "oldSelf" not in checked.names:
+            rules.unguarded.extend((position, *found) for found in unguarded_field(checked, shape))
+            if entry.get("optionalOldSelf") is not None:
+                rules.malformed.append(((position, "optionalOldSelf"), "may be set only if the rule reads oldSelf"))
+
+
+def _malformed(entry: dict[str, Any], shape: Shape) -> Iterator[tuple[str, str]]:
+    """What is wrong with the keys of one rule. A value of the wrong type is a matter for the schema of CRDs."""
+    texts = {key: value for key, value in entry.items() if type(value) is str and value}
+    for key in ("rule", "message", "messageExpression", "fieldPath"):
+        if key in texts and not texts[key].strip():
+            yield key, "is blank"
+    if re.search(r"[\r\n]", texts.get("message", "").strip()):
+        yield "message", "has a line break"
+    elif re.search(r"[\r\n]", texts.get("rule", "").strip()) and "message" not in texts:
+        yield "rule", "has a line break, and so needs a message"
+    if texts.get("reason", _REASONS[0]) not in _REASONS:
+        yield "reason", f"must be {listed(_REASONS, 'or')}"
+    if texts.get("fieldPath", "").strip() and not _leads_to_field(texts["fieldPath"], shape.schema):
+        yield "fieldPath", "does not lead to a field, as .spec.name or .labels['a.b'] would"
+    if not shape.type:
+        yield "rule", "is on a part of the schema that has no type"
+
+
+def _leads_to_field(path: str, schema: Schema) -> bool:
+    if _PATH_STEP.sub("", path):
+        return False
+    for plain, quoted in _PATH_STEP.findall(path):
+        name = plain or re.sub(r"\\(.)", r"\1", quoted)
+        if name not in fields_of(schema) and (fields_of(schema) or not schema.get("additionalProperties")):
+            return False
+        schema = child_schema(schema, name) or {}
+    return True
+
+
+def _refused_default(schema: Schema) -> list[str]:
+    """The server runs a default through the rules as it is written, both as a new value and as an unchanged one."""
+    default, shape = schema["default"], Shape(schema)
+    for old in (default, None):
+        for broken in broken_rules(shape, default, old):
+            rule = shortened(" ".join(str(broken.entry.get("rule")).split()))
+            return [
+                f"makes the rule `{rule}` fail: {broken.failure}" if broken.failure else f"breaks the rule `{rule}`"
+            ]
+    return []

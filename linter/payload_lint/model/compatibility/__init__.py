@@ -1,0 +1,1 @@
+"""What a CRD no longer takes or keeps of what its previous version did."""

@@ -1,0 +1,61 @@
+"""Resolves the fields that name other objects, from the table in the release data."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from payload_lint.model.manifest.field import Field, Identity
+from payload_lint.model.manifest.manifest import GROUPS, Manifest
+from payload_lint.model.schema.kinds import Kinds
+from payload_lint.release.facts import Release
+
+
+class Reference(NamedTuple):
+    """`judged` is as references.yaml has it."""
+
+    at: Field
+    target: Identity
+    judged: str
+
+
+def references_of(manifest: Manifest, kinds: Kinds) -> Iterator[Reference]:
+    for entry in _by_kind(kinds.release).get(manifest.kind, ()):
+        kind, dot, group = entry["to"].partition(".")
+        api = Identity(group.removesuffix("core") if dot else GROUPS[kind], kind)
+        for at in fields_at(manifest.at(), entry["at"]):
+            if at.text and at.text != "*":
+                is_namespaced = api not in kinds.known or kinds.known[api].namespaced
+                namespace = _namespace(manifest, at, entry.get("in", "")) if is_namespaced else ""
+                yield Reference(at, api._replace(namespace=namespace, name=at.text), entry["judged"])
+
+
+def fields_at(top: Field, path: str) -> list[Field]:
+    """The fields that are there at a dotted path, in which * is each item of a list."""
+    fields = [top]
+    for step in _steps(path):
+        if step == "*":
+            fields = [item for field in fields for item in field]
+        else:
+            fields = [field[step] for field in fields if step in field.mapping]
+    return fields
+
+
+@cache
+def _steps(path: str) -> list[str]:
+    return [step.replace("\\", "") for step in re.split(r"(?<!\\)\.", path)]
+
+
+def _namespace(manifest: Manifest, at: Field, path: str) -> str:
+    start = manifest.at() if path.startswith("/") else at.parent
+    written = fields_at(start, path.removeprefix("/"))
+    return written[0].text if written else manifest.namespace
+
+
+@lru_cache(maxsize=8)
+def _by_kind(release: Release) -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = {}
+    for entry in release.entries("references/references"):
+        for kind in entry["names"]:
+            found.setdefault(kind, []).append(entry)
+    return found

@@ -1,0 +1,1 @@
+"""CEL, and the policies and webhooks through which the CVO's own writes pass."""

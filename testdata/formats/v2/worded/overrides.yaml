@@ -1,0 +1,3 @@
+- {group: "", kind: Service, namespace: default, name: absent, unmanaged: true}
+- {group: apps, kind: Deployment, unmanaged: true}
+- {group: apps, kind: Deployment, namespace: openshift-dns-operator, name: dns-operator, unmanaged: true}

@@ -1,0 +1,10 @@
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: lamp
+  namespace: openshift-monitoring
+spec:
+  selector: {}
+  endpoints:
+  - interval: 30s
+    scrapeTimeout: 60s

@@ -1,0 +1,4 @@
+apiVersion: operator.openshift.io/v1
+kind: Storage
+metadata:
+  name: cluster

@@ -1,0 +1,174 @@
+"""Findings in templates, and operands in every command."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from helpers import cli, commit_all, findings, namespace, write
+
+POD = """\
+apiVersion: v1
+kind: Pod
+metadata:
+  name: bulb-{{ .Suffix }}
+  namespace: openshift-lamp
+spec:
+  containers:
+  - name: bulb
+    image: ${IMAGE}
+"""
+
+
+def in_template(text, *flags):
+    write(".", {"assets/bulb.yaml": text})
+    return findings("--release", "4.20", *flags)
+
+
+def test_a_finding_is_on_the_templates_own_line_and_names_its_branch():
+    (found,) = in_template(POD + "{{- if .A }}\n    tty: true\n{{- else }}\n{{/* é */}}    ttty: true\n{{- end }}\n")
+    assert (found["line"], found["column"], found["origin"]) == (13, 16, "operand")
+    assert (found["when"], found["evidence"]) == ("`if .A` does not hold (line 12)", "files")
+
+
+def test_one_that_every_variant_has_is_reported_once():
+    (found,) = in_template(POD + "{{- if .A }}\n  - {name: a, image: a}\n{{- end }}\n  - {name: b, image: b, tty: 1}\n")
+    assert (found["severity"], found["blocks"], found["when"]) == ("error", "nothing", None)
+
+
+def test_one_that_takes_a_combination_of_branches_is_not_proven():
+    text = POD + "{{- if .A }}\n  - {name: a, image: a}\n{{- end }}\n  - {name: a, image: b}\n"
+    (found,) = in_template(text)
+    assert (found["severity"], found["when"]) == ("warning", "`if .A` holds (line 10)")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "    tty: {{ .Tty }}",
+        "    imagePullPolicy: ${POLICY}",
+        "    {{ .Key }}: 1",
+        "    args: [$(A)-{{ .B }}]",
+        "    ports: [{containerPort: {{ .Port }}, name: {{ .Name }}}]",
+        "  tolerations: [{operator: {{ .Operator }}}]",
+        "  priorityClassName: <injected>",
+    ],
+)
+def test_an_unknown_value_draws_nothing(line):
+    assert in_template(f"{POD}{line}\n") == []
+
+
+def test_but_its_misspelt_key_does():
+    assert [found["rule"] for found in in_template(POD + "    ttty: {{ .Tty }}\n")] == ["unknown-field"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("{{ if .A }}\n", ("error", "syntax", 10)),
+        ("    args: [{{ $labels.pod }}]\n", ("error", "syntax", 10)),
+        ("    tty: true\n    stdin: true\n   workingDir: /\n", ("error", "syntax", 12)),
+        ("    tty: true\n    {{ .Lines }} stdin\n", ("warning", "unsupported-template", 12)),
+        (
+            "".join(f"{{{{ if eq .M {n} }}}}#\n{{{{ end }}}}" for n in range(1, 20)),
+            ("warning", "unsupported-template", 26),
+        ),
+    ],
+)
+def test_a_template_that_cannot_be_read(rest, expected):
+    assert [(found["severity"], found["code"], found["line"]) for found in in_template(POD + rest)] == [expected]
+
+
+def test_an_item_of_a_list_is_found_where_it_stands():
+    item = "- {apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, %s: {}}\n"
+    (found,) = in_template("apiVersion: v1\nkind: List\nitems:\n" + item % ("a", "data") + item % ("b", "datta"))
+    assert (found["line"], found["object"]["name"], found["fix"]) == (5, "b", None)
+
+
+def test_an_inline_ignore_covers_its_object_in_every_variant():
+    first = "{{ if .A }}\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\n---\n{{ end }}\n"
+    ignored = "# payload-lint: ignore[unknown-field]\n" + POD + "{{ if not .A }}\n    ttty: true\n{{ end }}\n"
+    assert in_template(first + ignored) == []
+
+
+def test_a_baseline_and_since():
+    write(".", {"manifests/00.yaml": namespace()})
+    assert in_template(POD + "    ttty: true\n") and cli("--write-baseline", "known.json").code == 0
+    commit_all()
+    write("../other", {"manifests/00.yaml": namespace(), "assets/bulb.yaml": POD + "    ttty: true\n"})
+    text = "# moved\n" + POD + "    ttty: true\n    stdn: true\n"
+    for flags in (("--baseline", "known.json"), ("--since", "HEAD"), ("--since", "../other")):
+        assert [found["line"] for found in in_template(text, *flags)] == [12]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "{{ if .A }}{{ else }}\n    ttty: {{ .Tty }}\n{{ end }}\n",
+            "{{ if .A }}{{ else }}\n    tty: {{ .Tty }}\n{{ end }}\n",
+        ),
+        ("    env: [{name: A, value: 1}]\n", '    env: [{name: A, value: "1"}]\n'),
+        ("    hostname: {{ .Host }}\n    tty: true\n",) * 2,
+        ("{{ if .A }}\n    hostname: a\n{{ end }}\n  hostPID: true\n",) * 2,
+    ],
+)
+def test_a_fix_touches_no_action(before, after):
+    assert in_template(POD + before)
+    cli("--fix", "--unsafe-fixes")
+    assert Path("assets/bulb.yaml").read_text() == POD + after
+
+
+def test_a_generated_operand_is_not_edited():
+    write(".", {"assets/generated/bulb.yaml": POD + "    ttty: true\n"})
+    assert "is generated" in cli("--fix", "--unsafe-fixes").err
+
+
+def test_diff_why_and_plan():
+    branch = "{{ if .A }}\n    tty: true\n{{ else }}\n    stdin: %s\n{{ end }}\n"
+    other = "apiVersion: v1\nkind: Secret\nmetadata: {name: %s}\n"
+    write(".", {"manifests/00.yaml": namespace(), "assets/a.yaml": POD + branch % "true", "assets/b.yaml": other % "b"})
+    commit_all()
+    write(".", {"assets/a.yaml": POD + branch % "false", "assets/b.yaml": other % "c"})
+    changes = json.loads(cli("diff", "HEAD", "--format", "json").out)["changes"]
+    assert [(change["change"], change["origin"], len(change["fields"])) for change in changes] == [
+        ("dropped", "operand", 0),
+        ("added", "operand", 0),
+        ("modified", "operand", 1),
+    ]
+    assert "An operand: its operator may apply it" in cli("why", "Secret/c").out
+    assert "Secret" not in cli("plan").out
+
+
+@pytest.mark.parametrize("name", ["text", "json", "sarif", "junit", "github", "html"])
+def test_every_format_has_the_branch(name):
+    in_template(POD + "{{ if .Bright }}\n    ttty: true\n{{ end }}\n")
+    assert "if .Bright" in cli("--format", name).out
+
+
+def when(name, line):
+    return f"{{{{- if .{name} }}}}\n{line}\n{{{{- end }}}}\n"
+
+
+def test_a_clash_between_two_separate_branches_is_not_proven():
+    container = "  - {name: a, image: a}"
+    (found,) = in_template(POD + when("OnAWS", container) + when("OnAzure", container))
+    assert (found["severity"], found["evidence"]) == ("warning", "guess")
+    (found,) = in_template(POD + when("OnAWS", container) + when("OnAWS", container))
+    assert found["severity"] == "error"
+
+
+def test_a_wrong_value_in_a_branch_is_proven_whatever_other_branches_there_are():
+    (found,) = in_template(POD + when("A", "    tty: true") + when("B", "    stdin: 1"))
+    assert found["severity"] == "error"
+
+
+def test_a_key_that_two_separate_branches_set_is_a_note():
+    (found,) = in_template(POD + when("A", "    tty: true") + when("B", "    tty: false"))
+    assert (found["severity"], found["when"]) == ("note", "`if .B` holds (line 13) and `if .A` holds (line 10)")
+    (found,) = in_template(POD + when("A", "    stdin: true") + when("B", "    tty: true\n    tty: false"))
+    assert found["severity"] == "warning"
+
+
+def test_a_value_that_starts_a_line_of_its_own_does_not_run_into_its_key():
+    assert in_template(POD + "    resources: {{- toYaml .Limits | nindent 6 }}\n    tty: true\n") == []

@@ -1,0 +1,34 @@
+"""What is read from a pod's spec."""
+
+from helpers import manifest_of
+from payload_lint.model.workloads.pods import effective, host_ports, tolerates
+
+
+def field(body):
+    return manifest_of(body).at()
+
+
+def test_a_containers_setting_wins_over_the_pods():
+    pod = field({"securityContext": {"runAsUser": 1}, "containers": [{"securityContext": {"runAsUser": 2}}, {}]})
+    assert [effective(pod, container, "runAsUser").value for container in pod["containers"]] == [2, 1]
+    assert effective(pod, pod["containers"][1], "runAsGroup").path[0] == "containers"
+
+
+def test_the_ports_that_a_pod_takes_on_its_node():
+    ports = [
+        {"containerPort": 1, "hostPort": 2},
+        {"containerPort": 3, "protocol": "UDP"},
+        {"containerPort": 0},
+        {"containerPort": "a"},
+    ]
+    pod = {"containers": [{"ports": ports}]}
+    assert [port for _, port in host_ports(field(pod))] == [(2, "TCP")]
+    assert [port for _, port in host_ports(field(pod | {"hostNetwork": True}))] == [(2, "TCP"), (3, "UDP")]
+
+
+def test_what_a_toleration_covers():
+    assert tolerates(field({"key": "a"}), "a")
+    assert tolerates(field({"key": "a", "operator": "Exists", "value": "b"}), "a")
+    assert tolerates(field({"operator": "Exists"}), "a")
+    assert not tolerates(field({"key": "a", "value": "b"}), "a")
+    assert not tolerates(field({}), "a")
