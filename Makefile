@@ -9,7 +9,7 @@ demo: $(VENV)/.has-run
 	$(BIN)/payload-lint testdata/example/manifests || test $$? = 1
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
