@@ -64,7 +64,8 @@ def secret_lines(file: SourceFile) -> frozenset[int]:
     named = re.search(rb"""ecret["']?[ \t]*(?:[\r\n,}#:]|$)""", file.data)  # and not merely mentioned, as in a CRD
     if not named and not any(sign in file.data for sign in (b"auths", b"stringData", b"eyJhdXRocyI6", b"\0")):
         return frozenset()
-    lines = re.split(r"\r\n|[\r\n]", file.data.decode(errors="replace").replace("\0", ""))
+    text = file.data.decode(errors="replace").replace("\0", "")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     starts = [0, *(number for number, line in enumerate(lines) if line.startswith("---")), len(lines)]
     found: set[int] = set()
     for start, end in pairwise(starts):
