@@ -51,7 +51,7 @@ def embedded_text(payload: Payload) -> Iterator[Finding]:
      kind: ConfigMap
      metadata: {name: settings, namespace: openshift-lamp}
      data:
-    -  images.json: '{"lamp": "example.com/lamp",}'
+    -  images.json: '{"lamp" "example.com/lamp"}'
     +  images.json: '{"lamp": "example.com/lamp"}'
     ```
     """
