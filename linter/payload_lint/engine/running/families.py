@@ -21,14 +21,8 @@ from payload_lint.util.parallel import Progress, run_jobs
 LEAST_BYTES = 1 << 20  # below this size, the rules run in one process, and nothing is cached
 # These share the validation of every manifest, which is slow, so they count as a family apart.
 _ON_SCHEMAS = ("cvo-panic", "invalid-field", "reconcile-fight", "unknown-field")
-_SLOWEST = (
-    "admission",
-    "schemas",
-    "needs",
-    "operator",
-    "monitoring",
-    "apply",
-)  # these go first, so that the processes end together
+# These go first, so that the processes end together.
+_SLOWEST = ("update", "admission", "schemas", "apply", "needs", "operator", "monitoring")
 RuleRun = tuple[list[Finding], str]  # a rule's findings, and what it crashed with, so that its bug silences no other
 FamilyRun = tuple[list[RuleRun], list[str], Regions]  # also the analyses that gave up, and where the findings stand
 

@@ -17,6 +17,14 @@ _SIGN = (
     r"""(?i)\bkind["']?\s*:\s*["']?Secret\b|^\s*["']?stringData\b"""
     r"""|\bauths\\*["']?\s*:|pullSecret["']?\s*:|eyJhdXRocyI6"""  # a pull secret, also in base64
 )
+# A file with a sign has one of these. Each starts with a word, which makes it quick to look for in megabytes of CRDs.
+_HINTS = (
+    rb"""kind["']?\s*:\s*["']?secret\b""",
+    rb"""pullsecret["']?\s*:""",
+    rb"stringdata",
+    rb"auths\b",
+    rb"eyjhdxrocyi6",
+)
 # The lines of a Secret that say which one it is. Any other may hold a value, whatever key it is under.
 _PLAIN_LINE = (
     r"""[\s{}\[\],-]*|[\s-]*["']?(?:apiVersion|kind|metadata|name|namespace|annotations|labels|type|immutable|data"""
@@ -61,8 +69,8 @@ def without_secrets(diagnostic: Diagnostic) -> Diagnostic:
 @lru_cache(maxsize=256)
 def secret_lines(file: SourceFile) -> frozenset[int]:
     """The numbers of the lines that may hold a secret. It goes by the text, since the file may not decode."""
-    named = re.search(rb"""ecret["']?[ \t]*(?:[\r\n,}#:]|$)""", file.data)  # and not merely mentioned, as in a CRD
-    if not named and not any(sign in file.data for sign in (b"auths", b"stringData", b"eyJhdXRocyI6", b"\0")):
+    lowered = file.data.replace(b"\0", b"").lower()
+    if not any(re.search(hint, lowered) for hint in _HINTS):
         return frozenset()
     text = file.data.decode(errors="replace").replace("\0", "")
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

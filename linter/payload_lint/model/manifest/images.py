@@ -36,9 +36,13 @@ class ImageReferences:
 
     def covers(self, image: str) -> bool:
         """Whether a pull spec is a listed one, with or without a tag or digest after it."""
-        return image in self.pull_specs or any(
-            image.startswith(spec) and re.fullmatch(_LOCATOR, image[len(spec) :]) for spec in self.pull_specs
-        )
+        return self._listed_image is not None and self._listed_image.fullmatch(image) is not None
+
+    @cached_property
+    def _listed_image(self) -> re.Pattern[str] | None:
+        if not self.pull_specs:
+            return None
+        return re.compile(f"(?:{'|'.join(map(re.escape, self.pull_specs))}){_LOCATOR}")
 
 
 def replaces_image(image: str, text: str) -> bool:
