@@ -1,7 +1,11 @@
 """What is read from a pod's spec."""
 
-from helpers import manifest_of
-from payload_lint.model.workloads.pods import effective, host_ports, tolerates
+from helpers import deployment, manifest_of
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.workloads.pods import effective, host_ports, runs_on_management_cluster, tolerates
+from payload_lint.read.files.origin import OPERAND
+from payload_lint.read.files.source import SourceFile
+from payload_lint.release.facts import Release
 
 
 def field(body):
@@ -32,3 +36,13 @@ def test_what_a_toleration_covers():
     assert tolerates(field({"operator": "Exists"}), "a")
     assert not tolerates(field({"key": "a", "value": "b"}), "a")
     assert not tolerates(field({}), "a")
+
+
+def test_only_its_priority_class_puts_an_operand_on_the_management_cluster():
+    def is_there(priority):
+        file = SourceFile("a.yaml", b"", origin=OPERAND)
+        workload = Manifest(file, 0, deployment(pod={"priorityClassName": priority}))
+        return runs_on_management_cluster(workload, Release("4.20"))
+
+    assert is_there("hypershift-control-plane")
+    assert not is_there("system-cluster-critical")

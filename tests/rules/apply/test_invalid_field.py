@@ -370,3 +370,16 @@ def test_a_marker_in_angle_brackets_is_for_the_operator_to_replace():
 def test_some_operators_decode_a_boolean_as_a_string():
     assert with_operands_alone("invalid-field", account({"note": True})) == ["warning invalid-field[type] lamp"]
     assert with_operands_alone("invalid-field", account({"note": ["a"]})) == ["error invalid-field[type] lamp"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"), [("RoleBinding", []), ("ClusterRoleBinding", ["error invalid-field[server-check] lamp"])]
+)
+def test_only_a_namespaced_binding_may_name_a_role(kind, expected):
+    bound = obj(kind, "lamp", roleRef={"kind": "Role", "name": "lamp"})
+    assert by_rule("invalid-field", bound) == expected
+
+
+@pytest.mark.parametrize("cpu", [0, 1, 0.5])
+def test_a_quantity_may_be_a_number(cpu):
+    assert by_rule("invalid-field", deployment(container={"resources": {"requests": {"cpu": cpu}}})) == []

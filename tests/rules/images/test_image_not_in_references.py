@@ -115,3 +115,8 @@ def test_a_placeholder_that_is_no_word_of_its_own():
     assert with_variable("VERSION", "v0.0.1-snapshot") == [
         "warning image-not-in-references[version-setting] lamp-operator"
     ]
+
+
+def test_a_component_without_image_references():
+    found = in_component([deployment()], "--select", "image-not-in-references")
+    assert found == ["warning image-not-in-references[container] lamp-operator"]

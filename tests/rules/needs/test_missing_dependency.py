@@ -1,6 +1,6 @@
 """The rule `missing-dependency`."""
 
-from helpers import GONE, crd, in_payload
+from helpers import GONE, binding, crd, deployment, in_payload
 from samples import account, broken, by_rule, lamp
 
 
@@ -30,3 +30,8 @@ def test_a_kind_may_be_in_a_file_that_does_not_load_and_only_if_it_is_named_ther
     assert by_rule("missing-dependency", lamp(), broken("CustomResourceDefinition", "Bulb")) == [
         "error missing-dependency[api] desk"
     ]
+
+
+def test_a_need_that_refuses_nothing_is_not_reported():
+    assert by_rule("missing-dependency", deployment(pod={"serviceAccountName": "nobody"})) == []
+    assert by_rule("missing-dependency", binding(role="nothing")) == []
