@@ -91,6 +91,16 @@ def file_of(at: Field | Position) -> SourceFile:
     return at.source.file if isinstance(at, Field) else at.file
 
 
+def places_of(finding: Finding) -> list[Field | Position]:
+    """Its own place, and then the related ones."""
+    return [finding.at, *(related.at for related in finding.related)]
+
+
+def manifests_of(finding: Finding) -> list[Manifest]:
+    """The manifests that its places are in."""
+    return [at.source for at in places_of(finding) if isinstance(at, Field) and isinstance(at.source, Manifest)]
+
+
 class Locator:
     """Finds the lines of findings, parsing each document at most once. Another may fill in its `regions`."""
 

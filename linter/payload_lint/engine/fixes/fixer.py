@@ -7,7 +7,7 @@ from typing import NamedTuple
 from payload_lint.config.file import Config
 from payload_lint.engine.fixes.passes import Fixed, apply_fixes, apply_one
 from payload_lint.engine.fixes.safety import harm
-from payload_lint.engine.locations import Diagnostic, file_of
+from payload_lint.engine.locations import Diagnostic, file_of, places_of
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
 from payload_lint.engine.triage.merging import ungrouped
@@ -111,7 +111,7 @@ def _new_errors(start: Result, end: Result) -> Iterator[_Setback]:
     for error in _errors(end):
         finding, code = error.finding, error.qualified_code
         if old.isdisjoint([(code, error.key), (code, _place(finding.at))]):
-            places = [_place(at) for at in (finding.at, *(related.at for related in finding.related))]
+            places = [_place(at) for at in places_of(finding)]
             yield _Setback(f"it would bring a new error, {code}: {finding.message}", places)
 
 

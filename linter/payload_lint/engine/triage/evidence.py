@@ -3,11 +3,9 @@
 from typing import get_args
 
 from payload_lint.engine.finding import SEVERITIES, Finding, Severity
-from payload_lint.engine.locations import Diagnostic
+from payload_lint.engine.locations import Diagnostic, manifests_of
 from payload_lint.model.guesses import may_be_selected_anew
 from payload_lint.model.manifest.evidence import Blocks, Evidence
-from payload_lint.model.manifest.field import Field
-from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
 
 
@@ -65,8 +63,7 @@ def _check_form(finding: Finding) -> None:
 
 
 def _involves_new_selector(finding: Finding, payload: Payload) -> bool:
-    sources = (at.source for at in (finding.at, *(other.at for other in finding.related)) if isinstance(at, Field))
-    return any(isinstance(source, Manifest) and may_be_selected_anew(source, payload.release) for source in sources)
+    return any(may_be_selected_anew(manifest, payload.release) for manifest in manifests_of(finding))
 
 
 def _is_about_unapplied(diagnostic: Diagnostic, payload: Payload) -> bool:

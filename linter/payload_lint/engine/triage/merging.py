@@ -7,9 +7,7 @@ each must be fixed and a code host marks each in its own file.
 from collections.abc import Iterable
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.locations import Diagnostic
-from payload_lint.model.manifest.field import Field
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.engine.locations import Diagnostic, manifests_of
 from payload_lint.util.grouping import grouped
 
 
@@ -41,16 +39,11 @@ def under_exclusions(findings: list[Diagnostic], in_full: set[str]) -> list[Diag
             one.severity == "error" or one.rule.name in in_full or one.rule.family == "syntax"
         )  # it may be the cause
         if one.assumes == "excluded" and not stays:
-            cause = next((causes[manifest] for manifest in _manifests_of(one) if manifest in causes), None)
+            cause = next((causes[manifest] for manifest in manifests_of(one.finding) if manifest in causes), None)
             if cause:
                 moved.setdefault(id(cause), []).append(one)
     gone = {id(one) for some in moved.values() for one in some}
     return [_with_consequences(one, moved.get(id(one), [])) for one in findings if id(one) not in gone]
-
-
-def _manifests_of(diagnostic: Diagnostic) -> list[Manifest]:
-    places = [diagnostic.finding.at, *(related.at for related in diagnostic.finding.related)]
-    return [at.source for at in places if isinstance(at, Field) and isinstance(at.source, Manifest)]
 
 
 def _with_consequences(cause: Diagnostic, consequences: list[Diagnostic]) -> Diagnostic:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from payload_lint.engine.locations import Diagnostic
+from payload_lint.engine.locations import Diagnostic, places_of
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.read.yaml.decode import variants_of
@@ -19,8 +19,7 @@ _MOST_TELLING = 3
 
 def rests_on_unknown(diagnostic: Diagnostic) -> bool:
     """Whether it points at a key or a value that only the operator's code knows."""
-    finding = diagnostic.finding
-    for at in (finding.at, *(related.at for related in finding.related)):
+    for at in places_of(diagnostic.finding):
         if isinstance(at, Position) or not at.source.file.origin.is_operand:
             continue
         if any(map(is_unknown, at.path)):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import Any
 
-from payload_lint.engine.locations import Diagnostic, Location
+from payload_lint.engine.locations import Diagnostic, Location, places_of
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.files.source import SourceFile
@@ -39,7 +39,7 @@ def without_secrets(diagnostic: Diagnostic) -> Diagnostic:
     finding, places = diagnostic.finding, (diagnostic.location, *diagnostic.related)
     if not any(secret_lines(place.file) for place in places):
         return diagnostic
-    fields = [at for at in (finding.at, *(related.at for related in finding.related)) if isinstance(at, Field)]
+    fields = [at for at in places_of(finding) if isinstance(at, Field)]
     secrets = {value for at in fields for value in _values(at.source.body)}
     own = {value for at in fields if at.path[:1] != ("metadata",) for value in _scalars(at.value)}
     values = sorted((value for value in secrets if len(value) >= _LEAST_LENGTH or value in own), key=len, reverse=True)
