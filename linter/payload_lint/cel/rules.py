@@ -9,6 +9,7 @@ from payload_lint.cel.shapes import Schema, Shape, escaped
 from payload_lint.cel.tree import CompileError
 from payload_lint.cel.types import DYN, Type, optional_of
 from payload_lint.cel.values import NONE, Failure, Optional, Undecided
+from payload_lint.util.wording import shortened
 
 RULES = "x-kubernetes-validations"
 KeyPath = tuple[str | int, ...]
@@ -25,6 +26,14 @@ class BrokenRule(NamedTuple):
     @property
     def is_transition(self) -> bool:
         return "oldSelf" in self.checked.names
+
+    @property
+    def fault(self) -> str:
+        """What the value does, in words that follow its name."""
+        rule = shortened(" ".join(str(self.entry.get("rule")).split()))
+        if self.failure:
+            return f"makes the rule `{rule}` fail: {self.failure}"
+        return f"breaks the rule `{rule}`"
 
 
 def entries_of(schema: Schema) -> list[tuple[int, dict[str, Any]]]:

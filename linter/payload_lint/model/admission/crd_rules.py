@@ -20,7 +20,7 @@ from payload_lint.model.schema.validator import child_schema
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
-from payload_lint.util.wording import listed, shortened
+from payload_lint.util.wording import listed
 
 _REASONS = ("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate")
 _PATH_STEP = re.compile(r"\.([^.\[\]]+)|\['((?:\\.|[^'\\])*)'\]")
@@ -196,8 +196,5 @@ def _refused_default(schema: Schema) -> list[str]:
     default, shape = schema["default"], Shape(schema)
     for old in (default, None):
         for broken in broken_rules(shape, default, old):
-            rule = shortened(" ".join(str(broken.entry.get("rule")).split()))
-            return [
-                f"makes the rule `{rule}` fail: {broken.failure}" if broken.failure else f"breaks the rule `{rule}`"
-            ]
+            return [broken.fault]
     return []

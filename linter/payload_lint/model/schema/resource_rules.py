@@ -35,11 +35,8 @@ def refused_by_rules(
     for broken in broken_rules(Shape(schema, is_resource=True), new, old):
         if old is not None and not broken.is_transition:
             continue  # it would refuse a new one too
-        rule = shortened(" ".join(str(broken.entry.get("rule")).split()))
-        fault = f"breaks the rule `{rule}`"
-        if broken.failure:
-            fault = f"makes the rule `{rule}` fail: {broken.failure}"
-        elif broken.entry.get("message"):
+        fault = broken.fault
+        if not broken.failure and broken.entry.get("message"):
             fault += f": {shortened(str(broken.entry['message']), 120)}"
         yield RefusedValue(_narrowed(broken.path, str(broken.entry.get("rule")), new, old), fault)
 
