@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-_LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
-_SUBDOMAIN = rf"{_LABEL}(?:\.{_LABEL})*"
-_WORD = r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
+LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
+SUBDOMAIN = rf"{LABEL}(?:\.{LABEL})*"
+WORD = r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
+QUALIFIED_NAME = f"(?:{SUBDOMAIN}/)?{WORD}"
 _DATE = r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])"
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:.[0-9]+)?(?:[Zz]|[-+][0-9]{2}:[0-9]{2})"
 _UUID = r"(?i)[0-9a-f]{8}-?(?:[0-9a-f]{4}-?){3}[0-9a-f]{12}"
@@ -53,11 +54,11 @@ def _is_uri(text: str) -> bool:
 
 
 NAME_FORMATS: dict[str, Check] = {
-    "dns1123Label": _matching(_LABEL, 63),
-    "dns1123Subdomain": _matching(_SUBDOMAIN, 253),
-    "dns1035Label": _matching(f"(?=[a-z]){_LABEL}", 63),
-    "qualifiedName": _matching(f"(?:{_SUBDOMAIN}/)?{_WORD}", 253 + 64),
-    "labelValue": _matching(f"(?:{_WORD})?"),
+    "dns1123Label": _matching(LABEL, 63),
+    "dns1123Subdomain": _matching(SUBDOMAIN, 253),
+    "dns1035Label": _matching(f"(?=[a-z]){LABEL}", 63),
+    "qualifiedName": _matching(QUALIFIED_NAME, 253 + 64),
+    "labelValue": _matching(f"(?:{WORD})?"),
 }
 NAME_FORMATS |= {f"{name}Prefix": _as_prefix(check) for name, check in NAME_FORMATS.items() if "dns" in name}
 

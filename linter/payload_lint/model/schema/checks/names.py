@@ -7,13 +7,14 @@ from functools import lru_cache
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, WORKLOADS, Manifest
 from payload_lint.model.schema.kinds import Kinds
+from payload_lint.util import go_formats
 
 Refusals = Iterator[tuple[Field, str]]
 
-LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
-SUBDOMAIN = re.compile(rf"{LABEL}(?:\.{LABEL})*")
-WORD = re.compile(r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
-QUALIFIED_NAME = re.compile(rf"(?:{SUBDOMAIN.pattern}/)?{WORD.pattern}")
+LABEL = go_formats.LABEL
+SUBDOMAIN = re.compile(go_formats.SUBDOMAIN)
+WORD = re.compile(go_formats.WORD)
+QUALIFIED_NAME = re.compile(go_formats.QUALIFIED_NAME)
 # Built-in kinds whose names are DNS subdomains, as those of all custom resources are. RBAC's may be almost anything.
 _DNS_NAMED = ("ConfigMap", "Secret", "ServiceAccount", "NetworkPolicy", "PriorityClass", CRD, *WORKLOADS, *WEBHOOKS)
 _MOST_ANNOTATION_BYTES = 256 << 10
