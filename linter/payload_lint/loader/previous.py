@@ -86,7 +86,6 @@ class StartLoader:
     """Loads what clusters update from, to go with what is linted."""
 
     def __init__(self, given: Input, chosen: ChosenRelease, config: Config) -> None:
-        self._given = given
         self._release = chosen.release
         self.version = stated_release(given) or chosen.clue.version
         self._cache = Preloaded(((f.data, f.dialect, f.decoded) for f in given.files if f.is_read), config.cache)

@@ -69,7 +69,9 @@ def is_enforced_by_then(enforced: Enforced, write: Write, payload: Payload) -> b
 def parameter_waits(payload: Payload, mode: Mode) -> Iterator[tuple[Manifest, Need]]:
     for enforced in enforced_policies(payload):
         parameter = enforced.required_parameter(payload)
-        for write in checked_writes(enforced, payload) if parameter else ():
-            if parameter and write.mode == mode and is_enforced_by_then(enforced, write, payload):
+        if not parameter:
+            continue
+        for write in checked_writes(enforced, payload):
+            if write.mode == mode and is_enforced_by_then(enforced, write, payload):
                 at = enforced.binding["spec"]["paramRef"]["name"]
                 yield write.manifest, Need(enforced.binding, at, parameter, hard=True)
