@@ -28,8 +28,8 @@ def incompatible_crd(payload: Payload) -> Iterator[Finding]:
     a transition rule that an unchanged value can fail. Other tightening, a changed default, and any change to an alpha
     version are notes. Nothing is said of widenings, or of what concerns only a new field.
 
-    A pattern is compared on samples, and a CEL rule by its text. Against an index, only names, types and defaults are
-    compared.
+    A pattern is compared on samples, and a CEL rule as it parses, so a rewrite or a widening is not reported.
+    Against an index, only names, types and defaults are compared.
 
     ```diff
      # previous/01_crd.yaml
