@@ -1,6 +1,7 @@
 """Gives each part of an expression its type, and refuses what the server's compiler refuses."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from payload_lint.cel.functions import FUNCTIONS
@@ -177,18 +178,13 @@ class _Checker:
             meant = near_miss(node.function, [*FUNCTIONS, "all", "exists", "exists_one", "filter", "has", "map"])
             hint = f'; did you mean "{meant}"?' if meant else ""
             raise CompileError(f"there is no function {node.function}(){hint}", node.offset, not meant)
-        overloads, results = [], set()
-        for overload in FUNCTIONS[node.function]:
-            bindings: Bindings = {}
-            if overload.is_method == node.is_method and _takes(overload, given, bindings):
-                overloads.append(overload)
-                results.add(with_bindings(overload.result, bindings, DYN if DYN in given else UNSET))
+        overloads, result = _resolve(node.function, node.is_method, tuple(given))
         if not overloads:
             raise CompileError(_no_overload(node, given), node.offset)
         check_literals(node, overloads[0], self.found.types)
         self.found.overloads[id(node)] = overloads
         self._uses(overloads[0].library, node)
-        return results.pop() if len(results) == 1 else DYN
+        return result
 
     def _require(self, wanted: Type, node: Node, local: Variables, what: str) -> None:
         found = self.type_of(node, local)
@@ -235,7 +231,19 @@ class _Checker:
 _MACRO_LIBRARIES = {"optMap": "optionals", "optFlatMap": "optionals", "sortBy": "list extensions"}
 
 
-def _takes(overload: Overload, given: list[Type], bindings: Bindings) -> bool:
+@lru_cache(maxsize=4096)
+def _resolve(function: str, is_method: bool, given: tuple[Type, ...]) -> tuple[list[Overload], Type]:
+    """The overloads that take some arguments, and the type of the call."""
+    overloads, results = [], set()
+    for overload in FUNCTIONS[function]:
+        bindings: Bindings = {}
+        if overload.is_method == is_method and _takes(overload, given, bindings):
+            overloads.append(overload)
+            results.add(with_bindings(overload.result, bindings, DYN if DYN in given else UNSET))
+    return overloads, results.pop() if len(results) == 1 else DYN
+
+
+def _takes(overload: Overload, given: tuple[Type, ...], bindings: Bindings) -> bool:
     if len(given) != len(overload.parameters):
         return False
     return all(fits(one, wanted, bindings) for one, wanted in zip(given, overload.parameters, strict=True))

@@ -119,6 +119,7 @@ def test_another_version_starts_afresh(monkeypatch):
     [
         "a: [1, 1.0, -0.0, 1e22, 0.1, 18446744073709551615, -9223372036854775808, 99999999999999999999999]",
         "a: {b: 1, b: 2}\n---\n[\n",
+        '{"a": -9223372036854775809}',
         "[" * MAX_DEPTH + "]" * MAX_DEPTH,
         '{"a": [99999999999999999999999, "\\ud800"]}',
     ],
@@ -129,10 +130,17 @@ def test_a_file_comes_back_as_it_was(text):
     assert repr(caching.user_cache().get(data, NEWEST)) == repr(decode(data))
 
 
-def test_what_json_cannot_hold_is_not_kept():
-    data = b'{"a": -9223372036854775809}'
+def test_what_a_file_repeats_comes_back_as_one_object():
+    data = b"a: &one {b: c}\nd: *one\n"
     caching.user_cache().put([(data, NEWEST, decode(data))])
-    assert caching.user_cache().get(data, NEWEST) is None
+    value = caching.user_cache().get(data, NEWEST).documents[0].value
+    assert value["a"] is value["d"]
+
+
+def test_another_python_starts_afresh(monkeypatch):
+    caching.user_cache().put([(b"a: 1", NEWEST, decode(b"a: 1"))])
+    monkeypatch.setattr(caching.sys, "version", "3.99.0")
+    assert caching.user_cache().get(b"a: 1", NEWEST) is None
 
 
 def test_a_large_run_has_written_everything_when_it_ends():

@@ -48,7 +48,7 @@ class RuleJudge:
 
     def __init__(self, release: Release) -> None:
         self._release = release
-        self._known: dict[tuple[int, bool], _Rules] = {}
+        self._known: dict[str, tuple[list[object], list[_Rules | str]]] = {}  # by keywords: the parts, and the result
         self._walk = SchemaWalk(self._look_at)
 
     def faults(self, root: Field) -> Iterator[CelFault]:
@@ -74,24 +74,16 @@ class RuleJudge:
             yield CelFault("cost", at, message, _place(node), remedy="lower the bounds of what these rules read")
 
     def _look_at(self, node: SchemaNode) -> list[_Rules | str]:
-        """The node's rules, and what is wrong with its default."""
-        schema = node.schema
-        found: list[_Rules | str] = []
-        if RULES in schema:
-            found.append(self._rules_on(node))
-        if "default" in schema and (RULES in schema or isinstance(schema["default"], dict | list)):
-            found += _refused_default(schema)
-        return found
-
-    def _rules_on(self, node: SchemaNode) -> _Rules:
-        key = (id(node.schema), node.parent is None)
-        if key not in self._known:
-            shape = Shape(node.schema, is_resource=node.parent is None)
-            rules = _Rules(shape, [], [], [])
-            for position, entry in entries_of(node.schema):
-                _add_entry(rules, position, entry)
-            self._known[key] = rules
-        return self._known[key]
+        """Many fields differ only in their descriptions, and those are compiled once."""
+        schema, is_root = node.schema, node.parent is None
+        if RULES not in schema and not isinstance(schema.get("default"), dict | list):
+            return []
+        keywords = {name: value for name, value in schema.items() if name != "description"}
+        parts = [keywords.pop(name, None) for name in ("properties", "items", "additionalProperties")]
+        key = repr([is_root, keywords])
+        if key not in self._known or self._known[key][0] != parts:
+            self._known[key] = parts, _rules_and_default(schema, is_root)
+        return self._known[key][1]
 
     def _faults_here(self, rules: _Rules, node: SchemaNode, containers: list[Shape], root: Field) -> Iterator[CelFault]:
         def at(key: tuple[int, str]) -> Field:
@@ -141,6 +133,16 @@ def _containers(node: SchemaNode) -> list[Shape]:
 
 def _has_nameless_items(container: Shape) -> bool:
     return container.kind == "array" and container.schema.get("x-kubernetes-list-type") != "map"
+
+
+def _rules_and_default(schema: Schema, is_root: bool) -> list[_Rules | str]:
+    """The rules on a part of a schema, and what is wrong with its default."""
+    rules = _Rules(Shape(schema, is_resource=is_root), [], [], [])
+    for position, entry in entries_of(schema):
+        _add_entry(rules, position, entry)
+    if "default" in schema:
+        return [rules, *_refused_default(schema)]
+    return [rules]
 
 
 def _add_entry(rules: _Rules, position: int, entry: dict[str, Any]) -> None:

@@ -36,13 +36,10 @@ class ImageReferences:
 
     def covers(self, image: str) -> bool:
         """Whether a pull spec is a listed one, with or without a tag or digest after it."""
-        return self._listed_image is not None and self._listed_image.fullmatch(image) is not None
-
-    @cached_property
-    def _listed_image(self) -> re.Pattern[str] | None:
-        if not self.pull_specs:
-            return None
-        return re.compile(f"(?:{'|'.join(map(re.escape, self.pull_specs))}){_LOCATOR}")
+        if image in self.pull_specs:
+            return True
+        listed = (spec for spec in self.pull_specs if image.startswith(spec))
+        return any(re.fullmatch(_LOCATOR, image.removeprefix(spec)) for spec in listed)
 
 
 def replaces_image(image: str, text: str) -> bool:

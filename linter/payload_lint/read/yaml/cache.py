@@ -1,8 +1,9 @@
 """Decoded files, kept by their content so that they need not be decoded again."""
 
+import marshal
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from copy import copy
 from functools import cached_property
 
@@ -75,35 +76,28 @@ class MemoryCache(Cache):
 
 
 class DiskCache(Cache):
-    """Keeps them as JSON, in a store. orjson writes it five times as fast as the standard library does."""
+    """Keeps them in a store. marshal runs no code as it loads, and what a file repeats comes back as one object."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self._digests: dict[int, tuple[bytes, str]] = {}  # by id, as hashing for a dict costs as much as a digest
 
     def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
-        if self.store.may_have_records and (key := self._key(data, dialect)) and (content := self.store.read(key)):
-            import orjson
-
-            with suppress(ValueError, TypeError):
-                documents, problems = orjson.loads(content)
-                return Decoded(
-                    [
-                        DecodedDocument(value, chunk, tuple(map(tuple, repeated)))
-                        for value, chunk, repeated in documents
-                    ],
-                    [Problem(*problem) for problem in problems],
-                )
-        return None
+        if not self.store.may_have_records:
+            return None
+        key = self._key(data, dialect)
+        content = key and self.store.read(key)
+        if not content:
+            return None
+        documents, problems = marshal.loads(content)
+        return Decoded(list(map(DecodedDocument._make, documents)), list(map(Problem._make, problems)))
 
     def put(self, entries: Sequence[CachedFile]) -> None:
         def records() -> Iterator[tuple[str, bytes]]:
-            import orjson
-
-            for data, dialect, decoded in entries:
-                if key := self._key(data, dialect):
-                    with suppress(orjson.JSONEncodeError):  # such as for an integer of more than 64 bits
-                        yield key, orjson.dumps(decoded, default=list)
+            for data, dialect, (documents, problems) in entries:
+                key = self._key(data, dialect)
+                if key:
+                    yield key, marshal.dumps([list(map(tuple, documents)), list(map(tuple, problems))])
 
         if any(len(data) >= _LEAST_BYTES for data, _, _ in entries):
             run_in_background(lambda: self.store.write(records()), sum(len(data) for data, _, _ in entries))
@@ -112,10 +106,12 @@ class DiskCache(Cache):
         return self if size >= _LEAST_INPUT else NO_CACHE
 
     def digest(self, data: bytes) -> str:
+        from hashlib import blake2b
+
         if len(self._digests) > _MOST_DIGESTS:
             self._digests.clear()
         if id(data) not in self._digests:
-            self._digests[id(data)] = data, key_of(data)  # holding the bytes keeps their id from being reused
+            self._digests[id(data)] = data, blake2b(data).hexdigest()  # holding the bytes keeps their id in use
         return self._digests[id(data)][1]
 
     def _key(self, data: bytes, dialect: Dialect) -> str | None:
@@ -126,7 +122,8 @@ class DiskCache(Cache):
     @cached_property
     def _decoder(self) -> str:
         """Users pin commits between which the version does not change, so the decoder's own files count too."""
-        return ascii([__version__, ruamel.yaml.__version__, stamp_of(os.path.dirname(os.path.dirname(__file__)))])
+        code = stamp_of(os.path.dirname(os.path.dirname(__file__)))
+        return ascii([__version__, sys.version, ruamel.yaml.__version__, code])
 
 
 NO_CACHE = Cache()
