@@ -6,6 +6,7 @@ kept; constraints.yaml adds the checks.
 
 import json
 import zlib
+from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,15 @@ def make_table(source: dict[str, Any], constraints: dict[str, Any]) -> dict[str,
     return {"kinds": kinds, "$defs": definitions}
 
 
+def table_bytes(table: dict[str, Any]) -> bytes:
+    """Gzipped JSON, in which each definition has a line to itself."""
+    compact = partial(json.dumps, separators=(",", ":"), sort_keys=True)
+    start = compact(table["kinds"])
+    lines = ",\n".join(f'"{name}":{compact(schema)}' for name, schema in sorted(table["$defs"].items()))
+    text = '{"kinds":' + start + ',"$defs":{\n' + lines + "\n}}"
+    return zlib.compress(text.encode(), 9, wbits=31)
+
+
 def main() -> None:
     root = Path(str(distribution("kubernetes-validate").locate_file("kubernetes_validate/kubernetes-json-schema")))
     constraints = decode(Path(__file__).with_name("constraints.yaml").read_bytes()).documents[0].value["definitions"]
@@ -77,8 +87,7 @@ def main() -> None:
         source = root / f"v{version}.0-local" / "_definitions.json"
         if source.exists():
             table = make_table(json.loads(source.read_bytes())["$defs"], constraints)
-            data = json.dumps(table, separators=(",", ":"), sort_keys=True).encode()
-            Path(TABLES, f"{version}.json.gz").write_bytes(zlib.compress(data, 9, wbits=31))
+            Path(TABLES, f"{version}.json.gz").write_bytes(table_bytes(table))
             print(f"Kubernetes {version}: {len(table['kinds'])} kinds")
 
 

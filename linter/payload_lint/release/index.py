@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from payload_lint.release.facts import DATA, minor_of
 FORMAT_VERSION = 3
 INDEXES = os.path.join(DATA, "indexes")
 _GZIP = 31  # zlib's `wbits` for a gzip wrapper, which it writes with no timestamp
+_BEFORE_FILES, _END = b'\n],"files":[\n', b"\n]}\n"
 
 
 class Index(NamedTuple):
@@ -25,9 +27,22 @@ class Index(NamedTuple):
     date: str
     gates: dict[str, Any]
     conditions: list[dict[str, Any]]
-    shapes: list[dict[str, Any]]
+    shapes: Sequence[dict[str, Any]]
     files: list[dict[str, Any]]
     version: int = FORMAT_VERSION
+
+
+class _Lines(Sequence[dict[str, Any]]):
+    """A JSON list with an entry on each line. A run needs few of them, so each is parsed when it is asked for."""
+
+    def __init__(self, lines: list[bytes]) -> None:
+        self._lines = lines
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __getitem__(self, position: Any) -> Any:
+        return json.loads(self._lines[position])
 
 
 @lru_cache(maxsize=4)
@@ -37,11 +52,13 @@ def shipped_index(release: str, component: str | None = None) -> Index | None:
     if not os.path.exists(path):
         return None
     with open(path, "rb") as stream:
-        start, *files, end = zlib.decompress(stream.read(), wbits=_GZIP).splitlines()
+        start, _, rest = zlib.decompress(stream.read(), wbits=_GZIP).partition(b"\n")
+    shapes, _, files = rest.removesuffix(_END).partition(_BEFORE_FILES)
     if component is not None:  # the lines of the others need not be parsed
         mark = b'"component":' + _compact(component)
-        files = [line for line in files if mark in line]
-    return _from_json(json.loads(start + b",".join(line.removesuffix(b",") for line in files) + end))
+        files = b",".join(line.removesuffix(b",") for line in files.split(b"\n") if mark in line)
+    index = _from_json(json.loads(start + _BEFORE_FILES + files + _END))
+    return index._replace(shapes=_Lines(shapes.split(b",\n")))
 
 
 def read_index(path: str, tree: Tree) -> Index:
@@ -65,11 +82,16 @@ def read_index(path: str, tree: Tree) -> Index:
 
 
 def index_bytes(index: Index, zipped: bool) -> bytes:
-    """The file's content: JSON, in which each entry of `files` has a line to itself."""
-    content = {"version": index.version, **index._asdict(), "files": []}
+    """The file's content: JSON, in which each entry of `shapes` and of `files` has a line to itself."""
+    content = {"version": index.version, **index._asdict(), "shapes": []}
+    del content["files"]
     start = _compact(content).removesuffix(b"]}")
-    data = b"\n".join([start, b",\n".join(map(_compact, index.files)), b"]}\n"])
+    data = start + b"\n" + _one_to_a_line(index.shapes) + _BEFORE_FILES + _one_to_a_line(index.files) + _END
     return zlib.compress(data, 9, wbits=_GZIP) if zipped else data
+
+
+def _one_to_a_line(entries: Iterable[object]) -> bytes:
+    return b",\n".join(map(_compact, entries))
 
 
 def _compact(value: object) -> bytes:

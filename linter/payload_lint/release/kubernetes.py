@@ -14,14 +14,17 @@ REF = "#/$defs/"
 
 
 class Table:
-    """One Kubernetes version: a JSON Schema for each `apiVersion/kind`, over shared definitions."""
+    """One Kubernetes version: a JSON Schema for each `apiVersion/kind`, over shared definitions.
+
+    A run needs few of the definitions. Each has a line of the file to itself, and is parsed when it is asked for.
+    """
 
     def __init__(self, version: str) -> None:
         with open(os.path.join(TABLES, f"{version}.json.gz"), "rb") as stream:
-            content = json.loads(zlib.decompress(stream.read(), wbits=31))
+            start, *lines, end = zlib.decompress(stream.read(), wbits=31).decode().split("\n")
         self.version = version
-        self.kinds: dict[str, str] = content["kinds"]
-        self.definitions: dict[str, Schema] = content["$defs"]
+        self.kinds: dict[str, str] = json.loads(start + end)["kinds"]
+        self._texts = dict(line.removesuffix(",").split(":", 1) for line in lines)
         self._linked: dict[str, Schema] = {}
 
     def schema(self, definition: str) -> Schema:
@@ -32,7 +35,7 @@ class Table:
         if definition not in self._linked:
             group, _, name = definition.split(".")
             linked = self._linked[definition] = {"title": f"{group}.{name}"}
-            linked.update(self._link(self.definitions[definition]))
+            linked.update(self._link(json.loads(self._texts[f'"{definition}"'])))
         return self._linked[definition]
 
     def _link(self, node: Schema) -> Schema:

@@ -1,6 +1,9 @@
 """The quick first pass agrees with jsonschema on whole documents."""
 
+import gzip
+import json
 import random
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft4Validator
@@ -10,7 +13,7 @@ from mutations import mutate
 from payload_lint.model.schema.keywords import plainly_valid, prunes, quantity
 from payload_lint.model.schema.stored_values import with_defaults
 from payload_lint.model.schema.validator import Validator
-from payload_lint.release.kubernetes import table_for
+from payload_lint.release.kubernetes import TABLES, table_for
 
 SCHEMA = {
     "type": "object",
@@ -58,7 +61,8 @@ def test_custom_schemas():
 )
 def test_built_in_types(sample, name):
     rng, table = random.Random(2), table_for("1.34")
-    reference = Draft4Validator({"$ref": f"#/$defs/{name}", "$defs": table.definitions})
+    definitions = json.loads(gzip.decompress(Path(TABLES, "1.34.json.gz").read_bytes()))["$defs"]
+    reference = Draft4Validator({"$ref": f"#/$defs/{name}", "$defs": definitions})
     for _ in range(400):
         value = mutate(sample, rng)
         theirs = {

@@ -1,6 +1,7 @@
 """CRD schemas cut down to field names, types and defaults, with equal parts stored once."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from payload_lint.release.kubernetes import Schema
@@ -39,7 +40,7 @@ class Shapes:
         return position
 
 
-def expand(shapes: list[Shape], root: int) -> Schema:
+def expand(shapes: Sequence[Shape], root: int) -> Schema:
     """The schema that a shape stands for."""
     schemas: dict[int, Schema] = {root: {}}
     pending = [root]

@@ -1,6 +1,7 @@
 """Turns the entries of a release index into manifests, which stand in for the real ones."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from payload_lint.model.conditions.condition import Condition
@@ -32,9 +33,12 @@ class IndexedManifest(Manifest):
         self.inclusion = inclusion
         self._shapes: dict[str, int] = entry.get("shapes", {})
         self._index = index
+        self._schemas: dict[str, dict[str, Any]] = {}
 
     def schema(self, version: str) -> dict[str, Any] | None:
-        return expand(self._index.shapes, self._shapes[version]) if version in self._shapes else None
+        if version in self._shapes and version not in self._schemas:
+            self._schemas[version] = expand(self._index.shapes, self._shapes[version])
+        return self._schemas.get(version)
 
 
 def indexed_gates(index: Index) -> Gates:
@@ -54,12 +58,14 @@ def select_entries(index: Index, wanted: Callable[[IndexEntry, IndexEntry], bool
     for file in index.files:
         entries = [entry for entry in file["objects"] if wanted(file, entry)]
         if entries:
-            selection[SourceFile(file["name"], component=file["component"], origin=_origin(file, index))] = entries
+            origin = _origin(index.version, file["cvo"])
+            selection[SourceFile(file["name"], component=file["component"], origin=origin)] = entries
     return selection
 
 
-def _origin(file: IndexEntry, index: Index) -> Origin:
-    return Origin(form=_OLDER_FORMS.get(index.version, "index"), shipper="cvo" if file["cvo"] else "component")
+@cache
+def _origin(version: int, is_cvos_own: bool) -> Origin:
+    return Origin(form=_OLDER_FORMS.get(version, "index"), shipper="cvo" if is_cvos_own else "component")
 
 
 def indexed_manifests(index: Index, selection: Selection, starts: Mapping[SourceFile, int]) -> Iterator[Manifest]:
