@@ -72,6 +72,6 @@ def test_a_rule_written_with_the_old_names_still_works(monkeypatch):
         assert finding.subject == finding.fingerprint == "two"
         yield finding
 
-    monkeypatch.setattr(registry, "all_rules", lambda: {"old": old})
+    monkeypatch.setattr(registry, "usual_rules", lambda: {"old": old})
     (finding,) = findings(write_payload("p", BROKEN))
     assert (old.level, finding["severity"], finding["line"], finding["code"]) == ("error", "warning", 2, None)

@@ -11,7 +11,7 @@ from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.families import run_families
-from payload_lint.engine.running.registry import all_rules
+from payload_lint.engine.running.registry import usual_rules
 from payload_lint.engine.running.selection import chosen_branches, chosen_in_full, configured_levels, selected_rules
 from payload_lint.engine.running.unused_ignore import unused_ignore
 from payload_lint.engine.triage.baseline import Baseline, read_baseline, subtract
@@ -91,7 +91,7 @@ def _failure_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagn
 
 def _while_reading(progress: Progress | None, what: str, done: int, total: int) -> None:
     """Imports the rules at the first sign of progress, by when other processes are busy decoding a large payload."""
-    all_rules()
+    usual_rules()
     if progress:
         progress(what, done, total)
 
@@ -100,7 +100,7 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
     """The findings that are in focus and not ignored, in the order of their files."""
     options, locator = config.options, Locator()
     skipped = [rule for rule in selected if rule.lacks_input(target.payload)]
-    unselected = [rule for rule in all_rules().values() if rule.default and rule not in selected]
+    unselected = [rule for rule in usual_rules().values() if rule.default and rule not in selected]
     rules = [rule for rule in selected if rule not in skipped]
     result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected, options)
 
@@ -157,7 +157,7 @@ def _less_ignores(result: Result, config: Config, locator: Locator) -> tuple[Res
     result = result.keeping(kept, "ignored")
     if not _sees_everything(target, config.options) or unused_ignore.name not in result.completed:
         return result, []
-    rule = all_rules()[unused_ignore.name]
+    rule = usual_rules()[unused_ignore.name]
     return result, [weigh(locator.diagnose(rule, finding), target.payload) for finding in unused]
 
 

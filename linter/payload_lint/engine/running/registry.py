@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import cache
 from importlib import import_module
 
@@ -24,8 +24,20 @@ BUILT_IN = "payload_lint_rules"
 @cache
 def all_rules() -> dict[str, Rule]:
     """Every rule by name, family by family."""
+    return _rules_of([*_built_in_modules(), *sorted(set(entry_points()))])
+
+
+@cache
+def usual_rules() -> dict[str, Rule]:
+    """All that a run needs unless it names others. No convention is on by default, so those are not imported."""
+    if any(entry_points()):
+        return all_rules()  # a plug-in may not take the name of any rule
+    return _rules_of([(family, module) for family, module in _built_in_modules() if family != "convention"])
+
+
+def _rules_of(targets: list[tuple[str, str]]) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
-    for family, target in [*_built_in_modules(), *sorted(set(entry_points()))]:
+    for family, target in targets:
         for rule in _rules_in(target, family):
             if rule.severity not in SEVERITIES:
                 raise LintError(f'the rule "{rule.name}" of {target} has the unknown level "{rule.severity}"')
@@ -82,9 +94,15 @@ def entry_points() -> Iterator[tuple[str, str]]:
                     yield family.strip(), target.partition("[")[0].replace(" ", "")
 
 
-def expand(names: Iterable[str], where: str) -> set[str]:
+def _rules_for(names: Collection[str]) -> dict[str, Rule]:
+    if all(name == "default" or name in usual_rules() for name in names):
+        return usual_rules()
+    return all_rules()
+
+
+def expand(names: Collection[str], where: str) -> set[str]:
     """The rules that some names of rules and families, `default`, `openshift-ci` or `all` stand for."""
-    rules = all_rules()
+    rules = _rules_for(names)
     groups = {"all": set(rules), "default": {name for name, rule in rules.items() if rule.default}}
     groups[OPENSHIFT_CI] = {name for name in rules if any(code.in_openshift_ci for code in rules[name].codes.values())}
     for rule in rules.values():
@@ -104,7 +122,7 @@ def split_code(name: str, where: str) -> tuple[str, str]:
         return name, ""
     rule_name, code = match.groups()
     expand([rule_name], where)
-    rule = all_rules().get(rule_name)
+    rule = _rules_for([rule_name]).get(rule_name)
     if rule is None:
         raise LintError(f'{where}: "{rule_name}" is not a single rule, so it has no sub-codes')
     if rule.codes and code not in rule.codes:
@@ -113,5 +131,5 @@ def split_code(name: str, where: str) -> tuple[str, str]:
     return rule_name, code
 
 
-def in_order(names: Sequence[str] | set[str]) -> list[Rule]:
-    return [rule for name, rule in all_rules().items() if name in names]
+def in_order(names: Collection[str]) -> list[Rule]:
+    return [rule for name, rule in _rules_for(names).items() if name in names]
