@@ -19,10 +19,14 @@ from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
 
 LEAST_BYTES = 1 << 20  # below this size, the rules run in one process, and nothing is cached
-# These share the validation of every manifest, which is slow, so they count as a family apart.
-_ON_SCHEMAS = ("cvo-panic", "invalid-field", "reconcile-fight", "unknown-field")
+# Rules and families that share a slow analysis count as one family, so that no two processes repeat it.
+_SHARED_WORK = {
+    **dict.fromkeys(("cvo-panic", "invalid-field", "reconcile-fight", "unknown-field"), "schemas"),
+    **dict.fromkeys(("inclusion", "needs", "operator", "order"), "chains"),
+    "embedded-text": "monitoring",
+}
 # These go first, so that the processes end together.
-_SLOWEST = ("update", "admission", "schemas", "apply", "needs", "operator", "monitoring")
+_SLOWEST = ("update", "chains", "schemas", "admission", "monitoring", "apply")
 RuleRun = tuple[list[Finding], str]  # a rule's findings, and what it crashed with, so that its bug silences no other
 FamilyRun = tuple[list[RuleRun], list[str], Regions]  # also the analyses that gave up, and where the findings stand
 
@@ -31,7 +35,7 @@ def run_families(
     payload: Payload, rules: list[Rule], locator: Locator, cache: Cache, progress: Progress | None
 ) -> dict[str, RuleRun]:
     """Each rule's findings, and what it crashed with if it did."""
-    by_name = grouped(rules, lambda rule: "schemas" if rule.name in _ON_SCHEMAS else rule.family)
+    by_name = grouped(rules, lambda rule: _SHARED_WORK.get(rule.name) or _SHARED_WORK.get(rule.family, rule.family))
     families = [by_name.pop(name) for name in _SLOWEST if name in by_name] + list(by_name.values())
     size = sum(len(file.data) for file in payload.files)
     if size < LEAST_BYTES:

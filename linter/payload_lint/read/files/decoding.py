@@ -12,7 +12,7 @@ from payload_lint.read.yaml.repeats import Repeats
 from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
 
-_LARGE_BYTES = 16 << 10
+_LARGE_BYTES = 4 << 10
 _LARGE_BATCHES, _SMALL_BATCHES = 4, 48
 
 

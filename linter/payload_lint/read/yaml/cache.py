@@ -18,7 +18,7 @@ from payload_lint.version import __version__
 _RUNS_KEPT = 16
 _MOST_DIGESTS = 20_000
 _LEAST_INPUT = 256 << 10  # less is decoded in the time that it takes to open the store
-_LEAST_BYTES = 4 << 10  # a smaller file is decoded faster than it is stored
+_LEAST_BYTES = 1 << 10  # a smaller file is decoded faster than it is stored
 
 CachedFile = tuple[bytes, Dialect, Decoded]
 
