@@ -42,7 +42,7 @@ from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 from payload_lint.util.parallel import Progress
 
-_TESTS_PROFILE = re.compile(rb"\{\{-?\s*if\b[^}]*\.ClusterProfile")
+_TESTS_PROFILE = rb"\{\{-?\s*if\b[^}]*\.ClusterProfile"
 SCC_ROLES = "system:openshift:scc:"
 
 
@@ -161,7 +161,7 @@ class PayloadBuilder:
         return first + further
 
     def _dialects_of(self, file: SourceFile) -> list[Dialect]:
-        if file.dialect.template and _TESTS_PROFILE.search(file.data):
+        if file.dialect.template and re.search(_TESTS_PROFILE, file.data):
             return [file.dialect._replace(profile=profile) for profile in self.release.profiles]
         if file.origin.is_operand:
             return [

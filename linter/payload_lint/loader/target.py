@@ -33,7 +33,7 @@ from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.release.index import Index, read_index, shipped_index
 from payload_lint.util.parallel import Progress
 
-_COMPONENT_NAME = re.compile(r"[a-zA-Z0-9][a-zA-Z0-9._-]*")
+_COMPONENT_NAME = r"[a-zA-Z0-9][a-zA-Z0-9._-]*"
 
 
 class LintTarget(NamedTuple):
@@ -152,7 +152,7 @@ def _origin_of(clue: Clue) -> str:
 
 
 def _component_name(options: Options) -> str | None:
-    if options.component is not None and not _COMPONENT_NAME.fullmatch(options.component):
+    if options.component is not None and not re.fullmatch(_COMPONENT_NAME, options.component):
         raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
     return options.component
 

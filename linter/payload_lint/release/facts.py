@@ -144,7 +144,11 @@ class Release:
         return self.names("profiles")
 
     def is_hosted(self, profile: str) -> bool:
-        return profile in self.names("profiles", hosted=True)
+        return profile in self._hosted_profiles
+
+    @cached_property
+    def _hosted_profiles(self) -> tuple[str, ...]:
+        return self.names("profiles", hosted=True)
 
     @cached_property
     def feature_sets(self) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Reason, Result
 from payload_lint.model.manifest.evidence import Evidence
@@ -116,7 +115,11 @@ def fix_words(diagnostic: Diagnostic, result: Result) -> list[str]:
 def fix_kind(diagnostic: Diagnostic, result: Result) -> str | None:
     """`safe` or `unsafe`, if the finding has a fix for files that may be edited."""
     fix = diagnostic.finding.fix
-    if not fix or any(protection(edit, result.target) for edit in fix.edits):
+    if not fix:
+        return None
+    from payload_lint.engine.fixes.protection import protection
+
+    if any(protection(edit, result.target) for edit in fix.edits):
         return None
     return "unsafe" if fix.risk else "safe"
 

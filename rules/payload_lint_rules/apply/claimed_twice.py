@@ -50,7 +50,8 @@ def claimed_twice(payload: Payload) -> Iterator[Finding]:
     -globalDefault: true
     ```
     """
-    claimants = payload.all_of_kind("Service", "PriorityClass", CRD) + payload.of_kind("CredentialsRequest")
+    kinds = [kind for kind in ("Service", "PriorityClass", CRD) if payload.of_kind(kind)]
+    claimants = payload.all_of_kind(*kinds) + payload.of_kind("CredentialsRequest")
     claims = [claim for manifest in claimants for claim in _claims(manifest)]
     claims.sort(key=lambda claim: not claim.manifest.origin.is_index)
     by_key = grouped(claims, lambda claim: (claim.code, claim.key))

@@ -18,9 +18,9 @@ from payload_lint.util.wording import shortened
 
 UNREADABLE = "the program that reads it will fail"
 # What a program fills in before it parses the text.
-_TEMPLATED = re.compile(r"\{\{[-\s.$]|\$\{\w|%[sd]\b")
-_JSON_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
-_DASHBOARD_VARIABLE = re.compile(r"\$\{?\w+(?::\w+\})?\}?|\[\[\w+\]\]")
+_TEMPLATED = r"\{\{[-\s.$]|\$\{\w|%[sd]\b"
+_JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_DASHBOARD_VARIABLE = r"\$\{?\w+(?::\w+\})?\}?|\[\[\w+\]\]"
 CODES = {
     "json": Code(
         "A key that ends in `.json`, or an annotation that must hold JSON, does not.",
@@ -80,7 +80,7 @@ def _file(holder: Manifest, key: str, at: Field, release: Release) -> Iterator[F
         yield from findings
         if any(label in holder.labels for label in release.names("embedded/dashboard_labels")):
             yield from _queries(holder, at, value, release)
-    elif key.endswith((".yaml", ".yml")) and not _TEMPLATED.search(at.text):
+    elif key.endswith((".yaml", ".yml")) and not re.search(_TEMPLATED, at.text):
         for problem in decode(at.text.encode(errors="replace")).problems[:1]:
             if problem.kind == "refused":
                 offset = len("\n".join(at.text.split("\n")[: problem.line]).rstrip()) - 1
@@ -96,7 +96,7 @@ def _as_json(manifest: Manifest, at: Field) -> tuple[Any, list[Finding]]:
     except RecursionError:
         return None, []
     except json.JSONDecodeError as error:
-        if _TEMPLATED.search(_JSON_STRING.sub("", text)):
+        if re.search(_TEMPLATED, re.sub(_JSON_STRING, "", text)):
             return None, []
         message = f"in {manifest}, {at.path[-1]} is not JSON: {error.msg[0].lower()}{error.msg[1:]}"
         offset = error.pos if text == at.text else None
@@ -108,8 +108,8 @@ def _queries(holder: Manifest, at: Field, dashboard: Any, release: Release) -> I
     for query in dict.fromkeys(filter(str.strip, _expressions(dashboard))):
         bare = re.sub(STRING, '""', query)
         error = ""
-        if not _DASHBOARD_VARIABLE.search(bare):
-            error = parse(_DASHBOARD_VARIABLE.sub("x", query), release).error
+        if not re.search(_DASHBOARD_VARIABLE, bare):
+            error = parse(re.sub(_DASHBOARD_VARIABLE, "x", query), release).error
         elif any(bare.count(opener) != bare.count(closer) for opener, closer in ("()", "[]", "{}")):
             error = "its brackets do not match"
         if error:

@@ -7,7 +7,7 @@ from payload_lint import Code, Finding, Manifest, Payload, Related, did_you_mean
 from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.schema.kinds import maturity, served_versions
 
-VERSION = re.compile(r"v[0-9]+((alpha|beta)[0-9]+)?")
+VERSION = r"v[0-9]+((alpha|beta)[0-9]+)?"
 UNSERVED = "the CVO will fail on it for ever: UpdatePayloadResourceTypeMissing"
 CODES = {
     "no-api-version": Code("It has no apiVersion.", blocks="both", remedy="add an apiVersion"),
@@ -118,7 +118,7 @@ def _unknown(manifest: Manifest, payload: Payload) -> Finding:
     else:
         is_plausible = not homes and not near_miss(manifest.kind, siblings)
     finding = Finding(at, message, code="unknown", effect=UNSERVED, remedy=_remedy(manifest, payload))
-    if is_plausible and VERSION.fullmatch(manifest.version) and may_be_newer(payload, manifest):
+    if is_plausible and re.fullmatch(VERSION, manifest.version) and may_be_newer(payload, manifest):
         return finding._replace(evidence="guess")
     return finding
 
@@ -132,7 +132,7 @@ def _may_be_served(manifest: Manifest, payload: Payload) -> bool:
     """For a kind with no CRD. One of an unknown group is left to missing-dependency."""
     kind = payload.kinds.of(manifest)
     if not kind and manifest.group not in payload.kinds.built_in_groups:
-        return VERSION.fullmatch(manifest.version) is not None
+        return re.fullmatch(VERSION, manifest.version) is not None
     if kind and manifest.version in kind.versions:
         return True
     # A release that predates its Kubernetes table still has the versions that were removed between the two.

@@ -15,7 +15,7 @@ from payload_lint.model.workloads.pods import host_ports, settings_of
 from payload_lint_rules.deletion.stranded_needs import stranded_by
 from payload_lint_rules.operator.chain_findings import findings_for
 
-_LEASE = re.compile(r"--(?:leader-elect(?:ion)?-(?:resource-name|id)|lease-name|lock-name)=(\S+)")
+_LEASE = r"--(?:leader-elect(?:ion)?-(?:resource-name|id)|lease-name|lock-name)=(\S+)"
 CODES = {
     "still-needed": Code("A live manifest still refers to the object."),
     "grant-before-pod": Code("Outgoing pods lose their rights before they are replaced."),
@@ -198,5 +198,8 @@ def _contested(old: Manifest, new: Manifest) -> str | None:
 
 def _leases(workload: Manifest) -> set[str]:
     return {
-        name for container in workload.containers for at in settings_of(container) for name in _LEASE.findall(at.text)
+        name
+        for container in workload.containers
+        for at in settings_of(container)
+        for name in re.findall(_LEASE, at.text)
     }

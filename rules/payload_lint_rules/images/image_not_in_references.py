@@ -14,15 +14,15 @@ from payload_lint.util.wording import shortened
 # A registry, a path, and a tag or digest; with neither, only the best-known registries are told from a URL or a key.
 HOST = r"(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,10}(?::[0-9]{1,5})?"
 PATH = r"/[a-z0-9._/-]{1,200}"
-PULL_SPEC = re.compile(
+PULL_SPEC = (
     rf"{HOST}{PATH}(?::\w[\w.-]{{0,127}}|@sha256:[0-9a-f]{{64}})|(?:quay\.io|docker\.io|registry\.[a-z.]{{1,60}}){PATH}"
 )
 SLASH_AFTER_HOST = re.compile(r"\.[a-z]{2,10}(?::[0-9]{1,5})?/")  # a quick first look
 # An image with no registry is recognised only by the name of the variable that holds it.
-SHORT_NAME = re.compile(r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?")
+SHORT_NAME = r"[a-z0-9-]+/[a-z0-9._-]+(?::\w[\w.-]*)?"
 # A line that is one setting, as in JSON, YAML or a flag. Anything wordier is prose.
-SETTING = re.compile(r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*""")
-BETWEEN_SETTINGS = re.compile(r'[{,]\s*(?=")|(?<=")\}')  # in JSON that is written on one line
+SETTING = r"""\s*(?:["']?[\w./-]*["']?\s?(?:=|:(?=[\s"']))\s*)?["']?([^\s"',]+)["']?,?\s*"""
+BETWEEN_SETTINGS = r'[{,]\s*(?=")|(?<=")\}'  # in JSON that is written on one line
 EMPTY_SUFFIX = re.compile(r"(?<!\w)0\.0\.1-snapshot-(?![a-z0-9-])")
 OUTSIDE = "the cluster will pull an image from outside the release, which a disconnected cluster cannot"
 CODES = {
@@ -123,13 +123,13 @@ def _images_in(setting: Field) -> Iterator[str]:
     if (
         setting.path[-1] == "value"
         and setting.parent["name"].text.endswith("IMAGE")
-        and SHORT_NAME.fullmatch(setting.text)
+        and re.fullmatch(SHORT_NAME, setting.text)
     ):
         yield setting.text
     lines = (line for line in setting.text.split("\n") if "/" in line and SLASH_AFTER_HOST.search(line))
-    for part in (part for line in lines for part in BETWEEN_SETTINGS.split(line) if len(part) < 500):
-        match = SETTING.fullmatch(part)
-        if match and PULL_SPEC.fullmatch(match[1]):
+    for part in (part for line in lines for part in re.split(BETWEEN_SETTINGS, line) if len(part) < 500):
+        match = re.fullmatch(SETTING, part)
+        if match and re.fullmatch(PULL_SPEC, match[1]):
             yield match[1]
 
 

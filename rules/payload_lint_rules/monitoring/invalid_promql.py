@@ -12,8 +12,8 @@ from payload_lint.read.templates.syntax import UnknownFunction
 from payload_lint_rules.monitoring.prometheus_rules import PrometheusEntry, entries
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
-LABEL_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_]*")
-METRIC_NAME = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")
+LABEL_NAME = r"[a-zA-Z_][a-zA-Z0-9_]*"
+METRIC_NAME = r"[a-zA-Z_:][a-zA-Z0-9_:]*"
 REFUSED = "the monitoring stack will refuse the whole PrometheusRule"
 CODES = {
     "expression": Code("The expression does not parse.", blocks="both", remedy="correct the expression"),
@@ -129,9 +129,9 @@ def _shape(entry: Field) -> Iterator[tuple[Field, str, str]]:
 
 def _names(entry: Field, release: Release) -> Iterator[tuple[Field, str, str]]:
     free, record = "any-name" in release.names("prometheus/syntax"), entry["record"].text
-    if record and (re.search("[{}]", record) if free else not METRIC_NAME.fullmatch(record)):
+    if record and (re.search("[{}]", record) if free else not re.fullmatch(METRIC_NAME, record)):
         yield entry["record"], "name", "does not have the name of a metric"
     for section in ("labels", "annotations"):
         for key, at in entry[section].items():
-            if (section, key) == ("labels", "__name__") or not (free or LABEL_NAME.fullmatch(key)):
+            if (section, key) == ("labels", "__name__") or not (free or re.fullmatch(LABEL_NAME, key)):
                 yield at, "name", f'has "{key}" among its {section}, which is not a valid name'

@@ -13,11 +13,11 @@ from payload_lint.read.templates.strings import STRING
 from payload_lint.util.wording import near_miss, shortened
 from payload_lint_rules.monitoring.prometheus_rules import Doubt, PrometheusEntry, entries
 
-LOOKS_LIKE_A_PATTERN = re.compile(r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)")
+LOOKS_LIKE_A_PATTERN = r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)"
 COMPARED = re.compile(rf"=(?=\s*+({STRING}))")  # a quick first look at the values of `=` and `!=`
 # The queries of a dashboard, and the selectors of a list such as that of telemetry.
-QUERY = re.compile(r'"expr": *"((?:[^"\\\n]++|\\.)*+)"')
-SELECTOR = re.compile(r"\{__name__=[^\n]*\}")
+QUERY = r'"expr": *"((?:[^"\\\n]++|\\.)*+)"'
+SELECTOR = r"\{__name__=[^\n]*\}"
 RECORDED_NAME = re.compile(r"(?<![\w:\[])[A-Za-z_]\w*+:[\w:]++")
 NAMESPACE = re.compile(r'\bnamespace ?= ?"([a-z0-9-]+)"')
 OVER_TIME = ("sum_over_time", "avg_over_time", "delta", "idelta", "deriv")
@@ -76,16 +76,16 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
 
 
 def _queries(text: str) -> Iterator[str]:
-    for query in QUERY.findall(text):
+    for query in re.findall(QUERY, text):
         yield query.replace('\\"', '"').replace("\\n", " ")
     if "{__name__=" in text:
-        yield from SELECTOR.findall(QUERY.sub("", text))
+        yield from re.findall(SELECTOR, re.sub(QUERY, "", text))
 
 
 def _words(expression: str, release: Release) -> Iterator[Doubt]:
     if any("|" in value or ".*" in value or ".+" in value for value in COMPARED.findall(expression)):
         for label, operator, value in matchers(tokens(expression)):
-            if not operator.endswith("~") and LOOKS_LIKE_A_PATTERN.fullmatch(value.text[1:-1]):
+            if not operator.endswith("~") and re.fullmatch(LOOKS_LIKE_A_PATTERN, value.text[1:-1]):
                 text = shortened(value.text, 50)
                 fault = f"compares {label} with the literal text {text}"
                 remedy = f"write {operator[0]}~ for a regular expression"

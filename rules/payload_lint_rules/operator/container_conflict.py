@@ -10,7 +10,7 @@ from payload_lint.model.workloads.services import config_texts
 
 _FLAG_AND_VALUE = re.compile(r"--?[a-z][\w-]* \S.*")
 _UPSTREAM = re.compile(r"--upstream=\S+")
-_LOCAL_PORT = re.compile(r"(?:127\.0\.0\.1|localhost):([0-9]{4,5})")
+_LOCAL_PORT = r"(?:127\.0\.0\.1|localhost):([0-9]{4,5})"
 CODES = {
     "repeated-variable": Code(
         "A variable is set twice, to different values.",
@@ -127,7 +127,7 @@ def _upstreams(workload: Manifest, payload: Payload) -> Iterator[Finding]:
     text = " ".join([str(workload.pod.value), *config_texts(workload, payload)])
 
     def is_lone(at: Field) -> bool:
-        return any(text.count(port) == 1 for port in _LOCAL_PORT.findall(at.text))
+        return any(text.count(port) == 1 for port in re.findall(_LOCAL_PORT, at.text))
 
     spare = [at for at in settings if at not in upstreams and is_lone(at)]
     for at in filter(is_lone, upstreams) if spare else ():

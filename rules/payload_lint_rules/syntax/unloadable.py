@@ -10,7 +10,7 @@ from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, S
 
 REJECTED = "the CVO rejects the whole payload (UpdatePayloadIntegrity)"
 NOT_BUILT = "`oc adm release new` fails, so no release can be built with this image"
-SEMVER = re.compile(r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
+SEMVER = r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?"
 EMPTY_FIRST_DOCUMENT = re.compile(rb"(?:\s|#[^\n]*+)*+---(?:\s|#[^\n]*+)*+---")
 CODES = {
     "syntax": Code("The decoder refuses the file.", blocks="both", remedy="correct the file at this place"),
@@ -167,7 +167,7 @@ def _release_metadata(metadata: Document, payload: Payload) -> Iterator[Finding]
         )
     elif metadata["kind"].value != "cincinnati-metadata-v0":
         yield Finding(metadata["kind"], 'release-metadata needs "kind": "cincinnati-metadata-v0"', effect=REJECTED)
-    elif not SEMVER.fullmatch(version.text):
+    elif not re.fullmatch(SEMVER, version.text):
         yield Finding(version, "the version in release-metadata is not a semantic version", effect=REJECTED)
     elif references:
         name = in_any_case(references.source.at(), "metadata", "name")

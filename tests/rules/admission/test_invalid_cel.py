@@ -236,3 +236,33 @@ def test_an_objects_own_default_gains_the_defaults_of_its_fields():
     number = {"type": "integer"}
     fields = {"low": number | {"default": 0}, "high": number}
     assert judged(ruled("!has(self.high) || self.low <= self.high", properties=fields, default={})) == []
+
+
+def _faulty_fields(**fields):
+    write("m", [crd(None, {"properties": fields})])
+    messages = [finding["message"] for finding in findings("m", "--select", "invalid-cel")]
+    return [name for name in fields if any(f"spec.{name}" in message for message in messages)]
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty"),
+    [
+        ({"type": "string"}, {"type": "integer"}),
+        ({"type": "array", "items": TEXT}, {"type": "array", "items": {"type": "integer"}}),
+        ({"type": "object", "properties": {"a": TEXT}}, {"type": "object", "properties": {"b": TEXT}}),
+    ],
+)
+def test_one_rule_is_judged_apart_on_fields_that_differ(sound, faulty):
+    rule = {"string": "self == 'a'", "array": "self[0] == 'a'", "object": "has(self.a)"}[sound["type"]]
+    rules = {RULES: [{"rule": rule}]}
+    assert _faulty_fields(first=sound | rules, second=faulty | rules, third=sound | rules) == ["second"]
+
+
+def test_only_the_root_has_a_kind_whatever_its_schema_says():
+    schema = {"type": "object", RULES: [{"rule": "self.kind == 'Lamp'"}]}
+    at_root, below = crd(), crd(None, {"properties": {"inner": schema}})
+    at_root["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = schema
+    at_root["metadata"]["name"] = "bulbs.lamp.example.com"
+    write("m", [at_root, below])
+    (finding,) = findings("m", "--select", "invalid-cel")
+    assert "spec.inner" in finding["message"]

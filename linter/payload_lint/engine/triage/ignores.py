@@ -18,7 +18,7 @@ from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Layout
 from payload_lint.util.grouping import grouped
 
-_COMMENT = re.compile(r"#\s*payload-lint:\s*ignore\b(?:\[((?:[^\[\]]|\[[^\]]*\])*)\])?")
+_COMMENT = r"#\s*payload-lint:\s*ignore\b(?:\[((?:[^\[\]]|\[[^\]]*\])*)\])?"
 _ANY_DOCUMENT = ("", -1)  # a finding about a whole file
 
 
@@ -92,7 +92,7 @@ def _comments(file: SourceFile, layout: Layout) -> Iterator[tuple[int, str, int]
 
 
 def _in_comment(comment: str, at: Position, chunks: dict[int, int]) -> Iterator[Ignore]:
-    match = _COMMENT.search(comment)
+    match = re.search(_COMMENT, comment)
     if not match:
         return
     covers = partial(_document_covers, at.file, chunks)

@@ -137,12 +137,15 @@ def _has_nameless_items(container: Shape) -> bool:
 
 def _rules_and_default(schema: Schema, is_root: bool) -> list[_Rules | str]:
     """The rules on a part of a schema, and what is wrong with its default."""
-    rules = _Rules(Shape(schema, is_resource=is_root), [], [], [])
-    for position, entry in entries_of(schema):
-        _add_entry(rules, position, entry)
+    found: list[_Rules | str] = []
+    if RULES in schema:
+        rules = _Rules(Shape(schema, is_resource=is_root), [], [], [])
+        for position, entry in entries_of(schema):
+            _add_entry(rules, position, entry)
+        found.append(rules)
     if "default" in schema:
-        return [rules, *_refused_default(schema)]
-    return [rules]
+        found += _refused_default(schema)
+    return found
 
 
 def _add_entry(rules: _Rules, position: int, entry: dict[str, Any]) -> None:

@@ -101,10 +101,9 @@ class Manifest(Document):
         self._kind_and_group = f"{self.kind}.{self.group or 'core'}"
         written = _typed(metadata, "annotations", dict)
         self.annotations = {key: keys.as_written(value) for key, value in written.items()}
-        self._all_strings = self.annotations == metadata.get("annotations")
+        is_marked = self.annotations.get(keys.DELETE) == "true"
         # Only the CVO reads the annotation, and it ignores it on a ClusterOperator.
-        can_be_deleted = self.origin.name == "payload" and not self.is_a("ClusterOperator")
-        self.tombstone: Final = can_be_deleted and self.annotations.get(keys.DELETE) == "true"
+        self.tombstone: Final = is_marked and self.origin.name == "payload" and not self.is_a("ClusterOperator")
 
     def __str__(self) -> str:
         return str(self.identity) if self.name else f"the unnamed {self.kind}"
@@ -137,7 +136,8 @@ class Manifest(Document):
             return EVERYWHERE
         if not self._release:
             return NOWHERE
-        readable = self._all_strings or not unreadable_annotations(self, self._release)
+        all_strings = self.annotations == self.metadata["annotations"].value
+        readable = all_strings or not unreadable_annotations(self, self._release)
         inclusion = read_inclusion(self.annotations, readable, self.may_name_major_version, self._release)
         if self.file.dialect.profile:
             return inclusion.within(Condition(frozenset([self.file.dialect.profile])))

@@ -72,7 +72,8 @@ def provided_by(manifest: Manifest) -> Iterator[Identity]:
 
 def role_of(binding: Manifest) -> Identity | None:
     """The role that a binding grants."""
-    kind, name = binding["roleRef"]["kind"].text, binding["roleRef"]["name"].text
+    reference = binding["roleRef"]
+    kind, name = reference["kind"].text, reference["name"].text
     if not name or kind not in ROLES:
         return None
     return identify(kind, binding.namespace if kind == "Role" else "", name)

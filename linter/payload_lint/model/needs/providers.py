@@ -30,7 +30,7 @@ class Providers:
 
     def __init__(self, release: Release, manifests: Iterable[Manifest]) -> None:
         self._release = release
-        self._shipped: dict[Identity, list[Provider]] = {}
+        self._shipped: dict[Identity, list[Manifest]] = {}
         self._tombstones: dict[Identity, list[Manifest]] = {}
         self._near_misses: dict[Identity, str | None] = {}
         self._answers: dict[Identity, list[Provider]] = {}
@@ -38,10 +38,7 @@ class Providers:
             if manifest.tombstone:
                 self._tombstones.setdefault(manifest.identity, []).append(manifest)
             for target in provided_by(manifest):
-                offered = manifest.inclusion.as_provider
-                if manifest.is_a(CRD) and omitted_when_hosted(manifest, release):
-                    offered &= standalone(release)
-                self._shipped.setdefault(target, []).append(Provider(offered, manifest))
+                self._shipped.setdefault(target, []).append(manifest)
         self._crd_tombstones = [m for found in self._tombstones.values() for m in found if m.is_a(CRD)]
 
     def hint(self, target: Identity) -> str:
@@ -67,11 +64,16 @@ class Providers:
     def of(self, target: Identity) -> list[Provider]:
         """The manifests that provide an object or a kind, and the cluster itself if it has it anyway."""
         if target not in self._answers:
-            shipped = self._shipped.get(target, [])
-            self._answers[target] = shipped + [
-                Provider(condition) for condition in self._outside(target, bool(shipped))
-            ]
+            shipped = [self._as_provider(manifest) for manifest in self._shipped.get(target, [])]
+            outside = [Provider(condition) for condition in self._outside(target, bool(shipped))]
+            self._answers[target] = shipped + outside
         return self._answers[target]
+
+    def _as_provider(self, manifest: Manifest) -> Provider:
+        condition = manifest.inclusion.as_provider
+        if manifest.is_a(CRD) and omitted_when_hosted(manifest, self._release):
+            condition &= standalone(self._release)
+        return Provider(condition, manifest)
 
     def conditions(self, target: Identity) -> list[Condition]:
         """The condition of each provider."""

@@ -34,6 +34,8 @@ def fields_at(top: Field, path: str) -> list[Field]:
     """The fields that are there at a dotted path, in which * is each item of a list."""
     fields = [top]
     for step in _steps(path):
+        if not fields:
+            break
         if step == "*":
             fields = [item for field in fields for item in field]
         else:

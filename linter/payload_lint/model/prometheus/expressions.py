@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from payload_lint.model.prometheus.tokens import Token, matchers, tokens
 from payload_lint.read.templates.strings import unquoted
 from payload_lint.release.facts import Release
-from payload_lint.util.go_regex import re2_error, re2_matches
+from payload_lint.util.go_regex import is_plain, re2_error, re2_matches
 from payload_lint.util.wording import did_you_mean, shortened
 
 _MOST_OPERATORS = 2000  # the parser recurses, and a far longer expression would overflow its stack
@@ -22,7 +22,6 @@ _KEYWORDS = frozenset([
     *_GROUPINGS, "and", "or", "unless", "atan2", "bool", "offset", "start", "end", "sum", "min", "max", "avg", "group",
     "stddev", "stdvar", "count", "count_values", "bottomk", "topk", "quantile",
 ])  # fmt: skip
-_PLAIN_PATTERN = re.compile(r"(?:[\w|:/-]|\.[*+]?)*")
 
 
 class Parsed(NamedTuple):
@@ -100,7 +99,7 @@ def _may_be_quoted(before: Token, word: Token, after: Token, in_grouping: bool, 
 
 def _stand_in(pattern: str) -> str:
     """The parser's regular expressions are not Go's. It need only know whether one matches the empty text."""
-    if _PLAIN_PATTERN.fullmatch(pattern):
+    if is_plain(pattern):
         matches_empty = re.fullmatch(pattern, "") is not None
     else:
         error = re2_error(pattern)

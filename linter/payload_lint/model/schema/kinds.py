@@ -22,7 +22,8 @@ class Kind(NamedTuple):
 
 def defined_kind(crd: Manifest) -> Identity:
     """The kind that a CRD defines."""
-    return Identity(crd["spec"]["group"].text, crd["spec"]["names"]["kind"].text)
+    spec = crd["spec"]
+    return Identity(spec["group"].text, spec["names"]["kind"].text)
 
 
 def served_versions(crd: Manifest) -> set[str]:

@@ -21,6 +21,7 @@ from payload_lint.model.update.successions import (
     updating_cluster,
 )
 from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.facts import Release
 
 
 class MergeResult:
@@ -93,7 +94,7 @@ def update_results(payload: Payload) -> list[tuple[Succession, MergeResult]]:
     results = []
     reconciled = [manifest for manifest in payload.live if not manifest.create_only]
     for succession in successions(payload, reconciled):
-        if _may_differ(succession.old, succession.new):
+        if _may_differ(succession.old, succession.new, payload.release):
             results.append((succession, MergeResult(succession.old, succession.new, payload)))
     for start in payload.cvo.starts:
         for length in reversed(range(len(start.earlier))):
@@ -102,8 +103,12 @@ def update_results(payload: Payload) -> list[tuple[Succession, MergeResult]]:
     return results
 
 
-def _may_differ(old: Manifest, new: Manifest) -> bool:
-    return old.origin.has_immutable_fields and old.body != new.body
+def _may_differ(old: Manifest, new: Manifest, release: Release) -> bool:
+    if not old.origin.has_immutable_fields:
+        return False
+    if old.origin.is_index and not new.is_a(CRD):
+        return any(old.at(*path).value != new.at(*path).value for path in indexed_immutable_fields(new, release))
+    return bool(old.body != new.body)
 
 
 def _along_chain(

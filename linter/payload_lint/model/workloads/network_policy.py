@@ -84,8 +84,9 @@ def allowing(policies: Iterable[Manifest], labels: LabelValues, traffic: Traffic
 
 
 def _directions(policy: Manifest) -> list[str]:
-    if policy["spec"]["policyTypes"].texts:
-        return policy["spec"]["policyTypes"].texts
+    written = policy["spec"]["policyTypes"].texts
+    if written:
+        return written
     if policy["spec"]["egress"]:
         return ["Ingress", "Egress"]
     return ["Ingress"]

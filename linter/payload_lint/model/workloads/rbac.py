@@ -39,11 +39,11 @@ def group_names(account: Identity) -> tuple[str, ...]:
 def rule_allows(rule: Field, request: Request) -> bool:
     """Whether one rule of a role covers a request."""
     _, slash, subresource = request.resource.partition("/")
-    resources = ["*", request.resource]
+    resources = {"*", request.resource}
     if slash:
-        resources.append(f"*/{subresource}")
+        resources.add(f"*/{subresource}")
     return (
-        any(name in resources for name in rule["resources"].texts)
+        not resources.isdisjoint(rule["resources"].texts)
         and any(verb in ("*", request.verb) for verb in rule["verbs"].texts)
         and any(group in ("*", request.group) for group in rule["apiGroups"].texts)
         and (not rule["resourceNames"] or request.name in rule["resourceNames"].texts)
