@@ -36,10 +36,14 @@ class ImageReferences:
 
     def covers(self, image: str) -> bool:
         """Whether a pull spec is a listed one, with or without a tag or digest after it."""
-        if image in self.pull_specs:
-            return True
-        listed = (spec for spec in self.pull_specs if image.startswith(spec))
+        if not image.startswith(self._starts):
+            return False
+        listed = (spec for spec in self._starts if image.startswith(spec))
         return any(re.fullmatch(_LOCATOR, image.removeprefix(spec)) for spec in listed)
+
+    @cached_property
+    def _starts(self) -> tuple[str, ...]:
+        return tuple(self.pull_specs)
 
 
 def replaces_image(image: str, text: str) -> bool:
