@@ -13,6 +13,7 @@ from payload_lint.read.yaml.chunks import Chunk, split
 from payload_lint.read.yaml.decode import variants_of
 from payload_lint.read.yaml.documents import MAX_DEPTH, Decoded, Dialect, KeyPath, Refusal
 from payload_lint.read.yaml.events import UNPRINTABLE, NextEvent, parse
+from payload_lint.read.yaml.indentation import Block, Outline
 from payload_lint.read.yaml.scalars import key_text, resolve
 
 _PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
@@ -78,7 +79,9 @@ class Layout:
         self._dialect = dialect
         self._decoded = decoded
         self.text = data.decode(errors="surrogateescape")
-        self._trees: dict[tuple[int, str | None], Node | None] = {}
+        self._trees: dict[int, Node | None] = {}
+        self._outline = Outline(self.text)
+        self._entries: dict[Block, Node | None] = {}
         self._rendering = None
         self._parsed = data
         variants = variants_of(data, dialect)
@@ -126,37 +129,43 @@ class Layout:
         ends = list(accumulate(len(self._parsed[a:b].decode(errors="surrogateescape")) for a, b in pairwise(bounds)))
         return list(zip(ends[::2], ends[1::2], strict=True))
 
-    def tree(self, number: int, until: str | None = None) -> Node | None:
-        """The root of a chunk's document, if it can be parsed; cut short after the top-level key `until`."""
-        if (number, until) not in self._trees:
-            self._trees[number, until] = self._parse(number, until) if number < len(self.chunks) else None
-        return self._trees[number, until]
+    def tree(self, number: int) -> Node | None:
+        """The root of a chunk's document, if it can be parsed."""
+        if number not in self._trees:
+            self._trees[number] = self._parse(number) if number < len(self.chunks) else None
+        return self._trees[number]
 
-    def _parse(self, number: int, until: str | None) -> Node | None:
+    def _parse(self, number: int) -> Node | None:
         chunk, offset = self.chunks[number], self._spans[number][0]
-        raw = self._parsed[chunk.start : chunk.end]
-        text = raw.decode(errors="surrogateescape")
-        if raw.translate(None, _PLAIN_ASCII):  # each mask is as long as what it hides
-            text = re.sub(UNPRINTABLE, "x", text)
+        text = self._parsed[chunk.start : chunk.end].decode(errors="surrogateescape")
         if chunk.json:
             text = re.sub(rf"(\\\\)|{_JSON_ONLY}", lambda match: match[1] or "x" * len(match[0]), text)
-        offset += text.startswith("\ufeff")
-        try:
-            root = parse(text.removeprefix("\ufeff"), lambda next_event: _tree(next_event, offset, until))
-        except Refusal:
-            return None
+        root = _tree_of(text.removeprefix("\ufeff"), offset + text.startswith("\ufeff"))
         pending = [root] if root and self._rendering else []
         for node in pending:
             node.start, node.end = self._in_text(node.start, node.end)
             pending += node.children
         return root
 
+    def _around(self, number: int, path: KeyPath) -> tuple[Node | None, KeyPath]:
+        """A node that leads to a key path, and the path from there. Of a large document, only a part is parsed."""
+        if self._rendering or number in self._repeating or number >= len(self.chunks):
+            return self.tree(number), path
+        start, end = self._spans[number]
+        found = self._outline.entry_on(path, Block(max(start - 1, 0), end - 1, 0))
+        if not found:
+            return self.tree(number), path
+        entry, rest = found
+        if entry not in self._entries:
+            key = entry.start + 1 + entry.indent
+            self._entries[entry] = _tree_of(" " * entry.indent + self.text[key : entry.end + 1], entry.start + 1)
+        if self._entries[entry] is None:
+            return self.tree(number), path
+        return self._entries[entry], rest
+
     def find(self, number: int, path: KeyPath, earlier: bool = False) -> Region:
         """The region of the key at `path`, or of the nearest thing above it that the text has."""
-        until = None
-        if path[:1] == ("metadata",) and number not in self._repeating:
-            until = "metadata"  # most findings are in the metadata, and most of a CRD's text comes after it
-        node = self.tree(number, until)
+        node, path = self._around(number, path)
         if not node:
             return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
         key, last = None, node
@@ -239,7 +248,16 @@ class Layout:
         return Region(number, column, max(len(source.rstrip()), column) + 1, source)
 
 
-def _tree(next_event: NextEvent, offset: int, until: str | None) -> Node | None:
+def _tree_of(text: str, offset: int) -> Node | None:
+    if text.encode(errors="surrogateescape").translate(None, _PLAIN_ASCII):  # each mask is as long as what it hides
+        text = re.sub(UNPRINTABLE, "x", text)
+    try:
+        return parse(text, lambda next_event: _tree(next_event, offset))
+    except Refusal:
+        return None
+
+
+def _tree(next_event: NextEvent, offset: int) -> Node | None:
     stack: list[Node] = []
     while type(event := next_event()) is not events.StreamEndEvent:
         kind = type(event)
@@ -259,7 +277,4 @@ def _tree(next_event: NextEvent, offset: int, until: str | None) -> Node | None:
         if not stack:
             return node
         stack[-1].children.append(node)
-        top = stack[0].children
-        if len(stack) == 1 and until and len(top) % 2 == 0 and top[-2].text == until:
-            return stack[0]
     return None
