@@ -12,7 +12,6 @@ from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.field import Field
 from payload_lint.read.files.git import repository_root
 from payload_lint.report.clusters import cluster_words
-from payload_lint.util.store import key_of
 from payload_lint.util.wording import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
@@ -134,10 +133,12 @@ def details(diagnostic: Diagnostic, result: Result) -> str:
 
 def digests(result: Result) -> Iterator[str]:
     """For each finding, a name that survives moved lines, renamed files and other findings."""
+    from hashlib import sha256
+
     seen: Counter[object] = Counter()
     for diagnostic in result.findings:
         seen[diagnostic.key] += 1
-        yield key_of(ascii((diagnostic.key, seen[diagnostic.key])).encode())[:32]
+        yield sha256(ascii((diagnostic.key, seen[diagnostic.key])).encode()).hexdigest()[:32]
 
 
 def examined(result: Result) -> tuple[int, int]:

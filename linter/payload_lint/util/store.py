@@ -90,10 +90,11 @@ class Store:
         return f"{self._directory}/{key[0]}/{key[1:]}"
 
 
-def key_of(content: bytes) -> str:
-    from hashlib import sha256
+def digest_of(content: bytes) -> str:
+    """A key for some content. Every file gets one, and BLAKE3 is many times as fast as the hashes in hashlib."""
+    from blake3 import blake3
 
-    return sha256(content).hexdigest()
+    return blake3(content).hexdigest()
 
 
 def stamp_of(directory: str) -> list[tuple[str, int, int]]:

@@ -92,7 +92,7 @@ def _run_large(
     contents = [memory.get(number) for number in range(len(families))]
     missing = [number for number, content in enumerate(contents) if content is None]
     jobs: list[Callable[[], Any]] = [partial(job, families[number]) for number in missing]
-    jobs.append(memory.keys)  # on a first run nothing has been hashed yet, which takes as long as a family
+    jobs.append(memory.keys)  # on a first run, nothing has been hashed yet
     *results, keys = run_jobs(jobs, size, lambda done: progress and progress("checking", done, len(jobs)))
     for number, content in zip(missing, results, strict=True):
         contents[number] = content

@@ -7,7 +7,7 @@ from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.registry import BUILT_IN
 from payload_lint.model.payload import Payload
 from payload_lint.read.yaml.cache import Cache, DiskCache
-from payload_lint.util.store import key_of, stamp_of
+from payload_lint.util.store import digest_of, stamp_of
 
 
 class FindingsCache:
@@ -24,9 +24,9 @@ class FindingsCache:
     def keys(self) -> dict[int, str]:
         """The key of each family whose findings can be kept. This hashes every file."""
         if self._cache and not self._keys:
-            inputs = key_of(ascii(_inputs(self._payload, self._cache)).encode())
+            inputs = digest_of(ascii(_inputs(self._payload)).encode())
             self._keys = {
-                number: key_of(ascii([inputs, *(rule.name for rule in family)]).encode())
+                number: digest_of(ascii([inputs, *(rule.name for rule in family)]).encode())
                 for number, family in enumerate(self._families)
                 if _is_ours(family)
             }
@@ -43,9 +43,9 @@ class FindingsCache:
             self._cache.store.write((keys[number], content) for number, content in contents.items() if number in keys)
 
 
-def _inputs(payload: Payload, cache: DiskCache) -> list[object]:
+def _inputs(payload: Payload) -> list[object]:
     release = payload.release
-    files = [(f.path, f.name, f.component, f.origin, f.problem, cache.digest(f.data)) for f in payload.files]
+    files = [(f.path, f.name, f.component, f.origin, f.problem, digest_of(f.data)) for f in payload.files]
     code = [stamp_of(sys.modules[name].__path__[0]) for name in ("payload_lint", BUILT_IN)]
     libraries = [os.stat(path).st_mtime_ns for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
     return [release.name, release.major, release.outdated, release.declared, files, code, libraries]

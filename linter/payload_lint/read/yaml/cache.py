@@ -12,11 +12,10 @@ import ruamel.yaml
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Dialect, Problem
 from payload_lint.util.parallel import run_in_background
-from payload_lint.util.store import Store, key_of, stamp_of
+from payload_lint.util.store import Store, digest_of, stamp_of
 from payload_lint.version import __version__
 
 _RUNS_KEPT = 16
-_MOST_DIGESTS = 20_000
 _LEAST_INPUT = 256 << 10  # less is decoded in the time that it takes to open the store
 _LEAST_BYTES = 1 << 10  # a smaller file is decoded faster than it is stored
 
@@ -80,7 +79,6 @@ class DiskCache(Cache):
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._digests: dict[int, tuple[bytes, str]] = {}  # by id, as hashing for a dict costs as much as a digest
 
     def get(self, data: bytes, dialect: Dialect) -> Decoded | None:
         if not self.store.may_have_records:
@@ -105,19 +103,10 @@ class DiskCache(Cache):
     def for_input(self, size: int) -> Cache:
         return self if size >= _LEAST_INPUT else NO_CACHE
 
-    def digest(self, data: bytes) -> str:
-        from hashlib import blake2b
-
-        if len(self._digests) > _MOST_DIGESTS:
-            self._digests.clear()
-        if id(data) not in self._digests:
-            self._digests[id(data)] = data, blake2b(data).hexdigest()  # holding the bytes keeps their id in use
-        return self._digests[id(data)][1]
-
     def _key(self, data: bytes, dialect: Dialect) -> str | None:
         if len(data) < _LEAST_BYTES:
             return None
-        return key_of(f"{self._decoder} {dialect} {self.digest(data)}".encode())
+        return digest_of(f"{self._decoder} {dialect} {digest_of(data)}".encode())
 
     @cached_property
     def _decoder(self) -> str:
