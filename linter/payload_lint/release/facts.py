@@ -1,14 +1,15 @@
 """One release's facts, by name. Code asks for a fact and never tests a release number."""
 
+import json
 import os
 import re
 from functools import cache, cached_property
 from typing import Any, Literal
 
 from payload_lint.errors import LintError
-from payload_lint.read.yaml.decode import decode
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
+FACTS = os.path.join(DATA, "facts.json")  # generated, as parsing the YAML would take a twentieth of an operator's run
 
 Behaviour = Literal[
     "aggregated-rules-kept",
@@ -40,15 +41,16 @@ Behaviour = Literal[
 
 
 @cache
-def _sections(topic: str) -> dict[str, Any]:
-    with open(os.path.join(DATA, f"{topic}.yaml"), "rb") as stream:
-        sections: dict[str, Any] = decode(stream.read()).documents[0].value
-    return sections
+def _topics() -> dict[str, dict[str, Any]]:
+    """The sections of each YAML file in DATA."""
+    with open(FACTS, "rb") as stream:
+        topics: dict[str, dict[str, Any]] = json.load(stream)
+    return topics
 
 
 def known_releases() -> list[str]:
     """Every release that there are facts for, oldest first."""
-    return list(_sections("releases")["releases"])
+    return list(_topics()["releases"]["releases"])
 
 
 def minor_of(version: str) -> str | None:
@@ -83,7 +85,7 @@ class Release:
         self.name = name
         self.outdated = outdated
         self.major = major or version_numbers(name)[0]
-        self.kubernetes: str = _sections("releases")["releases"][name]
+        self.kubernetes: str = _topics()["releases"]["releases"][name]
         self.declared = declared or {}
         self._key = repr((name, self.major, outdated, self.declared))
         self._entries: dict[str, list[dict[str, Any]]] = {}
@@ -110,7 +112,7 @@ class Release:
             topic, _, name = section.rpartition("/")
             self._entries[section] = [
                 entry
-                for entry in _sections(topic or "releases")[name]
+                for entry in _topics()[topic or "releases"][name]
                 if version_numbers(entry.get("since", "0"))
                 <= version_numbers(self.name)
                 <= version_numbers(entry.get("until", "999"))
