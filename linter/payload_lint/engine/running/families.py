@@ -21,8 +21,10 @@ from payload_lint.util.parallel import Progress, run_jobs
 LEAST_BYTES = 1 << 20  # below this size, the rules run in one process, and nothing is cached
 # Rules and families that share a slow analysis count as one family, so that no two processes repeat it.
 _SHARED_WORK = {
-    **dict.fromkeys(("cvo-panic", "invalid-field", "reconcile-fight", "unknown-field"), "schemas"),
-    **dict.fromkeys(("inclusion", "needs", "operator", "order"), "chains"),
+    **dict.fromkeys(
+        ("contradictory-schema", "cvo-panic", "invalid-field", "reconcile-fight", "unknown-field"), "schemas"
+    ),
+    **dict.fromkeys(("inclusion", "needs", "operator", "order", "unschedulable-pod"), "chains"),
     "embedded-text": "monitoring",
 }
 # These go first, so that the processes end together.
