@@ -172,6 +172,9 @@ def _less_baseline(result: Result, baseline: Baseline, options: Options) -> Resu
 
 
 def _sees_everything(target: LintTarget, options: Options) -> bool:
+    """Whether a finding that was not seen is surely gone. A file that does not load may still have it."""
+    if target.payload.without_operands.broken_files:
+        return False
     return target.given.named is None and not options.only_component and not target.payload.solver.only
 
 

@@ -8,8 +8,11 @@ from payload_lint.model.manifest.inclusion import ignored_selectors
 from payload_lint.model.manifest.manifest import CRD, WORKLOADS, Manifest, identify
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.model.payload import Payload, once_per_payload
+from payload_lint.read.files.source import SourceFile
 from payload_lint.read.templates.unknowns import is_unknown, may_equal
 from payload_lint.release.facts import Release
+from payload_lint.util.grouping import grouped
+from payload_lint.util.wording import near_miss
 
 _PROVIDING_KINDS = {"Secret": ["Secret", "Service", "CredentialsRequest"]}
 
@@ -41,12 +44,18 @@ def _may_be_in_broken_file(payload: Payload, target: Identity) -> bool:
     if not payload.broken_files:
         return False
     kinds = _PROVIDING_KINDS.get(target.kind, [target.kind]) if target.name else [CRD]
-    signs = [rf"kind\W{{1,9}}(?:{'|'.join(map(re.escape, kinds))})\b", re.escape(target.name or target.kind)]
-    unprovided = not payload.providers.of(target)
-    return any(
-        all(re.search(sign.encode(errors="replace"), file.data) for sign in signs) if file.data else unprovided
-        for file in payload.broken_files
-    )
+    for file in payload.broken_files:
+        if _mentions(file, kinds, target.name or target.kind):
+            return True
+        if not file.data and not payload.providers.of(target):
+            return True
+    return False
+
+
+def _mentions(file: SourceFile, kinds: list[str], name: str) -> bool:
+    """Whether the text of a file has one of some kinds, and a name."""
+    kind_line = rf"kind\W{{1,9}}(?:{'|'.join(map(re.escape, kinds))})\b".encode(errors="replace")
+    return name.encode(errors="replace") in file.data and re.search(kind_line, file.data) is not None
 
 
 @once_per_payload
@@ -81,6 +90,28 @@ def refused_somewhere(payload: Payload) -> set[Manifest]:
 def kind_may_be_unread(payload: Payload, *kinds: str) -> bool:
     """Whether any object of some well-known kinds may lie in a file that could not be loaded."""
     return any(_may_be_in_broken_file(payload, identify(kind, "", kind)) for kind in kinds)
+
+
+def mistyped_in(payload: Payload, missing: Identity) -> SourceFile | None:
+    """The file that seems meant to ship a missing object, but has a typo in its extension, kind, group or namespace."""
+    for file in payload.files:
+        if not file.is_read and _mentions(file, [missing.kind], missing.name):
+            return file
+    for manifest in _live_by_name(payload).get(missing.name, []):
+        if manifest.kind != missing.kind and not near_miss(manifest.kind, [missing.kind]):
+            continue
+        has_unknown_kind = payload.kinds.of(manifest) is None
+        namespace = identify("Namespace", "", manifest.namespace)
+        has_known_namespace = manifest.namespace and payload.providers.of(namespace)
+        has_unknown_namespace = missing.namespace and not has_known_namespace
+        if manifest.identity != missing and (has_unknown_kind or has_unknown_namespace):
+            return manifest.file
+    return None
+
+
+@once_per_payload
+def _live_by_name(payload: Payload) -> dict[str, list[Manifest]]:
+    return grouped(payload.live, lambda manifest: manifest.name)
 
 
 def may_be_embedded(payload: Payload, target: Identity) -> bool:

@@ -29,8 +29,8 @@ class Payload(Objects):
 
     `files` and `manifests` are all that was read, whether or not it is checked. It `is_full_payload` if nothing that
     ships can be missing from it. It `has_all_component_files` if the index suggests that the linted files are all of
-    their component; `dropped` is then what the index credits to the component, and its files no longer hold. That is a
-    guess, unless a config or a Dockerfile has declared the files: only then it `surely_has_all_files`.
+    their component. That is a guess, unless a config or a Dockerfile has declared the files: only then it
+    `surely_has_all_files`.
 
     Its objects are fixed once it is built. Analyses of them are worked out on first use, and kept.
     """
@@ -57,7 +57,7 @@ class Payload(Objects):
         self.is_full_payload: Final = is_full_payload
         self.has_all_component_files: Final = has_all_component_files or is_full_payload
         self.surely_has_all_files: Final = is_full_payload or (has_all_component_files and are_files_declared)
-        self.dropped: Final = dropped
+        self._missing_from_files = dropped
         self._index_entries = list(around)
         self.operands: Final = [manifest for manifest in self.manifests if manifest.origin.is_operand]
         self.cvo: Final[CvoView[Payload]] = CvoView(
@@ -100,7 +100,7 @@ class Payload(Objects):
             existed_before=self.cvo.existed_before,
             has_all_component_files=self.has_all_component_files,
             are_files_declared=self.surely_has_all_files,
-            dropped=self.dropped,
+            dropped=self._missing_from_files,
         )
 
     def find_cluster(self, *manifests: Manifest, without: Iterable[Manifest] = ()) -> Cluster | None:
@@ -132,6 +132,13 @@ class Payload(Objects):
         broken = {rejected.at.source.file for rejected in self.cvo.rejected}
         broken.update(manifest.file for manifest in self.manifests if ("metadata",) in manifest.repeated)
         return [file for file in self.files if file.loaded and (file.decoded.problems or file in broken)]
+
+    @property
+    def dropped(self) -> frozenset[Identity]:
+        """What the index credits to the component, and its files no longer hold. A broken file may hold any of it."""
+        if self.without_operands.broken_files:
+            return frozenset()
+        return self._missing_from_files
 
     @cached_property
     def violations(self) -> list[SchemaViolation]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from payload_lint import CRD, Cluster, Code, Finding, Identity, Manifest, Payload, Related, grouped, keys, rule
 from payload_lint.model.cvo import Start
-from payload_lint.model.guesses import may_be_unread
+from payload_lint.model.guesses import mistyped_in
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import identify, run_level
 from payload_lint.model.update.effects import goes_with
@@ -28,7 +28,8 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     releases, are those that only feature sets which cannot update had (a note, if the previous release is not
     known). If an operator takes the object over, ignore the finding with that reason. Against an index, only a run
     that seems to have all of the component's files is judged, and CRDs are not, as they are often vendored. A narrowing
-    that only hosted clusters see is a note.
+    that only hosted clusters see is a note. While any file does not load, nothing counts as dropped, and the closing
+    lines say so.
 
     ```diff
      # previous/01_role.yaml
@@ -48,8 +49,17 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     ```
 
     Fix safety: unsafe. Updates then delete the object, which something outside the payload may still use.
-    An old operator's tombstone goes before its replacement and its ClusterOperator; all others go last.
+    A renamed operator's tombstone is placed before its replacement and its ClusterOperator, and all others go last.
+    None is written for an object that seems to ship still, with a typo in its kind, its namespace or its file's name.
     """
+    findings = list(_left_on_clusters(payload))
+    if findings and payload.broken_files:
+        payload.solver.cut_offs.add(f"looking for dropped objects, as {payload.broken_files[0].path} does not load")
+    else:
+        yield from findings
+
+
+def _left_on_clusters(payload: Payload) -> Iterator[Finding]:
     starts = sorted(payload.cvo.starts, key=lambda start: start.source == "index")  # files say more than an index
     orphans = [(old, start) for start in starts for old in _orphans(start, payload)]
     for found in grouped(orphans, lambda orphan: payload.kinds.stored_identity(orphan[0])).values():
@@ -175,6 +185,9 @@ def _left_behind(
 
 
 def _advice(old: Manifest, payload: Payload, where: str = "") -> str:
+    mistyped = mistyped_in(payload, old.identity)
+    if mistyped:
+        return f"correct {mistyped.path} if it is meant to ship this object; only if it is not, add a tombstone"
     if old.is_a("ClusterOperator"):
         return "have its operator delete it"
     if old.create_only:
@@ -193,7 +206,7 @@ def _cause(old: Manifest) -> str:
 
 def _taken_care_of(old: Manifest, payload: Payload) -> bool:
     is_clusters_own = payload.providers.cluster_has(old.identity)
-    return is_clusters_own or bool(_taken_with(old, payload)) or may_be_unread(payload, old.identity)
+    return is_clusters_own or bool(_taken_with(old, payload))
 
 
 def _taken_with(old: Manifest, payload: Payload) -> list[Manifest]:

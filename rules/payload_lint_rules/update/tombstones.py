@@ -5,6 +5,7 @@ from itertools import chain, count, takewhile
 from typing import Any
 
 from payload_lint import BINDINGS, CRD, ROLES, WORKLOADS, AddDocument, Field, Fix, Manifest, Payload, keys
+from payload_lint.model.guesses import mistyped_in
 from payload_lint.model.manifest.manifest import run_level
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.needs.providers import defines
@@ -35,6 +36,8 @@ def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], before: Pay
 def _can_be_deleted(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> bool:
     """Whether one tombstone would work for all the variants, and take nothing that is still needed."""
     old = variants[0]
+    if mistyped_in(payload, old.identity):
+        return False
     loses_kind = any(crd.is_a(CRD) and defines(crd, old.identity.api) for crd in orphans)
     in_use = any(target in payload.needed_by for target in provided_by(old))
     alike = len({variant.condition._replace(profiles=None) for variant in variants}) == 1

@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from helpers import (
     BOTH,
     CREATE_ONLY,
@@ -18,6 +20,7 @@ from helpers import (
     in_update,
     namespace,
     obj,
+    summary,
     write,
 )
 from samples import (
@@ -172,3 +175,57 @@ def test_variants_that_differ_get_no_single_tombstone():
         write("new", [namespace(BOTH)]), "--previous", old, "--release", "4.20", "--select", "missing-tombstone"
     )
     assert not found["fix"]
+
+
+SHIPPED = json.dumps(deployment(), indent=1)
+NOT_LOADING = {
+    "syntax": {"2.yaml": "# operator\n" + SHIPPED.replace('"spec": {', '"spec": {{', 1)},
+    "no-kind": {"2.yaml": SHIPPED.replace('"kind"', '"knid"')},
+    "no-name": {"2.yaml": SHIPPED.replace('"name": "lamp-operator"', '"nmae": "lamp"')},
+    "utf-16": {"2.yaml": f"# operator\n{SHIPPED}\n---\n".encode("utf-16")},
+    "lost": {"2.yaml": f"# two\n{json.dumps(account(name='a'))}\n...\n{SHIPPED}\n"},
+}
+MISTYPED = {
+    "kind": {"2.yaml": SHIPPED.replace("Deployment", "Deploymnet")},
+    "group": {"2.yaml": SHIPPED.replace("apps/v1", "app/v1")},
+    "namespace": {"2.yaml": SHIPPED.replace(NS, "openshift-lmap")},
+    "no-namespace": {"2.yaml": SHIPPED.replace('"namespace"', '"namespaec"')},
+    "extension": {"2.yam": SHIPPED},
+}
+WITH_TYPO = ("new", "--previous", "old", "--release", "4.20", "--component", "lamp")
+
+
+def write_typo(files, has_hosted_copy):
+    rest = {"0.yaml": namespace(BOTH)}
+    if has_hosted_copy:
+        rest["1.yaml"] = deployment(HOSTED_ONLY)
+    write("old", rest | {"2.yaml": SHIPPED})
+    write("new", rest | files)
+
+
+@pytest.mark.parametrize("has_hosted_copy", [False, True])
+@pytest.mark.parametrize("typo", [*NOT_LOADING, *MISTYPED])
+def test_a_typo_never_gets_the_live_object_a_tombstone(typo, has_hosted_copy):
+    write_typo((NOT_LOADING | MISTYPED)[typo], has_hosted_copy)
+    remedies = [finding["remedy"] for finding in findings(*WITH_TYPO, "--select", "missing-tombstone")]
+    if typo in MISTYPED:
+        assert len(remedies) == 1 and remedies[0].startswith("correct new/2.yam")
+    else:
+        assert remedies == []
+        assert "given up: looking for dropped objects, as new/2.yaml does not load" in summary(*WITH_TYPO)["notices"]
+    cli(*WITH_TYPO, "--fix", "--unsafe-fixes")
+    assert not any(b"release.openshift.io/delete" in path.read_bytes() for path in Path("new").iterdir())
+
+
+@pytest.mark.parametrize("has_hosted_copy", [False, True])
+@pytest.mark.parametrize("typo", NOT_LOADING)
+def test_diff_takes_nothing_as_dropped_while_a_file_does_not_load(typo, has_hosted_copy):
+    write_typo(NOT_LOADING[typo], has_hosted_copy)
+    changes = json.loads(cli("diff", "old", "new", "--release", "4.20", "--format", "json").out)["changes"]
+    assert {change["change"] for change in changes} <= {"added"}
+
+
+def test_an_ignore_is_not_called_unused_while_its_object_may_be_in_a_broken_file():
+    write(".", {".payload-lint.yaml": "version: 1\nignore: [{rule: unknown-field, name: lamp-operator, reason: x}]"})
+    write_typo(NOT_LOADING["syntax"], has_hosted_copy=False)
+    assert [finding["rule"] for finding in findings(*WITH_TYPO)] == ["unloadable"]

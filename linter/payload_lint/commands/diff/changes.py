@@ -151,6 +151,8 @@ class _Comparison:
         # A tombstone turns on the capability that it names, and so reaches clusters without it too.
         kept = {s: has.get(s, frozenset()) | {way.without_capabilities for way in deletes.get(s, ())} for s in had}
         gains, loses = self.clusters.beyond(has, had), self.clusters.beyond(had, kept)
+        if self.new.broken_files:
+            loses = ""  # the file that does not load may still ship the object to those clusters
         if olds and news:
             if loses:
                 yield Change("retargeted", news[0], gains, loses, _loss(had, kept, self._old_capabilities))
@@ -159,7 +161,7 @@ class _Comparison:
             yield from self._modified(olds, news)
         elif news:
             yield from self._added(news[0], gains)
-        elif olds:
+        elif olds and not self.new.broken_files:
             yield from self._dropped(olds[0], loses, shrinks_by_default(had, kept), has_tombstone=bool(tombstones))
 
     def _added(self, new: Manifest, gains: str) -> Iterator[Change]:

@@ -47,5 +47,7 @@ def diff(old: str, new: str | None, config: Config, tree: Tree, progress: Progre
     check_components(only, *payloads)
     for file in (file for payload in payloads for file in payload.broken_files):
         notices.append(f"{file.address} does not load, so its objects are not compared")
+    if after.payload.without_operands.broken_files:
+        notices.append("until every file loads, no object is shown as dropped or as lost by some clusters")
     result = compare(before, after, (old, new or "the work tree"), notices)
     return result._replace(changes=[c for c in result.changes if not only or c.manifest.file.component in only])
