@@ -5,7 +5,7 @@ import os
 import re
 
 from payload_lint.engine.fixes.passes import Fixed
-from payload_lint.engine.triage.secrets import secret_lines
+from payload_lint.engine.triage.secret_lines import secret_lines
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.source import SourceFile
 

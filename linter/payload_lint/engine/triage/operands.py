@@ -1,18 +1,17 @@
 """What only findings in operands need: none is about an unknown value, and one in a template says when it holds."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from payload_lint.engine.locations import Diagnostic, places_of
+from payload_lint.engine.triage.secret_lines import secret_lines
+from payload_lint.engine.triage.secrets import without_constants
 from payload_lint.model.manifest.field import Field, Position
+from payload_lint.read.templates.pieces import Branch
+from payload_lint.read.templates.rendering import Rendering
 from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.read.yaml.decode import variants_of
 from payload_lint.util.grouping import grouped
-
-if TYPE_CHECKING:
-    from payload_lint.read.templates.pieces import Branch
-    from payload_lint.read.templates.rendering import Rendering
-
+from payload_lint.util.wording import shortened
 
 _MOST_TELLING = 3
 
@@ -53,7 +52,7 @@ def across_variants(findings: list[Diagnostic]) -> Iterator[Diagnostic]:
             yield _with_branch(one, [variants[number] for number in numbers], lacking) if lacking else one
 
 
-def _with_branch(diagnostic: Diagnostic, having: "list[Rendering]", lacking: "list[Rendering]") -> Diagnostic:
+def _with_branch(diagnostic: Diagnostic, having: list[Rendering], lacking: list[Rendering]) -> Diagnostic:
     """If it takes more than the branches that its line is in, the operator may never combine them: that is a guess."""
     source = having[0].source
     region = diagnostic.location.region
@@ -62,16 +61,20 @@ def _with_branch(diagnostic: Diagnostic, having: "list[Rendering]", lacking: "li
     def line_of(offset: int) -> int:
         return source.count("\n", 0, offset) + 1
 
-    def in_words(branch: "Branch") -> str:
-        return f"{branch.words} (line {line_of(branch.start)})"
+    def in_words(branch: Branch) -> str:
+        test = branch.test
+        if secret_lines(diagnostic.location.file):
+            test = without_constants(test)
+        outcome = "does not hold" if branch.is_else else "holds"
+        return f"`{shortened(test)}` {outcome} (line {line_of(branch.start)})"
 
-    def holds(branch: "Branch", number: int) -> bool:
+    def holds(branch: Branch, number: int) -> bool:
         return line_of(branch.start) <= number <= line_of(branch.end)
 
     shared = sorted(set.intersection(*(variant.taken for variant in having)), key=lambda branch: branch.start)
     around = [branch for branch in shared if branch.written and holds(branch, line)]
-    conditions = {branch.words for branch in around}
-    independent = [branch for branch in shared if branch.written and branch.words not in conditions]
+    conditions = {(branch.test, branch.is_else) for branch in around}
+    independent = [branch for branch in shared if branch.written and (branch.test, branch.is_else) not in conditions]
     unexplained = [variant for variant in lacking if variant.taken.issuperset(around)]
     finding = diagnostic.finding._replace(evidence="guess")
     # The variants are few, so a branch that the finding needs may never have been left out while its own was taken.

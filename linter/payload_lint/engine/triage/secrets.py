@@ -1,118 +1,107 @@
 """Keeps the values of Secrets and pull secrets out of findings, since reports end up in public logs."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise, takewhile
 from typing import Any
 
 from payload_lint.engine.locations import Diagnostic, Location, places_of
+from payload_lint.engine.triage.secret_lines import SIGN_OF_SECRET, secret_lines
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Position
-from payload_lint.read.files.source import SourceFile
+from payload_lint.read.templates.strings import STRING
+from payload_lint.read.templates.syntax import ACTION
 from payload_lint.util.wording import HIDDEN, without_words_of
 
-_SIGN = (
-    r"""(?i)\bkind["']?\s*:\s*["']?Secret\b|^\s*["']?stringData\b"""
-    r"""|\bauths\\*["']?\s*:|pullSecret["']?\s*:|eyJhdXRocyI6"""  # a pull secret, also in base64
-)
-# A file with a sign has one of these. Each starts with a word, which makes it quick to look for in megabytes of CRDs.
-_HINTS = (
-    rb"""kind["']?\s*:\s*["']?secret\b""",
-    rb"""pullsecret["']?\s*:""",
-    rb"stringdata",
-    rb"auths\b",
-    rb"eyjhdxrocyi6",
-)
-# The lines of a Secret that say which one it is. Any other may hold a value, whatever key it is under.
-_PLAIN_LINE = (
-    r"""[\s{}\[\],-]*|[\s-]*["']?(?:apiVersion|kind|metadata|name|namespace|annotations|labels|type|immutable|data"""
-    r"""|stringData|[\w.-]*(?:openshift|kubernetes)\.io/[\w.-]+)["']?\s*:\s*(?:["']?[\w./+, -]*["']?,?|\{\}?,?)\s*"""
-)
+_DATA_KEYS = ("data", "stringData")
 _PUBLIC_KEYS = ("apiVersion", "kind", "type", "immutable")
 _LEAST_LENGTH = 6  # a shorter value is hidden only in a finding about it, as it may be any word
+_CONSTANT = re.compile(rf"{STRING}|(?<![\w$])[0-9][\w.]*")
 
 
 def without_secrets(diagnostic: Diagnostic) -> Diagnostic:
     """The same finding with no line, and no word of its text, that may be secret."""
-    finding, places = diagnostic.finding, (diagnostic.location, *diagnostic.related)
+    places = (diagnostic.location, *diagnostic.related)
     if not any(secret_lines(place.file) for place in places):
         return diagnostic
-    fields = [at for at in places_of(finding) if isinstance(at, Field)]
-    secrets = {value for at in fields for value in _values(at.source.body)}
-    own = {value for at in fields if at.path[:1] != ("metadata",) for value in _scalars(at.value)}
-    values = sorted((value for value in secrets if len(value) >= _LEAST_LENGTH or value in own), key=len, reverse=True)
-    names = {part for place in places for part in place.identity or ()}
-    region = diagnostic.location.region
+    values = _values_to_hide(diagnostic)
+    quotable_text = _text_that_a_parser_may_quote(diagnostic)
 
     def clean(text: str) -> str:
-        if isinstance(finding.at, Position) and region and region.line in secret_lines(finding.at.file):
-            text = without_words_of(region.source, text)
-        for value in (value for value in values if value not in names):
-            text = _without(json.dumps(value, ensure_ascii=False)[1:-1], _without(value, text))
+        text = without_words_of(quotable_text, text)
+        for value in values:
+            text = _without(value, text)
+            text = _without(json.dumps(value, ensure_ascii=False)[1:-1], text)
         return text
 
-    def shown(place: Location) -> Location:
+    def clean_place(place: Location) -> Location:
         if place.region and place.region.line in secret_lines(place.file):
             place = place._replace(region=place.region._replace(source=""))
         return place._replace(label=clean(place.label))
 
-    texts: dict[str, Any] = {
-        key: clean(getattr(finding, key)) for key in ("message", "label", "effect", "remedy", "fingerprint")
-    }
-    return diagnostic._replace(
-        finding=finding._replace(**texts), location=shown(places[0]), related=tuple(map(shown, places[1:]))
+    finding = diagnostic.finding
+    finding = finding._replace(
+        message=clean(finding.message),
+        label=clean(finding.label),
+        effect=clean(finding.effect),
+        remedy=clean(finding.remedy),
+        fingerprint=clean(finding.fingerprint),
     )
+    related = tuple(map(clean_place, diagnostic.related))
+    return diagnostic._replace(finding=finding, location=clean_place(diagnostic.location), related=related)
 
 
-@lru_cache(maxsize=256)
-def secret_lines(file: SourceFile) -> frozenset[int]:
-    """The numbers of the lines that may hold a secret. It goes by the text, since the file may not decode."""
-    lowered = file.data.replace(b"\0", b"").lower()
-    if not any(re.search(hint, lowered) for hint in _HINTS):
-        return frozenset()
-    text = file.data.decode(errors="replace").replace("\0", "")
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    starts = [0, *(number for number, line in enumerate(lines) if line.startswith("---")), len(lines)]
-    found: set[int] = set()
-    for start, end in pairwise(starts):
-        if any(
-            re.search(_SIGN, line)
-            for line in lines[start:end]
-            if "ecret" in line or "uths" in line or "Data" in line or "eyJ" in line
-        ):
-            found.update(start + 1 + offset for offset in _unplain(lines[start : end + 1]))
-    return frozenset(found)
+def without_constants(condition: str) -> str:
+    """A template's condition, with its strings and numbers hidden."""
+    return _CONSTANT.sub(HIDDEN, condition)
 
 
-def _unplain(lines: list[str]) -> Iterator[int]:
-    """Whatever stands under `data` is a value, even under a key such as `name`."""
-    depth = None
-    for number, line in enumerate(lines):
-        indent = len(line) - len(line.lstrip())
-        if depth is not None and indent <= depth and line.strip():
-            depth = None
-        opens = re.match(r"""(?i)[\s-]*["']?(?:string)?data["']?\s*:\s*(\S?)""", line)
-        if depth is not None or not re.fullmatch(_PLAIN_LINE, line) or (opens and opens[1] not in ("", "{")):
-            yield number
-        if opens and depth is None:
-            depth = indent
+def _values_to_hide(diagnostic: Diagnostic) -> list[str]:
+    """The secret values of the documents that a finding involves, the longest first."""
+    fields = [at for at in places_of(diagnostic.finding) if isinstance(at, Field)]
+    secrets: set[str] = set()
+    for at in fields:
+        file = at.source.file
+        is_secret_template = file.dialect.may_render(file.data) and bool(secret_lines(file))
+        secrets.update(_secret_values(at.source.body, is_secret_template))
+    pointed_at = {value for at in fields if at.path[:1] != ("metadata",) for value in _scalars(at.value)}
+    names = {part for place in (diagnostic.location, *diagnostic.related) for part in place.identity or ()}
+    values = [value for value in secrets - names if len(value) >= _LEAST_LENGTH or value in pointed_at]
+    return sorted(values, key=len, reverse=True)
 
 
-def _values(body: Any) -> Iterator[str]:
-    """The values of each Secret in a document, under whatever key; and any text that holds a pull secret."""
-    if type(body) is dict and body.get("kind") == "Secret" and "unmanaged" not in body:  # an override only names one
-        for key, value in body.items():
-            if key == "metadata" and type(value) is dict:
-                value = [value.get(name) for name in ("data", "stringData")]
-            if key not in _PUBLIC_KEYS:
-                yield from _scalars(value)
-    elif type(body) in (dict, list):
-        for item in _members(body):
-            yield from _values(item)
-    elif type(body) is str and re.search(_SIGN, body):
-        yield body
+def _text_that_a_parser_may_quote(diagnostic: Diagnostic) -> str:
+    """If a secret line does not parse: that line, and the constants that a template may have put into it."""
+    at, region = diagnostic.finding.at, diagnostic.location.region
+    if not isinstance(at, Position) or not region or region.line not in secret_lines(at.file):
+        return ""
+    actions = ACTION.findall(at.file.data.decode(errors="replace"))
+    constants = [constant for action in actions for constant in _CONSTANT.findall(action)]
+    return " ".join([region.source, *constants])
+
+
+def _secret_values(value: Any, is_secret_template: bool) -> Iterator[str]:
+    """The values of each Secret in a document, under whatever key; and any text that holds a Secret."""
+    if type(value) is dict and _may_be_secret(value, is_secret_template):
+        for key, item in value.items():
+            if key == "metadata" and type(item) is dict:
+                yield from _scalars([item.get(name) for name in _DATA_KEYS])
+            elif key not in _PUBLIC_KEYS:
+                yield from _scalars(item)
+    elif type(value) in (dict, list):
+        for item in _members(value):
+            yield from _secret_values(item, is_secret_template)
+    elif type(value) is str and SIGN_OF_SECRET.search(value.encode(errors="replace").decode()):
+        yield value
+
+
+def _may_be_secret(body: dict[str, Any], is_secret_template: bool) -> bool:
+    """One variant of a template may call its data a ConfigMap's, and another a Secret's."""
+    if body.get("kind") == "Secret":
+        return "unmanaged" not in body  # an override only names a Secret
+    has_data = type(body.get("apiVersion")) is str and any(key in body for key in _DATA_KEYS)
+    return has_data and (is_secret_template or body.get("kind") != "ConfigMap")
 
 
 def _scalars(value: Any) -> Iterator[str]:
@@ -131,9 +120,8 @@ def _without(value: str, text: str) -> str:
     """A message may have cut the value short, so its start is enough."""
     if len(value) < _LEAST_LENGTH:
         return re.sub(rf"(?<![\w.-]){re.escape(value)}(?![\w.-])", HIDDEN, text)
-    head, found, _ = text.partition(value[: 2 * _LEAST_LENGTH])
-    if not found:
+    start = text.find(value[: 2 * _LEAST_LENGTH])
+    if start < 0:
         return text
-    rest = text[len(head) :]
-    same = sum(1 for _ in takewhile(bool, map(str.__eq__, value, rest)))
-    return head + HIDDEN + _without(value, rest[same:])
+    end = start + len(os.path.commonprefix([value, text[start:]]))  # noqa: RUF071 (these are not paths)
+    return text[:start] + HIDDEN + _without(value, text[end:])

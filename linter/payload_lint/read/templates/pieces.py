@@ -18,7 +18,6 @@ from payload_lint.read.templates.syntax import (
     Text,
 )
 from payload_lint.read.templates.terms import Term, Unknown, called, name_of
-from payload_lint.util.wording import shortened
 
 # What operators replace by hand: `${NAME}`, and a whole value such as `<injected>`.
 PLACEHOLDER = re.compile(r"\$\{([A-Za-z_][\w-]*)\}|<(?<=[:-] <)([a-z][\w-]*)>(?=[ \t]*\r?$)", re.MULTILINE)
@@ -38,14 +37,18 @@ class Value(NamedTuple):
 class Branch:
     """One way through a block, from `start` to `end`. It is taken if it is the first whose `condition` holds.
 
-    One that is not `written` is the way past a block that has no `else`. `words` say when it is taken.
+    One that is not `written` is the way past a block that has no `else`. `test` is the text of its own condition, or
+    for an `else`, of the last condition that it follows.
     """
 
-    def __init__(self, start: int, end: int, condition: Term, words: str, written: bool = True) -> None:
+    def __init__(
+        self, start: int, end: int, condition: Term, test: str, *, is_else: bool = False, written: bool = True
+    ) -> None:
         self.start = start
         self.end = end
         self.condition = condition
-        self.words = words
+        self.test = test
+        self.is_else = is_else
         self.written = written
         self.body: list[Piece] = []
 
@@ -100,22 +103,21 @@ class Resolver:
 
     def _choice(self, block: Block, scope: _Scope) -> Choice:
         branches = []
-        otherwise = ""
+        test = ""
         for arm in block.arms:
             if arm.head.keyword == "else":
-                branch = Branch(arm.head.start, arm.end, Constant(True), otherwise)
+                branch = Branch(arm.head.start, arm.end, Constant(True), test, is_else=True)
                 branch.body = list(self._pieces(arm.body, scope.new_child()))
             else:
-                written = self._condition_as_written(arm.head)
-                branch = self._conditional(arm, f"`{written}` holds", scope)
-                otherwise = f"`{written}` does not hold"
+                test = self._condition_as_written(arm.head)
+                branch = self._conditional(arm, test, scope)
             branches.append(branch)
         last = block.arms[-1]
         if last.head.keyword != "else":
-            branches.append(Branch(last.head.start, last.head.start, Constant(True), otherwise, written=False))
+            branches.append(Branch(last.head.start, last.head.start, Constant(True), test, is_else=True, written=False))
         return Choice(branches, block.arms[0].head.keyword == "range")
 
-    def _conditional(self, arm: Arm, words: str, scope: _Scope) -> Branch:
+    def _conditional(self, arm: Arm, test: str, scope: _Scope) -> Branch:
         head = arm.head
         condition = self._value(head, scope)
         inner = scope.new_child()
@@ -127,13 +129,13 @@ class Resolver:
             self._set(head, condition, scope)
             if head.keyword.endswith("with"):
                 inner["."] = condition
-        branch = Branch(head.start, arm.end, condition, words)
+        branch = Branch(head.start, arm.end, condition, test)
         branch.body = list(self._pieces(arm.body, inner))
         return branch
 
     def _condition_as_written(self, head: Action) -> str:
         inside = ACTION.sub(r"\1", self._text[head.start : head.end])
-        return shortened(" ".join(inside.split()).removeprefix("else "))
+        return " ".join(inside.split()).removeprefix("else ")
 
     def _value(self, action: Action, scope: _Scope) -> Term:
         try:

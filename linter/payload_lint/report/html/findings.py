@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
-from payload_lint.engine.triage.secrets import secret_lines
+from payload_lint.engine.triage.secret_lines import secret_lines
 from payload_lint.model.payload import earlier_payloads
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Region
