@@ -14,9 +14,3 @@ repos:
     language: system
     files: ^rules/
     pass_filenames: false
-  - id: release-facts
-    name: facts.json is current
-    entry: make facts
-    language: system
-    files: /release/data/.*\.yaml$
-    pass_filenames: false

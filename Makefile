@@ -3,7 +3,7 @@ VENV ?= .venv
 SEED ?= 1
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs facts mutants
+.PHONY: demo test lint docs mutants
 
 demo: $(VENV)/.has-run
 	$(BIN)/payload-lint testdata/example/manifests || test $$? = 1
@@ -19,9 +19,6 @@ lint: $(VENV)/.has-dev
 
 docs: $(VENV)/.has-run
 	$(BIN)/python -m tools.make_reference
-
-facts: $(VENV)/.has-run
-	$(BIN)/python -m tools.make_facts
 
 mutants: $(VENV)/.has-mutants
 	$(BIN)/python -m tools.mutants --seed $(SEED)

@@ -36,7 +36,7 @@ def described(name, value):
 
 
 def test_names_and_signatures_match_the_snapshot(request):
-    """Lines may be added, with `pytest --update`. One that goes or changes needs an alias in compat.py."""
+    """Lines may be added, with `pytest --update`. A documented name that changes needs a line in the changelog."""
     text = "".join(f"{line}\n" for name in api.__all__ for line in described(name, getattr(payload_lint, name)))
     if request.config.getoption("--update"):
         SNAPSHOT.write_text(text)

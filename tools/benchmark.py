@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types as lsp
+from pygls.lsp.client import LanguageClient
 
 import payload_lint
 import payload_lint_rules
@@ -97,8 +98,6 @@ def _renamed(document: str, tag: str, group: re.Pattern[str]) -> str:
 
 def edit_and_cold_run(component: Path, directory: Path) -> tuple[float, float]:
     """The median seconds from an edit to its diagnostics in a running server, and those of a run of its own."""
-    from pygls.lsp.client import LanguageClient
-
     path = max(component.glob("*.yaml"), key=lambda path: "kind: Deployment" in path.read_text())
     uri, text, edits, runs = path.as_uri(), path.read_text(), [], []
 

@@ -4,9 +4,8 @@ The source is Kubernetes' OpenAPI definitions as the kubernetes-validate package
 kept; constraints.yaml adds the checks.
 """
 
+import gzip
 import json
-import zlib
-from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -71,12 +70,7 @@ def make_table(source: dict[str, Any], constraints: dict[str, Any]) -> dict[str,
 
 
 def table_bytes(table: dict[str, Any]) -> bytes:
-    """Gzipped JSON, in which each definition has a line to itself."""
-    compact = partial(json.dumps, separators=(",", ":"), sort_keys=True)
-    start = compact(table["kinds"])
-    lines = ",\n".join(f'"{name}":{compact(schema)}' for name, schema in sorted(table["$defs"].items()))
-    text = '{"kinds":' + start + ',"$defs":{\n' + lines + "\n}}"
-    return zlib.compress(text.encode(), 9, wbits=31)
+    return gzip.compress(json.dumps(table, separators=(",", ":"), sort_keys=True).encode(), mtime=0)
 
 
 def main() -> None:

@@ -1,26 +1,21 @@
-"""The public API: the stable names in api.py, and the older ones in compat.py. docs/api.md describes it.
+"""The public API, which is defined in api.py and described in docs/api.md.
 
-The names load on first use, so that the program starts, and can be interrupted, before anything heavy is imported.
+It loads on first use. The program can then set itself up before anything else is imported, so that an early Ctrl-C
+shows no traceback.
 """
 
-TYPE_CHECKING = False  # importing typing for its own constant would slow the start
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from payload_lint.api import *  # noqa: F403
 else:
 
-    def _names() -> dict[str, object]:
-        from importlib import import_module
-
-        api, compat = import_module("payload_lint.api"), import_module("payload_lint.compat")
-        return {name: getattr(api, name) for name in api.__all__} | compat.NAMES
-
     def __getattr__(name: str) -> object:
-        if "__all__" not in globals():
-            globals().update(names := _names(), __all__=list(names))
-        if name not in globals():
+        api = import_module("payload_lint.api")
+        if name != "__all__" and name not in api.__all__:
             raise AttributeError(f"module 'payload_lint' has no attribute '{name}'")
-        return globals()[name]
+        return getattr(api, name)
 
     def __dir__() -> list[str]:
         return __getattr__("__all__")

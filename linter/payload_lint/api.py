@@ -17,6 +17,7 @@ from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.payload import Payload
+from payload_lint.read.files.image import RegistryAccess
 from payload_lint.read.files.tree import DISK, Unsaved
 from payload_lint.release.facts import Release
 from payload_lint.report.records import Report, as_report
@@ -117,10 +118,7 @@ def lint(
         fail_on=fail_on,
         since=_text(since),
         cluster=_text(cluster),
-        registry_config=_text(registry_config),
-        insecure=insecure,
-        idms_file=_text(idms_file),
-        icsp_file=_text(icsp_file),
+        registry=RegistryAccess(_text(registry_config), insecure, _text(idms_file), _text(icsp_file)),
     )
     unsaved = {os.fspath(path): _bytes(text) for path, text in (overlay or {}).items()}
     tree = Unsaved(DISK, unsaved) if unsaved else DISK

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers import PROGRAM, cli, namespace, program, refusal, write, write_payload
-from payload_lint.report import sarif
+from payload_lint import report
 from samples import BROKEN, account
 
 
@@ -54,7 +54,7 @@ def test_two_outputs_to_one_file():
 
 
 def test_one_failure_loses_no_other_report(monkeypatch):
-    monkeypatch.setattr(sarif, "render", lambda result: 1 / 0)
+    monkeypatch.setitem(report.FORMATS, "sarif", lambda result: 1 / 0)
     outcome = cli("--output", "sarif=a", "--output", "json=notes.txt/b", "--output", "html=c")
     assert outcome.code == 2 and "missing-capability" in outcome.out and Path("c").exists()
     assert "sarif report crashed" in outcome.err and "notes.txt/b: cannot write" in outcome.err

@@ -4,12 +4,10 @@ import pytest
 
 from helpers import GONE, load, namespace, obj, write
 from payload_lint import Finding, Manifest, Payload, rule
-from payload_lint.engine.locations import Locator
-from payload_lint.engine.running.families import run_families
+from payload_lint.engine.running.execution import run_rules
 from payload_lint.model.manifest.loading import Loaded
 from payload_lint.read.files.origin import Origin
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.yaml.cache import NO_CACHE
 
 
 @pytest.fixture
@@ -42,8 +40,9 @@ def test_a_rule_sees_operands_only_if_it_says_so(payload, declared, seen):
         for manifest in payload.with_index:
             yield Finding(manifest.title, manifest.name)
 
-    findings, crash = run_families(payload, [everything], Locator(), NO_CACHE, None)["all"]
-    assert ([finding.message for finding in findings], crash) == (seen, "")
+    crashes = {}
+    diagnostics = run_rules(payload, [everything], crashes)
+    assert ([diagnostic.finding.message for diagnostic in diagnostics], crashes) == (seen, {})
 
 
 def test_each_source_of_manifests_has_its_origin():

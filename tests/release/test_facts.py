@@ -6,8 +6,7 @@ from typing import get_args
 
 import pytest
 
-from payload_lint.release.facts import DATA, FACTS, Behaviour, Release, _topics, known_releases, nearest_release
-from tools import make_facts
+from payload_lint.release.facts import DATA, Behaviour, Release, _topic, known_releases, nearest_release
 
 FLAGS = {
     "comments-separate": "separatorMayCarryComment",
@@ -31,21 +30,9 @@ FLAGS = {
 }
 
 
-def test_the_generated_facts_are_current():
-    is_current = Path(FACTS).read_text() == make_facts.text()
-    assert is_current, "run `make facts`"
-
-
-def test_facts_that_do_not_parse_are_named(monkeypatch):
-    Path("broken.yaml").write_text("a: 1\nb: [\n")
-    monkeypatch.setattr(make_facts, "DATA", ".")
-    with pytest.raises(SystemExit, match=r"broken\.yaml:3: invalid YAML"):
-        make_facts.text()
-
-
 @pytest.mark.parametrize("topic", sorted(path.stem for path in Path(DATA).glob("*.yaml")))
 def test_every_fact_has_a_reason_and_known_bounds(topic):
-    for section, entries in _topics()[topic].items():
+    for section, entries in _topic(topic).items():
         for entry in entries if section != "releases" else ():
             assert entry["why"][-1] == ".", entry
             assert {entry[bound] for bound in ("since", "until") if bound in entry} <= set(known_releases())
@@ -53,9 +40,7 @@ def test_every_fact_has_a_reason_and_known_bounds(topic):
 
 
 def test_code_and_data_name_the_same_behaviours():
-    assert {name for entry in _topics()["releases"]["behaviours"] for name in entry["names"]} == set(
-        get_args(Behaviour)
-    )
+    assert {name for entry in _topic("releases")["behaviours"] for name in entry["names"]} == set(get_args(Behaviour))
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,7 @@ def test_an_index_ships_and_holds_only_facts(name):
 
 @pytest.mark.parametrize("name", ["4.9", "5.0"])
 def test_the_shipped_index_is_current(name, corpus):
-    shipped = shipped_index(name)
-    expected = shipped._replace(shapes=list(shipped.shapes))._asdict()
-    assert json.loads(cli("index", corpus / "images" / name).out) == expected
+    assert json.loads(cli("index", corpus / "images" / name).out) == shipped_index(name)._asdict()
 
 
 @pytest.mark.parametrize(("version", "expected"), [("v1", []), ("v2", ISOLATED), ("v3", ISOLATED)])

@@ -1,21 +1,26 @@
-"""Regular expressions as Go reads them."""
+"""A pattern is judged as RE2 judges it."""
 
 import random
-import re
 
-from payload_lint.util.go_regex import compiled_regex, is_plain
+import pytest
 
+from payload_lint.util import go_regex
+from payload_lint.util.go_regex import re2_error
 
-def test_go_and_python_read_a_plain_pattern_alike():
-    rng = random.Random(1)
-    patterns = {"".join(rng.choices("aé_1|:/-.*+?()[\\", k=rng.randrange(7))) for _ in range(20_000)}
-    plain = sorted(filter(is_plain, patterns))
-    assert len(plain) > 500 and any("(" in pattern for pattern in plain)
-    for pattern in plain:
-        by_go = compiled_regex(pattern)
-        assert not isinstance(by_go, str), pattern
-        assert bool(by_go.fullmatch("")) == bool(re.fullmatch(pattern, "")), pattern
+PIECES = [r"\p{L}", r"\p{N}", r"\p{Lamp}", "p{L}", "\\", "[", "]", "-", "a", "(", ")", "+", "{2}", r"\Q", r"\E"]
 
 
-def test_groups_on_which_python_could_backtrack_for_ever_are_not_plain():
-    assert not is_plain("(|)" * 60 + "a")
+@pytest.mark.parametrize(
+    ("pattern", "valid"), [(r"^[\p{L}\p{N}_]+$", True), (r"[a-\p{L}]", False), (r"\p{L}\p{Lamp}", False)]
+)
+def test_unicode_categories(pattern, valid):
+    assert (re2_error(pattern) is None) == valid
+
+
+def test_the_shortcut_for_categories_changes_no_answer(monkeypatch):
+    chance = random.Random(1)
+    patterns = ["".join(chance.choices(PIECES, k=chance.randint(1, 6))) for _ in range(1000)]
+    quick = [re2_error(pattern) for pattern in patterns]
+    monkeypatch.setattr(go_regex, "_CATEGORY", "(?!)")
+    assert quick == [re2_error(pattern) for pattern in patterns]
+    assert None in quick and any(quick)

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from helpers import ROOT, write_payload
+from payload_lint.util import parallel
 from samples import overriding
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
@@ -15,16 +16,17 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system can
 PREFACE = """
 import os, sys
 from payload_lint.util import parallel
-from payload_lint.engine.running import families
-families.LEAST_BYTES = 0 if int(sys.argv[1]) > 1 else 1 << 40
-parallel._processes = lambda size: int(sys.argv[1])
+from payload_lint.engine.running import execution
+execution.LARGE_PAYLOAD_BYTES = 0 if int(sys.argv[1]) > 1 else 1 << 40
+parallel._useful_processes = lambda size: int(sys.argv[1])
 os.register_at_fork(after_in_parent=lambda: os.write(2, b"forked\\n"))
 """
 
 
 def run(program, processes, *arguments):
     command = [sys.executable, "-c", PREFACE + program, str(processes), *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONHASHSEED": str(processes)})
+    environment = os.environ | {"PYTHONHASHSEED": str(processes)}
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=300)
     assert ("forked" in done.stderr) == (processes > 1), done.stderr
     return done.stdout
 
@@ -55,17 +57,26 @@ def test_the_jobs_of_a_child_that_dies_are_run_again():
 import time
 parent = os.getpid()
 jobs = [lambda n=n: time.sleep(0.01) or (n if os.getpid() == parent else os._exit(1)) for n in range(9)]
-print(parallel.run_jobs(jobs, 0, lambda done: None))
+print(parallel.run_jobs(jobs, 0, "working", None))
 """
     assert run(program, 3) == f"{list(range(9))}\n"
 
 
-@pytest.mark.parametrize("processes", [1, 2])
-def test_a_chore_is_done_once_it_has_been_waited_for(processes):
+def test_no_worker_outlives_a_program_that_is_killed():
+    """The output ends only when every process that has it open has ended."""
     program = """
-import time
-parallel.run_in_background(lambda: time.sleep(0.05) or os.mkdir("done"), 0)
-parallel.wait_for_background()
-print(os.listdir())
+import signal, time
+parent = os.getpid()
+parallel.run_jobs([lambda: time.sleep(600), lambda: os.kill(parent, signal.SIGKILL)], 0, "working", None)
+print("survived")
 """
-    assert run(program, processes) == "['done']\n"
+    assert run(program, 2) == ""
+
+
+def test_the_jobs_are_run_where_no_pool_can_be_made(monkeypatch):
+    def refuse(*_):
+        raise OSError("there is no /dev/shm")
+
+    monkeypatch.setattr(parallel, "_useful_processes", lambda size: 2)
+    monkeypatch.setattr(parallel, "ProcessPoolExecutor", refuse)
+    assert parallel.run_jobs([lambda: 1, lambda: 2], 0, "working", None) == [1, 2]

@@ -2,12 +2,11 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 from payload_lint.errors import LintError
-
-_COMPLETING = "_PAYLOAD_LINT_COMPLETE"
 
 
 class Terminated(BaseException):
@@ -21,8 +20,6 @@ def _terminate(*_: object) -> None:
 def main() -> None:
     """The program. It builds one large graph and ends, so collecting it, during the run or after, is time lost."""
     try:
-        import signal
-
         gc.disable()
         if hasattr(signal, "SIGPIPE"):  # a closed pipe ends us as it ends any Unix filter
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
@@ -46,25 +43,19 @@ def main() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run one command line, and return its exit code."""
-    from payload_lint.cli.quick import quick_flags
+    """Run one command line, and return its exit code. The commands are imported here, after `main` has set up."""
+    from payload_lint.cli.app import app
     from payload_lint.cli.terminal import say
-    from payload_lint.util.parallel import wait_for_background
 
     try:
-        if _COMPLETING not in os.environ and (flags := quick_flags(arguments)) is not None:
-            from payload_lint.cli.check import check_with
-
-            return check_with(flags)
-        from payload_lint.cli.app import dispatch
-
-        return dispatch(arguments)
+        app(list(arguments), prog_name="payload-lint")
+        return 0
+    except SystemExit as end:
+        return int(end.code or 0)
     except LintError as error:
         say(*f"payload-lint: error: {error}".split("\n  "), indent="  ")
     except Exception as error:
         if os.environ.get("PAYLOAD_LINT_DEBUG"):
             raise
         say(f"payload-lint: internal error: {type(error).__name__}: {error} (PAYLOAD_LINT_DEBUG=1 shows where)")
-    finally:
-        wait_for_background()
     return 2

@@ -3,7 +3,6 @@
 import datetime
 import os
 import re
-from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import typer
@@ -14,25 +13,31 @@ from payload_lint.cli import flags
 from payload_lint.cli.flags import Text, Texts, items
 from payload_lint.cli.outputs import refuse_inputs
 from payload_lint.cli.terminal import emit, notify, progress_line, say
-from payload_lint.commands import COMMANDS
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.config.options import Options
 from payload_lint.engine.running.registry import all_rules, expand, in_order, split_code
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target, open_tree
-from payload_lint.read.files.image import is_pull_spec
+from payload_lint.read.files.image import RegistryAccess, is_pull_spec
+from payload_lint.release.index import index_bytes
 from payload_lint.util.atomic_write import write_file
 from payload_lint.version import __version__
 
-_TOP_LEVEL = (*COMMANDS, "--help", "-h", "--version", "--install-completion", "--show-completion")
+_TOP_LEVEL_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 
 
 class _ImpliedCheck(TyperGroup):
     """A command line that starts with no command is a `check`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, ["check", *args] if args and args[0] not in _TOP_LEVEL else args)
+        if args:
+            is_implied = args[0] not in self.commands and args[0] not in _TOP_LEVEL_FLAGS
+        else:
+            is_implied = not ctx.resilient_parsing  # a shell that completes the first word wants the commands
+        if is_implied:
+            args = ["check", *args]
+        return super().parse_args(ctx, args)
 
     def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
         implied = self.commands["check"]
@@ -46,14 +51,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-
-
-def dispatch(arguments: Sequence[str]) -> int:
-    try:
-        app(list(arguments), prog_name="payload-lint")
-    except SystemExit as end:
-        return int(end.code or 0)
-    return 0
 
 
 def _version(wanted: bool) -> None:
@@ -159,7 +156,37 @@ def check(
       payload-lint --previous origin/release-4.21 --diff --unsafe-fixes
       payload-lint --output sarif=lint.sarif --output html=lint.html
     """
-    raise typer.Exit(checking.check_with(locals()))
+    options = Options(
+        paths=tuple(paths or ()),
+        operands=tuple(operands or ()),
+        config=config,
+        release=release,
+        component=component,
+        payload=payload,
+        index_file=index,
+        previous=tuple(previous) if previous else None,
+        since=since,
+        cluster=cluster,
+        overrides=overrides,
+        install_config=install_config,
+        baseline=baseline,
+        only_component=items(only_component) or (),
+        select=items(select),
+        ignore=items(ignore) or (),
+        fail_on=fail_on,
+        registry=RegistryAccess(registry_config, insecure, idms_file, icsp_file),
+        use_cache=not no_cache,
+    )
+    delivery = checking.Delivery(
+        format=format,
+        outputs=tuple(map(checking.format_and_file, output or ())),
+        fix=fix,
+        unsafe_fixes=unsafe_fixes,
+        diff=diff,
+        write_baseline=write_baseline,
+        group_by=group_by,
+    )
+    raise typer.Exit(checking.check(options, delivery))
 
 
 @app.command(cls=flags.EachOnce)
@@ -192,10 +219,17 @@ def diff(
     from payload_lint.commands.diff import render, sides
 
     only = items(only_component) or ()
-    options = Options((), config, release, component, payload, only_component=only, cluster=cluster)
-    options = options._replace(operands=tuple(operands or ()), registry_config=registry_config, insecure=insecure)
-    options = options._replace(idms_file=idms_file, icsp_file=icsp_file)
-    settings = Config(options, cache=checking.cache_for(no_cache))
+    options = Options(
+        operands=tuple(operands or ()),
+        config=config,
+        release=release,
+        component=component,
+        payload=payload,
+        only_component=only,
+        cluster=cluster,
+        registry=RegistryAccess(registry_config, insecure, idms_file, icsp_file),
+    )
+    settings = Config(options)
     tree = open_tree(settings, more=[old, new or ""], announce=say)
     with progress_line() as progress:
         result = sides.diff(old, new, settings, tree, progress)
@@ -238,13 +272,20 @@ def plan(
     from payload_lint.commands.plan.render import as_dot, as_json, as_text
 
     options = Options(
-        tuple(paths or ()), config, release, component, overrides=overrides, install_config=install_config
+        paths=tuple(paths or ()),
+        config=config,
+        release=release,
+        component=component,
+        cluster=cluster,
+        overrides=overrides,
+        install_config=install_config,
+        registry=RegistryAccess(registry_config, insecure, idms_file, icsp_file),
     )
-    options = options._replace(idms_file=idms_file, icsp_file=icsp_file)
-    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure), no_cache)
+    target = _load(options)
     model = target.overridden or target.payload
-    one = from_flags(ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities)), model.solver)
-    emit({"text": as_text, "json": as_json, "dot": as_dot}[format](make_plan(model, one, mode)))
+    cluster_flags = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
+    render = {"text": as_text, "json": as_json, "dot": as_dot}[format]
+    emit(render(make_plan(model, from_flags(cluster_flags, model.solver), mode)))
     raise typer.Exit(bool(model.broken_files))
 
 
@@ -298,13 +339,26 @@ def why(
     if cluster and name and not paths and (os.path.isdir(name) or is_pull_spec(name)):
         paths = [name]
         name = None
-    options = Options(tuple(paths or ()), config, release, component, payload, index, None, overrides, install_config)
-    options = options._replace(operands=tuple(operands or ()), idms_file=idms_file, icsp_file=icsp_file)
-    target = _load(options._replace(cluster=cluster, registry_config=registry_config, insecure=insecure), no_cache)
+    options = Options(
+        paths=tuple(paths or ()),
+        operands=tuple(operands or ()),
+        config=config,
+        release=release,
+        component=component,
+        payload=payload,
+        index_file=index,
+        cluster=cluster,
+        overrides=overrides,
+        install_config=install_config,
+        registry=RegistryAccess(registry_config, insecure, idms_file, icsp_file),
+    )
+    target = _load(options)
     model = target.overridden or target.payload
-    given = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
-    one = given != ClusterFlags() or model.solver.only or model.cvo.overrides is not None
-    emit(answer(model, name, from_flags(given, model.solver) if one else None, target.cluster))
+    cluster_flags = ClusterFlags(profile, feature_set, items(feature_gates), items(capabilities))
+    one_cluster = None
+    if cluster_flags != ClusterFlags() or model.solver.only or model.cvo.overrides is not None:
+        one_cluster = from_flags(cluster_flags, model.solver)
+    emit(answer(model, name, one_cluster, target.cluster))
 
 
 @app.command(cls=flags.EachOnce)
@@ -372,10 +426,14 @@ def index(
       payload-lint index manifests/ --output index.json.gz
     """
     from payload_lint.model.index.indexing import build_date, build_index
-    from payload_lint.release.index import index_bytes
 
-    options = Options((directory,), os.devnull, release, registry_config=registry_config, insecure=insecure)
-    target = _load(options._replace(idms_file=idms_file, icsp_file=icsp_file), no_cache)
+    options = Options(
+        paths=(directory,),
+        config=os.devnull,
+        release=release,
+        registry=RegistryAccess(registry_config, insecure, idms_file, icsp_file),
+    )
+    target = _load(options)
     refuse_inputs([output] if output is not None else [], target, Config(options))
     if target.component or target.payload.broken_files:
         raise LintError(
@@ -400,11 +458,11 @@ def server(
         if (error.name or "").partition(".")[0] not in ("pygls", "lsprotocol"):
             raise
         raise LintError("the language server needs pygls; install it with: pip install 'pygls>=2'") from None
-    serve(checking.cache_for(no_cache))
+    serve()
 
 
-def _load(options: Options, no_cache: bool) -> LintTarget:
-    config = Config(options, cache=checking.cache_for(no_cache))
+def _load(options: Options) -> LintTarget:
+    config = Config(options)
     tree = open_tree(config, announce=say)
     with progress_line() as progress:
         target = load_target(config, tree, progress)

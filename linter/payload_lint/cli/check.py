@@ -1,26 +1,24 @@
 """The `check` command: lint, fix if asked, and deliver the reports."""
 
 import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from payload_lint import report
+from payload_lint.cli.fixing import run_fixes
 from payload_lint.cli.outputs import refuse_inputs, refuse_other_than_baseline, write_reports
 from payload_lint.cli.terminal import emit, notify, progress_line, say, wants_colour
 from payload_lint.config.file import Config
-from payload_lint.config.options import Options, comma_separated
+from payload_lint.config.options import Options
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
 from payload_lint.engine.triage.baseline import baseline_bytes
 from payload_lint.engine.triage.merging import unmerged
 from payload_lint.errors import LintError
 from payload_lint.loader.target import open_tree
-from payload_lint.read.yaml.cache import NO_CACHE, Cache, user_cache
 from payload_lint.report import text
 from payload_lint.report.common import summary
 from payload_lint.util.atomic_write import write_file
 from payload_lint.util.wording import counted, did_you_mean, listed
-
-LISTS = ("select", "ignore", "only_component")
 
 
 class Delivery(NamedTuple):
@@ -33,32 +31,14 @@ class Delivery(NamedTuple):
     diff: bool = False
     write_baseline: str | None = None
     group_by: str = "file"
-    no_cache: bool = False
 
 
-def cache_for(no_cache: bool) -> Cache:
-    return NO_CACHE if no_cache else user_cache()
-
-
-def check_with(flags: dict[str, Any]) -> int:
-    """Run `check` with the values of the flags that were given, by their names in Python."""
-    given = {name: value for name, value in flags.items() if value is not None}
-    given |= {name: comma_separated(",".join(given[name])) for name in LISTS if name in given}
-    given |= {"paths": tuple(given.get("paths", ())), "outputs": tuple(map(_output, given.get("output", ())))}
-    given["operands"] = tuple(given.get("operands", ()))
-    given["index_file"] = given.get("index")
-    given["previous"] = tuple(given.get("previous", ())) or None
-    options = Options(**{name: given[name] for name in Options._fields if name in given})
-    delivery = Delivery(**{name: given[name] for name in Delivery._fields if name in given})
+def check(options: Options, delivery: Delivery) -> int:
     if delivery.unsafe_fixes and not (delivery.fix or delivery.diff):
         raise LintError("--unsafe-fixes goes with --fix or --diff")
     if delivery.diff and delivery.format != "text":
         raise LintError(f"--diff prints a patch; to have a report too, use --output {delivery.format}=FILE")
-    return check(options, delivery)
-
-
-def check(options: Options, delivery: Delivery) -> int:
-    config = Config(options, cache=cache_for(delivery.no_cache))
+    config = Config(options)
     outputs = [path for _, path in delivery.outputs]
     new_baseline, baseline_in_use = delivery.write_baseline, config.options.baseline
     if new_baseline is not None:
@@ -71,8 +51,6 @@ def check(options: Options, delivery: Delivery) -> int:
     if outputs:
         refuse_inputs(outputs, result.target, config)
     if delivery.fix or delivery.diff:
-        from payload_lint.cli.fixing import run_fixes
-
         result = run_fixes(config, tree, result, delivery.unsafe_fixes, delivery.diff)
     if new_baseline is not None and not result.crashes:
         result = _accept(result, new_baseline, baseline_in_use)
@@ -88,7 +66,7 @@ def _print(result: Result, delivery: Delivery) -> None:
     if as_text:
         emit(text.body(result, wants_colour(), delivery.group_by == "component"))
     elif not delivery.diff:
-        emit(report.render(delivery.format, result))
+        emit(report.FORMATS[delivery.format](result))
     notify(result.target.notices)
     if delivery.group_by != "file" and not as_text:
         notify(["--group-by arranges only the text format"])
@@ -109,7 +87,8 @@ def _accept(result: Result, path: str, in_use: str | None) -> Result:
     return result._replace(findings=accepted).keeping([], "baseline")
 
 
-def _output(value: str) -> tuple[str, str]:
+def format_and_file(value: str) -> tuple[str, str]:
+    """The two parts of a value of --output."""
     name, _, path = value.partition("=")
     if name not in report.FORMATS or not path:
         hint = did_you_mean(name, report.FORMATS) or f"; FORMAT is {listed(report.FORMATS, 'or')}"

@@ -98,7 +98,7 @@ OnlyComponent = Annotated[
 RegistryConfig = Annotated[Text, typer.Option("--registry-config", metavar="FILE", help="The registry logins for oc.")]
 IdmsFile = Annotated[Text, typer.Option("--idms-file", metavar="FILE", help="An ImageDigestMirrorSet, for oc.")]
 IcspFile = Annotated[Text, typer.Option("--icsp-file", metavar="FILE", help="An ImageContentSourcePolicy, for oc.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of decoded files.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Do not use the cache of findings. Only check has one.")]
 Insecure = Annotated[bool, typer.Option("--insecure", help="Let oc reach a registry without verified TLS.")]
 
 

@@ -12,6 +12,7 @@ from payload_lint.loader.target import LintTarget
 from payload_lint.model.payload import earlier_payloads
 from payload_lint.read.files.source import EXTENSIONS
 from payload_lint.read.files.tree import DISK
+from payload_lint.report.junit import ARTIFACT_NAME
 from payload_lint.util.atomic_write import write_file
 
 _SIGNS_OF_INPUT = {"apiVersion", "kind", "baseDomain"}
@@ -31,9 +32,9 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
             options.cluster,
             options.index_file,
             options.baseline,
-            options.registry_config,
-            options.idms_file,
-            options.icsp_file,
+            options.registry.registry_config,
+            options.registry.idms_file,
+            options.registry.icsp_file,
         ),
     )
     regular = [path for path in outputs if os.path.isfile(path) or not os.path.exists(path)]
@@ -58,8 +59,6 @@ def write_reports(result: Result, outputs: Iterable[tuple[str, str]]) -> bool:
     """Whether all were written. The failure of one does not keep the others from being written."""
     written = [_write(result, name, path, "error") for name, path in outputs]
     if directory := os.environ.get("ARTIFACT_DIR"):
-        from payload_lint.report.junit import ARTIFACT_NAME
-
         # Nobody asked for this file by name, so its loss does not fail the run.
         _write(result, "junit", os.path.join(directory, ARTIFACT_NAME), "notice: $ARTIFACT_DIR")
     return all(written)
@@ -67,7 +66,7 @@ def write_reports(result: Result, outputs: Iterable[tuple[str, str]]) -> bool:
 
 def _write(result: Result, name: str, path: str, heading: str) -> bool:
     try:
-        write_file(path, report.render(name, result).encode(errors="backslashreplace"))
+        write_file(path, report.FORMATS[name](result).encode(errors="backslashreplace"))
     except LintError as error:
         say(f"payload-lint: {heading}: {error}")
     except Exception as error:

@@ -1,3 +1,1 @@
-"""The commands, each with its own rendering. That of `check` is in report/."""
-
-COMMANDS = ("check", "diff", "plan", "why", "explain", "init", "index", "server")
+"""The commands, each with its own rendering. The formats of `check` are in report/."""

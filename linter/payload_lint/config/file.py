@@ -14,7 +14,7 @@ from payload_lint.read.files.path_specs import PathSpec
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import DISK, Tree, join
-from payload_lint.read.yaml.cache import NO_CACHE, Cache
+from payload_lint.read.yaml.decoded_files import DecodedFiles
 
 FILE_NAME = ".payload-lint.yaml"
 _NAMES = (FILE_NAME, ".payload-lint.yml")
@@ -26,11 +26,11 @@ _FILES = ("payload", "index", "overrides", "install-config", "baseline")
 class Config:
     """The settings in force. `options` is the command line with the file's settings filled in.
 
-    `cache` keeps the files that are decoded under these settings.
+    `decoded_files` is shared by all that is loaded under these settings.
     """
 
-    def __init__(self, options: Options, tree: Tree = DISK, cache: Cache = NO_CACHE) -> None:
-        self.cache = cache
+    def __init__(self, options: Options, tree: Tree = DISK, decoded_files: DecodedFiles | None = None) -> None:
+        self.decoded_files = decoded_files or DecodedFiles()
         self.base = ""
         self.source = first_document(SourceFile(FILE_NAME))
         self._content: dict[str, Any] = {}

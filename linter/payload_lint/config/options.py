@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
+from payload_lint.read.files.image import RegistryAccess
 
 FAIL_ON = ("error", "warning", "note", "blocking", "never")
 NO_PREVIOUS = "none"
@@ -27,11 +28,9 @@ class Options(NamedTuple):
     fail_on: str | None = None
     since: str | None = None
     cluster: str | None = None
-    registry_config: str | None = None
-    insecure: bool = False
     operands: tuple[str, ...] = ()
-    idms_file: str | None = None
-    icsp_file: str | None = None
+    registry: RegistryAccess = RegistryAccess()
+    use_cache: bool = False
 
     @property
     def sources(self) -> tuple[str | None, ...]:

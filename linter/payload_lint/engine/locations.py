@@ -9,11 +9,7 @@ from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.read.yaml.positions import Layout, Region
-
-# By file, chunk and key path, and whether the earlier of a repeated key is meant.
-Regions = dict[tuple[SourceFile, int, KeyPath, bool], Region]
 
 
 class Location(NamedTuple):
@@ -102,10 +98,9 @@ def manifests_of(finding: Finding) -> list[Manifest]:
 
 
 class Locator:
-    """Finds the lines of findings, parsing each document at most once. Another may fill in its `regions`."""
+    """Finds the lines of findings, parsing each document at most once."""
 
     def __init__(self) -> None:
-        self.regions: Regions = {}
         self._layouts: dict[SourceFile, Layout] = {}
 
     def layout(self, file: SourceFile) -> Layout:
@@ -130,8 +125,5 @@ class Locator:
         source = at.source
         if source.file.origin.is_index:
             return Location(source.file, None, source.identity, label)
-        path = source.root + at.path
-        place = (source.file, source.chunk, path, earlier)
-        if place not in self.regions:
-            self.regions[place] = self.layout(source.file).find(source.chunk, path, earlier)
-        return Location(source.file, self.regions[place], source.identity, label)
+        region = self.layout(source.file).find(source.chunk, source.root + at.path, earlier)
+        return Location(source.file, region, source.identity, label)

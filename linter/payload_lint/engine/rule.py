@@ -1,6 +1,7 @@
 """How a rule is declared."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from payload_lint.engine.finding import Finding, Severity
@@ -56,8 +57,6 @@ class Rule(NamedTuple):
     @property
     def documentation(self) -> str:
         """The docstring, as Markdown."""
-        from textwrap import dedent
-
         first, _, rest = (self.check.__doc__ or self.name).partition("\n")
         return f"{first}\n{dedent(rest)}".strip()
 

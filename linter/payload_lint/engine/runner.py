@@ -2,16 +2,16 @@
 
 import os
 from collections import Counter
-from functools import partial
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
-from payload_lint.engine.finding import SEVERITIES, Severity
+from payload_lint.engine.finding import Severity
+from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.running.families import run_families
-from payload_lint.engine.running.registry import usual_rules
+from payload_lint.engine.running.execution import run_rules
+from payload_lint.engine.running.registry import all_rules
 from payload_lint.engine.running.selection import chosen_branches, chosen_in_full, configured_levels, selected_rules
 from payload_lint.engine.running.unused_ignore import unused_ignore
 from payload_lint.engine.triage.baseline import Baseline, read_baseline, subtract
@@ -26,19 +26,15 @@ from payload_lint.engine.triage.focus import (
 )
 from payload_lint.engine.triage.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.triage.merging import merge_by_cause, merge_by_group, under_exclusions, ungrouped
-from payload_lint.engine.triage.operands import across_variants, rests_on_unknown
 from payload_lint.engine.triage.reach import on_more_clusters
-from payload_lint.engine.triage.secrets import without_secrets
 from payload_lint.errors import LintError
 from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import LintTarget, load_side, load_target
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.manifest.field import Position
 from payload_lint.model.messages import named_in
-from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.tree import DISK, Tree
-from payload_lint.read.yaml.cache import NO_CACHE, Cache
 from payload_lint.util.parallel import Progress
 from payload_lint.util.wording import counted
 
@@ -49,7 +45,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     baseline: Baseline = Counter()
     if options.baseline is not None:
         baseline = read_baseline(options.baseline, tree)
-    target = load_target(config, tree, partial(_while_reading, progress), find_starts=True)
+    target = load_target(config, tree, progress, find_starts=True)
     selected = selected_rules(config)
     levels = configured_levels(config)
     check_components(options.only_component, target.payload)
@@ -89,18 +85,11 @@ def _failure_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagn
     return sorted(findings, key=lambda d: stuck.isdisjoint(place.identity for place in (d.location, *d.related)))
 
 
-def _while_reading(progress: Progress | None, what: str, done: int, total: int) -> None:
-    """Imports the rules at the first sign of progress, by when other processes are busy decoding a large payload."""
-    usual_rules()
-    if progress:
-        progress(what, done, total)
-
-
 def _examine(target: LintTarget, selected: list[Rule], config: Config, progress: Progress | None = None) -> Result:
     """The findings that are in focus and not ignored, in the order of their files."""
     options, locator = config.options, Locator()
     skipped = [rule for rule in selected if rule.lacks_input(target.payload)]
-    unselected = [rule for rule in usual_rules().values() if rule.default and rule not in selected]
+    unselected = [rule for rule in all_rules().values() if rule.default and rule not in selected]
     rules = [rule for rule in selected if rule not in skipped]
     result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected, options)
 
@@ -111,8 +100,6 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
 
     findings = merge_by_group(result.findings)
     if any(diagnostic.finding.fix for diagnostic in findings):
-        from payload_lint.engine.fixes.safety import with_risks
-
         findings = with_risks(findings, target.payload)
     findings += unused_ignores
     if target.installed:
@@ -124,15 +111,13 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
 def _all_findings(result: Result, config: Config, locator: Locator, progress: Progress | None) -> list[Diagnostic]:
     """The rules about overrides judge the cluster that the overrides are of, if their file describes it."""
     target = result.target
-    cache = config.cache
-    if config.options.index_file is not None:
-        cache = NO_CACHE  # the cache knows only the shipped indexes
+    use_cache = config.options.use_cache and config.options.index_file is None  # it knows only the shipped indexes
     apart = [rule for rule in result.ran if target.overridden and rule.requires == "overrides"]
     others = [rule for rule in result.ran if rule not in apart]
-    findings = _run_rules(target.payload, others, result.crashes, locator, cache, progress)
+    findings = run_rules(target.payload, others, result.crashes, use_cache, progress)
     if target.overridden:
-        findings += _run_rules(target.overridden, apart, result.crashes, locator)
-    return [_in_a_file(diagnostic, target, locator) for diagnostic in _caused_by_component(findings, result, locator)]
+        findings += run_rules(target.overridden, apart, result.crashes)
+    return [_in_a_file(diagnostic, target, locator) for diagnostic in _caused_by_component(findings, result)]
 
 
 def _in_a_file(diagnostic: Diagnostic, target: LintTarget, locator: Locator) -> Diagnostic:
@@ -157,7 +142,7 @@ def _less_ignores(result: Result, config: Config, locator: Locator) -> tuple[Res
     result = result.keeping(kept, "ignored")
     if not _sees_everything(target, config.options) or unused_ignore.name not in result.completed:
         return result, []
-    rule = usual_rules()[unused_ignore.name]
+    rule = all_rules()[unused_ignore.name]
     return result, [weigh(locator.diagnose(rule, finding), target.payload) for finding in unused]
 
 
@@ -208,7 +193,7 @@ def _paths_on_disk(given: Input) -> set[str]:
 def _found_on(cluster: Cluster, target: LintTarget, rules: list[Rule]) -> list[Diagnostic]:
     """What some rules find on one cluster."""
     narrowed = target._replace(payload=target.payload.on_cluster(cluster))
-    return on_the_cluster(_run_rules(narrowed.payload, rules, {}, Locator()), narrowed)
+    return on_the_cluster(run_rules(narrowed.payload, rules, {}), narrowed)
 
 
 def _at_configured_levels(
@@ -223,44 +208,7 @@ def _at_configured_levels(
     return findings
 
 
-def _run_rules(
-    payload: Payload,
-    rules: list[Rule],
-    crashes: dict[str, str],
-    locator: Locator,
-    cache: Cache = NO_CACHE,
-    progress: Progress | None = None,
-) -> list[Diagnostic]:
-    """The findings in the origins that each rule checks, without repeats."""
-    runs = run_families(payload, rules, locator, cache, progress)
-    found: dict[object, Diagnostic] = {}
-    for rule in rules:
-        findings, crash = runs[rule.name]
-        try:
-            for diagnostic in _in_its_origins(rule, [locator.diagnose(rule, finding) for finding in findings]):
-                diagnostic = without_secrets(weigh(diagnostic, payload))
-                file, *where = diagnostic.location  # a template has a file for each profile, all of one path
-                key = (rule.name, file.path, file.ref, *where, diagnostic.finding.message)
-                found[key] = min(found.get(key, diagnostic), diagnostic, key=_weight)
-        except Exception as error:
-            crash = f"it yielded a malformed finding ({type(error).__name__}: {error})"
-        if crash:
-            crashes[rule.name] = crash
-    return list(found.values())
-
-
-def _in_its_origins(rule: Rule, findings: list[Diagnostic]) -> list[Diagnostic]:
-    findings = [d for d in findings if d.location.file.origin.name in rule.origins and not rests_on_unknown(d)]
-    in_operands = [diagnostic for diagnostic in findings if diagnostic.location.file.origin.is_operand]
-    return [*(d for d in findings if not d.location.file.origin.is_operand), *across_variants(in_operands)]
-
-
-def _weight(diagnostic: Diagnostic) -> tuple[int, bool]:
-    """Two starts may show the same fault. The graver finding counts, and then the one that is proven."""
-    return SEVERITIES.index(diagnostic.severity), diagnostic.assumes is not None
-
-
-def _caused_by_component(findings: list[Diagnostic], result: Result, locator: Locator) -> list[Diagnostic]:
+def _caused_by_component(findings: list[Diagnostic], result: Result) -> list[Diagnostic]:
     """Of the rest of a payload that a component is put into, only what the component breaks is reported."""
     target = result.target
     own = {file.path for file in target.given.files}
@@ -269,5 +217,5 @@ def _caused_by_component(findings: list[Diagnostic], result: Result, locator: Lo
     if not target.unchanged or not reporting:
         return findings
     rules = [rule for rule in result.ran if rule.name in reporting]
-    before = {(d.key, d.severity) for d in _run_rules(target.unchanged(), rules, result.crashes, locator)}
+    before = {(d.key, d.severity) for d in run_rules(target.unchanged(), rules, result.crashes)}
     return [d for d in findings if d.location.file not in rest or (d.key, d.severity) not in before]

@@ -117,7 +117,7 @@ def _load(
 
 
 def _from_index(version: str, component: str) -> list[Start[Payload]]:
-    index = shipped_index(version, component) if version in known_releases() else None
+    index = shipped_index(version) if version in known_releases() else None
     if not index:
         return []
     selection = select_entries(index, lambda file, _: file["component"] == component)

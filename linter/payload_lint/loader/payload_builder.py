@@ -35,8 +35,8 @@ from payload_lint.model.manifest.manifest import SCC, Manifest
 from payload_lint.read.files.decoding import decode_all
 from payload_lint.read.files.inputs import as_shipped
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
-from payload_lint.read.yaml.cache import NO_CACHE, Cache
 from payload_lint.read.yaml.decode import decode, variants_of
+from payload_lint.read.yaml.decoded_files import DecodedFiles
 from payload_lint.read.yaml.documents import Dialect
 from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
@@ -63,12 +63,12 @@ class PayloadBuilder:
     """Loads payloads and components of one release."""
 
     def __init__(
-        self, release: Release, index: Index | None, progress: Progress | None = None, cache: Cache = NO_CACHE
+        self, release: Release, index: Index | None, decoded_files: DecodedFiles, progress: Progress | None = None
     ) -> None:
         self.release = release
         self.index = index
         self._progress = progress
-        self._cache = cache
+        self._decoded_files = decoded_files
 
     def owned(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         """The files of a payload or an image root, decoded, each with the component that shipped it."""
@@ -135,7 +135,7 @@ class PayloadBuilder:
 
     def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))
-        return decode_all(files, dialect, self._progress, self._cache)
+        return decode_all(files, dialect, self._decoded_files, self._progress)
 
     def _load(self, files: list[SourceFile], selection: Selection, is_full_payload: bool) -> Contents:
         files = self._with_variants(files)

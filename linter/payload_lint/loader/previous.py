@@ -21,7 +21,6 @@ from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import Tree
-from payload_lint.read.yaml.cache import Preloaded
 from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
 from payload_lint.release.index import shipped_index
 from payload_lint.util.wording import counted, listed
@@ -88,13 +87,13 @@ class StartLoader:
     def __init__(self, given: Input, chosen: ChosenRelease, config: Config) -> None:
         self._release = chosen.release
         self.version = stated_release(given) or chosen.clue.version
-        self._cache = Preloaded(((f.data, f.dialect, f.decoded) for f in given.files if f.is_read), config.cache)
+        self._decoded_files = config.decoded_files
         self._component = given.files[0].component if given.form == "component" else None
 
     def load(self, old: Input, name: str, version: str | None) -> Start[Payload]:
         """`version` is the minor release of the old files, if that is known."""
         release = Release(nearest_release(version)) if version else self._release
-        builder = PayloadBuilder(release, None, cache=self._cache)
+        builder = PayloadBuilder(release, None, self._decoded_files)
         if old.form != "component":
             contents = builder.full_payload(builder.owned(old.files))
         elif self._component:

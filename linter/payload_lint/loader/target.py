@@ -25,7 +25,7 @@ from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.manifest.overrides import FIELDS, Override, read_overrides
 from payload_lint.model.payload import Payload
-from payload_lint.read.files.image import Access, Announce, with_images
+from payload_lint.read.files.image import Announce, with_images
 from payload_lint.read.files.inputs import Input, read_input
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import RELEASE_METADATA, SourceFile
@@ -71,9 +71,7 @@ def open_tree(config: Config, tree: Tree = DISK, more: Sequence[str] = (), annou
     """The tree with the release images in it that the settings name, and any among `more`."""
     options = config.options
     names = (*options.sources, *more)
-    return with_images(
-        tree, names, Access(options.registry_config, options.insecure, options.idms_file, options.icsp_file), announce
-    )
+    return with_images(tree, names, options.registry, announce)
 
 
 def load_target(
@@ -99,7 +97,7 @@ def load_target(
 
     chosen = pick_release(inside or given, config, index, tree, notices)
     release = chosen.release
-    builder = PayloadBuilder(release, index or shipped_index(release.name), progress, config.cache)
+    builder = PayloadBuilder(release, index or shipped_index(release.name), config.decoded_files, progress)
     host = builder.owned(inside.files) if inside else None
     if given.form == "component":
         contents = builder.component(given.files, _component_name(options), host, given.declared)

@@ -25,9 +25,9 @@ def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
     if options.component is not None and given.form != "component":
         yield "--component does nothing for a payload; --only-component filters its findings"
     if options.paths and not any(is_pull_spec(name or "") for name in options.sources):
-        if options.insecure or options.registry_config:
+        if options.registry.insecure or options.registry.registry_config:
             yield "--insecure and --registry-config do nothing, as no image is named"
-        if options.idms_file or options.icsp_file:
+        if options.registry.idms_file or options.registry.icsp_file:
             yield "--idms-file and --icsp-file do nothing, as no image is named"
 
 

@@ -1,15 +1,15 @@
 """One release's facts, by name. Code asks for a fact and never tests a release number."""
 
-import json
 import os
 import re
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from payload_lint.errors import LintError
+from payload_lint.read.yaml.decode import decode
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
-FACTS = os.path.join(DATA, "facts.json")  # generated, as parsing the YAML would take a twentieth of an operator's run
 
 Behaviour = Literal[
     "aggregated-rules-kept",
@@ -41,16 +41,18 @@ Behaviour = Literal[
 
 
 @cache
-def _topics() -> dict[str, dict[str, Any]]:
-    """The sections of each YAML file in DATA."""
-    with open(FACTS, "rb") as stream:
-        topics: dict[str, dict[str, Any]] = json.load(stream)
-    return topics
+def _topic(name: str) -> dict[str, Any]:
+    """The sections of one YAML file in DATA."""
+    documents, problems = decode(Path(DATA, f"{name}.yaml").read_bytes())
+    if problems:
+        raise LintError(f"{DATA}/{name}.yaml:{problems[0].line}: {problems[0].message}")
+    sections: dict[str, Any] = documents[0].value
+    return sections
 
 
 def known_releases() -> list[str]:
     """Every release that there are facts for, oldest first."""
-    return list(_topics()["releases"]["releases"])
+    return list(_topic("releases")["releases"])
 
 
 def minor_of(version: str) -> str | None:
@@ -85,7 +87,7 @@ class Release:
         self.name = name
         self.outdated = outdated
         self.major = major or version_numbers(name)[0]
-        self.kubernetes: str = _topics()["releases"]["releases"][name]
+        self.kubernetes: str = _topic("releases")["releases"][name]
         self.declared = declared or {}
         self._key = repr((name, self.major, outdated, self.declared))
         self._entries: dict[str, list[dict[str, Any]]] = {}
@@ -112,7 +114,7 @@ class Release:
             topic, _, name = section.rpartition("/")
             self._entries[section] = [
                 entry
-                for entry in _topics()[topic or "releases"][name]
+                for entry in _topic(topic or "releases")[name]
                 if version_numbers(entry.get("since", "0"))
                 <= version_numbers(self.name)
                 <= version_numbers(entry.get("until", "999"))

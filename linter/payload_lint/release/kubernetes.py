@@ -1,8 +1,8 @@
 """The field tables of Kubernetes' built-in kinds, which tools/make_tables.py generates."""
 
+import gzip
 import json
 import os
-import zlib
 from functools import cache
 from typing import Any
 
@@ -14,17 +14,14 @@ REF = "#/$defs/"
 
 
 class Table:
-    """One Kubernetes version: a JSON Schema for each `apiVersion/kind`, over shared definitions.
-
-    A run needs few of the definitions. Each has a line of the file to itself, and is parsed when it is asked for.
-    """
+    """One Kubernetes version: a JSON Schema for each `apiVersion/kind`, over shared definitions."""
 
     def __init__(self, version: str) -> None:
-        with open(os.path.join(TABLES, f"{version}.json.gz"), "rb") as stream:
-            start, *lines, end = zlib.decompress(stream.read(), wbits=31).decode().split("\n")
+        with gzip.open(os.path.join(TABLES, f"{version}.json.gz")) as stream:
+            content = json.load(stream)
         self.version = version
-        self.kinds: dict[str, str] = json.loads(start + end)["kinds"]
-        self._texts = dict(line.removesuffix(",").split(":", 1) for line in lines)
+        self.kinds: dict[str, str] = content["kinds"]
+        self._definitions: dict[str, Schema] = content["$defs"]
         self._linked: dict[str, Schema] = {}
 
     def schema(self, definition: str) -> Schema:
@@ -35,7 +32,7 @@ class Table:
         if definition not in self._linked:
             group, _, name = definition.split(".")
             linked = self._linked[definition] = {"title": f"{group}.{name}"}
-            linked.update(self._link(json.loads(self._texts[f'"{definition}"'])))
+            linked.update(self._link(self._definitions[definition]))
         return self._linked[definition]
 
     def _link(self, node: Schema) -> Schema:

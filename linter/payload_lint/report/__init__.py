@@ -1,13 +1,14 @@
-"""Output formats, one to a module. Each is imported only when it is used."""
+"""Output formats, one to a module."""
 
-from importlib import import_module
+from payload_lint.report import github, html, json, junit, markdown, sarif, text
 
-from payload_lint.engine.result import Result
-
-FORMATS = ("text", "json", "sarif", "junit", "github", "html", "markdown")
-
-
-def render(name: str, result: Result) -> str:
-    """A result in one of FORMATS, without colour."""
-    text: str = import_module(f"{__name__}.{name}").render(result)
-    return text
+# Each renders a result, without colour.
+FORMATS = {
+    "text": text.render,
+    "json": json.render,
+    "sarif": sarif.render,
+    "junit": junit.render,
+    "github": github.render,
+    "html": html.render,
+    "markdown": markdown.render,
+}

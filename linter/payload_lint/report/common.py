@@ -4,8 +4,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from hashlib import sha256
 
 from payload_lint.engine.finding import SEVERITIES
+from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Reason, Result
 from payload_lint.model.manifest.evidence import Evidence
@@ -116,8 +118,6 @@ def fix_kind(diagnostic: Diagnostic, result: Result) -> str | None:
     fix = diagnostic.finding.fix
     if not fix:
         return None
-    from payload_lint.engine.fixes.protection import protection
-
     if any(protection(edit, result.target) for edit in fix.edits):
         return None
     return "unsafe" if fix.risk else "safe"
@@ -133,8 +133,6 @@ def details(diagnostic: Diagnostic, result: Result) -> str:
 
 def digests(result: Result) -> Iterator[str]:
     """For each finding, a name that survives moved lines, renamed files and other findings."""
-    from hashlib import sha256
-
     seen: Counter[object] = Counter()
     for diagnostic in result.findings:
         seen[diagnostic.key] += 1

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 SUBDOMAIN = rf"{LABEL}(?:\.{LABEL})*"
@@ -25,8 +27,6 @@ def _as_prefix(check: Check) -> Check:
 
 def _is_address(separator: str, text: str) -> bool:
     """Leading zeros are forgiven."""
-    from ipaddress import ip_address
-
     try:
         ip_address(re.sub(r"(?<![0-9a-fA-F])0+(?=[0-9])", "", text))
     except ValueError:
@@ -42,8 +42,6 @@ def _is_cidr(text: str) -> bool:
 
 def _is_uri(text: str) -> bool:
     """An absolute URL or an absolute path, with a host and a port that can be made out."""
-    from urllib.parse import urlsplit
-
     try:
         host = urlsplit(text).netloc.rpartition("@")[2]
     except ValueError:

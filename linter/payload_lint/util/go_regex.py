@@ -4,19 +4,13 @@ import re
 from functools import lru_cache
 from typing import Any
 
+import re2
+
 _CATEGORY = r"\\p\{[LMNPS]\}"  # valid wherever \d is, but takes RE2 a millisecond to spell out
-_PLAIN = r"(?:[\w|:/-]|\.[*+]?)*+"
-
-
-def is_plain(pattern: str) -> bool:
-    """Whether it has only words, wildcards, choices and at most one group. Go and Python read such a one alike."""
-    return re.fullmatch(rf"{_PLAIN}(?:\({_PLAIN}\){_PLAIN})?", pattern, re.ASCII) is not None
 
 
 def re2_error(pattern: str) -> str | None:
     """Why Go would not compile a regular expression, if it would not."""
-    if is_plain(pattern):
-        return None
     if "\\p{" in pattern:
         lighter = re.sub(_CATEGORY, r"\\d", pattern)
         if lighter != pattern and not re2_error(lighter):
@@ -37,8 +31,6 @@ def re2_matches(pattern: str, text: str) -> bool:
 @lru_cache(maxsize=2048)
 def compiled_regex(pattern: str, memory: int = 64 << 20) -> Any:
     """An RE2 expression, or the reason why there is none."""
-    import re2
-
     options = re2.Options()
     options.log_errors = False
     options.max_mem = memory

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from payload_lint import CRD, WEBHOOKS, Code, Finding, Manifest, Payload, rule
+from payload_lint.model.admission.crd_rules import RuleJudge
 from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.admission.policies import POLICY
+from payload_lint.model.admission.policy_expressions import Expressions
 from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.schema.resource_rules import has_rules
 
@@ -84,10 +86,6 @@ def invalid_cel(payload: Payload) -> Iterator[Finding]:
 
 def _in_crds(payload: Payload) -> Iterator[tuple[Manifest, CelFault]]:
     crds = [crd for crd in payload.of_kind(CRD) if has_rules(crd, payload.release)]
-    if not crds:
-        return
-    from payload_lint.model.admission.crd_rules import RuleJudge
-
     judge = RuleJudge(payload.release)
     for crd in crds:
         for version in crd["spec"]["versions"]:
@@ -99,9 +97,5 @@ def _in_policies(payload: Payload) -> Iterator[tuple[Manifest, CelFault]]:
     holders += [
         (one, hook) for one in payload.of_kind(*WEBHOOKS) for hook in one["webhooks"] if hook["matchConditions"]
     ]
-    if not holders:
-        return
-    from payload_lint.model.admission.policy_expressions import Expressions
-
     for manifest, holder in holders:
         yield from ((manifest, fault) for fault in Expressions(holder).faults(payload.release))

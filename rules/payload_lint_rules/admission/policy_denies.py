@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Identity, Payload, Related, rule
 from payload_lint.model.admission.policies import Enforced, checked_writes, enforced_policies, is_enforced_by_then
+from payload_lint.model.admission.policy_expressions import Expressions
 from payload_lint.model.admission.writes import Write, scope_of
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import may_be_unread
@@ -56,8 +57,6 @@ def policy_denies(payload: Payload) -> Iterator[Finding]:
 
 
 def _denied(enforced: Enforced, payload: Payload) -> Iterator[Finding]:
-    from payload_lint.model.admission.policy_expressions import Expressions
-
     writes = list(checked_writes(enforced, payload))
     if not writes or (
         enforced.parameter_kind and enforced.binding["spec"]["paramRef"]["parameterNotFoundAction"].text != "Deny"

@@ -6,8 +6,7 @@ from typing import Any
 
 from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, rule
 from payload_lint.model.schema.keywords import ENVELOPE, describe, fields_of, prunes, required_of
-from payload_lint.model.schema.validator import child_schema
-from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
 
 BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 KEYWORDS = frozenset(["x-kubernetes-int-or-string", "required", "enum", *(least for least, _ in BOUNDS)])

@@ -2,8 +2,8 @@
 
 from payload_lint import WORKLOADS, Field, Finding, Fix, Manifest, Quote, Related, near_miss
 from payload_lint.model.schema.keywords import fields_of
-from payload_lint.model.schema.validator import schema_at
 from payload_lint.model.schema.violations import SchemaViolation
+from payload_lint.model.schema.walk import schema_at
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.inclusion.misplaced_metadata import LABELS
 

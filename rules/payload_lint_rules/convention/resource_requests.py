@@ -1,12 +1,13 @@
 """The rule `resource-requests`."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from payload_lint import Code, Finding, Payload, keys, rule
-from payload_lint.model.schema.keywords import quantity
+from payload_lint.util.quantities import amount_of
 from payload_lint_rules.convention.pods import budgeted, pod_annotation
 
-LEAST_CPU = 0.005
+LEAST_CPU = Fraction(5, 1000)
 CODES = {
     "cpu": Code(
         "It requests no CPU.",
@@ -51,11 +52,11 @@ def resource_requests(payload: Payload) -> Iterator[Finding]:
         wanted = ["memory"] if pod_annotation(workload, keys.WORKLOAD_PARTITION) else ["cpu", "memory"]
         for container in workload.pod["containers"]:
             requests, name = container["resources"]["requests"], container["name"].text
-            for resource in (resource for resource in wanted if not quantity(requests[resource].value)):
+            for resource in (resource for resource in wanted if not amount_of(requests[resource].value)):
                 yield Finding(
                     requests[resource], f'the container "{name}" of {workload} requests no {resource}', code=resource
                 )
-            if 0 < (quantity(requests["cpu"].value) or 0) < LEAST_CPU:
+            if 0 < (amount_of(requests["cpu"].value) or 0) < LEAST_CPU:
                 yield Finding(
                     requests["cpu"], f'the container "{name}" of {workload} requests under 5m', code="tiny-cpu"
                 )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from payload_lint import Code, Field, Finding, Manifest, Payload, Related, grouped, rule
 from payload_lint.model.manifest.manifest import from_files, run_level
 from payload_lint.model.order.deadlocks import Deadlock
+from payload_lint.model.schema.custom import custom_faults
 from payload_lint.model.schema.keywords import ENVELOPE
 from payload_lint.model.schema.kinds import served_versions
 from payload_lint.model.schema.resource_rules import refused_by_rules
-from payload_lint.model.schema.validator import Validator
 from payload_lint.model.update.successions import (
     Succession,
     deployed_variants,
@@ -124,7 +124,7 @@ def _misfits(resource: Manifest, crd: Manifest, release: Release) -> Iterator[tu
         yield resource["apiVersion"], "is a version that is not served"
         return
     content = {key: value for key, value in resource.body.items() if key not in (*ENVELOPE, "status")}
-    for kind, path, fault in Validator(go_types=False).validate(content, crd.schema(resource.version) or {}):
+    for kind, path, fault in custom_faults(content, crd.schema(resource.version) or {}):
         if kind != "unknown" and not (path and path[0] in ENVELOPE):
             yield resource.at(*path), fault
     for path, fault in refused_by_rules(resource.body, crd, resource.version, release):

@@ -22,7 +22,7 @@ def report(monkeypatch):
         def mine(payload):
             yield Finding(payload.live[0].title, "it will be applied", effect=HANGS, **{"code": "hang"} | keywords)
 
-        monkeypatch.setattr(registry, "usual_rules", lambda: {"mine": mine})
+        monkeypatch.setattr(registry, "all_rules", lambda: {"mine": mine})
         (finding,) = payload_lint.lint(write("m", [account(notes)])).findings
         return finding
 

@@ -1,8 +1,9 @@
-"""The quick first pass agrees with jsonschema on whole documents."""
+"""Custom resources and built-in kinds against their schemas."""
 
 import gzip
 import json
 import random
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -10,10 +11,12 @@ from jsonschema import Draft4Validator
 
 from helpers import crd, deployment
 from mutations import mutate
-from payload_lint.model.schema.keywords import plainly_valid, prunes, quantity
+from payload_lint.model.schema.built_in import BuiltInValidator
+from payload_lint.model.schema.custom import custom_faults
+from payload_lint.model.schema.keywords import prunes
 from payload_lint.model.schema.stored_values import with_defaults
-from payload_lint.model.schema.validator import Validator
 from payload_lint.release.kubernetes import TABLES, table_for
+from payload_lint.util.quantities import amount_of
 
 SCHEMA = {
     "type": "object",
@@ -50,7 +53,7 @@ def test_custom_schemas():
     rng, verdicts = random.Random(1), set()
     for _ in range(1500):
         value = pruned(mutate(VALID, rng))
-        ours = [d for d in Validator(go_types=False).validate(value, SCHEMA) if d.kind != "unknown"]
+        ours = [d for d in custom_faults(value, SCHEMA) if d.kind != "unknown"]
         assert (not ours) == Draft4Validator(SCHEMA).is_valid(value), value
         verdicts.add(not ours)
     assert verdicts == {True, False}
@@ -72,7 +75,7 @@ def test_built_in_types(sample, name):
         }
         ours = {
             d.path
-            for d in Validator(go_types=True).validate(value, table.schema(name))
+            for d in BuiltInValidator().faults(value, table.schema(name))
             if d.kind == "type" and "32-bit" not in d.message
         }
         assert ours == theirs, value
@@ -80,51 +83,27 @@ def test_built_in_types(sample, name):
 
 @pytest.mark.parametrize(
     ("text", "amount"),
-    [("10m", 0.01), ("2Ki", 2048), ("1.5", 1.5), ("3e2", 300), ("1E", 1e18), ("5MB", None), ("Mi", None)],
+    [
+        ("10m", Fraction(1, 100)),
+        ("2Ki", 2048),
+        ("1.5", 1.5),
+        ("3e2", 300),
+        ("1E", 1e18),
+        ("5MB", None),
+        ("Mi", None),
+        (0.5, 0.5),
+        (True, None),
+        (None, None),
+        ("1e9999", None),
+    ],
 )
 def test_quantities(text, amount):
-    assert quantity(text) == amount
+    assert amount_of(text) == amount
 
 
 def faults(value, schema, go_types=False):
-    return [(kind, *path) for kind, path, _ in Validator(go_types).validate(value, schema)]
-
-
-def random_branch(rng, depth=0):
-    choices = {
-        "required": lambda: rng.sample("abc", rng.randint(0, 2)),
-        "properties": lambda: {
-            rng.choice("ab"): rng.choice([{"enum": ["x"]}, {"enum": ["x"], "minLength": 2}, {"minLength": 2}])
-        },
-        "minProperties": lambda: 2,
-    }
-    if not depth:
-        choices["not"] = lambda: random_branch(rng, 1)
-    return {key: choices[key]() for key in rng.sample(sorted(choices), rng.randint(1, 2))}
-
-
-def test_the_quick_look_at_a_union_never_passes_what_jsonschema_refuses():
-    rng, passed = random.Random(1), 0
-    for _ in range(3000):
-        schema = {rng.choice(["anyOf", "oneOf", "allOf"]): [random_branch(rng) for _ in range(rng.randint(1, 3))]}
-        value = {key: rng.choice(["x", "yy", None]) for key in rng.sample("abc", rng.randint(0, 3))}
-        if plainly_valid(value, schema, False):
-            passed += 1
-            assert Draft4Validator(schema).is_valid(value), (value, schema)
-    assert passed > 300
-
-
-def test_ordinary_values_pass_without_jsonschema():
-    for value, schema in (
-        ("a", {"enum": ["a"]}),
-        ("a", {"pattern": "a"}),
-        (1, {"minimum": 1}),
-        (1, {"pattern": "a"}),
-        (1, {"format": "any"}),
-    ):
-        assert plainly_valid(value, schema, False)
-    assert plainly_valid({"a": 1}, {"oneOf": [{"required": ["a"]}, {"not": {"required": ["a"]}}]}, False)
-    assert plainly_valid("1Mi", {"format": "quantity"}, True)
+    validate = BuiltInValidator().faults if go_types else custom_faults
+    return [(kind, *path) for kind, path, _ in validate(value, schema)]
 
 
 def test_an_enum_tells_a_number_from_a_boolean_and_one_word_from_another():
@@ -159,7 +138,7 @@ def test_an_int_or_string_still_has_its_bounds():
 
 
 def test_a_text_that_matches_is_judged_on_its_other_keywords():
-    assert Validator(False).validate("ab", {"pattern": "a", "maxLength": 1})[0].message.endswith("maxLength: 1")
+    assert custom_faults("ab", {"pattern": "a", "maxLength": 1})[0].message.endswith("maxLength: 1")
 
 
 def test_a_malformed_schema_judges_nothing():
@@ -167,6 +146,18 @@ def test_a_malformed_schema_judges_nothing():
     assert faults([1, 1], {"x-kubernetes-list-type": "map"}) == []
     assert faults([{}, {}], {"x-kubernetes-list-map-keys": ["a"]}) == []
     assert faults(1, {"format": "date"}) == []
+    assert faults(1, {"multipleOf": 0, "minimum": "2", "enum": [], "anyOf": [3], "not": [], "required": 1}) == []
+
+
+def test_a_reference_is_never_followed():
+    elsewhere = {"$schema": "http://json-schema.org/draft-07/schema#", "$ref": "#/absent"}
+    assert faults({"a": 1}, {"properties": {"a": elsewhere}, "allOf": [elsewhere]}) == []
+
+
+def test_a_default_counts_in_a_choice_and_its_own_fault_is_not_the_resources():
+    schema = {"properties": {"a": {"type": "integer", "default": "x"}}, "oneOf": [{"required": ["a"]}]}
+    assert faults({}, schema) == faults({"a": None}, schema) == []
+    assert faults({"a": "x"}, schema) == [("type", "a")]
 
 
 def test_only_an_embedded_resource_keeps_its_envelope():

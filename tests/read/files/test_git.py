@@ -17,7 +17,8 @@ def test_files_and_links_come_from_one_process(monkeypatch):
     write(".", dict.fromkeys(contents, "changed"))
     started, start = [], subprocess.Popen
     monkeypatch.setattr(
-        subprocess, "Popen", lambda command, **more: started.append(command[3]) or start(command, **more)
+        "payload_lint.read.files.git.Popen",
+        lambda command, **more: started.append(command[3]) or start(command, **more),
     )
     with GitTree(".", "HEAD") as tree:
         files = {path: tree.read(path) for path in tree.files("m")}

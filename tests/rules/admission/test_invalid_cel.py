@@ -1,8 +1,5 @@
 """The rule `invalid-cel`."""
 
-import subprocess
-import sys
-
 import pytest
 
 from helpers import crd, findings, in_component, write
@@ -155,12 +152,6 @@ def test_the_conditions_of_a_webhook():
     assert judged(webhook(matchConditions=[{"name": "a", "expression": "objet.a == 1"}])) == [
         "error invalid-cel[expression]"
     ]
-
-
-def test_a_component_with_no_cel_loads_none_of_it():
-    write("manifests", [crd(), webhook()])
-    script = "import sys, payload_lint; payload_lint.lint('manifests'); sys.exit('payload_lint.cel' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_a_default_and_an_error_hide_no_later_fault():

@@ -2,30 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from payload_lint.cel.functions.addresses import parses
 from payload_lint.cel.functions.overload import Row, library, scans
 from payload_lint.cel.values import Failure, Opaque, Undecided, as_int
+from payload_lint.util.quantities import amount_of, is_quantity
 
-_QUANTITY = re.compile(r"([-+]?)([0-9]*)(?:\.([0-9]*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?[0-9]+))?")
-_POWERS = {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 _NUMBER = "(0|[1-9][0-9]{0,18})"
 _SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-([\w-]+(?:\.[\w-]+)*))?(?:\+[\w-]+(?:\.[\w-]+)*)?", re.ASCII)
 
 
 def _quantity(text: str) -> Opaque:
-    match = _QUANTITY.fullmatch(text)
-    if not match or not text:
+    if not is_quantity(text):
         raise Failure(f'"{text}" is not a quantity')
-    sign, whole, fraction, binary, decimal, exponent = match.groups("")
-    if len(text) > 60 or len(exponent) > 3 or not whole + fraction:
+    amount = amount_of(text)
+    if amount is None:
         raise Undecided
-    amount = Fraction(f"{sign}{whole or 0}.{fraction or 0}e{exponent or _POWERS.get(decimal, 0)}")
-    if binary:
-        amount *= 1024 ** (1 + "KMGTPE".index(binary))
     return Opaque("Quantity", amount)
 
 

@@ -13,7 +13,7 @@ from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.image import is_pull_spec
 from payload_lint.read.files.inputs import NoManifests, form_of
 from payload_lint.read.files.tree import DISK, Tree, Unsaved
-from payload_lint.read.yaml.cache import Cache
+from payload_lint.read.yaml.decoded_files import DecodedFiles
 
 
 class Project(NamedTuple):
@@ -48,9 +48,9 @@ def _is_usual(directory: str) -> bool:
     return os.path.basename(directory) in ("manifests", "install")
 
 
-def settings(tree: Tree, cache: Cache) -> Config:
+def settings(tree: Tree, decoded_files: DecodedFiles) -> Config:
     """Those of a bare run, less any release image, which is not to be fetched on every keystroke."""
-    config = Config(Options(), tree, cache)
+    config = Config(Options(), tree, decoded_files)
     if any(map(is_pull_spec, config.options.previous or ())):
         config.options = config.options._replace(previous=None)
     if is_pull_spec(config.options.payload or ""):
@@ -58,14 +58,14 @@ def settings(tree: Tree, cache: Cache) -> Config:
     return config
 
 
-def examine(root: str, unsaved: Mapping[str, bytes], cache: Cache, before: Project | None) -> Project:
+def examine(root: str, unsaved: Mapping[str, bytes], decoded_files: DecodedFiles, before: Project | None) -> Project:
     """Lint a root. The process moves there, as the settings' paths are relative."""
     watched = before.watched if before else (root, os.path.join(root, FILE_NAME))
     stamp, tree = _stamp(watched), Unsaved(DISK, unsaved)
     config = None
     try:
         os.chdir(root)
-        config = settings(tree, cache)
+        config = settings(tree, decoded_files)
         result = lint(config, tree)
     except NoManifests:
         return Project(root, watched=watched, stamp=stamp)

@@ -22,7 +22,7 @@ from payload_lint.engine.fixes.fixer import fix_one
 from payload_lint.engine.result import Result
 from payload_lint.errors import LintError
 from payload_lint.read.files.tree import DISK, Unsaved
-from payload_lint.read.yaml.cache import Cache, MemoryCache
+from payload_lint.read.yaml.decoded_files import DecodedFiles
 from payload_lint.report.common import cut_offs
 from payload_lint.version import __version__
 
@@ -33,9 +33,9 @@ _POLL_SECONDS = 1.0  # not every editor watches files for a server, so it looks 
 class Server(LanguageServer):
     """Keeps a Project for each root that has an open file."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self) -> None:
         super().__init__(SOURCE, __version__, protocol_cls=Protocol)
-        self.cache = MemoryCache(cache)
+        self.decoded_files = DecodedFiles()
         self._projects: dict[str, Project] = {}
         self._published: dict[str, dict[str, list[lsp.Diagnostic]]] = {}  # by root, and then by file
         self._changed: set[str] = set()
@@ -76,8 +76,8 @@ class Server(LanguageServer):
         for root in sorted(roots):
             before = self._projects.get(root)
             if not before or root in changed or before.is_stale:
-                self._projects[root] = examine(root, self.unsaved, self.cache, before)
-                self.cache.end_run()
+                self._projects[root] = examine(root, self.unsaved, self.decoded_files, before)
+                self.decoded_files.end_run()
                 self._publish(self._projects[root])
                 self._remark(self._projects[root], before)
                 asyncio.get_running_loop().call_later(_SETTLE_SECONDS, gc.collect)
@@ -184,13 +184,13 @@ def _code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeActi
     for uri, shown, found in located(result, places):
         if uri == places.uri(path) and params.range.start.line <= shown.range.start.line <= params.range.end.line:
             with suppress(LintError):
-                if fixed := fix_one(settings(tree, ls.cache), tree, result, found):
+                if fixed := fix_one(settings(tree, ls.decoded_files), tree, result, found):
                     actions.append(code_action(found, shown, fixed, places))
     return actions
 
 
-def serve(cache: Cache) -> None:
-    server = Server(cache)
+def serve() -> None:
+    server = Server()
     for method in (
         lsp.TEXT_DOCUMENT_DID_CHANGE,
         lsp.TEXT_DOCUMENT_DID_SAVE,

@@ -9,6 +9,7 @@ from payload_lint.model.manifest.field import Document, Field
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.read.yaml.positions import Layout
+from payload_lint.read.yaml.template import touches_action
 
 
 class Outdated(Unfixable):
@@ -36,8 +37,6 @@ def edited(file: SourceFile, data: bytes, chunk: int, edit: SetValue | Quote | R
         put(at, value)
 
     if file.origin.is_operand and layout.is_template:
-        from payload_lint.read.yaml.template import touches_action
-
         if touches_action(layout.text, text):
             raise Unfixable("the edit would touch a template's action")
     result = text.encode(errors="surrogateescape")

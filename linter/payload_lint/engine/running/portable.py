@@ -1,21 +1,24 @@
-"""Findings as JSON, for the way back from a worker and for the cache. Files and manifests go by their position."""
+"""Findings as JSON values, for the way back from a worker and for the cache."""
 
-import json
+from collections.abc import Sequence
 from typing import Any
 
 from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
-from payload_lint.model.conditions.condition import Cluster
-from payload_lint.model.manifest.field import Document, Field, Position
+from payload_lint.engine.locations import Diagnostic, Location
+from payload_lint.engine.rule import Rule
+from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.manifest.field import Document, Field, Identity, Position
 from payload_lint.model.payload import Payload, earlier_payloads
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Region
 
-_RECORDS = (AddDocument, Cluster, Finding, Fix, Move, Position, Quote, Region, Related, Remove, SetValue)
-_BUILDERS: dict[str, Any] = {kind.__name__: kind._make for kind in _RECORDS} | {
-    "list": list,
-    "tuple": tuple,
-    "frozenset": frozenset,
-}
+_RECORDS = (
+    AddDocument, Cluster, Condition, Diagnostic, Finding, Fix, Identity, Location, Move, Position, Quote, Region,
+    Related, Remove, SetValue,
+)  # fmt: skip
+_COLLECTIONS = (list, tuple, frozenset)
+_CONSTRUCTORS: dict[str, Any] = {record.__name__: record._make for record in _RECORDS}
+_CONSTRUCTORS |= {collection.__name__: collection for collection in (*_COLLECTIONS, dict)}
 
 
 class Unportable(Exception):
@@ -23,52 +26,47 @@ class Unportable(Exception):
 
 
 class Codec:
-    """For one payload. Any value but a scalar is written as a list that starts with its type."""
+    """For one run. Any value but a scalar is written as a list that starts with its type.
 
-    def __init__(self, payload: Payload) -> None:
-        both = [payload, *earlier_payloads(payload)]
-        documents = [
-            *(m for one in both for m in (*one.manifests, *one.with_index)),
-            *(o.at.source for o in payload.cvo.overrides or []),
-        ]
-        files = [*(file for one in both for file in one.files), *(document.file for document in documents)]
-        self._things: list[Any] = [*documents, *files]
-        self._positions = {thing: position for position, thing in enumerate(self._things)}
+    Both ends already have the rules, the manifests and the files, so each of those is written as its number.
+    """
 
-    def dump(self, value: Any) -> bytes:
-        return json.dumps(self._plain(value)).encode()
+    def __init__(self, payload: Payload, rules: Sequence[Rule]) -> None:
+        documents: list[Document] = [override.at.source for override in payload.cvo.overrides or []]
+        files: list[SourceFile] = []
+        for release in (payload, *earlier_payloads(payload)):
+            documents += [*release.manifests, *release.with_index]
+            files += release.files
+        self._shared: list[object] = [*rules, *documents, *files, *(document.file for document in documents)]
+        self._numbers = {id(shared): number for number, shared in enumerate(self._shared)}
 
-    def load(self, content: bytes) -> Any:
-        return self._built(json.loads(content))
-
-    def _plain(self, value: Any) -> Any:
+    def encode(self, value: Any) -> Any:
         kind = type(value)
         if value is None or kind in (str, int, bool, float):
             return value
-        if kind in (*_RECORDS, list, tuple, frozenset):
-            return [kind.__name__, *map(self._plain, value)]
+        if id(value) in self._numbers:
+            return ["shared", self._numbers[id(value)]]
+        if kind in _RECORDS or kind in _COLLECTIONS:
+            return [kind.__name__, *map(self.encode, value)]
         if kind is dict:
-            return ["dict", *map(self._plain, value.items())]
+            return ["dict", *map(self.encode, value.items())]
         if kind is Field and value.source.at(*value.path).value == value.value:
-            return ["field", self._plain(value.source), *value.path]
-        if isinstance(value, Document | SourceFile) and value in self._positions:
-            return ["thing", self._positions[value]]
-        if kind is Document and any(one.value is value.body for one in value.file.decoded.documents):
-            return ["document", self._plain(value.file), value.chunk]
+            return ["field", self.encode(value.source), *value.path]
+        if kind is Document and any(document.value is value.body for document in value.file.decoded.documents):
+            return ["document", self.encode(value.file), value.chunk]
         raise Unportable
 
-    def _built(self, plain: Any) -> Any:
-        if type(plain) is not list:
-            return plain
-        kind, *parts = (self._built(part) for part in plain)
-        match kind:
-            case "thing":
-                return self._things[parts[0]]
-            case "field":
-                return parts[0].at(*parts[1:])
-            case "document":
-                (found,) = (one for one in parts[0].decoded.documents if one.chunk == parts[1])
-                return Document(parts[0], found.chunk, found.value, found.repeated)
-            case "dict":
-                return dict(parts)
-        return _BUILDERS[kind](parts)
+    def decode(self, encoded: Any) -> Any:
+        if type(encoded) is not list:
+            return encoded
+        kind, *parts = map(self.decode, encoded)
+        if kind == "shared":
+            return self._shared[parts[0]]
+        if kind == "field":
+            source, *path = parts
+            return source.at(*path)
+        if kind == "document":
+            file, chunk = parts
+            document = next(document for document in file.decoded.documents if document.chunk == chunk)
+            return Document(file, chunk, document.value, document.repeated)
+        return _CONSTRUCTORS[kind](parts)

@@ -16,8 +16,7 @@ from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.admission.unguarded import unguarded_field
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.schema.keywords import fields_of
-from payload_lint.model.schema.validator import child_schema
-from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.wording import listed

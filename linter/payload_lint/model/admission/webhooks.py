@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from payload_lint.model.admission.policy_expressions import Expressions
 from payload_lint.model.admission.writes import (
     Write,
     is_in_place,
@@ -76,8 +77,6 @@ def sees(hook: Hook, write: Write, payload: Payload) -> bool:
         return False
     if not hook.at["matchConditions"]:
         return True
-    from payload_lint.model.admission.policy_expressions import Expressions
-
     return Expressions(hook.at).surely_match(scope_of(write, payload))
 
 

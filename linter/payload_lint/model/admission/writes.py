@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from payload_lint.model.admission.policy_expressions import as_scope
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest, from_files, identify
@@ -94,8 +95,6 @@ def is_selected(holder: Field, write: Write, payload: Payload) -> bool:
 
 def scope_of(write: Write, payload: Payload) -> dict[str, Any]:
     """The variables that an expression sees, on a standalone cluster."""
-    from payload_lint.model.admission.policy_expressions import as_scope
-
     manifest = write.manifest
     api = {"group": manifest.group, "version": manifest.version}
     request = {

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from payload_lint.model.compatibility.demands import new_demands
 from payload_lint.model.compatibility.values import (
     BOUNDS,
     actual_range,
@@ -25,8 +26,7 @@ from payload_lint.model.schema.keywords import (
     prunes,
     required_of,
 )
-from payload_lint.model.schema.validator import child_schema
-from payload_lint.model.schema.walk import OTHER_KEY, SchemaNode, SchemaWalk, rules_of
+from payload_lint.model.schema.walk import OTHER_KEY, SchemaNode, SchemaWalk, child_schema, rules_of
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.wording import listed, shortened
@@ -218,8 +218,6 @@ def _junctors(old: Schema, new: Schema) -> Iterator[Change]:
 def _rules(old: Schema, new: Schema) -> Iterator[Change]:
     if set(rules_of(new)) <= set(rules_of(old)):
         return
-    from payload_lint.model.compatibility.demands import new_demands
-
     for rule, fails_unchanged in new_demands(old, new):
         words = f"gains the rule `{shortened(' '.join(rule.split()), _LONGEST_SHOWN)}`"
         yield Change("transition" if fails_unchanged else "tightened", "x-kubernetes-validations", words, detail=rule)

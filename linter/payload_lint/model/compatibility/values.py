@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from payload_lint.model.compatibility.patterns import lengths, samples
+from payload_lint.model.schema.custom import custom_faults
 from payload_lint.model.schema.keywords import declared_types, fields_of, prunes, required_of
-from payload_lint.model.schema.validator import Validator, child_schema
-from payload_lint.model.schema.walk import OTHER_KEY, rules_of
+from payload_lint.model.schema.walk import OTHER_KEY, child_schema, rules_of
 from payload_lint.release.kubernetes import Schema
 
 Range = tuple[float, float]
@@ -34,7 +35,7 @@ def enum_of(schema: Schema) -> list[Any]:
 
 def fits(value: Any, schema: Schema) -> bool:
     """Whether the server takes a value, as far as that does not depend on formats, list types and CEL."""
-    return all(fault.kind == "unknown" for fault in Validator(go_types=False).validate(value, schema))
+    return all(fault.kind == "unknown" for fault in custom_faults(value, schema))
 
 
 def declared_range(schema: Schema, type_name: str) -> Range:
@@ -61,8 +62,6 @@ def actual_range(schema: Schema, type_name: str) -> Range:
     least, most = declared_range(schema, type_name)
     implied: Range = (least, most)
     if type_name == "string" and type(schema.get("pattern")) is str:
-        from payload_lint.model.compatibility.patterns import lengths
-
         implied = lengths(schema["pattern"])
     elif type_name == "integer" and schema.get("format") == "int32":
         implied = (-(2**31), 2**31 - 1)
@@ -119,8 +118,6 @@ def _candidates(schema: Schema, type_name: str, sizes: tuple[float, ...]) -> lis
         return [int(size) for size in wanted]
     counts = [int(size) for size in wanted if 0 <= size <= _LARGEST_EXAMPLE]
     if type_name == "string":
-        from payload_lint.model.compatibility.patterns import samples
-
         matching = samples(schema["pattern"]) if type(schema.get("pattern")) is str else []
         unanchored = [text for sample in matching[:1] for text in (f"{sample}?", f"?{sample}")]
         return [*("a" * count for count in counts), "A", "0", "?", *matching, *unanchored]

@@ -10,10 +10,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import promql_parser
+
 from payload_lint.model.prometheus.tokens import Token, matchers, tokens
 from payload_lint.read.templates.strings import unquoted
 from payload_lint.release.facts import Release
-from payload_lint.util.go_regex import is_plain, re2_error, re2_matches
+from payload_lint.util.go_regex import re2_error, re2_matches
 from payload_lint.util.wording import did_you_mean, shortened
 
 _MOST_OPERATORS = 2000  # the parser recurses, and a far longer expression would overflow its stack
@@ -39,8 +41,6 @@ class Parsed(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse(expression: str, release: Release) -> Parsed:
-    import promql_parser
-
     words = tokens(expression)
     if (
         sum(word.kind == "sign" or word.text in ("and", "or", "unless", "atan2") for word in words)
@@ -99,13 +99,10 @@ def _may_be_quoted(before: Token, word: Token, after: Token, in_grouping: bool, 
 
 def _stand_in(pattern: str) -> str:
     """The parser's regular expressions are not Go's. It need only know whether one matches the empty text."""
-    if is_plain(pattern):
-        matches_empty = re.fullmatch(pattern, "") is not None
-    else:
-        error = re2_error(pattern)
-        if error:
-            raise ValueError(error)
-        matches_empty = re2_matches(f"^(?:{pattern})$", "")
+    error = re2_error(pattern)
+    if error:
+        raise ValueError(error)
+    matches_empty = re2_matches(f"^(?:{pattern})$", "")
     return '".*"' if matches_empty else '".+"'
 
 

@@ -1,8 +1,10 @@
-"""A custom resource under the CEL rules of its CRD. The CEL package is loaded only if the CRD has some."""
+"""A custom resource under the CEL rules of its CRD."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from payload_lint.cel.rules import broken_rules
+from payload_lint.cel.shapes import Shape
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.stored_values import as_stored
 from payload_lint.read.yaml.documents import KeyPath
@@ -28,9 +30,6 @@ def refused_by_rules(
     schema = crd.schema(version)
     if not schema or not has_rules(crd, release):
         return
-    from payload_lint.cel.rules import broken_rules
-    from payload_lint.cel.shapes import Shape
-
     new = as_stored(body, schema)
     for broken in broken_rules(Shape(schema, is_resource=True), new, old):
         if old is not None and not broken.is_transition:

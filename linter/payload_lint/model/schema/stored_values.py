@@ -3,7 +3,7 @@
 from typing import Any
 
 from payload_lint.model.schema.keywords import ENVELOPE, fields_of, prunes
-from payload_lint.model.schema.validator import child_schema
+from payload_lint.model.schema.walk import child_schema
 from payload_lint.release.kubernetes import Schema
 
 

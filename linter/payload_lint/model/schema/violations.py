@@ -7,10 +7,12 @@ from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.schema.built_in import BuiltInValidator
+from payload_lint.model.schema.custom import custom_faults
+from payload_lint.model.schema.json_schema import SchemaFault, ViolationKind
 from payload_lint.model.schema.keywords import ENVELOPE, fields_of
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.model.schema.resource_rules import refused_by_rules
-from payload_lint.model.schema.validator import SchemaFault, Validator, ViolationKind
 from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.release.kubernetes import Schema
 
@@ -61,20 +63,20 @@ def _shows_in_operand(violation: SchemaViolation) -> bool:
 
 
 def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
-    built_in, custom = Validator(go_types=True), Validator(go_types=False)
+    built_in = BuiltInValidator()
     metadata = {"metadata": kinds.table.schema("meta.v1.ObjectMeta")}
     any_object: Schema = {"properties": metadata, "additionalProperties": True}
     for manifest in manifests:
         schema = kinds.built_in_schema(manifest) or any_object
-        for kind, path, message in built_in.validate(manifest.body, schema):
+        for kind, path, message in built_in.faults(manifest.body, schema):
             yield SchemaViolation(manifest, kind, manifest.at(*path), message, schema)
         definition = kinds.of(manifest)
         if schema is any_object and definition:
-            yield from _custom_violations(manifest, definition.crds, metadata, custom, solver)
+            yield from _custom_violations(manifest, definition.crds, metadata, solver)
 
 
 def _custom_violations(
-    manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, validator: Validator, solver: Solver
+    manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, solver: Solver
 ) -> Iterator[SchemaViolation]:
     body = {key: value for key, value in manifest.body.items() if key not in ENVELOPE}
     by_variant: list[list[SchemaViolation]] = []
@@ -82,7 +84,7 @@ def _custom_violations(
         witness = solver.find_cluster([manifest.condition, crd.condition])
         schema = witness and crd.schema(manifest.version)
         if schema:
-            found = [d for d in validator.validate(body, schema) if not d.path or d.path[0] not in ENVELOPE]
+            found = [fault for fault in custom_faults(body, schema) if not fault.path or fault.path[0] not in ENVELOPE]
             if all(fault.kind == "unknown" for fault in found) and not manifest.origin.is_operand:
                 refusals = refused_by_rules(manifest.body, crd, manifest.version, solver.release)
                 found += [SchemaFault("rule", *refusal) for refusal in refusals]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Generic, Self, TypeVar
 
 from payload_lint.model.schema.keywords import ENVELOPE, OPEN, fields_of, keeps_unknown
+from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
 
 T = TypeVar("T")
@@ -31,10 +32,6 @@ class SchemaNode:
         self.old = old
         self.parent = parent
         self.steps = steps
-
-    def child(self, steps: Steps) -> Self | None:
-        schema = part_of(self.schema, steps)
-        return None if schema is None else type(self)(schema, None, self, steps)
 
     def lineage(self) -> list[Self]:
         """The root, and each node on the way down to this one."""
@@ -74,6 +71,18 @@ def part_of(schema: Schema, steps: Steps) -> Schema | None:
     holder = fields_of(schema) if len(steps) == 2 else schema
     part = holder.get(steps[-1])
     return part if type(part) is dict else None
+
+
+def child_schema(schema: Schema, step: str | int) -> Schema | None:
+    """The schema of a key, or of a list's items."""
+    return part_of(schema, steps_to(schema, step))
+
+
+def schema_at(schema: Schema, path: KeyPath) -> Schema:
+    """The part of a schema that describes a key path; empty if there is none."""
+    for step in path:
+        schema = child_schema(schema, step) or {}
+    return schema
 
 
 def rules_of(schema: Schema) -> list[str]:

@@ -8,8 +8,9 @@ from payload_lint.model.cvo import Start
 from payload_lint.model.manifest.field import Document, Field
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.payload import Payload, once_per_payload
+from payload_lint.model.schema.built_in import BuiltInValidator
 from payload_lint.model.schema.checks import refusals
-from payload_lint.model.schema.validator import Validator
+from payload_lint.model.schema.custom import custom_faults
 from payload_lint.model.update.immutable import changed_immutable_fields, indexed_immutable_fields
 from payload_lint.model.update.merge import merge_generic, merge_typed, plan_for
 from payload_lint.model.update.stored import Body, StoredForm
@@ -79,7 +80,8 @@ class MergeResult:
         stored = Manifest(self.new.file, self.new.chunk, body)
         yield from refusals(stored, self._payload.kinds)
         if self.form.schema and not self.new.is_a(CRD):  # a CRD's spec is replaced whole
-            for kind, path, fault in Validator(go_types=self.form.crd is None).validate(body, self.form.schema):
+            validate = custom_faults if self.form.crd else BuiltInValidator().faults
+            for kind, path, fault in validate(body, self.form.schema):
                 is_sent_anyway = kind == "missing" and self.plan and self.form.crd  # a Go type has every field
                 if kind != "unknown" and not is_sent_anyway:
                     yield stored.at(*path), fault

@@ -3,15 +3,13 @@
 import os
 import posixpath
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from subprocess import PIPE, Popen
+from typing import NamedTuple
 
 from payload_lint.errors import LintError
 from payload_lint.read.files.source import EXTENSIONS, SourceFile
 from payload_lint.read.files.tree import Tree, unreadable
 from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG
-
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 
 class _TreeItem(NamedTuple):
@@ -203,9 +201,7 @@ def commit_of(root: str, ref: str) -> str | None:
     )
 
 
-def _start(root: str, *arguments: str, offline: bool = False) -> "Popen[bytes]":
-    from subprocess import PIPE, Popen
-
+def _start(root: str, *arguments: str, offline: bool = False) -> Popen[bytes]:
     environment = os.environ | _OFFLINE if offline else None
     try:
         return Popen(["git", "-C", root, *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment)

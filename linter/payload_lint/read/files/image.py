@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+import tempfile
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -15,7 +17,7 @@ _PULL_SPEC = rf"({_HOST}(?::[0-9]+)?)((?:/[a-z0-9][a-z0-9._-]*)+)(?::\w[\w.-]*|(
 Announce = Callable[[str], object]
 
 
-class Access(NamedTuple):
+class RegistryAccess(NamedTuple):
     """The flags that are passed on to oc."""
 
     registry_config: str | None = None
@@ -26,7 +28,10 @@ class Access(NamedTuple):
     @property
     def flags(self) -> list[str]:
         files = {"registry-config": self.registry_config, "idms-file": self.idms_file, "icsp-file": self.icsp_file}
-        return [f"--{name}={path}" for name, path in files.items() if path is not None] + ["--insecure"] * self.insecure
+        flags = [f"--{name}={path}" for name, path in files.items() if path is not None]
+        if self.insecure:
+            flags.append("--insecure")
+        return flags
 
 
 def is_pull_spec(text: str) -> bool:
@@ -37,7 +42,9 @@ def is_pull_spec(text: str) -> bool:
     )
 
 
-def with_images(tree: Tree, names: Iterable[str | None], access: Access, announce: Announce | None = None) -> Tree:
+def with_images(
+    tree: Tree, names: Iterable[str | None], access: RegistryAccess, announce: Announce | None = None
+) -> Tree:
     """A tree in which each of `names` that is a pull spec is a directory, with the image's manifests in it."""
     contents: dict[str, bytes] = {}
     for image in dict.fromkeys(name for name in names if name and is_pull_spec(name)):
@@ -47,9 +54,7 @@ def with_images(tree: Tree, names: Iterable[str | None], access: Access, announc
     return Unsaved(tree, contents) if contents else tree
 
 
-def _extract(image: str, access: Access) -> dict[str, bytes]:
-    import tempfile
-
+def _extract(image: str, access: RegistryAccess) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="payload-lint-") as scratch:
         # oc downloads the layers again for each directory. It builds a release by adding one layer with all of the
         # release's files, so the others are needed for those only if somebody has added more.
@@ -69,7 +74,7 @@ def _extract(image: str, access: Access) -> dict[str, bytes]:
         return contents
 
 
-def _directory(image: str, layers: str, name: str, scratch: str, access: Access) -> list[str]:
+def _directory(image: str, layers: str, name: str, scratch: str, access: RegistryAccess) -> list[str]:
     """Extract a directory from some layers, and list its files."""
     target = os.path.join(scratch, name)
     os.makedirs(target, exist_ok=True)
@@ -79,8 +84,6 @@ def _directory(image: str, layers: str, name: str, scratch: str, access: Access)
 
 
 def _run(command: list[str], image: str) -> None:
-    import subprocess
-
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     except OSError as error:

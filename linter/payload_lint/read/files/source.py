@@ -74,4 +74,4 @@ class SourceFile:
 
     def layout(self, data: bytes | None = None) -> Layout:
         """Where everything stands in the file's text, or in an edited form of it."""
-        return Layout(self.data if data is None else data, self.dialect, self.decoded)
+        return Layout(self.data if data is None else data, self.dialect)

@@ -1,16 +1,13 @@
 """Bytes to documents, exactly as the CVO decodes a manifest file."""
 
-from typing import TYPE_CHECKING
-
+from payload_lint.read.templates.rendering import Rendering
 from payload_lint.read.yaml.builder import Builder, Built
 from payload_lint.read.yaml.chunks import Chunk, split
 from payload_lint.read.yaml.documents import NEWEST, Decoded, DecodedDocument, Dialect, Problem, Refusal
 from payload_lint.read.yaml.events import as_text
 from payload_lint.read.yaml.json_values import build_json
 from payload_lint.read.yaml.repeats import Repeats
-
-if TYPE_CHECKING:
-    from payload_lint.read.templates.rendering import Rendering
+from payload_lint.read.yaml.template import in_source, template_of
 
 
 def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = None) -> Decoded:
@@ -20,8 +17,6 @@ def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = Non
     """
     if not dialect.may_render(data):
         return _decode_plain(data, dialect, repeats)
-    from payload_lint.read.yaml.template import in_source, template_of
-
     try:
         template = template_of(data, dialect)
     except Refusal as refusal:
@@ -36,12 +31,10 @@ def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = Non
     return Decoded(documents, problems)
 
 
-def variants_of(data: bytes, dialect: Dialect) -> "list[Rendering]":
+def variants_of(data: bytes, dialect: Dialect) -> list[Rendering]:
     """What a file renders to. There is nothing if it is plain, or if it cannot be rendered."""
     if not dialect.may_render(data):
         return []
-    from payload_lint.read.yaml.template import template_of
-
     try:
         template = template_of(data, dialect)
     except Refusal:

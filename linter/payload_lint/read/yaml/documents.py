@@ -30,7 +30,7 @@ class Dialect(NamedTuple):
     variant: int = 0
 
     def may_render(self, data: bytes) -> bool:
-        """A quick test, which spares most runs the import of the template reader."""
+        """Whether the content has anything that a template would replace."""
         if self.operand:
             return b"{{" in data or b"${" in data or b" <" in data
         return self.template and b"{{" in data

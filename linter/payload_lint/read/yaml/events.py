@@ -24,9 +24,7 @@ T = TypeVar("T")
 NextEvent = Callable[[], Any]
 
 _GO_ACCEPTS = ("found unexpected ':'", "found unknown escape character")
-UNPRINTABLE = (
-    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"  # slow to compile, and seldom needed
-)
+UNPRINTABLE = "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
 _BREAKS = "\r\n\x85\u2028\u2029"
 
 

@@ -11,12 +11,10 @@ from ruamel.yaml import events
 
 from payload_lint.read.yaml.chunks import Chunk, split
 from payload_lint.read.yaml.decode import variants_of
-from payload_lint.read.yaml.documents import MAX_DEPTH, Decoded, Dialect, KeyPath, Refusal
+from payload_lint.read.yaml.documents import MAX_DEPTH, Dialect, KeyPath, Refusal
 from payload_lint.read.yaml.events import UNPRINTABLE, NextEvent, parse
-from payload_lint.read.yaml.indentation import Block, Outline
 from payload_lint.read.yaml.scalars import key_text, resolve
 
-_PLAIN_ASCII = bytes([9, 10, 13, *range(0x20, 0x7F)])
 _WORD = re.compile(r"\w+")
 _COMMENT = re.compile(r"#[^\r\n]*")
 _JSON_ONLY = r"\\u[dD][89a-fA-F]..|\\[/]|[\x85\u2028\u2029]"  # the YAML parser would refuse or misread these
@@ -74,14 +72,11 @@ class Region(NamedTuple):
 class Layout:
     """The text of a file, with the positions of everything in it."""
 
-    def __init__(self, data: bytes, dialect: Dialect, decoded: Decoded) -> None:
+    def __init__(self, data: bytes, dialect: Dialect) -> None:
         """A template is parsed as it renders, and its positions are then led back to its own text."""
         self._dialect = dialect
-        self._decoded = decoded
         self.text = data.decode(errors="surrogateescape")
         self._trees: dict[int, Node | None] = {}
-        self._outline = Outline(self.text)
-        self._entries: dict[Block, Node | None] = {}
         self._rendering = None
         self._parsed = data
         variants = variants_of(data, dialect)
@@ -102,10 +97,6 @@ class Layout:
                     chunk = chunk._replace(line=self._rendering.line_in_source(chunk.line))
                 chunks.append(chunk)
         return chunks
-
-    @cached_property
-    def _repeating(self) -> set[int]:
-        return {document.chunk for document in self._decoded.documents if document.repeated}
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -147,25 +138,9 @@ class Layout:
             pending += node.children
         return root
 
-    def _around(self, number: int, path: KeyPath) -> tuple[Node | None, KeyPath]:
-        """A node that leads to a key path, and the path from there. Of a large document, only a part is parsed."""
-        if self._rendering or number in self._repeating or number >= len(self.chunks):
-            return self.tree(number), path
-        start, end = self._spans[number]
-        found = self._outline.entry_on(path, Block(max(start - 1, 0), end - 1, 0))
-        if not found:
-            return self.tree(number), path
-        entry, rest = found
-        if entry not in self._entries:
-            key = entry.start + 1 + entry.indent
-            self._entries[entry] = _tree_of(" " * entry.indent + self.text[key : entry.end + 1], entry.start + 1)
-        if self._entries[entry] is None:
-            return self.tree(number), path
-        return self._entries[entry], rest
-
     def find(self, number: int, path: KeyPath, earlier: bool = False) -> Region:
         """The region of the key at `path`, or of the nearest thing above it that the text has."""
-        node, path = self._around(number, path)
+        node = self.tree(number)
         if not node:
             return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
         key, last = None, node
@@ -249,8 +224,7 @@ class Layout:
 
 
 def _tree_of(text: str, offset: int) -> Node | None:
-    if text.encode(errors="surrogateescape").translate(None, _PLAIN_ASCII):  # each mask is as long as what it hides
-        text = re.sub(UNPRINTABLE, "x", text)
+    text = re.sub(UNPRINTABLE, "x", text)  # the mask is as long as what it hides, so positions stay right
     try:
         return parse(text, lambda next_event: _tree(next_event, offset))
     except Refusal:

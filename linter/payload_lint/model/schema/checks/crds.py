@@ -8,9 +8,9 @@ from typing import Any
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import LABEL, Refusals, repeats
+from payload_lint.model.schema.custom import custom_faults
 from payload_lint.model.schema.keywords import fields_of, required_of
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.validator import Validator
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
@@ -114,7 +114,7 @@ def _pattern(schema: Schema, key: str) -> _Objections:
 
 
 def _default(schema: Schema, key: str) -> _Objections:
-    for _, path, message in Validator(go_types=False).validate(schema[key], schema):
+    for _, path, message in custom_faults(schema[key], schema):
         yield (key, *path), message or "is a field that the schema lacks"
 
 

@@ -5,7 +5,7 @@ import re
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import Refusals, labels, metadata, repeats, selector
-from payload_lint.model.schema.keywords import quantity
+from payload_lint.util.quantities import amount_of
 from payload_lint.util.wording import did_you_mean
 
 _DEFAULT_DEADLINE = 600
@@ -166,8 +166,8 @@ def _container(container: Field) -> Refusals:
     for env in container["env"]:
         yield from _variable(env)
     for resource, request in container["resources"]["requests"].items():
-        amount, limit = quantity(request.value), quantity(container["resources"]["limits"][resource].value)
-        if amount is not None and limit is not None and amount > limit * (1 + 1e-9):
+        amount, limit = amount_of(request.value), amount_of(container["resources"]["limits"][resource].value)
+        if amount is not None and limit is not None and amount > limit:
             yield request, "is more than the limit"
     for name in _PROBES:
         probe = container[name]

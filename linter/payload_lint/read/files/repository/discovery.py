@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.path_specs import PathSpec, listed_files
+from payload_lint.read.files.repository.dockerfile import shipped_paths
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES
 from payload_lint.read.files.tree import Tree
 from payload_lint.util.wording import counted, shortened
@@ -71,8 +72,6 @@ def _likeliest_first(tree: Tree, paths: list[str]) -> list[tuple[str, str]]:
 
 
 def _follow(tree: Tree, root: str, path: str, text: str) -> Discovery:
-    from payload_lint.read.files.repository.dockerfile import shipped_paths
-
     specs, unfollowed = shipped_paths(text, tree, root)
     notices = [
         f"{path}: could not follow {counted(len(unfollowed), 'step')} that may change /manifests: {shortened(first)}"

@@ -11,6 +11,7 @@ from payload_lint.errors import LintError
 from payload_lint.read.files.globs import expand_glob, matches_path
 from payload_lint.read.files.origin import OPERAND
 from payload_lint.read.files.path_specs import PathSpec
+from payload_lint.read.files.repository.dockerfile import image_contents
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, SourceFile
 from payload_lint.read.files.tree import Tree, join
 
@@ -130,8 +131,6 @@ def _upwards(path: str) -> Iterator[str]:
 
 def _copied(tree: Tree, root: str, dockerfile: str) -> tuple[set[str], set[str]]:
     """What the image has for the operator, and what it has for the CVO or the installer."""
-    from payload_lint.read.files.repository.dockerfile import image_contents
-
     dockerfiles = [dockerfile]
     if not dockerfile:  # a fork of another project keeps its own in openshift/
         patterns = ("[DC]o[cn]*erfile*", "openshift/*[DC]o[cn]*erfile*")

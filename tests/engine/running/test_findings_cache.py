@@ -1,5 +1,6 @@
 """The cache never changes a result."""
 
+import gzip
 import os
 import shutil
 import stat
@@ -10,12 +11,7 @@ import pytest
 
 import payload_lint
 from helpers import CAPABILITY, PROGRAM, ROOT, cli, namespace, obj, write, write_payload
-from payload_lint.engine.running import families
-from payload_lint.read.files import decoding
-from payload_lint.read.yaml import cache as caching
-from payload_lint.read.yaml.decode import decode
-from payload_lint.read.yaml.documents import MAX_DEPTH, NEWEST
-from payload_lint.util import store
+from payload_lint.engine.running import execution, findings_cache
 from samples import account
 
 ARGUMENTS = ("p", "--select", "all", "--format", "json")
@@ -24,9 +20,7 @@ ARGUMENTS = ("p", "--select", "all", "--format", "json")
 @pytest.fixture(autouse=True)
 def payload(_alone, monkeypatch):
     """Every rule's bad case in one payload, which counts as large."""
-    monkeypatch.setattr(families, "LEAST_BYTES", 0)
-    monkeypatch.setattr(caching, "_LEAST_BYTES", 0)
-    monkeypatch.setattr(caching, "_LEAST_INPUT", 0)
+    monkeypatch.setattr(execution, "LARGE_PAYLOAD_BYTES", 0)
     paths = sorted(ROOT.glob("testdata/*/bad/manifests/*.yaml"))
     write_payload("p", {f"0000_50_{path.parts[-4]}_{path.name}": path.read_bytes() for path in paths})
 
@@ -36,15 +30,14 @@ def home():
 
 
 def entries():
-    return sorted(home().glob("*/*"))
+    return sorted(home().glob("*.json.gz"))
 
 
 def test_cold_and_warm_results_are_equal(monkeypatch):
     plain = cli(*ARGUMENTS, "--no-cache")
     assert not home().exists() and plain.code == 1
     assert cli(*ARGUMENTS) == plain
-    monkeypatch.setattr(decoding, "decode", None)
-    monkeypatch.setattr(families, "_run", None)
+    monkeypatch.setattr(execution, "_run_batch", None)
     assert cli(*ARGUMENTS) == plain
 
 
@@ -69,10 +62,11 @@ def test_any_change_is_seen(change):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda data: b"", lambda data: data[:-3], lambda data: data.replace(b"lamp", b"pump"), None]
+    "damage", [lambda data: b"", lambda data: data[:-3], lambda data: data[:99] + b"?" + data[100:], None]
 )
 def test_a_damaged_entry_is_a_miss(damage):
     plain = cli(*ARGUMENTS)
+    cli("p", "--select", "syntax")
     contents = [path.read_bytes() for path in entries()]
     for path, own, other in zip(entries(), contents, contents[1:] + contents[:1], strict=True):
         path.write_bytes(damage(own) if damage else other)
@@ -81,7 +75,7 @@ def test_a_damaged_entry_is_a_miss(damage):
 
 def test_it_is_private_and_trusts_no_other():
     plain = cli(*ARGUMENTS)
-    assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (home(), *home().rglob("*"))} == {0}
+    assert stat.S_IMODE(home().stat().st_mode) == 0o700
     shutil.rmtree(home())
     home().mkdir()
     home().chmod(0o777)
@@ -100,57 +94,28 @@ def test_two_runs_at_once():
     assert entries() and not list(home().rglob("*.tmp"))
 
 
-def test_it_is_bounded(monkeypatch):
-    monkeypatch.setattr(store, "MOST_BYTES", 32 * 4096)
-    cli(*ARGUMENTS)
-    assert 0 < len(entries()) <= 32
-
-
-def test_another_version_starts_afresh(monkeypatch):
-    caching.user_cache().put([(b"a: 1", NEWEST, decode(b"a: 1"))])
-    assert caching.user_cache().get(b"a: 1", NEWEST).documents[0].value == {"a": 1}
-    assert caching.user_cache().get(b"a: 1", NEWEST._replace(template=True)) is None
-    monkeypatch.setattr(caching, "__version__", "99")
-    assert caching.user_cache().get(b"a: 1", NEWEST) is None
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a: [1, 1.0, -0.0, 1e22, 0.1, 18446744073709551615, -9223372036854775808, 99999999999999999999999]",
-        "a: {b: 1, b: 2}\n---\n[\n",
-        '{"a": -9223372036854775809}',
-        "[" * MAX_DEPTH + "]" * MAX_DEPTH,
-        '{"a": [99999999999999999999999, "\\ud800"]}',
-    ],
-)
-def test_a_file_comes_back_as_it_was(text):
-    data = text.encode()
-    caching.user_cache().put([(data, NEWEST, decode(data))])
-    assert repr(caching.user_cache().get(data, NEWEST)) == repr(decode(data))
-
-
-def test_what_a_file_repeats_comes_back_as_one_object():
-    data = b"a: &one {b: c}\nd: *one\n"
-    caching.user_cache().put([(data, NEWEST, decode(data))])
-    value = caching.user_cache().get(data, NEWEST).documents[0].value
-    assert value["a"] is value["d"]
+def test_it_keeps_only_the_newest_entries(monkeypatch):
+    monkeypatch.setattr(findings_cache, "MOST_ENTRIES", 2)
+    cli("p", "--select", "syntax")
+    stray = write(home(), {"a/stray": "left by another version"}) / "a/stray"
+    for family in ("images", "deletion", "order"):
+        cli("p", "--select", family)
+    assert len(entries()) == 2 and not stray.exists()
 
 
 def test_another_python_starts_afresh(monkeypatch):
-    caching.user_cache().put([(b"a: 1", NEWEST, decode(b"a: 1"))])
-    monkeypatch.setattr(caching.sys, "version", "3.99.0")
-    assert caching.user_cache().get(b"a: 1", NEWEST) is None
+    cli(*ARGUMENTS)
+    monkeypatch.setattr(findings_cache.sys, "version", "3.99.0")
+    cli(*ARGUMENTS)
+    assert len(entries()) == 2
 
 
-def test_a_large_run_has_written_everything_when_it_ends():
-    write("p", {"0000_50_large_0.yaml": obj("ConfigMap", "large", data={"a": "b" * 3_000_000})})
-
-    def records():
-        assert subprocess.run([*PROGRAM, *ARGUMENTS], stdout=subprocess.DEVNULL).returncode == 1
-        return {path: path.stat().st_ino for path in entries()}
-
-    assert (first := records()) and records() == first
+def test_no_value_of_a_secret_is_kept():
+    write_payload("q", [namespace(), obj("Secret", "a", data={"password": "made-up-value!"})])
+    assert cli("q").code == 1
+    (entry,) = entries()
+    content = gzip.decompress(entry.read_bytes())
+    assert b"data.password" in content and b"made-up" not in content
 
 
 def test_the_api_writes_nothing():

@@ -1,0 +1,108 @@
+"""Validates a value with jsonschema, set up as Kubernetes reads a schema, and puts its errors into words."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from jsonschema import Draft4Validator, ValidationError, validators
+
+from payload_lint.model.schema.keywords import describe
+from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.kubernetes import Schema
+from payload_lint.util.go_formats import TEXT_FORMATS
+from payload_lint.util.go_regex import re2_matches
+from payload_lint.util.wording import did_you_mean, listed, shortened
+
+# "unknown": the schema has no such field. "type": Go cannot decode the value. "missing": a required field is absent.
+# "value": the value is decoded, and then refused. "rule": a CEL rule refuses it.
+ViolationKind = Literal["unknown", "type", "missing", "value", "rule"]
+
+BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
+LIST_TYPE = "x-kubernetes-list-type"
+MAP_KEYS = "x-kubernetes-list-map-keys"
+_TYPE_WORDS = {"object": "a mapping", "array": "a list", "integer": "an integer"}
+
+
+class SchemaFault(NamedTuple):
+    """`message` follows the name of the field at `path`."""
+
+    kind: ViolationKind
+    path: KeyPath
+    message: str = ""
+
+
+def schema_faults(value: Any, schema: Schema) -> list[SchemaFault]:
+    """One fault for each place, a wrong type before any other. The schema must be well formed."""
+    errors = sorted(_KubernetesValidator(schema).iter_errors(value), key=lambda error: error.validator != "type")
+    faults: dict[KeyPath, SchemaFault] = {}
+    for fault in map(_as_fault, errors):
+        faults.setdefault(fault.path, fault)
+    return list(faults.values())
+
+
+def wrong_type(value: Any, types: list[str]) -> str:
+    wanted = listed((_TYPE_WORDS.get(name, f"a {name}") for name in types), "or")
+    return f"must be {wanted}, not {describe(value)}"
+
+
+def _as_fault(error: Any) -> SchemaFault:
+    path = tuple(error.absolute_path)
+    if error.validator == "type":
+        return SchemaFault("type", path, wrong_type(error.instance, error.validator_value))
+    if error.validator == "required":
+        return SchemaFault("missing", path, "is required")
+    return SchemaFault("value", path, _broken_keyword(error.instance, error.validator, error.validator_value))
+
+
+def _broken_keyword(value: Any, keyword: str, rule: Any) -> str:
+    if keyword == "enum":
+        hint = did_you_mean(value, map(str, rule)) if type(value) is str else ""
+        return f"is {describe(value)}, not one of {listed(map(json.dumps, rule), 'or')}{hint}"
+    if keyword == "pattern":
+        return f"is {describe(value)}, which does not match {shortened(rule)}"
+    if keyword == "format":
+        return f"is {describe(value)}, which is not in the format {rule}"
+    if keyword == LIST_TYPE:
+        return f"repeats an earlier item of the {rule} list"
+    if keyword in BOUNDS:
+        return f"is {describe(value)}, which breaks {keyword}: {rule}"
+    return f"breaks the schema's {keyword}"
+
+
+def _pattern(_: Any, pattern: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    """A pattern is read as Go reads it."""
+    if type(value) is str and not re2_matches(pattern, value):
+        yield ValidationError("it does not match")
+
+
+def _format(_: Any, name: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    is_in_format = TEXT_FORMATS.get(name.replace("-", ""))
+    if type(value) is str and is_in_format and not is_in_format(value):
+        yield ValidationError("it is not in the format")
+
+
+def _required(_: Any, names: list[str], value: Any, schema: Schema) -> Iterator[ValidationError]:
+    """Unlike jsonschema's own, this error says which field is absent."""
+    if type(value) is dict:
+        yield from (ValidationError("it is absent", path=[name]) for name in names if name not in value)
+
+
+def _list_type(_: Any, list_type: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    """A set may not repeat an item, and a map list may not repeat the keys of an item."""
+    is_map = list_type == "map" and MAP_KEYS in schema
+    if type(value) is not list or not (is_map or list_type == "set"):
+        return
+    seen = set()
+    for position, item in enumerate(value):
+        if is_map and type(item) is dict:
+            item = [item.get(str(name)) for name in schema[MAP_KEYS]]
+        key = json.dumps(item, sort_keys=True)
+        if key in seen:
+            yield ValidationError("it is repeated", path=[position])
+        seen.add(key)
+
+
+# Kubernetes' schemas build on draft 4.
+_KubernetesValidator = validators.extend(  # type: ignore[no-untyped-call]
+    Draft4Validator, {"pattern": _pattern, "format": _format, "required": _required, LIST_TYPE: _list_type}
+)
