@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from payload_lint.config.file import Config
 from payload_lint.config.options import FAIL_ON, Options, comma_separated
 from payload_lint.engine import runner
-from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.engine.rule import Code, rule
 from payload_lint.errors import LintError
 from payload_lint.loader.target import open_tree
 from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.field import Field, Identity, Position

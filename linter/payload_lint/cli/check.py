@@ -12,7 +12,7 @@ from payload_lint.config.options import Options
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
 from payload_lint.engine.triage.baseline import baseline_bytes
-from payload_lint.engine.triage.merging import unmerged
+from payload_lint.engine.triage.merging import leads_of, unmerged
 from payload_lint.errors import LintError
 from payload_lint.loader.target import open_tree
 from payload_lint.report import text
@@ -79,7 +79,7 @@ def _print(result: Result, delivery: Delivery) -> None:
 
 
 def _accept(result: Result, path: str, in_use: str | None) -> Result:
-    accepted = unmerged(result.findings)
+    accepted = leads_of(unmerged(result.findings))
     write_file(path, baseline_bytes(accepted))
     used = in_use is not None and os.path.abspath(in_use) == os.path.abspath(path)
     advice = "" if used else " To use it, give --baseline, or set `baseline` in the config."

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from payload_lint.engine.finding import Finding, Severity
+from payload_lint.engine.former_codes import stored_names
 from payload_lint.engine.rule import Code, Rule
+from payload_lint.model.finding import Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.manifest.manifest import Manifest
@@ -25,9 +26,8 @@ class Diagnostic(NamedTuple):
     """A finding as it is reported: with its lines, and at the level that the config gives it.
 
     One that does not hold as things stand `assumes` some evidence to be right, and `would_block` something if it is.
-    One that stands for several findings with the same cause has them as its `members`. The others of its group are
-    its `peers`, and what would follow if its manifest were applied are its `consequences`. One that only some variants
-    of a template have says `when` it is there.
+    A merged finding `stands_for` several, its own first. One that only some variants of a template have says `when`
+    it is there.
     """
 
     rule: Rule
@@ -37,9 +37,7 @@ class Diagnostic(NamedTuple):
     related: tuple[Location, ...]
     assumes: Evidence | None = None
     would_block: Blocks = "nothing"
-    members: tuple["Diagnostic", ...] = ()
-    peers: tuple["Diagnostic", ...] = ()
-    consequences: tuple["Diagnostic", ...] = ()
+    stands_for: tuple["Diagnostic", ...] = ()
     when: str = ""
 
     @property
@@ -71,6 +69,11 @@ class Diagnostic(NamedTuple):
         return f"{self.rule.name}[{self.finding.code}]" if self.finding.code else self.rule.name
 
     @property
+    def stored_codes(self) -> list[str]:
+        """The sub-codes by which an ignore or a baseline may name it."""
+        return stored_names(self.rule.name, self.finding.code)
+
+    @property
     def key(self) -> tuple[str, Identity | None, str]:
         """What tells this finding from others, whatever becomes of file names and lines."""
         at, identity = self.finding.at, self.location.identity
@@ -81,20 +84,6 @@ class Diagnostic(NamedTuple):
             file = self.location.file
             detail = f"{file.name.removeprefix(f'0000_50_{file.component}_')}:{detail}".removesuffix(":")
         return self.rule.name, identity, detail
-
-
-def file_of(at: Field | Position) -> SourceFile:
-    return at.source.file if isinstance(at, Field) else at.file
-
-
-def places_of(finding: Finding) -> list[Field | Position]:
-    """Its own place, and then the related ones."""
-    return [finding.at, *(related.at for related in finding.related)]
-
-
-def manifests_of(finding: Finding) -> list[Manifest]:
-    """The manifests that its places are in."""
-    return [at.source for at in places_of(finding) if isinstance(at, Field) and isinstance(at.source, Manifest)]
 
 
 class Locator:

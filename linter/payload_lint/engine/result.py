@@ -3,10 +3,10 @@
 from typing import Literal, NamedTuple
 
 from payload_lint.config.options import Options
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.rule import Rule
 from payload_lint.loader.target import LintTarget
+from payload_lint.model.finding import SEVERITIES
 
 # Why a finding is not reported.
 Reason = Literal["other-file", "other-component", "other-cluster", "ignored", "not-new", "baseline"]

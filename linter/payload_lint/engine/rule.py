@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from textwrap import dedent
 from typing import Literal, NamedTuple
 
-from payload_lint.engine.finding import Finding, Severity
+from payload_lint.model.finding import Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks
 from payload_lint.model.payload import Payload
 from payload_lint.model.workloads.chain import Link

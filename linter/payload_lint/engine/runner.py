@@ -5,7 +5,6 @@ from collections import Counter
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
-from payload_lint.engine.finding import Severity
 from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.result import Result
@@ -25,12 +24,13 @@ from payload_lint.engine.triage.focus import (
     on_the_cluster,
 )
 from payload_lint.engine.triage.ignores import apply_ignores, configured_ignores, inline_ignores
-from payload_lint.engine.triage.merging import merge_by_cause, merge_by_group, under_exclusions, ungrouped
+from payload_lint.engine.triage.merging import groups_of, leads_of, merged, with_their_groups
 from payload_lint.engine.triage.reach import on_more_clusters
 from payload_lint.errors import LintError
 from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import LintTarget, load_side, load_target
 from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.finding import Severity
 from payload_lint.model.manifest.field import Position
 from payload_lint.model.messages import named_in
 from payload_lint.read.files.inputs import Input
@@ -61,21 +61,26 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     in_full = chosen_in_full(config)
     is_chosen = chosen_branches(config)
     result = result._replace(findings=[d for d in result.findings if is_chosen(d.rule, d.finding.code)])
-    result = result.keeping([d for d in result.findings if d.qualified_code not in options.ignore], "ignored")
+    result = result.keeping([d for d in result.findings if not _is_ignored_by_flag(d, options)], "ignored")
     if options.since is not None:
         result = result.keeping(_new_since(options.since, result, config, tree), "not-new")
     findings = _at_configured_levels(result.findings, levels, target.notices)
-    result = result._replace(findings=_failure_first(_merged(findings, in_full), target))
+    result = result._replace(findings=_failure_first(merged(findings, in_full), target))
     result = result.keeping(of_components(result.findings, options.only_component), "other-component")
-    hidden = dict(result.hidden)
-    for reason in ("other-file", "other-cluster"):  # these count as they would in a full run
-        chosen = [d for d in hidden.get(reason, ()) if is_chosen(d.rule, d.finding.code)]
-        hidden[reason] = _merged(merge_by_group(chosen), in_full)
-    return result._replace(hidden={reason: found for reason, found in hidden.items() if found})
+
+    hidden = {}
+    for reason, findings in result.hidden.items():
+        if reason in ("other-file", "other-cluster"):  # these count as they would in a full run
+            findings = merged([d for d in findings if is_chosen(d.rule, d.finding.code)], in_full)
+        elif reason in ("baseline", "not-new"):  # these count as they do in a baseline
+            findings = leads_of(findings)
+        if findings:
+            hidden[reason] = findings
+    return result._replace(hidden=hidden)
 
 
-def _merged(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
-    return merge_by_cause(under_exclusions(findings, in_full), in_full)
+def _is_ignored_by_flag(diagnostic: Diagnostic, options: Options) -> bool:
+    return any(f"{diagnostic.rule.name}[{code}]" in options.ignore for code in diagnostic.stored_codes)
 
 
 def _failure_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
@@ -98,14 +103,16 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
     result = result.keeping(on_the_cluster(result.findings, target), "other-cluster")
     result, unused_ignores = _less_ignores(result, config, locator)
 
-    findings = merge_by_group(result.findings)
-    if any(diagnostic.finding.fix for diagnostic in findings):
-        findings = with_risks(findings, target.payload)
-    findings += unused_ignores
+    findings = with_risks(result.findings, target.payload) + unused_ignores
     if target.installed:
         findings = [for_installed_cluster(diagnostic) for diagnostic in findings]
-    findings.sort(key=lambda d: (d.location.file.path, d.location.region or (), d.rule.name, d.finding.message))
-    return result._replace(findings=findings)
+    groups = sorted(groups_of(findings), key=lambda group: _position(group[0]))
+    return result._replace(findings=[diagnostic for group in groups for diagnostic in group])
+
+
+def _position(diagnostic: Diagnostic) -> tuple[object, ...]:
+    place = diagnostic.location
+    return place.file.path, place.region or (), diagnostic.rule.name, diagnostic.finding.message
 
 
 def _all_findings(result: Result, config: Config, locator: Locator, progress: Progress | None) -> list[Diagnostic]:
@@ -147,13 +154,13 @@ def _less_ignores(result: Result, config: Config, locator: Locator) -> tuple[Res
 
 
 def _less_baseline(result: Result, baseline: Baseline, options: Options) -> Result:
-    new, unmatched = subtract(result.findings, baseline)
+    new, unmatched = subtract(leads_of(result.findings), baseline)
     conclusive = result.conclusive
     gone = sum(count for entry, count in unmatched.items() if entry.rule in conclusive)
     if gone and _sees_everything(result.target, options):
         notice = f"{options.baseline} holds {counted(gone, 'finding')} that no longer occur; write it again"
         result.target.notices.append(notice)
-    return result.keeping(new, "baseline")
+    return result.keeping(with_their_groups(new, result.findings), "baseline")
 
 
 def _sees_everything(target: LintTarget, options: Options) -> bool:
@@ -179,11 +186,11 @@ def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[D
         return result.findings
     reporting = {diagnostic.rule.name for diagnostic in result.findings}
     rules = [rule for rule in result.ran if rule.name in reporting or unused_ignore.name in reporting]
-    findings = ungrouped(result.findings)
-    new = set(map(id, new_findings(findings, ungrouped(_examine(other, rules, config).findings), target)))
-    known = [diagnostic for diagnostic in findings if id(diagnostic) not in new]
-    new.update(map(id, on_more_clusters(known, target, other, _found_on)))
-    return [diagnostic for diagnostic in result.findings if not new.isdisjoint(map(id, ungrouped([diagnostic])))]
+    new = new_findings(result.findings, _examine(other, rules, config).findings, target)
+    new_ids = set(map(id, new))
+    already_there = [diagnostic for diagnostic in result.findings if id(diagnostic) not in new_ids]
+    widened = on_more_clusters(already_there, target, other, _found_on)
+    return with_their_groups([*new, *widened], result.findings)
 
 
 def _paths_on_disk(given: Input) -> set[str]:

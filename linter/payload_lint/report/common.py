@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.fixes.protection import protection
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Reason, Result
+from payload_lint.model.finding import SEVERITIES
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.field import Field
 from payload_lint.read.files.git import repository_root
@@ -68,13 +68,6 @@ def repo_path(path: str) -> str:
     return shown.replace(os.sep, "/")
 
 
-def full_message(diagnostic: Diagnostic) -> str:
-    """A finding's message, and how many more it stands for."""
-    if diagnostic.members:
-        return f"{diagnostic.finding.message} (and {len(diagnostic.members) - 1} more like it)"
-    return diagnostic.finding.message
-
-
 def notes(diagnostic: Diagnostic, result: Result, with_component: bool = True) -> list[tuple[str, str]]:
     """What to say under a finding, as headings and texts."""
     finding = diagnostic.finding
@@ -125,7 +118,7 @@ def fix_kind(diagnostic: Diagnostic, result: Result) -> str | None:
 
 def details(diagnostic: Diagnostic, result: Result) -> str:
     """A finding's message and all that goes with it, as plain lines."""
-    lines = [full_message(diagnostic)]
+    lines = [diagnostic.finding.message]
     lines += [f"{location_words(place)}: {place.label}" for place in diagnostic.related]
     lines += [f"{heading}: {text}" for heading, text in notes(diagnostic, result)]
     return "\n".join(map(printable, lines))

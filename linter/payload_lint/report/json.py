@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.report.common import ASSUMED, as_utf8, cut_offs, examined, fix_kind, full_message, operand_objects
+from payload_lint.model.finding import SEVERITIES
+from payload_lint.report.common import ASSUMED, as_utf8, cut_offs, examined, fix_kind, operand_objects
 
 FORMAT_VERSION = 1
 
@@ -61,7 +61,7 @@ def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
         "origin": diagnostic.location.file.origin.name,
         "when": diagnostic.when or None,
         "update_from": finding.start or None,
-        "message": full_message(diagnostic),
+        "message": diagnostic.finding.message,
         **_place(diagnostic.location),
         "related": [
             {**_place(place), "message": place.label, "indexed": place.region is None} for place in diagnostic.related

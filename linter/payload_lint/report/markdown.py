@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
-from payload_lint.report.common import full_message, location_words, notes, scope, verdict
+from payload_lint.model.finding import SEVERITIES
+from payload_lint.report.common import location_words, notes, scope, verdict
 from payload_lint.report.markup import code, escaped, section
 
 
@@ -23,7 +23,7 @@ def render(result: Result) -> str:
 
 def _bullets(diagnostic: Diagnostic, result: Result) -> Iterator[str]:
     place = code(location_words(diagnostic.location))
-    yield f"- {place} {code(diagnostic.qualified_code)}: {escaped(full_message(diagnostic))}"
+    yield f"- {place} {code(diagnostic.qualified_code)}: {escaped(diagnostic.finding.message)}"
     for related in diagnostic.related:
         yield f"  - {code(location_words(related))} {escaped(related.label)}"
     for heading, text in notes(diagnostic, result):

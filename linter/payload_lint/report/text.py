@@ -3,14 +3,13 @@
 from functools import partial
 from unicodedata import combining, east_asian_width
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
+from payload_lint.model.finding import SEVERITIES
 from payload_lint.read.yaml.positions import Region
 from payload_lint.report.common import (
     condition_words,
     fix_words,
-    full_message,
     location_words,
     notes,
     printable,
@@ -55,7 +54,7 @@ def _findings(findings: list[Diagnostic], result: Result, colour: bool) -> str:
 
 
 def _note(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
-    text = f"{location_words(diagnostic.location)}: {full_message(diagnostic)}"
+    text = f"{location_words(diagnostic.location)}: {diagnostic.finding.message}"
     fix = " ".join(fix_words(diagnostic, result))
     if fix:
         text += f"; {fix}"
@@ -87,7 +86,7 @@ def _finding(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
     gutter = " " * len(str(place.region.line if place.region else "")) + " "
     lines = [
         paint(f"{diagnostic.severity}[{diagnostic.rule.name}]", diagnostic.severity)
-        + paint(f": {full_message(diagnostic)}", "strong"),
+        + paint(f": {diagnostic.finding.message}", "strong"),
         f"{gutter}{paint('-->', 'frame')} {printable(location_words(place))}",
     ]
     if place.region and place.region.source.strip():
@@ -108,8 +107,8 @@ def _finding(diagnostic: Diagnostic, result: Result, colour: bool) -> str:
 
 def _related(diagnostic: Diagnostic) -> list[str]:
     lines = [f"{location_words(place)}  {place.label}" for place in diagnostic.related]
-    if diagnostic.members and len(lines) > _MOST_RELATED + 1:
-        lines[_MOST_RELATED:] = [f"and {len(lines) - _MOST_RELATED} more; --select {diagnostic.rule.name} lists each"]
+    if diagnostic.stands_for and len(lines) > _MOST_RELATED + 1:
+        lines[_MOST_RELATED:] = [f"and {len(lines) - _MOST_RELATED} more; --format json lists them all"]
     return lines
 
 

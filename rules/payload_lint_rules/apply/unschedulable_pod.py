@@ -13,6 +13,7 @@ from payload_lint import (
     Finding,
     Manifest,
     Payload,
+    Related,
     Release,
     did_you_mean,
     keys,
@@ -22,12 +23,11 @@ from payload_lint import (
 )
 from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest.manifest import identify
-from payload_lint.model.workloads.breaks import Break
 from payload_lint.model.workloads.chain import link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.pods import host_ports, runs_on_management_cluster, tolerates
 from payload_lint.model.workloads.selectors import selects
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 PENDING = "its pods will stay pending"
 CODES = {
@@ -44,7 +44,7 @@ CODES = {
 
 
 @link("scheduling")
-def scheduling_breaks(payload: Payload) -> Iterator[Break]:
+def scheduling_faults(payload: Payload) -> Iterator[Finding]:
     """Some node must take a pod: one with the labels that it selects, no taint that it minds, and its ports free."""
     for workload in payload.of_kind(*WORKLOADS):
         if runs_on_management_cluster(workload, payload.release):
@@ -52,9 +52,9 @@ def scheduling_breaks(payload: Payload) -> Iterator[Break]:
         namespaces = payload.live_variants(identify("Namespace", "", workload.namespace))
         own = list(_demands(workload))
         adds_tolerations = any(keys.DEFAULT_TOLERATIONS in namespace.annotations for namespace in namespaces)
-        for found in _placement(workload, own, payload.release):
-            if not (found.code == "taint" and adds_tolerations):
-                yield found
+        for fault in _placement(workload, own, payload.release):
+            if not (fault.code == "taint" and adds_tolerations):
+                yield fault
         for namespace in namespaces:
             if keys.NODE_SELECTOR in namespace.annotations:
                 yield from _namespace_selector(workload, namespace, own, payload.release)
@@ -64,7 +64,7 @@ def scheduling_breaks(payload: Payload) -> Iterator[Break]:
     yield from _shared_ports(payload)
 
 
-@rule("unschedulable-pod", "warning", codes=CODES, links=[scheduling_breaks], origins=("payload", "operand"))
+@rule("unschedulable-pod", "warning", codes=CODES, links=[scheduling_faults], origins=("payload", "operand"))
 def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
     """A pod that no node will take, on some cluster.
 
@@ -87,7 +87,7 @@ def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from findings_for(scheduling_breaks(payload), payload)
+    yield from with_levels(scheduling_faults(payload), payload)
 
 
 class _Demand(NamedTuple):
@@ -110,21 +110,21 @@ def _demands(workload: Manifest) -> Iterator[_Demand]:
             yield _Demand(wanted["key"], wanted["key"].text, wanted["values"].texts)
 
 
-def _placement(workload: Manifest, demands: list[_Demand], release: Release) -> Iterator[Break]:
+def _placement(workload: Manifest, demands: list[_Demand], release: Release) -> Iterator[Finding]:
     for demand in demands:
         yield from _unknown_label(workload, demand, release)
         for entry in release.entries("young_node_labels"):
             if demand.key in entry["names"]:
-                yield Break(
-                    "young-label",
-                    workload,
+                yield Finding(
                     demand.at,
                     f'{workload} selects nodes by "{demand.key}", which those of long-lived clusters lack',
-                    PENDING,
-                    f'select "{entry["instead"]}"',
+                    code="young-label",
+                    workload=workload,
+                    effect=PENDING,
+                    remedy=f'select "{entry["instead"]}"',
                     within=standalone(release),
                     evidence="guess",
-                    stops="updates",
+                    blocks="updates",
                     fingerprint="young",
                     cause=entry["instead"],
                 )
@@ -134,23 +134,42 @@ def _placement(workload: Manifest, demands: list[_Demand], release: Release) -> 
     for taint in release.names("control_plane_taints"):
         if not any(tolerates(toleration, taint) for toleration in workload.pod["tolerations"]):
             message = f"{workload} selects control-plane nodes, but does not tolerate their taint"
-            yield Break("taint", workload, role.at, message, PENDING, f"tolerate {taint}:NoSchedule", cause=taint)
+            yield Finding(
+                role.at,
+                message,
+                code="taint",
+                workload=workload,
+                effect=PENDING,
+                remedy=f"tolerate {taint}:NoSchedule",
+                cause=taint,
+            )
     if (
         workload.kind != "DaemonSet" and not workload.origin.is_operand
     ):  # an operator adapts its operands to the cluster
         message = f"{workload} selects control-plane nodes, which hosted clusters do not have"
         remedy = "ship a variant without the selector for that profile"
-        yield Break("hosted", workload, role.at, message, PENDING, remedy, within=hosted(release), fingerprint="hosted")
+        yield Finding(
+            role.at,
+            message,
+            code="hosted",
+            workload=workload,
+            effect=PENDING,
+            remedy=remedy,
+            within=hosted(release),
+            fingerprint="hosted",
+        )
 
 
 def _control_plane_role(demands: list[_Demand], release: Release) -> _Demand | None:
     return next((demand for demand in demands if demand.key in release.names("control_plane_roles")), None)
 
 
-def _unknown_label(workload: Manifest, demand: _Demand, release: Release) -> Iterator[Break]:
+def _unknown_label(workload: Manifest, demand: _Demand, release: Release) -> Iterator[Finding]:
     """A DaemonSet may be meant for nodes that someone labels later, so there only a near miss counts."""
     known = {name: entry.get("values") for entry in release.entries("node_labels") for name in entry["names"]}
-    no_node = partial(Break, "node-label", workload, demand.at, effect=PENDING, remedy="correct the selector")
+    no_node = partial(
+        Finding, code="node-label", workload=workload, at=demand.at, effect=PENDING, remedy="correct the selector"
+    )
     if demand.key not in known:
         message = f'{workload} selects nodes by "{demand.key}", which no node has on a new cluster'
         if near_miss(demand.key, known):
@@ -168,20 +187,21 @@ def _unknown_label(workload: Manifest, demand: _Demand, release: Release) -> Ite
 
 def _namespace_selector(
     workload: Manifest, namespace: Manifest, own: list[_Demand], release: Release
-) -> Iterator[Break]:
+) -> Iterator[Finding]:
     """Admission adds the namespace's selector to each pod."""
-    found = _through_namespace(workload, namespace)
+    fault = _through_namespace(workload, namespace)
     pairs = (pair.partition("=") for pair in namespace.annotation(keys.NODE_SELECTOR).text.split(",") if pair.strip())
-    added = [_Demand(found.at, key.strip(), [value.strip()]) for key, _, value in pairs]
+    at = workload.title if namespace.origin.is_index else namespace.annotation(keys.NODE_SELECTOR)
+    added = [_Demand(at, key.strip(), [value.strip()]) for key, _, value in pairs]
     for demand in added:
         if _conflicts(demand, own, release):
             message = f'{namespace} adds the selector "{demand.key}", which conflicts with that of {workload}'
-            yield found._replace(message=message)
+            yield fault._replace(message=message)
             return
     own_keys = {demand.key for demand in own}
     for placed in _placement(workload, [demand for demand in added if demand.key not in own_keys], release):
         yield placed._replace(
-            message=f"through {namespace}, {placed.message}", related=found.related, given=[namespace]
+            message=f"through {namespace}, {placed.message}", related=fault.related, requires=[namespace]
         )
 
 
@@ -192,7 +212,9 @@ def _conflicts(added: _Demand, own: list[_Demand], release: Release) -> bool:
     return any(demand.key == added.key and demand.values and added.values[0] not in demand.values for demand in own)
 
 
-def _default_selector(workload: Manifest, namespace: Manifest, own: list[_Demand], payload: Payload) -> Iterator[Break]:
+def _default_selector(
+    workload: Manifest, namespace: Manifest, own: list[_Demand], payload: Payload
+) -> Iterator[Finding]:
     """In a namespace with no selector, admission adds the cluster's default."""
     is_operator = _control_plane_role(own, payload.release) and workload in cluster_operators_by_deployment(payload)
     taints = payload.release.names("control_plane_taints")
@@ -206,18 +228,26 @@ def _default_selector(workload: Manifest, namespace: Manifest, own: list[_Demand
         )
 
 
-def _through_namespace(workload: Manifest, namespace: Manifest) -> Break:
-    """A break with no message yet. It points at the namespace's selector, unless only the index has that."""
-    at, other_place = namespace.annotation(keys.NODE_SELECTOR), (workload.title, f"{workload} runs in it")
+def _through_namespace(workload: Manifest, namespace: Manifest) -> Finding:
+    """A finding with no message yet. It points at the namespace's selector, unless only the index has that."""
+    at, other_place = namespace.annotation(keys.NODE_SELECTOR), Related(workload.title, f"{workload} runs in it")
     if namespace.origin.is_index:
-        at, other_place = workload.title, (at, str(namespace))
+        at, other_place = workload.title, Related(at, str(namespace))
     remedy = f'set {keys.NODE_SELECTOR}: ""'
-    return Break(
-        "namespace-selector", workload, at, "", PENDING, remedy, [other_place], [namespace], fingerprint=workload.name
+    return Finding(
+        at,
+        "",
+        code="namespace-selector",
+        workload=workload,
+        effect=PENDING,
+        remedy=remedy,
+        related=[other_place],
+        requires=[namespace],
+        fingerprint=workload.name,
     )
 
 
-def _rollout(workload: Manifest, payload: Payload) -> Iterator[Break]:
+def _rollout(workload: Manifest, payload: Payload) -> Iterator[Finding]:
     """An operator may pick the variant of a template that suits a small cluster, so each must have the fault."""
     variants = [workload]
     if workload.origin.is_operand:
@@ -225,23 +255,23 @@ def _rollout(workload: Manifest, payload: Payload) -> Iterator[Break]:
     if workload.kind != "Deployment" or not all(_must_surge(variant["spec"]) for variant in variants):
         return
     stuck = partial(
-        Break,
+        Finding,
         workload=workload,
         remedy="use the strategy Recreate, or maxUnavailable: 1",
         evidence="guess",  # the operator may scale itself down, or leave when it loses its lease
-        stops="updates",
+        blocks="updates",
     )
     waits = "and its rollout keeps the old pod until the new one runs"
     for at, _ in islice(host_ports(workload.pod), 1):
         message = f"{workload} holds a host port, {waits}"
         effect = "on a single node the new pod will stay pending"
-        yield stuck("host-port-rollout", at=at.parent, message=message, effect=effect)
+        yield stuck(code="host-port-rollout", at=at.parent, message=message, effect=effect)
     for term in workload.pod["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]:
         avoids_itself = term["labelSelector"] and selects(term["labelSelector"], workload.pod_labels.mapping)
         if avoids_itself and not term["matchLabelKeys"]:
             message = f"{workload} keeps its pods apart, {waits}"
             effect = "where no node is spare, the new pod will stay pending"
-            yield stuck("anti-affinity-rollout", at=term["topologyKey"], message=message, effect=effect)
+            yield stuck(code="anti-affinity-rollout", at=term["topologyKey"], message=message, effect=effect)
 
 
 def _are_tied(first: Manifest, second: Manifest) -> bool:
@@ -263,7 +293,7 @@ def _must_surge(spec: Field) -> bool:
     return (replicas if isinstance(replicas, int) else 1) * int(percent) < 100
 
 
-def _shared_ports(payload: Payload) -> Iterator[Break]:
+def _shared_ports(payload: Payload) -> Iterator[Finding]:
     """On a single-node cluster, every two pods share a node. Which of them gets the port is a race."""
     users: dict[tuple[int, str], list[tuple[Manifest, Field]]] = {}
     workloads = payload.all_of_kind("Deployment", "DaemonSet", "StatefulSet")
@@ -274,16 +304,16 @@ def _shared_ports(payload: Payload) -> Iterator[Break]:
     for (number, _), rivals in users.items():
         for (first, there), (second, here) in combinations(rivals, 2):
             if first.identity != second.identity and not second.origin.is_index and _are_tied(first, second):
-                yield Break(
-                    "host-port-taken",
-                    second,
+                yield Finding(
                     here,
                     f"{second} takes the host port {number}, and so does {first}",
-                    "on a single node, the pod that comes second will stay pending",
-                    "give one of them another port",
-                    related=[(there, f"{first} takes it here")],
-                    given=[first],
+                    code="host-port-taken",
+                    workload=second,
+                    effect="on a single node, the pod that comes second will stay pending",
+                    remedy="give one of them another port",
+                    related=[Related(there, f"{first} takes it here")],
+                    requires=[first],
                     within=standalone(payload.release),
-                    stops="nothing",
+                    blocks="nothing",
                     fingerprint=str(number),
                 )

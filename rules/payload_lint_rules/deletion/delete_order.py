@@ -8,12 +8,11 @@ from itertools import product
 from payload_lint import BINDINGS, CRD, Code, Finding, Identity, Manifest, Payload, Related, grouped, rule
 from payload_lint.model.manifest.manifest import from_files
 from payload_lint.model.needs.needs import accounts_of, role_of
-from payload_lint.model.workloads.breaks import Break
 from payload_lint.model.workloads.chain import link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment, signs
 from payload_lint.model.workloads.pods import host_ports, settings_of
 from payload_lint_rules.deletion.stranded_needs import stranded_by
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 _LEASE = r"--(?:leader-elect(?:ion)?-(?:resource-name|id)|lease-name|lock-name)=(\S+)"
 CODES = {
@@ -26,7 +25,7 @@ CODES = {
 
 
 @link("old-operator")
-def old_operator_breaks(payload: Payload) -> Iterator[Break]:
+def old_operator_faults(payload: Payload) -> Iterator[Finding]:
     """A renamed operator's old Deployment must be deleted before the CVO waits for the new one."""
     for tombstone in payload.tombstones:
         if not tombstone.is_a("Deployment"):
@@ -39,7 +38,7 @@ def old_operator_breaks(payload: Payload) -> Iterator[Break]:
                 yield from _deleted_too_late(tombstone, old, new, payload)
 
 
-@rule("delete-order", "warning", codes=CODES, links=[old_operator_breaks])
+@rule("delete-order", "warning", codes=CODES, links=[old_operator_faults])
 def delete_order(payload: Payload) -> Iterator[Finding]:
     """A tombstone that comes too early for what relies on its object, or too late for what replaces it.
 
@@ -80,26 +79,26 @@ def delete_order(payload: Payload) -> Iterator[Finding]:
                 effect="what refers to it will stop working",
                 remedy="drop the reference, or the tombstone",
             )
-    yield from findings_for(old_operator_breaks(payload), payload)
+    yield from with_levels(old_operator_faults(payload), payload)
     yield from _grants_before_pods(payload)
     yield from _operators_with_operands(payload)
 
 
-def _deleted_too_late(tombstone: Manifest, old: Manifest, new: Manifest, payload: Payload) -> Iterator[Break]:
+def _deleted_too_late(tombstone: Manifest, old: Manifest, new: Manifest, payload: Payload) -> Iterator[Finding]:
     graph = payload.cvo.graphs["update"]
     late = partial(
-        Break,
+        Finding,
         workload=new,
         at=tombstone.title,
-        related=[(new.title, "replaces it")],
-        given=[tombstone],
+        related=[Related(new.title, "replaces it")],
+        requires=[tombstone],
         evidence="guess",
-        stops="updates",
+        blocks="updates",
     )
     for status in from_files(cluster_operators_by_deployment(payload).get(new, [])):
         if _reported(old, new, status, payload) and graph.precedes(status, tombstone):
             yield late(
-                "old-operator",
+                code="old-operator",
                 message=f"{tombstone} is deleted only after {status}, which {new} now reports",
                 effect="the old operator will keep running, and may hold the lease or report the old version",
                 remedy="move the tombstone to a file that sorts before the ClusterOperator",
@@ -108,7 +107,7 @@ def _deleted_too_late(tombstone: Manifest, old: Manifest, new: Manifest, payload
     shared = _contested(old, new)
     if shared and not graph.precedes(tombstone, new):
         yield late(
-            "after-replacement",
+            code="after-replacement",
             message=f"{tombstone} is deleted only after {new}, which needs its {shared}",
             effect="the new pod will not work while the old one runs",
             remedy="move the tombstone to a file that sorts before its replacement",
@@ -178,8 +177,9 @@ def _reported(old: Manifest, new: Manifest, status: Manifest, payload: Payload) 
     if payload.cvo.previous:
         reported = cluster_operators_by_deployment(payload.cvo.previous.payload).get(old, [])
         return any(variant.identity == status.identity for variant in reported)
-    found = signs(old, status)
-    return _is_renamed(old, new) or (found.called_operator and (found.named_for_it or old.namespace == new.namespace))
+    old_signs = signs(old, status)
+    is_related = old_signs.named_for_it or old.namespace == new.namespace
+    return _is_renamed(old, new) or (old_signs.called_operator and is_related)
 
 
 def _is_renamed(old: Manifest, new: Manifest) -> bool:

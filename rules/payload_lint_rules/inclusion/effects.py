@@ -2,16 +2,19 @@
 
 from payload_lint import Finding, Manifest, Payload, Related
 from payload_lint.model.needs.needs import provided_by
-from payload_lint.model.workloads.chain import blocked_cluster_operator
-from payload_lint_rules.needs.dangling_reference import reference_breaks
+from payload_lint.model.workloads.chain import (
+    blocked_cluster_operator,
+    cluster_has,
+)
+from payload_lint_rules.needs.dangling_reference import reference_faults
 from payload_lint_rules.needs.hard_needs import blocked_without
-from payload_lint_rules.operator.missing_operator import operator_breaks
-from payload_lint_rules.operator.operator_rbac import rights_breaks
-from payload_lint_rules.operator.pod_isolated import egress_breaks
-from payload_lint_rules.operator.pod_refused import admission_breaks
+from payload_lint_rules.operator.missing_operator import operator_faults
+from payload_lint_rules.operator.operator_rbac import rights_faults
+from payload_lint_rules.operator.pod_isolated import egress_faults
+from payload_lint_rules.operator.pod_refused import admission_faults
 
 # The links in which a manifest can be what an operator goes without.
-LINKS = (operator_breaks, reference_breaks, rights_breaks, admission_breaks, egress_breaks)
+LINKS = (operator_faults, reference_faults, rights_faults, admission_faults, egress_faults)
 
 
 def excluding(manifest: Manifest, finding: Finding, payload: Payload) -> Finding:
@@ -39,18 +42,18 @@ def _with_refused_object(manifest: Manifest, finding: Finding, payload: Payload)
 
 
 def _with_stopped_operator(manifest: Manifest, finding: Finding, payload: Payload) -> Finding | None:
-    for found in (found for link in LINKS for found in link(payload)):
-        if found.evidence != "files" or not any(manifest in cure for cure in found.cures):
+    for fault in (fault for link in LINKS for fault in link(payload)):
+        if fault.evidence != "files" or not any(manifest in group for group in fault.fixed_by):
             continue
-        blocked = blocked_cluster_operator(found, payload, as_written=True)
+        blocked = blocked_cluster_operator(fault, payload, as_written=True)
         if not blocked:
             continue
         status, witness = blocked
-        if found.holds(witness):  # what it would cure may be off every cluster too
+        if cluster_has(witness, fault):  # the workload with the fault may be off every cluster too
             return finding._replace(
                 related=[*finding.related, Related(status.title, f"the CVO waits for {status}")],
                 witness=witness,
                 effect=f"no cluster gets it, and {status} depends on it",
-                blocks=found.stops,
+                blocks=fault.blocks,
             )
     return None

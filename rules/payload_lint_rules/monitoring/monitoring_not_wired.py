@@ -25,8 +25,7 @@ from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.payload import once_per_payload
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import cluster_with, link, workload_of
 from payload_lint.model.workloads.pods import settings_of
 from payload_lint.model.workloads.rbac import Request, rbac_of
 from payload_lint.model.workloads.services import (
@@ -41,7 +40,7 @@ from payload_lint.model.workloads.services import (
     watched_namespaces,
 )
 from payload_lint.read.templates.unknowns import is_unknown
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 NO_METRICS = "nothing will be scraped"
 HTTPS = "write scheme: https"
@@ -58,26 +57,28 @@ CODES = {
 
 
 @link("scraping")
-def scraping_breaks(payload: Payload) -> Iterator[Break]:
+def scraping_faults(payload: Payload) -> Iterator[Finding]:
     """Prometheus must be allowed to find a monitor's targets, and must accept their certificates."""
     for monitor in payload.of_kind("ServiceMonitor", "PodMonitor"):
         services = []
         if monitor.kind == "ServiceMonitor":
             services = from_files(services_behind(payload, monitor))
-        unscraped = Break("", monitor, monitor.title, "", NO_METRICS, given=[monitor], stops="nothing")
+        unscraped = Finding(
+            monitor.title, "", workload=monitor, effect=NO_METRICS, requires=[monitor], blocks="nothing"
+        )
         yield from _scrape_class(unscraped, monitor, payload)
         for name in watched_namespaces(monitor):
             for workload in _targets_in(name, monitor, services, payload):
                 yield from _discovery(unscraped._replace(workload=workload), monitor, name, payload)
         for endpoint, service in product(monitor["spec"]["endpoints"], services):
             for workload in _targets_of(endpoint, monitor, service, payload):
-                found = unscraped._replace(workload=workload, given=[monitor, service])
-                yield from _tls(found, endpoint, service, payload)
-                yield from _proxy(found, endpoint, service, payload)
+                fault = unscraped._replace(workload=workload, requires=[monitor, service])
+                yield from _tls(fault, endpoint, service, payload)
+                yield from _proxy(fault, endpoint, service, payload)
     yield from _shared_certificates(payload)
 
 
-@rule("monitoring-not-wired", "warning", codes=CODES, links=[scraping_breaks], origins=("payload", "operand"))
+@rule("monitoring-not-wired", "warning", codes=CODES, links=[scraping_faults], origins=("payload", "operand"))
 def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     """A ServiceMonitor, PodMonitor or PrometheusRule that Prometheus does not read, or cannot act on.
 
@@ -102,7 +103,7 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
 
     Fix safety: unsafe. The namespace's alerts start to fire.
     """
-    yield from findings_for(scraping_breaks(payload), payload)
+    yield from with_levels(scraping_faults(payload), payload)
     monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
     for name, members in grouped(monitors, lambda monitor: monitor.namespace).items():
         variants = payload.providers.manifests(identify("Namespace", "", name))
@@ -133,11 +134,11 @@ def _unlabelled(namespace: Manifest, unseen: list[Manifest]) -> Finding:
     return finding._replace(fix=Fix([SetValue(label, "true")], "its alerts will start to fire"))
 
 
-def _scrape_class(found: Break, monitor: Manifest, payload: Payload) -> Iterator[Break]:
+def _scrape_class(fault: Finding, monitor: Manifest, payload: Payload) -> Iterator[Finding]:
     at, known = monitor["spec"]["scrapeClass"], payload.release.names("scrape_classes")
     if at.text and known and at.text not in known:
         message = f'{monitor} names the scrape class "{at.text}", which Prometheus does not have'
-        yield found._replace(
+        yield fault._replace(
             code="scrape-class", at=at, message=message, remedy=f"write {listed(known, 'or')}", evidence="guess"
         )
 
@@ -163,7 +164,7 @@ def _targets_of(endpoint: Field, monitor: Manifest, service: Manifest, payload: 
     return [pod for pod in pods if any(target_of(entry, pod) for entry in entries)]
 
 
-def _discovery(found: Break, monitor: Manifest, namespace: str, payload: Payload) -> Iterator[Break]:
+def _discovery(fault: Finding, monitor: Manifest, namespace: str, payload: Payload) -> Iterator[Finding]:
     if namespace in payload.release.names("prometheus_granted_namespaces") or kind_may_be_unread(payload, *BINDINGS):
         return
     if is_unknown(namespace):
@@ -174,8 +175,8 @@ def _discovery(found: Break, monitor: Manifest, namespace: str, payload: Payload
     wanted = _discovered_through(monitor)
     for (resource, group), verb in product(wanted.items(), ("list", "watch")):
         grants = rbac.grants(account, Request(verb, group, resource, namespace=namespace))
-        trial = found._replace(cures=grants, within=standalone(payload.release) if grants else ALWAYS)
-        if not trial.witness(payload, as_written=True):
+        trial = fault._replace(fixed_by=grants, within=standalone(payload.release) if grants else ALWAYS)
+        if not cluster_with(trial, payload, as_written=True):
             continue
         bindings = [binding for binding in rbac.bindings_of(account) if binding.namespace == namespace]
         roles = [role for name in filter(None, map(role_of, bindings)) for role in payload.live_variants(name)]
@@ -183,7 +184,7 @@ def _discovery(found: Break, monitor: Manifest, namespace: str, payload: Payload
             code="no-binding",
             message=f'no binding lets Prometheus {verb} {resource} in "{namespace}" for {monitor}',
             remedy=f"bind a Role that reads {listed(wanted)} to {account.qualified}",
-            related=[(m.title, f"{m} does not grant that there") for m in (*bindings, *roles)],
+            related=[Related(m.title, f"{m} does not grant that there") for m in (*bindings, *roles)],
             evidence="guess",
             cause=" ".join(wanted),
         )
@@ -199,46 +200,50 @@ def _discovered_through(monitor: Manifest) -> dict[str, str]:
     return {"pods": "", "services": "", "endpoints": ""}
 
 
-def _tls(found: Break, endpoint: Field, service: Manifest, payload: Payload) -> Iterator[Break]:
+def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -> Iterator[Finding]:
     """A serving certificate is valid for the DNS names of the one Service that asked for it, and for no address."""
     monitor, tls = endpoint.source, endpoint["tlsConfig"]
     has_class = monitor["spec"]["scrapeClass"] and endpoint["scheme"].text.lower() == "https"
     if not (tls or has_class) or tls["insecureSkipVerify"]:
         return
     name = tls["serverName"].text
-    certified = _certified_services(found.workload, service, payload)
+    certified = _certified_services(workload_of(fault), service, payload)
     if service.origin.is_operand and not ("." in name and certified):
         return  # its operator may complete the name, give it a certificate, or have a CA of its own
     if not certified:
-        if _is_named(name, service) and tls["caFile"].text.endswith("service-ca.crt") and found.workload is not monitor:
-            yield found._replace(
+        if (
+            _is_named(name, service)
+            and tls["caFile"].text.endswith("service-ca.crt")
+            and workload_of(fault) is not monitor
+        ):
+            yield fault._replace(
                 code="no-certificate",
                 at=tls["serverName"],
                 message=f"{monitor} expects a serving certificate for {service}, which asks for none",
                 remedy=f"annotate the Service with {keys.SERVING_CERT[0]}",
-                related=[(service.metadata["annotations"], "its annotations")],
+                related=[Related(service.metadata["annotations"], "its annotations")],
                 evidence="guess",
             )
     elif endpoint["scheme"].text.lower() != "https":
         message = f"{monitor} has TLS settings for an endpoint that it scrapes over plain HTTP"
-        yield found._replace(code="scheme", at=endpoint["scheme"], message=message, remedy=HTTPS, evidence="guess")
+        yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, remedy=HTTPS, evidence="guess")
     elif not any(_is_named(name, other) for other in certified):
         asker = certified[0]
         has = f'the server name "{name}"' if name else "no server name"
-        yield found._replace(
+        yield fault._replace(
             code="server-name",
             at=tls["serverName"],
             message=f"{monitor} has {has}, which does not match the certificate of {asker}",
             effect=f"the certificate will not verify, and {NO_METRICS}",
             remedy=f"write {asker.name}.{asker.namespace}.svc",
-            related=[(next(certificates_of(asker)), f"{asker} asks for the certificate")],
+            related=[Related(next(certificates_of(asker)), f"{asker} asks for the certificate")],
             cause=asker.identity.address,
         )
 
 
-def _proxy(found: Break, endpoint: Field, service: Manifest, payload: Payload) -> Iterator[Break]:
+def _proxy(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -> Iterator[Finding]:
     """kube-rbac-proxy speaks only TLS on its secure address, and asks the API server whose a token is."""
-    workload = found.workload
+    workload = workload_of(fault)
     numbers = [port.number for entry, port in ports_behind(service, workload) if scrapes(endpoint, entry)]
     flags = (at for container in workload.containers for at in settings_of(container))
     flag = next((at for at in flags if _secure_port(at.text) in numbers), None)
@@ -246,24 +251,24 @@ def _proxy(found: Break, endpoint: Field, service: Manifest, payload: Payload) -
         return
     if endpoint["scheme"].text.lower() != "https" and not endpoint["tlsConfig"]:
         message = f"{endpoint.source} scrapes over plain HTTP a port that speaks only TLS"
-        related = [(flag, "the address")]
-        yield found._replace(code="scheme", at=endpoint["scheme"], message=message, related=related, remedy=HTTPS)
+        related = [Related(flag, "the address")]
+        yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, related=related, remedy=HTTPS)
     if endpoint["bearerTokenFile"] and not endpoint["tlsConfig"]["certFile"] and not workload.origin.is_operand:
-        related = [(endpoint["bearerTokenFile"], "Prometheus sends this token")]
-        yield from _token_review(found._replace(at=flag, related=related), payload)
+        related = [Related(endpoint["bearerTokenFile"], "Prometheus sends this token")]
+        yield from _token_review(fault._replace(at=flag, related=related), payload)
 
 
-def _token_review(found: Break, payload: Payload) -> Iterator[Break]:
-    rbac, account = rbac_of(payload), found.workload.service_account
+def _token_review(fault: Finding, payload: Payload) -> Iterator[Finding]:
+    rbac, account = rbac_of(payload), workload_of(fault).service_account
     names = filter(None, map(role_of, rbac.bindings_of(account)))
     roles = [role for name in names for role in payload.live_variants(name)]
     if any_from_index(roles) or kind_may_be_unread(payload, *BINDINGS):
         return  # an index keeps only some of a role's rules
-    yield found._replace(
+    yield fault._replace(
         code="proxy-rights",
-        message=f"no binding lets the proxy of {found.workload} create tokenreviews",
+        message=f"no binding lets the proxy of {workload_of(fault)} create tokenreviews",
         remedy="bind its account to system:auth-delegator",
-        cures=rbac.grants(account, Request("create", "authentication.k8s.io", "tokenreviews")),
+        fixed_by=rbac.grants(account, Request("create", "authentication.k8s.io", "tokenreviews")),
         evidence="guess",
     )
 
@@ -297,20 +302,20 @@ def _certificate_requests(payload: Payload) -> dict[tuple[str, str], list[tuple[
     return grouped(requests, lambda request: (request[0].namespace, request[1].text))
 
 
-def _shared_certificates(payload: Payload) -> Iterator[Break]:
+def _shared_certificates(payload: Payload) -> Iterator[Finding]:
     for askers in _certificate_requests(payload).values():
         for (first, there), (second, here) in combinations(
             sorted(askers, key=lambda asker: not asker[0].origin.is_index), 2
         ):
             if first.name != second.name and not second.origin.is_index:
-                yield Break(
-                    "shared-certificate",
-                    next(iter(pods_behind(payload, second)), second),
+                yield Finding(
                     here,
                     f'{second} asks for its certificate in the Secret "{here.text}", and so does {first}',
-                    "the certificate will name only one of them, and clients of the other will refuse it",
-                    "give each Service a Secret of its own",
-                    related=[(there, f"{first} asks here")],
-                    given=[first, second],
-                    stops="nothing",
+                    code="shared-certificate",
+                    workload=next(iter(pods_behind(payload, second)), second),
+                    effect="the certificate will name only one of them, and clients of the other will refuse it",
+                    remedy="give each Service a Secret of its own",
+                    related=[Related(there, f"{first} asks here")],
+                    requires=[first, second],
+                    blocks="nothing",
                 )

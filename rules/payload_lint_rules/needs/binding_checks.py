@@ -9,10 +9,11 @@ from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.needs.needs import accounts_of
 from payload_lint.model.needs.providers import MOST_HINTS
 from payload_lint.model.needs.unmet import unmet_conditions
+from payload_lint.model.workloads.chain import cluster_with
 from payload_lint.model.workloads.services import prometheus_account
 from payload_lint.read.templates.unknowns import is_unknown
-from payload_lint_rules.monitoring.monitoring_not_wired import scraping_breaks
-from payload_lint_rules.operator.operator_rbac import rights_breaks
+from payload_lint_rules.monitoring.monitoring_not_wired import scraping_faults
+from payload_lint_rules.operator.operator_rbac import rights_faults
 
 
 def missing_subjects(payload: Payload) -> Iterator[Finding]:
@@ -66,8 +67,8 @@ def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
 
 def narrow_bindings(payload: Payload) -> Iterator[Finding]:
     # What a binding's absence does to an operator or to a monitor's targets is reported as such.
-    reported = [found for found in rights_breaks(payload) + scraping_breaks(payload) if found.witness(payload)]
-    explained = {manifest for found in reported for cure in found.cures for manifest in cure}
+    reported = [fault for fault in rights_faults(payload) + scraping_faults(payload) if cluster_with(fault, payload)]
+    explained = {manifest for fault in reported for group in fault.fixed_by for manifest in group}
     for user, bindings in users_of_bindings(payload):
         own = [binding for binding in bindings if binding.file.component == user.file.component]
         for binding, witness in _left_out_bindings(user, own, payload):

@@ -24,12 +24,11 @@ from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import any_from_index, identify
 from payload_lint.model.needs.config_keys import known_keys
 from payload_lint.model.needs.references import references_of
-from payload_lint.model.workloads.breaks import Break, each
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import any_one_of, cluster_with, link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.pods import runs_on_management_cluster
 from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings, users_of_bindings
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 NO_PODS = "its pods will not start"
 CODES = {
@@ -46,7 +45,7 @@ CODES = {
 
 
 @link("references")
-def reference_breaks(payload: Payload) -> Iterator[Break]:
+def reference_faults(payload: Payload) -> Iterator[Finding]:
     """A pod needs its ServiceAccount, its PriorityClass, and the ConfigMaps and Secrets that it reads."""
     refused = refused_somewhere(payload)
     for workload in payload.of_kind(*WORKLOADS):
@@ -57,16 +56,16 @@ def reference_breaks(payload: Payload) -> Iterator[Break]:
             if need.key:
                 yield from _missing_key(need, payload)
         for alike in grouped((need for need in needs if not need.key), lambda need: need.target).values():
-            found = _unprovided(alike[0], around)
+            fault = _unprovided(alike[0], around)
             # If the same annotations also keep its namespace away, that is the one cause, and is reported.
-            if not found or (found.code == "left-out" and workload in refused):
+            if not fault or (fault.code == "left-out" and workload in refused):
                 continue
             if not any(map(_is_used, alike)):
-                found = found._replace(evidence="guess", stops="nothing")
-            yield found
+                fault = fault._replace(evidence="guess", blocks="nothing")
+            yield fault
 
 
-@rule("dangling-reference", "warning", codes=CODES, links=[reference_breaks], origins=("payload", "operand"))
+@rule("dangling-reference", "warning", codes=CODES, links=[reference_faults], origins=("payload", "operand"))
 def dangling_reference(payload: Payload) -> Iterator[Finding]:
     """A reference to something that some cluster lacks.
 
@@ -99,8 +98,8 @@ def dangling_reference(payload: Payload) -> Iterator[Finding]:
     yield from _missing_objects(payload)
     # delete-order reports a tombstone that any other workload still needs.
     operators = cluster_operators_by_deployment(payload)
-    breaks = [one for one in reference_breaks(payload) if one.code != "deleted" or one.workload in operators]
-    yield from findings_for(breaks, payload)
+    faults = [one for one in reference_faults(payload) if one.code != "deleted" or one.workload in operators]
+    yield from with_levels(faults, payload)
     yield from _loose_references(payload)
     yield from missing_subjects(payload)
     yield from narrow_bindings(payload.without_operands)
@@ -199,66 +198,68 @@ def _effect(manifest: Manifest) -> str:
     return "it will not work"
 
 
-def _unprovided(need: Need, payload: Payload) -> Break | None:
+def _unprovided(need: Need, payload: Payload) -> Finding | None:
     workload, target = need.manifest, need.target
     if payload.providers.cluster_has(target) or may_be_unread(payload, target):
         return None
     providers = payload.providers.manifests(target)
     dangling = partial(
-        Break, workload=workload, at=need.at, effect=NO_PODS, cures=each(providers), fingerprint=target.name
+        Finding, workload=workload, at=need.at, effect=NO_PODS, fixed_by=any_one_of(providers), fingerprint=target.name
     )
     for tombstone in payload.providers.tombstones(target):
         deleted = dangling(
-            "deleted",
+            code="deleted",
             message=f"{workload} refers to {target}, which is deleted",
             remedy="drop the reference, or the tombstone",
-            related=[(tombstone.title, "its tombstone")],
-            given=[tombstone],
+            related=[Related(tombstone.title, "its tombstone")],
+            requires=[tombstone],
         )
-        if deleted.witness(payload):
+        if cluster_with(deleted, payload):
             return deleted
     if providers:
         left_out = dangling(
-            "left-out",
+            code="left-out",
             message=f"{workload} refers to {target}, which some clusters that get it lack",
             remedy="give both the same annotations",
-            related=[(providers[0].title, "is left out there")],
+            related=[Related(providers[0].title, "is left out there")],
         )
         return left_out._replace(evidence=_left_out_evidence(left_out, providers, payload))
     reserved = target.kind == "PriorityClass" and target.name.startswith("system-")  # the server lets nobody add one
     known = payload.release.names("outside_objects", kind=target.kind)
     hint = payload.providers.hint(target) or did_you_mean(target.name, known)
     return dangling(
-        "absent",
+        code="absent",
         message=f"{workload} refers to {target}, which no manifest provides{hint}",
         remedy="correct the name, or ship the object",
         evidence="files" if reserved else "guess",
     )
 
 
-def _left_out_evidence(found: Break, providers: list[Manifest], payload: Payload) -> Evidence:
+def _left_out_evidence(fault: Finding, providers: list[Manifest], payload: Payload) -> Evidence:
     """HyperShift makes many of a hosted cluster's objects, and the installer makes Secrets for CredentialsRequests."""
-    if not found.witness(payload, standalone(payload.release)) or any(m.is_a("CredentialsRequest") for m in providers):
+    if not cluster_with(fault, payload, standalone(payload.release)) or any(
+        m.is_a("CredentialsRequest") for m in providers
+    ):
         return "guess"
     if any_from_index(providers):
         return "index"
     return "files"
 
 
-def _missing_key(need: Need, payload: Payload) -> Iterator[Break]:
+def _missing_key(need: Need, payload: Payload) -> Iterator[Finding]:
     workload = need.manifest
     for holder in payload.live_variants(need.target):
         present = known_keys(holder)
         if present is not None and need.key not in present:
-            yield Break(
-                "key",
-                workload,
+            yield Finding(
                 need.at,
                 f'{workload} reads the key "{need.key}", which {holder} lacks{did_you_mean(need.key, present)}',
-                NO_PODS,
-                "correct the key, or add it",
-                related=[(holder["data"], "its keys")],
-                given=[holder],
+                code="key",
+                workload=workload,
+                effect=NO_PODS,
+                remedy="correct the key, or add it",
+                related=[Related(holder["data"], "its keys")],
+                requires=[holder],
                 evidence="files" if present and _is_used(need) else "guess",  # an empty one is there to be filled
                 fingerprint=need.key,
             )

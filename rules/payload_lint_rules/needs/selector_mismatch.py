@@ -23,8 +23,7 @@ from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread, may_be_unread
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
-from payload_lint.model.workloads.breaks import Break, each
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import any_one_of, link
 from payload_lint.model.workloads.selectors import selects
 from payload_lint.model.workloads.services import (
     certificates_of,
@@ -39,7 +38,7 @@ from payload_lint.model.workloads.services import (
 )
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import shortened
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 _MOST_CANDIDATES = 100  # each selector that matches nothing is compared with every one
 CODES = {
@@ -64,7 +63,7 @@ CODES = {
 
 
 @link("scraping")
-def endpoint_breaks(payload: Payload) -> Iterator[Break]:
+def endpoint_faults(payload: Payload) -> Iterator[Finding]:
     """A Service must select pods that have its ports, and a monitor or a webhook a Service that has theirs."""
     for service in payload.of_kind("Service"):
         yield from _service(service, payload)
@@ -76,7 +75,7 @@ def endpoint_breaks(payload: Payload) -> Iterator[Break]:
                 yield from _called_port(need, payload)
 
 
-@rule("selector-mismatch", "warning", codes=CODES, links=[endpoint_breaks], origins=("payload", "operand"))
+@rule("selector-mismatch", "warning", codes=CODES, links=[endpoint_faults], origins=("payload", "operand"))
 def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     """A Service or ServiceMonitor that selects nothing, or names a port that does not exist.
 
@@ -114,7 +113,7 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
             yield Finding(selector, message, code="own-pods", related=related, effect="the API server will refuse it")
     yield from _shared_selectors(payload)
     yield from _misspelt_selectors(payload)
-    yield from findings_for(endpoint_breaks(payload), payload)
+    yield from with_levels(endpoint_faults(payload), payload, never_merged=("port", "port-number"))
 
 
 def _shared_selectors(payload: Payload) -> Iterator[Finding]:
@@ -159,7 +158,7 @@ def _misspelt_selectors(payload: Payload) -> Iterator[Finding]:
                 yield Finding(at, message, code="no-match", evidence="guess", effect=effect, remedy=f'write "{meant}"')
 
 
-def _service(service: Manifest, payload: Payload) -> Iterator[Break]:
+def _service(service: Manifest, payload: Payload) -> Iterator[Finding]:
     selector = service["spec"]["selector"]
     chosen = pods_behind(payload, service)
     if not selector or any_from_index(chosen) or kind_may_be_unread(payload, *WORKLOADS):
@@ -170,7 +169,7 @@ def _service(service: Manifest, payload: Payload) -> Iterator[Break]:
         yield from _numbered_port(service, entry, chosen, payload)
 
 
-def _monitor(monitor: Manifest, payload: Payload) -> Iterator[Break]:
+def _monitor(monitor: Manifest, payload: Payload) -> Iterator[Finding]:
     spec, namespaces = monitor["spec"], watched_namespaces(monitor)
     chosen = services_behind(payload, monitor)
     if not namespaces or any_from_index(chosen):
@@ -184,35 +183,37 @@ def _monitor(monitor: Manifest, payload: Payload) -> Iterator[Break]:
                 yield from _target_port(monitor, endpoint["targetPort"], chosen, payload)
 
 
-def _target_port(monitor: Manifest, at: Field, services: list[Manifest], payload: Payload) -> Iterator[Break]:
+def _target_port(monitor: Manifest, at: Field, services: list[Manifest], payload: Payload) -> Iterator[Finding]:
     """Prometheus keeps only the targets whose container declares that port."""
     pods = [(service, pod) for service in services for pod in from_files(pods_behind(payload, service))]
     declared = [port[key].value for _, pod in pods for port in declared_ports(pod) for key in ("name", "containerPort")]
     if at and pods and at.value not in declared:
         service, pod = pods[0]
         message = f"{monitor} scrapes the container port {shortened(str(at.value))}, which {pod} does not declare"
-        found = _break("port", monitor, service, at, message, payload)
-        yield found._replace(remedy="name a port of the container, not of the Service", cause=None)
+        fault = _mismatch("port", monitor, service, at, message, payload)
+        yield fault._replace(remedy="name a port of the container, not of the Service")
 
 
-def _break(code: str, chooser: Manifest, partner: Manifest, at: Field, message: str, payload: Payload) -> Break:
-    """A break between a Service or a monitor and what it selects, in the chain of the workload behind them."""
+def _mismatch(code: str, chooser: Manifest, partner: Manifest, at: Field, message: str, payload: Payload) -> Finding:
+    """A mismatch between a Service or a monitor and what it selects, in the chain of the workload behind them."""
     behind = pods_behind(payload, partner) if partner.is_a("Service") else [partner]
     workload = next((m for m in from_files(behind) if payload.find_cluster(m, chooser, partner)), chooser)
     effects = {"Service": "it will have no endpoints", "ServiceMonitor": "nothing will be scraped"}
     effect = effects.get(chooser.kind, "its calls will fail")
-    return Break(code, workload, at, message, effect, given=[chooser, partner], stops="nothing")
+    return Finding(
+        at, message, code=code, workload=workload, effect=effect, requires=[chooser, partner], blocks="nothing"
+    )
 
 
 def _selection(
     chooser: Manifest, wanted: Field, candidates: list[Manifest], chosen: list[Manifest], payload: Payload
-) -> Iterator[Break]:
+) -> Iterator[Finding]:
     if not chosen:
         meant = _meant(chooser, wanted, candidates, payload)
         if meant:
-            found = _break("no-match", chooser, meant, wanted, f"{chooser} selects nothing that ships", payload)
-            yield found._replace(
-                related=[(_labels(meant), f"the labels of {meant}")],
+            fault = _mismatch("no-match", chooser, meant, wanted, f"{chooser} selects nothing that ships", payload)
+            yield fault._replace(
+                related=[Related(_labels(meant), f"the labels of {meant}")],
                 remedy="make the selector and the labels agree",
                 evidence="guess",
             )
@@ -221,32 +222,32 @@ def _selection(
     variants = [other for identity in identities for other in payload.live_variants(identity) if other not in taken]
     for variant in variants:
         message = f"{chooser} selects only some variants of {variant}"
-        yield _break("variant", chooser, variant, wanted, message, payload)._replace(
-            related=[(_labels(variant), "these labels do not match")],
+        yield _mismatch("variant", chooser, variant, wanted, message, payload)._replace(
+            related=[Related(_labels(variant), "these labels do not match")],
             remedy="give every variant the labels",
-            cures=each(chosen),
+            fixed_by=any_one_of(chosen),
         )
     message = f"{chooser} ships to clusters that do not get {chosen[0]}, which it selects"
-    yield _break("left-out", chooser, chosen[0], wanted, message, payload)._replace(
+    yield _mismatch("left-out", chooser, chosen[0], wanted, message, payload)._replace(
         workload=chooser,
-        given=[],
-        related=[(chosen[0].metadata["annotations"], "is left out there")],
+        requires=[],
+        related=[Related(chosen[0].metadata["annotations"], "is left out there")],
         remedy="give both the same annotations",
-        cures=each(chosen + variants),
+        fixed_by=any_one_of(chosen + variants),
         within=standalone(payload.release),  # on hosted clusters, HyperShift runs many operators elsewhere
         evidence="guess",
     )
 
 
-def _named_port(chooser: Manifest, at: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Break]:
+def _named_port(chooser: Manifest, at: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Finding]:
     if not at.text:
         return
     having = [manifest for manifest in chosen if at.text in _port_names(manifest)]
     for lacking in (manifest for manifest in chosen if manifest not in having):
         hint = did_you_mean(at.text, _port_names(lacking))
         message = f'{chooser} names the port "{at.text}", which {lacking} lacks{hint}'
-        yield _break("port", chooser, lacking, at, message, payload)._replace(
-            related=[(lacking.title, "is what it selects")], cures=each(having), fingerprint=at.text, cause=None
+        yield _mismatch("port", chooser, lacking, at, message, payload)._replace(
+            related=[Related(lacking.title, "is what it selects")], fixed_by=any_one_of(having), fingerprint=at.text
         )
 
 
@@ -255,7 +256,7 @@ def _port_names(manifest: Manifest) -> set[str]:
     return {port["name"].text for port in ports}
 
 
-def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Break]:
+def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Finding]:
     """A Service whose one port leads nowhere, while the pod declares another that no Service leads to.
 
     Programs often listen on ports that nothing mentions, so without that spare port there is no sign of a mistake.
@@ -269,24 +270,23 @@ def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payl
         spare = [port for port in declared_ports(lacking) if port["containerPort"].value not in used]
         if spare:
             message = f"{service} leads to the port {at.value}, which {lacking} mentions nowhere"
-            yield _break("port-number", service, lacking, at, message, payload)._replace(
+            yield _mismatch("port-number", service, lacking, at, message, payload)._replace(
                 effect="nothing will answer there",
-                related=[(spare[0], "no Service leads to this port")],
-                cures=each(having),
+                related=[Related(spare[0], "no Service leads to this port")],
+                fixed_by=any_one_of(having),
                 evidence="guess",
                 fingerprint=str(at.value),
-                cause=None,
             )
 
 
-def _called_port(need: Need, payload: Payload) -> Iterator[Break]:
+def _called_port(need: Need, payload: Payload) -> Iterator[Finding]:
     at = need.at.parent["port"]
     number = at.value or 443
     for service in from_files(payload.live_variants(need.target)):
         if number not in [port["port"].value for port in service["spec"]["ports"]]:
             message = f"{need.manifest} calls the port {shortened(str(number))}, which {service} lacks"
-            found = _break("port", need.manifest, service, at, message, payload)
-            yield found._replace(related=[(service["spec"]["ports"], "its ports")], cause=None)
+            fault = _mismatch("port", need.manifest, service, at, message, payload)
+            yield fault._replace(related=[Related(service["spec"]["ports"], "its ports")])
 
 
 def _labels(manifest: Manifest) -> Field:

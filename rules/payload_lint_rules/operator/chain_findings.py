@@ -1,68 +1,64 @@
-"""Turns the breaks in a workload's chain into findings, and works out what each one blocks."""
+"""Gives the faults in a workload's chain their levels, by what each one blocks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from payload_lint import Finding, Payload, Related, evidence_from, grouped
+from payload_lint import Field, Finding, Manifest, Payload, Related, evidence_from, grouped
+from payload_lint.model.finding import manifests_of
 from payload_lint.model.manifest.evidence import Evidence
-from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import blocked_cluster_operator
+from payload_lint.model.workloads.chain import blocked_cluster_operator, cluster_with, workload_of
+
+_WEAKEST_LAST = ("files", "index", "guess", "excluded")
 
 
-def findings_for(breaks: Iterable[Break], payload: Payload) -> Iterator[Finding]:
-    """A break that stops a ClusterOperator's operator is an error, and any other is a warning.
+def with_levels(
+    faults: Iterable[Finding], payload: Payload, *, pods_are_refused: bool = False, never_merged: Collection[str] = ()
+) -> Iterator[Finding]:
+    """A fault that stops the operator of a ClusterOperator is an error, and any other is a warning.
 
-    Several breaks may say the same at one place, each for other clusters. The most serious is kept.
+    If `pods_are_refused`, an update fails on any Deployment that has the fault, so that is an error too. Warnings of
+    one code and component are reported as one unless their causes differ, or their code is `never_merged`.
+    Several faults may say the same at one place, each for other clusters. The most serious is kept.
     """
-    for alike in grouped(breaks, lambda one: (one.at.source, one.at.path, one.code, one.fingerprint)).values():
-        findings = [finding for one in alike for finding in _finding(one, payload)]
-        if findings:
-            yield min(findings, key=lambda finding: (finding.evidence != "files", finding.severity != "error"))
+    for alike in grouped(faults, _place_and_code).values():
+        findings = []
+        for fault in alike:
+            witness = cluster_with(fault, payload)
+            if witness:  # with none, the cause is a manifest that no cluster gets, and that is reported
+                findings.append(_with_level(fault._replace(witness=witness), payload, pods_are_refused))
+        if not findings:
+            continue
+        finding = min(findings, key=lambda finding: (finding.evidence != "files", finding.severity != "error"))
+        if finding.code not in never_merged:
+            finding = finding._replace(cause=f"{workload_of(finding).file.component} {finding.cause}")
+        yield finding
 
 
-def _finding(found: Break, payload: Payload) -> Iterator[Finding]:
-    witness = found.witness(payload)
-    if not witness:
-        return  # the cause is a manifest that no cluster gets, and that is reported
-    finding = Finding(
-        found.at,
-        found.message,
-        code=found.code,
-        severity="warning",
-        evidence=_evidence(found),
-        related=_related(found),
-        witness=witness,
-        effect=found.effect,
-        remedy=found.remedy,
-        fingerprint=found.fingerprint,
-    )
-    if found.cause is not None:
-        finding = finding._replace(cause=f"{found.workload.file.component} {found.cause}")
-    blocked = blocked_cluster_operator(found, payload)
+def _place_and_code(fault: Finding) -> object:
+    place = (fault.at.source, fault.at.path) if isinstance(fault.at, Field) else fault.at
+    return place, fault.code, fault.fingerprint
+
+
+def _with_level(fault: Finding, payload: Payload, pods_are_refused: bool) -> Finding:
+    workload = workload_of(fault)
+    related = list(fault.related)
+    if workload not in manifests_of(fault):
+        related.append(Related(workload.title, f"it concerns {workload}"))
+    finding = fault._replace(evidence=_evidence(fault), related=related)
+    blocked = blocked_cluster_operator(fault, payload)
     if blocked:
         status, witness = blocked
-        related = list(finding.related)
-        if status is not found.workload:
-            related.append(Related(status.title, f"the CVO waits for {status}"))
-        finding = finding._replace(severity="error", blocks=found.stops, related=related, witness=witness)
-    elif found.refuses_pods and found.workload.is_a("Deployment") and _is_updated_with_pods(found.workload):
-        finding = finding._replace(severity="error", blocks="updates")
-    yield finding
+        if status is not workload:
+            related = [*related, Related(status.title, f"the CVO waits for {status}")]
+        return finding._replace(severity="error", related=related, witness=witness)
+    if pods_are_refused and _update_waits_for_pods(workload):
+        return finding._replace(severity="error", blocks="updates")
+    return finding._replace(severity="warning", blocks="nothing")
 
 
-def _is_updated_with_pods(deployment: Manifest) -> bool:
-    return not deployment.create_only and deployment["spec"]["replicas"].value != 0
+def _update_waits_for_pods(workload: Manifest) -> bool:
+    return workload.is_a("Deployment") and not workload.create_only and workload["spec"]["replicas"].value != 0
 
 
-def _evidence(found: Break) -> Evidence:
-    """The weaker of the break's own evidence and that of its manifests."""
-    weakest_last = ("files", "index", "guess", "excluded")
-    return max(found.evidence, evidence_from(found.workload, *found.given), key=weakest_last.index)
-
-
-def _related(found: Break) -> list[Related]:
-    """The break's other places, and its workload if none of them is in it."""
-    related = [Related(*place) for place in found.related]
-    if all(at.source is not found.workload for at in (found.at, *(at for at, _ in found.related))):
-        related.append(Related(found.workload.title, f"it concerns {found.workload}"))
-    return related
+def _evidence(fault: Finding) -> Evidence:
+    """The weaker of the fault's own evidence and that of its manifests."""
+    return max(fault.evidence, evidence_from(workload_of(fault), *fault.requires), key=_WEAKEST_LAST.index)

@@ -7,14 +7,13 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, did_you_mean, listed, rule
+from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, did_you_mean, listed, rule
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.needs.config_keys import known_keys
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import link, workload_of
 from payload_lint.model.workloads.pods import has_shell, probe_ports, settings_of
 from payload_lint.model.workloads.services import config_texts, may_listen_on, ports_behind, services_of
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 _QUOTED_FLAG = re.compile(r"""(--?[\w.-]+)=(?:"[^"]*"|'[^']*')""")
 _PATH = re.compile(r"""(?:^|[\s="'])(/[\w./-]+)(?=$|[\s"',;])""")
@@ -38,7 +37,7 @@ CODES = {
 
 
 @link("container")
-def container_breaks(payload: Payload) -> Iterator[Break]:
+def container_faults(payload: Payload) -> Iterator[Finding]:
     """A container must be started with ports, files and variables that exist."""
     for workload in payload.of_kind(*WORKLOADS):
         volumes = {volume["name"].text: _contents(volume, workload, payload) for volume in workload.pod["volumes"]}
@@ -53,7 +52,7 @@ def container_breaks(payload: Payload) -> Iterator[Break]:
             yield from _addresses(workload, container)
 
 
-@rule("container-misconfigured", "warning", codes=CODES, links=[container_breaks], origins=("payload", "operand"))
+@rule("container-misconfigured", "warning", codes=CODES, links=[container_faults], origins=("payload", "operand"))
 def container_misconfigured(payload: Payload) -> Iterator[Finding]:
     """A container that is started with a port, a file or a variable that does not exist.
 
@@ -78,7 +77,7 @@ def container_misconfigured(payload: Payload) -> Iterator[Finding]:
     +        args: [--colour=$(COLOUR)]
     ```
     """
-    yield from findings_for(container_breaks(payload), payload)
+    yield from with_levels(container_faults(payload), payload)
 
 
 class _Files(NamedTuple):
@@ -88,23 +87,25 @@ class _Files(NamedTuple):
     holders: tuple[Manifest, ...]
 
 
-def _probes(workload: Manifest, container: Field, payload: Payload) -> Iterator[Break]:
+def _probes(workload: Manifest, container: Field, payload: Payload) -> Iterator[Finding]:
     """The kubelet looks a port's name up in the probe's own container, and skips the probe if it is not there."""
     names = {port["name"].text for port in container["ports"]}
-    wrong_port = partial(Break, workload=workload, remedy="correct the port", stops="nothing")
+    wrong_port = partial(Finding, workload=workload, remedy="correct the port", blocks="nothing")
     for probe, at in probe_ports(container):
         if at.text and not at.text.isdecimal() and at.text not in names:
             message = f'the {probe} of {workload} names the port "{at.text}", which its container lacks'
             effect = "the probe will never run" if probe == "livenessProbe" else "the pod will never be ready"
-            yield wrong_port("probe-port", at=at, message=message + did_you_mean(at.text, names), effect=effect)
+            yield wrong_port(code="probe-port", at=at, message=message + did_you_mean(at.text, names), effect=effect)
         elif workload.origin.is_operand:
             continue  # its operator writes the settings in which it would be mentioned
         elif type(at.value) is int and names and not may_listen_on(workload, at, payload):
             message = f"the {probe} of {workload} uses the port {at.value}, which is mentioned nowhere else"
-            yield wrong_port("probe-number", at=at, message=message, effect="the probe will fail", evidence="guess")
+            yield wrong_port(
+                code="probe-number", at=at, message=message, effect="the probe will fail", evidence="guess"
+            )
 
 
-def _listening(workload: Manifest, container: Field, payload: Payload) -> Iterator[Break]:
+def _listening(workload: Manifest, container: Field, payload: Payload) -> Iterator[Finding]:
     """The container's one address is used nowhere else, and nothing tells the pod of the port that is."""
     told = [(at, match[1]) for at in settings_of(container) for match in _LISTENS.finditer(at.text)]
     if len(told) != 1:
@@ -119,16 +120,16 @@ def _listening(workload: Manifest, container: Field, payload: Payload) -> Iterat
         return
     for port in declared:
         if port.value in list(served) and not any(str(port.value) in text for text in texts):
-            yield Break(
-                "listen-port",
-                workload,
+            yield Finding(
                 at,
                 f"{workload} listens on the port {number}, but its Service leads to {port.value}",
-                "nothing will answer there",
-                "make the two agree",
-                related=[(port, "the declared port")],
+                code="listen-port",
+                workload=workload,
+                effect="nothing will answer there",
+                remedy="make the two agree",
+                related=[Related(port, "the declared port")],
                 evidence="guess",
-                stops="nothing",
+                blocks="nothing",
             )
 
 
@@ -140,24 +141,31 @@ def _contents(volume: Field, workload: Manifest, payload: Payload) -> list[_File
     if source["items"]:
         return [_Files({item["path"].text.partition("/")[0] for item in source["items"]}, ())]
     target = identify(kind, workload.namespace, source["name"].text or source["secretName"].text)
-    found = []
+    contents = []
     for holder in payload.providers.manifests(target):
         if holder.is_a("Service"):
-            found.append(_Files({"tls.crt", "tls.key"}, (holder,)))
+            contents.append(_Files({"tls.crt", "tls.key"}, (holder,)))
         elif holder.is_a(kind):
             names = known_keys(holder)
             if names is not None:
-                found.append(_Files(names, (holder,)))
-    return found
+                contents.append(_Files(names, (holder,)))
+    return contents
 
 
-def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]]) -> Iterator[Break]:
+def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]]) -> Iterator[Finding]:
     mounts = _mounts(container)
     for at, path, is_config in _paths(container):
-        found = Break("missing-file", workload, at, "", "the container will not find the file", fingerprint=path)
+        fault = Finding(
+            at,
+            "",
+            code="missing-file",
+            workload=workload,
+            effect="the container will not find the file",
+            fingerprint=path,
+        )
         home = _home(path, mounts)
         if home is None:
-            yield from _not_mounted(found, path, container, volumes)
+            yield from _not_mounted(fault, at.text, path, container, volumes)
             continue
         mount = mounts[home]
         name = posixpath.join(mount["subPath"].text, path[len(home) + 1 :]).partition("/")[0]
@@ -167,28 +175,30 @@ def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]
             if name in names or not (names or is_config):  # an empty one is there to be filled
                 continue
             source = next((m for m in holders if not m.is_a("Service")), f'the volume "{mount["name"].text}"')
-            yield found._replace(
+            yield fault._replace(
                 message=f'{workload} is told to read "{path}", but {source} has no "{name}"{did_you_mean(name, names)}',
                 remedy="correct the path, or the key",
-                related=[(holder["data"], f"it has {listed(sorted(names)) or 'no keys'}") for holder in holders],
-                given=holders,
+                related=[Related(holder["data"], f"it has {listed(sorted(names)) or 'no keys'}") for holder in holders],
+                requires=holders,
                 evidence="files" if is_config and names else "guess",  # a program may do without any other file
             )
 
 
-def _not_mounted(found: Break, path: str, container: Field, volumes: dict[str, list[_Files]]) -> Iterator[Break]:
+def _not_mounted(
+    fault: Finding, setting: str, path: str, container: Field, volumes: dict[str, list[_Files]]
+) -> Iterator[Finding]:
     """The path is in no mount, yet a volume has a file of that name.
 
     It is not reported if the container also names the file where it is mounted, as it may copy it; or if it can see
     the files of another container, which has the mount.
     """
-    workload, name = found.workload, posixpath.basename(path)
+    workload, name = workload_of(fault), posixpath.basename(path)
     volume = next((key for key, contents in volumes.items() if any(name in files.names for files in contents)), None)
-    copied = any(f"{top}/{name}" in found.at.text for top in _mounts(container))
+    copied = any(f"{top}/{name}" in setting for top in _mounts(container))
     shared = workload.pod["shareProcessNamespace"] and any(_home(path, _mounts(other)) for other in workload.containers)
     if volume and not copied and not shared and not path.removeprefix("/var").startswith(_ACCOUNT_DIRECTORY):
         message = f'{workload} is told to read "{path}", but the volume "{volume}" is not mounted there'
-        yield found._replace(
+        yield fault._replace(
             code="not-mounted", message=message, remedy="correct the path, or the mount", evidence="guess"
         )
 
@@ -216,30 +226,32 @@ def _paths(container: Field) -> Iterator[tuple[Field, str, bool]]:
         before = at.text
 
 
-def _variables(workload: Manifest, container: Field) -> Iterator[Break]:
+def _variables(workload: Manifest, container: Field) -> Iterator[Finding]:
     """Kubernetes expands `$(NAME)`. Only a shell expands `$NAME`."""
     words = [*container["command"], *container["args"]]
     variables = {env["name"].text for env in container["env"]}
     unexpanded = partial(
-        Break, workload=workload, effect="the program will get the text as it is written", evidence="guess"
+        Finding, workload=workload, effect="the program will get the text as it is written", evidence="guess"
     )
     for at in words:
         for name in re.findall(r"(?<!\$)\$\{?([A-Za-z_]\w*)", at.text):
             if name in variables:
                 message = f'{workload} passes "${name}" to a program, with no shell to expand it'
                 remedy = f"write $({name})"
-                yield unexpanded("shell-variable", at=at, message=message, remedy=remedy, fingerprint=name, cause=name)
+                yield unexpanded(
+                    code="shell-variable", at=at, message=message, remedy=remedy, fingerprint=name, cause=name
+                )
         for name in re.findall(r"(?<!\$)\$\(([A-Za-z_]\w*)\)", at.text):
             may_be_added = container["envFrom"] or re.search("_SERVICE_|_PORT|_PROXY", name)
             if name not in variables and not may_be_added and not workload.origin.is_operand:
                 hint = did_you_mean(name, variables)
                 message = f'{workload} uses "$({name})", which its container does not define{hint}'
                 yield unexpanded(
-                    "undefined-variable", at=at, message=message, remedy="define it in env", fingerprint=name
+                    code="undefined-variable", at=at, message=message, remedy="define it in env", fingerprint=name
                 )
 
 
-def _optional_variables(workload: Manifest, container: Field) -> Iterator[Break]:
+def _optional_variables(workload: Manifest, container: Field) -> Iterator[Finding]:
     """Kubernetes leaves `$(NAME)` as it is if the variable is not set.
 
     Among the last words that is harmless. Before a flag, it ends the flags for a program that uses Go's own parser.
@@ -251,46 +263,46 @@ def _optional_variables(workload: Manifest, container: Field) -> Iterator[Break]
         words.pop()
     for at, name in product(words, optional):
         if f"$({name})" in at.text:
-            yield Break(
-                "optional-variable",
-                workload,
+            yield Finding(
                 at,
                 f'{workload} passes "$({name})", and that variable is optional',
-                "where it is not set, the program will get the text as it is written",
-                "have the program read the variable itself",
+                code="optional-variable",
+                workload=workload,
+                effect="where it is not set, the program will get the text as it is written",
+                remedy="have the program read the variable itself",
                 evidence="guess",
                 fingerprint=name,
             )
 
 
-def _quotes(workload: Manifest, container: Field) -> Iterator[Break]:
+def _quotes(workload: Manifest, container: Field) -> Iterator[Finding]:
     for at in (*container["command"], *container["args"]):
         match = _QUOTED_FLAG.fullmatch(at.text)
         if match:
-            yield Break(
-                "literal-quotes",
-                workload,
+            yield Finding(
                 at,
                 f"{workload} puts the value of {match[1]} in quotes, with no shell to remove them",
-                "the program will take the quotes for part of the value",
-                "remove the quotes",
+                code="literal-quotes",
+                workload=workload,
+                effect="the program will take the quotes for part of the value",
+                remedy="remove the quotes",
                 evidence="guess",
                 fingerprint=match[1],
             )
 
 
-def _addresses(workload: Manifest, container: Field) -> Iterator[Break]:
+def _addresses(workload: Manifest, container: Field) -> Iterator[Finding]:
     sources = {env["name"].text: env["valueFrom"]["fieldRef"]["fieldPath"].text for env in container["env"]}
     for name in (name for name, source in sources.items() if source in _POD_ADDRESSES):
         for at in settings_of(container):
             if re.search(rf"(?<!\[)\$[({{]?{re.escape(name)}[)}}]?:[0-9$]", at.text):
-                yield Break(
-                    "ipv6-address",
-                    workload,
+                yield Finding(
                     at,
                     f'{workload} puts a port after the address in "{name}", with no brackets round it',
-                    "on an IPv6 cluster the address will not parse",
-                    f"write [$({name})]:PORT",
+                    code="ipv6-address",
+                    workload=workload,
+                    effect="on an IPv6 cluster the address will not parse",
+                    remedy=f"write [$({name})]:PORT",
                     evidence="guess",
                     fingerprint=name,
                     cause=name,

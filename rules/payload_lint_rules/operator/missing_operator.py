@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from payload_lint import Code, Condition, Finding, Fix, Manifest, Payload, keys, rule
+from payload_lint import Code, Condition, Finding, Fix, Manifest, Payload, Related, keys, rule
 from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.manifest import any_from_index, from_files
-from payload_lint.model.workloads.breaks import Break, each
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import any_one_of, cluster_with, link, workload_of
 from payload_lint.model.workloads.operators import (
     OperatorGuess,
     cluster_operators_by_deployment,
@@ -17,7 +16,7 @@ from payload_lint.model.workloads.operators import (
     signs,
 )
 from payload_lint_rules.needs.gating import RISK, with_capabilities
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 NO_STATUS = "nothing will report the ClusterOperator"
 CODES = {
@@ -30,10 +29,10 @@ CODES = {
 
 
 @link("operator")
-def operator_breaks(payload: Payload) -> Iterator[Break]:
+def operator_faults(payload: Payload) -> Iterator[Finding]:
     """Every cluster that gets a ClusterOperator must run the Deployment that reports it.
 
-    Where the Deployment is missing, the `workload` of the break is the ClusterOperator itself.
+    Where the Deployment is missing, the `workload` of the finding is the ClusterOperator itself.
     """
     if kind_may_be_unread(payload, "Deployment"):
         return
@@ -42,16 +41,17 @@ def operator_breaks(payload: Payload) -> Iterator[Break]:
             continue
         absent = _without_operator(status, guess, payload)._replace(within=standalone(payload.release))
         rivals = [other for other in guess.others if any(signs(other, status))]
-        if not absent._replace(cures=each([*guess.variants, *rivals])).witness(payload, as_written=True):
+        even_with_rivals = absent._replace(fixed_by=any_one_of([*guess.variants, *rivals]))
+        if not cluster_with(even_with_rivals, payload, as_written=True):
             absent = absent._replace(evidence="guess")  # other Deployments, nearly as likely, cover those clusters
         yield absent
-        if not absent.witness(payload) and status.name not in payload.release.names("hosted_cluster_operators"):
+        if not cluster_with(absent, payload) and status.name not in payload.release.names("hosted_cluster_operators"):
             yield absent._replace(code="hosted", within=hosted(payload.release), evidence="guess")
     for operator in cluster_operators_by_deployment(payload):
         yield from _idle(operator)
 
 
-@rule("missing-operator", "error", codes=CODES, links=[operator_breaks])
+@rule("missing-operator", "error", codes=CODES, links=[operator_faults])
 def missing_operator(payload: Payload) -> Iterator[Finding]:
     """A ClusterOperator on a cluster that does not get the Deployment which reports it.
 
@@ -86,10 +86,12 @@ def missing_operator(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. It gives the ClusterOperator the capability of its operator. If the ClusterOperator has shipped
     without it, an update turns the capability on for clusters that opted out.
     """
-    for found in operator_breaks(payload):
-        for finding in findings_for([found], payload):
-            if found.code == "left-out":
-                finding = finding._replace(fix=_gating(found.workload, [cure[0] for cure in found.cures], payload))
+    for fault in operator_faults(payload):
+        for finding in with_levels([fault], payload):
+            if fault.code == "left-out":
+                finding = finding._replace(
+                    fix=_gating(workload_of(fault), [group[0] for group in fault.fixed_by], payload)
+                )
             yield finding
 
 
@@ -107,32 +109,32 @@ def _gating(status: Manifest, operators: list[Manifest], payload: Payload) -> Fi
     return Fix([with_capabilities(status, missing)], RISK)
 
 
-def _without_operator(status: Manifest, guess: OperatorGuess, payload: Payload) -> Break:
+def _without_operator(status: Manifest, guess: OperatorGuess, payload: Payload) -> Finding:
     variants = guess.variants if guess.sure else [*guess.variants, *guess.others]
     tombstones = _operator_tombstones(status, variants, payload)
-    places = [(variant.metadata["annotations"], f"{variant} is left out there") for variant in variants]
-    places += [(tombstone.annotation(keys.DELETE), f"{tombstone} is deleted") for tombstone in tombstones]
-    unreported = partial(Break, workload=status, at=status.title, effect=NO_STATUS, related=places)
+    places = [Related(variant.metadata["annotations"], f"{variant} is left out there") for variant in variants]
+    places += [Related(tombstone.annotation(keys.DELETE), f"{tombstone} is deleted") for tombstone in tombstones]
+    unreported = partial(Finding, workload=status, at=status.title, effect=NO_STATUS, related=places)
     if variants:
-        found = unreported(
-            "left-out",
+        fault = unreported(
+            code="left-out",
             message=f"the CVO will wait for {status} on clusters that do not get its operator, {variants[0]}",
             remedy="give the ClusterOperator and its operator the same annotations",
-            cures=each(variants),
+            fixed_by=any_one_of(variants),
             evidence="index" if any_from_index(variants) else "files",
         )
         if status.origin.is_index:  # point at what the user can change
-            return found._replace(
-                at=from_files(variants)[0].title, related=[(status.title, f"the CVO waits for {status}")]
+            return fault._replace(
+                at=from_files(variants)[0].title, related=[Related(status.title, f"the CVO waits for {status}")]
             )
-        return found
+        return fault
     remedy = "ship the operator, or drop the ClusterOperator"
     if tombstones:
         message = f"the CVO will wait for {status}, but its operator, {tombstones[0]}, is deleted"
-        return unreported("deleted", message=message, remedy=remedy)
+        return unreported(code="deleted", message=message, remedy=remedy)
     is_proven = payload.surely_has_all_files or _had_operator(status, payload)
     message = f"the CVO will wait for {status}, but no Deployment reports it"
-    return unreported("absent", message=message, remedy=remedy, evidence="files" if is_proven else "guess")
+    return unreported(code="absent", message=message, remedy=remedy, evidence="files" if is_proven else "guess")
 
 
 def _operator_tombstones(status: Manifest, variants: list[Manifest], payload: Payload) -> list[Manifest]:
@@ -144,13 +146,28 @@ def _operator_tombstones(status: Manifest, variants: list[Manifest], payload: Pa
     return [tombstone for tombstone in own if any(signs(tombstone, status))]
 
 
-def _idle(operator: Manifest) -> Iterator[Break]:
+def _idle(operator: Manifest) -> Iterator[Finding]:
     """A Deployment that makes no pod. One that is paused from the start never makes its first ReplicaSet."""
     replicas, paused = operator["spec"]["replicas"], operator["spec"]["paused"]
     if replicas.value == 0:
-        yield Break("no-pods", operator, replicas, f"{operator} is scaled to zero", NO_STATUS, "write replicas: 1")
+        yield Finding(
+            replicas,
+            f"{operator} is scaled to zero",
+            code="no-pods",
+            workload=operator,
+            effect=NO_STATUS,
+            remedy="write replicas: 1",
+        )
     elif paused.value is True:
-        yield Break("no-pods", operator, paused, f"{operator} is paused", NO_STATUS, "remove the field", cause="paused")
+        yield Finding(
+            paused,
+            f"{operator} is paused",
+            code="no-pods",
+            workload=operator,
+            effect=NO_STATUS,
+            remedy="remove the field",
+            cause="paused",
+        )
 
 
 def _had_operator(status: Manifest, payload: Payload) -> bool:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from payload_lint import BINDINGS, Code, Finding, Manifest, Payload, rule
+from payload_lint import BINDINGS, Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.manifest import any_from_index, from_files
 from payload_lint.model.needs.needs import role_of
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import cluster_with, link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment, status_grants
 from payload_lint.model.workloads.rbac import Grant, Request, rbac_of, rule_allows
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 SILENT = "the operator will not be able to report"
 CODES = {
@@ -22,7 +21,7 @@ CODES = {
 
 
 @link("rights")
-def rights_breaks(payload: Payload) -> Iterator[Break]:
+def rights_faults(payload: Payload) -> Iterator[Finding]:
     """An operator's account must be allowed to read its ClusterOperator and to write its status."""
     if kind_may_be_unread(payload, *BINDINGS):
         return
@@ -32,12 +31,12 @@ def rights_breaks(payload: Payload) -> Iterator[Break]:
         for status in reported:
             writing = status_writing(operator, status, payload)
             yield writing
-            if not writing.witness(payload):
+            if not cluster_with(writing, payload):
                 yield _status_reading(operator, status, payload)
         yield from _no_token(operator, payload)
 
 
-@rule("operator-rbac", "error", codes=CODES, links=[rights_breaks])
+@rule("operator-rbac", "error", codes=CODES, links=[rights_faults])
 def operator_rbac(payload: Payload) -> Iterator[Finding]:
     """An operator whose account may not write the status of its ClusterOperator.
 
@@ -79,10 +78,10 @@ def operator_rbac(payload: Payload) -> Iterator[Finding]:
        versions: [{name: operator, version: 0.0.1-snapshot}]
     ```
     """
-    yield from findings_for(rights_breaks(payload), payload)
+    yield from with_levels(rights_faults(payload), payload)
 
 
-def _no_token(operator: Manifest, payload: Payload) -> Iterator[Break]:
+def _no_token(operator: Manifest, payload: Payload) -> Iterator[Finding]:
     """The pod's own setting decides whether it gets its account's token, and failing that the account's does."""
     sources = (source for volume in operator.pod["volumes"] for source in volume["projected"]["sources"])
     if any("serviceAccountToken" in source and not source["serviceAccountToken"]["audience"] for source in sources):
@@ -94,55 +93,66 @@ def _no_token(operator: Manifest, payload: Payload) -> Iterator[Break]:
     for holder, at in settings.items():
         if at.value is False:
             message = f"the pods of {operator} get no token for their account"
-            yield Break("no-token", operator, at, message, SILENT, "remove the field", given=[holder], evidence="guess")
+            yield Finding(
+                at,
+                message,
+                code="no-token",
+                workload=operator,
+                effect=SILENT,
+                remedy="remove the field",
+                requires=[holder],
+                evidence="guess",
+            )
 
 
-def status_writing(operator: Manifest, status: Manifest, payload: Payload) -> Break:
-    """The break on the clusters, if there are any, where an operator may not write its status."""
+def status_writing(operator: Manifest, status: Manifest, payload: Payload) -> Finding:
+    """The fault on the clusters, if there are any, where an operator may not write its status."""
     grants = status_grants(payload, operator, status)
     return _lacking("write", "update and patch", "clusteroperators/status", grants, operator, status, payload)
 
 
-def _status_reading(operator: Manifest, status: Manifest, payload: Payload) -> Break:
+def _status_reading(operator: Manifest, status: Manifest, payload: Payload) -> Finding:
     requests = [Request(verb, status.group, "clusteroperators", status.name) for verb in ("get", "list")]
     grants = rbac_of(payload).grants(operator.service_account, *requests)
-    found = _lacking("read", "get and list", "clusteroperators", grants, operator, status, payload)
-    return found._replace(evidence="guess")  # an operator that applies its status on the server need never read it
+    fault = _lacking("read", "get and list", "clusteroperators", grants, operator, status, payload)
+    return fault._replace(evidence="guess")  # an operator that applies its status on the server need never read it
 
 
 def _lacking(
     code: str, verbs: str, resource: str, grants: list[Grant], operator: Manifest, status: Manifest, payload: Payload
-) -> Break:
+) -> Finding:
     account = operator.service_account
     in_files = bool(grants) and not any(any_from_index(grant) for grant in grants)
     lacking = partial(
-        Break,
-        code,
-        operator,
-        operator.pod["serviceAccountName"],
+        Finding,
+        code=code,
+        workload=operator,
+        at=operator.pod["serviceAccountName"],
         effect=SILENT,
-        given=from_files([status]),
-        cures=grants,
+        requires=from_files([status]),
+        fixed_by=grants,
         evidence="files" if payload.surely_has_all_files or in_files else "index",
         fingerprint=status.name,
     )
     if grants:
         return lacking(
             message=f"on some clusters, no binding lets {operator} {code} {resource}",
-            related=[(manifest.metadata["annotations"], f"{manifest} grants it on others") for manifest in grants[0]],
+            related=[
+                Related(manifest.metadata["annotations"], f"{manifest} grants it on others") for manifest in grants[0]
+            ],
             remedy="give the binding and its role the operator's annotations",
         )
     bindings = rbac_of(payload).bindings_of(account)
     for role in _wiped_roles(bindings, Request(verbs.split()[0], status.group, resource, status.name), payload):
         return lacking(
             message=f"the aggregationRule of {role} replaces the rule that lets {operator} {code} {resource}",
-            related=[(role["aggregationRule"], "the role gets only the rules of those that this selects")],
+            related=[Related(role["aggregationRule"], "the role gets only the rules of those that this selects")],
             remedy="move the rules into a role that it selects, or remove the aggregationRule",
             cause=account.address,
         )
     return lacking(
         message=f"no binding lets {operator} {code} {resource}",
-        related=[(binding["roleRef"], f"{binding} does not grant it") for binding in bindings[:3]],
+        related=[Related(binding["roleRef"], f"{binding} does not grant it") for binding in bindings[:3]],
         remedy=f"bind {account.qualified} to a ClusterRole that allows {verbs} on {resource}",
         cause=account.address,
     )

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Release, grouped, keys, near_miss, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, Release, grouped, keys, near_miss, rule
 from payload_lint.model.manifest.manifest import any_from_index, from_files
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import link, workload_of
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.services import config_texts
 from payload_lint.util.wording import shortened
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 NEVER_REPORTED = "the operator will not report the version that the CVO waits for"
 CODES = {
@@ -22,29 +21,35 @@ CODES = {
 
 
 @link("version")
-def version_breaks(payload: Payload) -> Iterator[Break]:
+def version_faults(payload: Payload) -> Iterator[Finding]:
     """A program may have its version compiled in, or look it up, so only an operator that never changes is proof."""
     for operator, reported in cluster_operators_by_deployment(payload).items():
         if operator.origin.is_index:
             continue
         for status in from_files(reported):
-            found = Break(
-                "", operator, operator.pod, "", NEVER_REPORTED, given=[status], evidence="guess", stops="updates"
+            fault = Finding(
+                operator.pod,
+                "",
+                workload=operator,
+                effect=NEVER_REPORTED,
+                requires=[status],
+                evidence="guess",
+                blocks="updates",
             )
             if operator.create_only:
-                yield found._replace(
+                yield fault._replace(
                     code="create-only",
                     at=operator.annotation(keys.CREATE_ONLY),
                     message=f"{operator} is create-only, so an update leaves the old operator running",
                     remedy="remove the annotation",
                     evidence="files",
                 )
-            wrong = list(_told_wrongly(found, status, payload.release))
+            wrong = list(_told_wrongly(fault, status, payload.release))
             is_hard_coded = any(one.code == "other-version" for one in wrong)
-            yield from wrong if is_hard_coded else _not_told(found, status, payload) or wrong
+            yield from wrong if is_hard_coded else _not_told(fault, status, payload) or wrong
 
 
-@rule("operator-version", "warning", codes=CODES, links=[version_breaks])
+@rule("operator-version", "warning", codes=CODES, links=[version_faults])
 def operator_version(payload: Payload) -> Iterator[Finding]:
     """An operator that is not told the version which the CVO waits for it to report.
 
@@ -74,11 +79,11 @@ def operator_version(payload: Payload) -> Iterator[Finding]:
        versions: [{name: operator, version: 0.0.1-snapshot}]
     ```
     """
-    yield from findings_for(version_breaks(payload), payload)
+    yield from with_levels(version_faults(payload), payload)
 
 
-def _not_told(found: Break, status: Manifest, payload: Payload) -> list[Break]:
-    operator = found.workload
+def _not_told(fault: Finding, status: Manifest, payload: Payload) -> list[Finding]:
+    operator = workload_of(fault)
     config_maps = (need.target for need in payload.needs(operator) if need.target.kind == "ConfigMap")
     if any(any_from_index(payload.live_variants(target)) for target in config_maps):
         return []
@@ -86,12 +91,12 @@ def _not_told(found: Break, status: Manifest, payload: Payload) -> list[Break]:
     texts += config_texts(operator, payload)
     versions = grouped((entry["version"] for entry in status["status"]["versions"]), lambda at: at.text)
     return [
-        found._replace(
+        fault._replace(
             code="not-told",
             at=operator.pod["containers"][0]["env"],
             message=f'nothing tells {operator} the version "{shortened(version, 60)}" that {status} must report',
             remedy="pass it in an environment variable",
-            related=[(at, "the CVO waits for this")],
+            related=[Related(at, "the CVO waits for this")],
             fingerprint=at.parent["name"].text,
         )
         for version, (at, *_) in versions.items()
@@ -103,9 +108,9 @@ def _has_word(text: str, word: str) -> bool:
     return word in text and re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w.-])", text) is not None
 
 
-def _told_wrongly(found: Break, status: Manifest, release: Release) -> Iterator[Break]:
+def _told_wrongly(fault: Finding, status: Manifest, release: Release) -> Iterator[Finding]:
     """The variable that operators usually read has another version, or is misspelt."""
-    operator, usual = found.workload, release.names("version_variables")
+    operator, usual = workload_of(fault), release.names("version_variables")
     expected = next((e["version"].text for e in status["status"]["versions"] if e["name"].text == "operator"), "")
     if not expected:
         return
@@ -117,7 +122,7 @@ def _told_wrongly(found: Break, status: Manifest, release: Release) -> Iterator[
                 meant = near_miss(name, usual)
                 if meant and meant not in variables:
                     message = f'{operator} has the variable "{name}"; did you mean "{meant}"?'
-                    yield found._replace(
+                    yield fault._replace(
                         code="misspelt-variable",
                         at=env["name"],
                         message=message,
@@ -126,6 +131,6 @@ def _told_wrongly(found: Break, status: Manifest, release: Release) -> Iterator[
                     )
             elif value not in ("", expected):
                 message = f'{operator} has {name} set to "{shortened(value)}", but {status} must report "{expected}"'
-                yield found._replace(
+                yield fault._replace(
                     code="other-version", at=env["value"], message=message, remedy="make the two agree"
                 )

@@ -5,15 +5,14 @@ from functools import partial
 from itertools import product
 from operator import attrgetter
 
-from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, rule
+from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.conditions.profiles import hosted
 from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
 from payload_lint.model.order.graph import TaskGraph
-from payload_lint.model.workloads.breaks import Break, each
 from payload_lint.model.workloads.callers import Caller, callers_of
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import any_one_of, link
 from payload_lint.model.workloads.network_policy import (
     OTHER_PORT,
     LabelValues,
@@ -29,7 +28,7 @@ from payload_lint.model.workloads.operators import cluster_operators_by_deployme
 from payload_lint.model.workloads.pods import runs_on_management_cluster
 from payload_lint.model.workloads.services import pods_behind, ports_behind
 from payload_lint.read.templates.unknowns import may_equal
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 CUT_OFF = "its pods will not reach the API server"
 CODES = {
@@ -45,7 +44,7 @@ CODES = {
 
 
 @link("network")
-def egress_breaks(payload: Payload) -> Iterator[Break]:
+def egress_faults(payload: Payload) -> Iterator[Finding]:
     """Policies must leave a pod a way to the API server: on every cluster, and at every point of an update."""
     if kind_may_be_unread(payload, "NetworkPolicy"):
         return
@@ -81,7 +80,7 @@ def _policies_around(member: Manifest, payload: Payload) -> list[Manifest]:
 
 
 @link("network")
-def ingress_breaks(payload: Payload) -> Iterator[Break]:
+def ingress_faults(payload: Payload) -> Iterator[Finding]:
     """An operator may add a policy for its own ports once it runs, so none of these is proof."""
     if kind_may_be_unread(payload, "NetworkPolicy"):
         return
@@ -94,7 +93,7 @@ def ingress_breaks(payload: Payload) -> Iterator[Break]:
                 yield from _closed_ports(service, workload, policies, payload)
 
 
-@rule("pod-isolated", "error", codes=CODES, links=[egress_breaks, ingress_breaks], origins=("payload", "operand"))
+@rule("pod-isolated", "error", codes=CODES, links=[egress_faults, ingress_faults], origins=("payload", "operand"))
 def pod_isolated(payload: Payload) -> Iterator[Finding]:
     """A pod that NetworkPolicies cut off from the API server, or whose ports they close.
 
@@ -130,36 +129,38 @@ def pod_isolated(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from findings_for(egress_breaks(payload) + ingress_breaks(payload), payload)
+    yield from with_levels(egress_faults(payload) + ingress_faults(payload), payload)
 
 
-def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload) -> Iterator[Break]:
+def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload) -> Iterator[Finding]:
     # The finding is at the closer that the user can change, and that says least.
     for closer in sorted(verdict.closers, key=lambda policy: (policy.origin.is_index, bool(policy["spec"]["egress"]))):
-        at, other_place = workload.pod_labels, (closer.title, f"{closer} isolates them")
+        at, other_place = workload.pod_labels, Related(closer.title, f"{closer} isolates them")
         if workload.origin.is_index:
             if closer.origin.is_index:
                 continue
-            at, other_place = closer.title, (workload.pod_labels, f"the labels of {workload}")
-        left_out = [(opener.metadata["annotations"], f"{opener} is left out there") for opener in verdict.openers[:2]]
-        found = Break(
-            "api-server",
-            workload,
+            at, other_place = closer.title, Related(workload.pod_labels, f"the labels of {workload}")
+        left_out = [
+            Related(opener.metadata["annotations"], f"{opener} is left out there") for opener in verdict.openers[:2]
+        ]
+        fault = Finding(
             at,
             f"NetworkPolicies leave the pods of {workload} no way to the API server",
-            CUT_OFF,
-            "ship a policy that selects these pods and allows that egress, to the same clusters",
+            code="api-server",
+            workload=workload,
+            effect=CUT_OFF,
+            remedy="ship a policy that selects these pods and allows that egress, to the same clusters",
             related=[other_place, *left_out],
-            given=[closer],
-            cures=each(verdict.openers),
+            requires=[closer],
+            fixed_by=any_one_of(verdict.openers),
             evidence=_evidence(workload, payload),
             fingerprint=workload.name,
         )
         traffic = to_api_server(payload.release)
         if not verdict.openers and allowing(policies, workload.pod_labels.mapping, traffic._replace(port=Port(443))):
             remedy = f"allow TCP port {traffic.port.number}, to which 443 is translated"
-            found = found._replace(evidence="guess", remedy=remedy, cause="443")
-        yield found
+            fault = fault._replace(evidence="guess", remedy=remedy, cause="443")
+        yield fault
 
 
 def _needs_egress(workload: Manifest, payload: Payload) -> bool:
@@ -174,47 +175,47 @@ def _needs_egress(workload: Manifest, payload: Payload) -> bool:
     return bool(pod) and not pod["hostNetwork"] and pod["automountServiceAccountToken"].value is not False
 
 
-def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload) -> Iterator[Break]:
+def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload) -> Iterator[Finding]:
     """Ways to the API server that look open, and are not on every cluster."""
     labels, traffic = workload.pod_labels.mapping, to_api_server(payload.release)
     openers, closers = judge(policies, labels, traffic)
     if workload.origin.is_index or workload.origin.is_operand or not openers or any_from_index(openers):
         return
-    related = [(openers[0]["spec"]["egress"], "the way")]
-    related += [(closer.title, f"{closer} isolates them") for closer in closers[:1]]
+    related = [Related(openers[0]["spec"]["egress"], "the way")]
+    related += [Related(closer.title, f"{closer} isolates them") for closer in closers[:1]]
     narrow = partial(
-        Break,
+        Finding,
         workload=workload,
         at=workload.pod_labels,
         effect=CUT_OFF,
         related=related,
-        given=openers[:1],
+        requires=openers[:1],
         evidence="guess",
-        stops="nothing",
+        blocks="nothing",
         fingerprint=workload.name,
     )
     if not allowing(policies, labels, traffic._replace(peer=traffic.peer._replace(is_on_host=True))):
         message = f"{workload} may reach the API server only through a peer that names a namespace and no pods"
         remedy = "add a podSelector for the API server's pods, or leave the peers out"
-        yield narrow("namespace-peer", message=message, remedy=remedy)
+        yield narrow(code="namespace-peer", message=message, remedy=remedy)
     yield narrow(
-        "hosted-port",
+        code="hosted-port",
         message=f"on hosted clusters, {workload} may reach the API server on the port {traffic.port.number} only",
         effect=f"where it has another port, {CUT_OFF}",
         remedy="allow egress on every port",
-        cures=each(allowing(policies, labels, traffic._replace(port=Port(OTHER_PORT)))),
+        fixed_by=any_one_of(allowing(policies, labels, traffic._replace(port=Port(OTHER_PORT)))),
         within=hosted(payload.release),
     )
 
 
 def _late_by_operator(
     workload: Manifest, closers: list[Manifest], openers: list[Manifest], payload: Payload
-) -> Iterator[Break]:
+) -> Iterator[Finding]:
     """The CVO applies a new policy that denies, and only the operator applies one that allows, once it is updated."""
     for closer in closers if openers else ():
         if not closer.origin.is_index and not payload.cvo.existed_before(closer.identity):
-            found = _late(workload, closer, openers[0], "update", payload)
-            yield found._replace(remedy="ship the policy that allows the traffic beside this one", stops="nothing")
+            fault = _late(workload, closer, openers[0], "update", payload)
+            yield fault._replace(remedy="ship the policy that allows the traffic beside this one", blocks="nothing")
 
 
 def _evidence(workload: Manifest, payload: Payload) -> Evidence:
@@ -228,17 +229,17 @@ def _evidence(workload: Manifest, payload: Payload) -> Evidence:
     return "index"
 
 
-def _late_on_install(workload: Manifest, verdict: Verdict, payload: Payload) -> Iterator[Break]:
+def _late_on_install(workload: Manifest, verdict: Verdict, payload: Payload) -> Iterator[Finding]:
     """The CVO waits for the ClusterOperator after a policy that denies, and before any that allows."""
     graph = payload.cvo.graphs["install"]
     for closer, status in product(verdict.closers, cluster_operators_by_deployment(payload).get(workload, [])):
         if graph.precedes(closer, status) and all(graph.precedes(status, opener) for opener in verdict.openers):
-            yield _late(workload, closer, verdict.openers[0], "install", payload)._replace(stops="installs")
+            yield _late(workload, closer, verdict.openers[0], "install", payload)._replace(blocks="installs")
 
 
 def _late_on_update(
     workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload
-) -> Iterator[Break]:
+) -> Iterator[Finding]:
     """The running pods lose their way, and the CVO waits for something before it gives them a new one."""
     graph = payload.cvo.graphs["update"]
     has_gap = any(_waits_between(graph, closer, verdict.openers[0]) for closer in verdict.closers)
@@ -251,12 +252,12 @@ def _late_on_update(
     for cut in _cuts(workload, policies, old_labels, payload):
         if not all(_waits_between(graph, cut, step) for step in steps):
             continue
-        found = _late(workload, cut, steps[0], "update", payload)._replace(stops="nothing")
+        fault = _late(workload, cut, steps[0], "update", payload)._replace(blocks="nothing")
         if any(graph.precedes(status, step) for status, step in product(reported, steps)):
-            found = found._replace(stops="updates")
+            fault = fault._replace(blocks="updates")
         if not payload.cvo.previous:
-            found = found._replace(evidence="index")
-        yield found
+            fault = fault._replace(evidence="index")
+        yield fault
 
 
 def _running_labels(workload: Manifest, payload: Payload) -> LabelValues:
@@ -298,25 +299,27 @@ def _waits_between(graph: TaskGraph, first: Manifest, second: Manifest) -> bool:
     return any(m.is_a("ClusterOperator") and first.order < m.order < second.order for m in graph.node(first).manifests)
 
 
-def _late(workload: Manifest, cut: Manifest, step: Manifest, mode: str, payload: Payload) -> Break:
-    at, other_place = cut.title, (workload.title, "its pods")
+def _late(workload: Manifest, cut: Manifest, step: Manifest, mode: str, payload: Payload) -> Finding:
+    at, other_place = cut.title, Related(workload.title, "its pods")
     if cut.origin.is_index:
-        at, other_place = workload.title, (cut.title, f"{cut.in_words} cuts them off")
-    return Break(
-        f"{mode}-order",
-        workload,
+        at, other_place = workload.title, Related(cut.title, f"{cut.in_words} cuts them off")
+    return Finding(
         at,
         f"on {mode}, {cut.in_words} cuts {workload} off from the API server well before {step} is applied",
-        f"until then, {CUT_OFF}",
-        "rename the files so that what allows the traffic comes first",
-        related=[other_place, (step.title, f"{step} lets them through again")],
-        given=[cut, step],
+        code=f"{mode}-order",
+        workload=workload,
+        effect=f"until then, {CUT_OFF}",
+        remedy="rename the files so that what allows the traffic comes first",
+        related=[other_place, Related(step.title, f"{step} lets them through again")],
+        requires=[cut, step],
         evidence=_evidence(workload, payload),
         fingerprint=workload.name,
     )
 
 
-def _closed_ports(service: Manifest, workload: Manifest, policies: list[Manifest], payload: Payload) -> Iterator[Break]:
+def _closed_ports(
+    service: Manifest, workload: Manifest, policies: list[Manifest], payload: Payload
+) -> Iterator[Finding]:
     labels = workload.pod_labels.mapping
     ports = ports_behind(service, workload)
     uses = [(entry, port, caller) for entry, port in ports for caller in callers_of(service, entry, payload)]
@@ -326,18 +329,21 @@ def _closed_ports(service: Manifest, workload: Manifest, policies: list[Manifest
     for entry, port, caller in uses:
         verdict = judge(policies, labels, Traffic("Ingress", caller.peer, port))
         for closer in verdict.closers:
-            places = [(workload.pod_labels, f"the labels of {workload}"), (closer.title, f"{closer} isolates them")]
-            yield Break(
-                "closed-port",
-                workload,
+            places = [
+                Related(workload.pod_labels, f"the labels of {workload}"),
+                Related(closer.title, f"{closer} isolates them"),
+            ]
+            yield Finding(
                 entry,
                 f"NetworkPolicies close the port {port.number} of {workload}, to which {service} leads",
-                f"{caller.name} will not get through",
-                "allow ingress to the pod's own port, which may differ from the Service's",
-                related=places + [(user.title, f"{user} uses it") for user in caller.manifests],
-                given=[service, closer, *caller.manifests],
-                cures=each(verdict.openers),
+                code="closed-port",
+                workload=workload,
+                effect=f"{caller.name} will not get through",
+                remedy="allow ingress to the pod's own port, which may differ from the Service's",
+                related=places + [Related(user.title, f"{user} uses it") for user in caller.manifests],
+                requires=[service, closer, *caller.manifests],
+                fixed_by=any_one_of(verdict.openers),
                 evidence="guess",
-                stops="nothing",
+                blocks="nothing",
                 fingerprint=f"{workload.name}:{port.number}",
             )

@@ -26,11 +26,10 @@ from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import SCC, any_from_index, identify
 from payload_lint.model.workloads import pod_security, scc
-from payload_lint.model.workloads.breaks import Break, each
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import any_one_of, link, workload_of
 from payload_lint.model.workloads.pods import Objection
 from payload_lint.model.workloads.rbac import Grant, Request, group_names, rbac_of, user_name
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 
 REFUSED = "the API server will refuse its pods"
 CODES = {
@@ -45,24 +44,22 @@ CODES = {
 
 
 @link("admission")
-def admission_breaks(payload: Payload) -> Iterator[Break]:
+def admission_faults(payload: Payload) -> Iterator[Finding]:
     """SCC admission and Pod Security must both admit a pod. The SCC goes first, and fills in what is left unset."""
     constraints = payload.all_of_kind(SCC)
     are_readable = all(constraint.origin.has_content for constraint in constraints)
     sccs_known = bool(constraints) and are_readable and not kind_may_be_unread(payload, SCC, *BINDINGS)
-    breaks: list[Break] = []
     for workload in payload.of_kind(*WORKLOADS):
         for namespace in payload.live_variants(identify("Namespace", "", workload.namespace)):
             if not namespace.origin.has_content or not workload.pod["containers"]:
                 continue
             if _skips_sccs(namespace, payload.release):
-                breaks += _pod_security(workload, namespace, workload.template, payload)
+                yield from _pod_security(workload, namespace, workload.template, payload)
             elif sccs_known:
-                breaks += _under_sccs(workload, namespace, constraints, payload)
-    yield from (found._replace(refuses_pods=True) for found in breaks)
+                yield from _under_sccs(workload, namespace, constraints, payload)
 
 
-@rule("pod-refused", "error", codes=CODES, links=[admission_breaks])
+@rule("pod-refused", "error", codes=CODES, links=[admission_faults])
 def pod_refused(payload: Payload) -> Iterator[Finding]:
     """A pod that SCC admission or Pod Security refuses.
 
@@ -93,7 +90,7 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from findings_for(admission_breaks(payload), payload)
+    yield from with_levels(admission_faults(payload), payload, pods_are_refused=True)
     for catalog in payload.of_kind("CatalogSource"):
         yield from _legacy_catalog(catalog, payload)
 
@@ -132,7 +129,7 @@ class _Candidate(NamedTuple):
 
 def _under_sccs(
     workload: Manifest, namespace: Manifest, constraints: list[Manifest], payload: Payload
-) -> Iterator[Break]:
+) -> Iterator[Finding]:
     required = workload.template["metadata"]["annotations"][keys.REQUIRED_SCC]
     is_pinned = bool(required.text) and payload.release.has("required-scc-annotation")
     candidates = []
@@ -144,12 +141,12 @@ def _under_sccs(
             objections = list(scc.objections(constraint, workload.template, namespace))
             candidates.append(_Candidate(constraint, ways, objections))
     admitting = [candidate for candidate in candidates if not candidate.objections]
-    cures = [way for candidate in admitting for way in candidate.ways]
-    refused = Break("", workload, required, "", REFUSED, given=[namespace], cures=cures)
+    fixed_by = [way for candidate in admitting for way in candidate.ways]
+    refused = Finding(required, "", workload=workload, effect=REFUSED, requires=[namespace], fixed_by=fixed_by)
     if not payload.is_full_payload or any_from_index(candidate.constraint for candidate in candidates):
         refused = refused._replace(evidence="index")
     if is_pinned:
-        yield _pinned(refused, candidates, constraints)
+        yield _pinned(refused, required, candidates, constraints)
     else:
         yield _unpinned(refused, candidates)
     yield from _after_sccs(workload, namespace, admitting, payload)
@@ -162,20 +159,20 @@ def _skips_sccs(namespace: Manifest, release: Release) -> bool:
 
 def _after_sccs(
     workload: Manifest, namespace: Manifest, admitting: list[_Candidate], payload: Payload
-) -> Iterator[Break]:
+) -> Iterator[Finding]:
     """Pod Security judges the pod as the admitting SCC of highest priority fills it in. Among equals, any may do."""
-    breaks = {}
+    faults = {}
     for candidate in admitting:
         template = scc.filled_in(candidate.constraint, workload.template, namespace)
-        breaks[candidate.constraint] = list(_pod_security(workload, namespace, template, payload))
+        faults[candidate.constraint] = list(_pod_security(workload, namespace, template, payload))
     for chosen in admitting:
-        cures: list[Grant] = []
+        fixed_by: list[Grant] = []
         for other in admitting:
-            passes_as_equal = other.priority == chosen.priority and not breaks[other.constraint]
+            passes_as_equal = other.priority == chosen.priority and not faults[other.constraint]
             if other.priority > chosen.priority or passes_as_equal:
-                cures += other.ways
-        for found, way in product(breaks[chosen.constraint], chosen.ways):
-            yield found._replace(given=[namespace, *way], cures=[*found.cures, *cures])
+                fixed_by += other.ways
+        for fault, way in product(faults[chosen.constraint], chosen.ways):
+            yield fault._replace(requires=[namespace, *way], fixed_by=[*fault.fixed_by, *fixed_by])
 
 
 def _ways_to_use(constraint: Manifest, workload: Manifest, payload: Payload) -> list[Grant]:
@@ -191,8 +188,8 @@ def _ways_to_use(constraint: Manifest, workload: Manifest, payload: Payload) -> 
     return [(constraint, *grant) for grant in rbac_of(payload).grants(account, request)]
 
 
-def _pinned(refused: Break, candidates: list[_Candidate], constraints: list[Manifest]) -> Break:
-    workload, name = refused.workload, refused.at.text
+def _pinned(refused: Finding, required: Field, candidates: list[_Candidate], constraints: list[Manifest]) -> Finding:
+    workload, name = workload_of(refused), required.text
     if not candidates:
         names = [constraint.name for constraint in constraints]
         return refused._replace(
@@ -208,21 +205,23 @@ def _pinned(refused: Break, candidates: list[_Candidate], constraints: list[Mani
             at=objections[0].at,
             message=f'the SCC "{name}", which {workload} requires, refuses its pods: {_reasons(objections)}',
             remedy="change the pod, or require an SCC that allows this",
-            related=[(refused.at, "the SCC is required here"), (constraint.title, str(constraint))],
+            related=[Related(required, "the SCC is required here"), Related(constraint.title, str(constraint))],
         )
     account = workload.service_account
     return refused._replace(
         code="scc-not-usable",
         message=f'{workload} requires the SCC "{name}", which its account may not use',
         remedy=f'bind {account.qualified} to a role that allows the verb "use" on that SCC',
-        related=[(m.metadata["annotations"], f"{m} is needed for that") for way in refused.cures[:1] for m in way],
+        related=[
+            Related(m.metadata["annotations"], f"{m} is needed for that") for way in refused.fixed_by[:1] for m in way
+        ],
         cause=account.address,
     )
 
 
-def _unpinned(refused: Break, candidates: list[_Candidate]) -> Break:
-    at = refused.workload.pod
-    message = f"no SCC that {refused.workload} may use admits its pods"
+def _unpinned(refused: Finding, candidates: list[_Candidate]) -> Finding:
+    at = workload_of(refused).pod
+    message = f"no SCC that {workload_of(refused)} may use admits its pods"
     refusing = [candidate for candidate in candidates if candidate.objections]
     if refusing:
         nearest = min(refusing, key=lambda candidate: len(candidate.objections))
@@ -232,7 +231,7 @@ def _unpinned(refused: Break, candidates: list[_Candidate]) -> Break:
     return refused._replace(code="no-scc", at=at, message=message, remedy=remedy)
 
 
-def _pod_security(workload: Manifest, namespace: Manifest, template: Field, payload: Payload) -> Iterator[Break]:
+def _pod_security(workload: Manifest, namespace: Manifest, template: Field, payload: Payload) -> Iterator[Finding]:
     release, label = payload.release, namespace.metadata["labels"][keys.POD_SECURITY]
     gates = [gate for gate in release.names("restricted_by_default_gates") if gate in payload.solver.gates.known]
     synced = not namespace.name.startswith("openshift-") or namespace.labels.get(keys.POD_SECURITY_SYNC) == "true"
@@ -242,25 +241,25 @@ def _pod_security(workload: Manifest, namespace: Manifest, template: Field, payl
     objections = list(pod_security.objections(template, level, _policy_version(namespace, release)))
     if not objections:
         return
-    found = Break(
-        "pod-security",
-        workload,
+    fault = Finding(
         objections[0].at,
         f'the pods of {workload} break the Pod Security level "{level}" of their namespace: {_reasons(objections)}',
-        REFUSED,
-        f"change the pod, or label the namespace with a lower {keys.POD_SECURITY}",
-        related=[(label, "the level")],
-        given=[namespace],
+        code="pod-security",
+        workload=workload,
+        effect=REFUSED,
+        remedy=f"change the pod, or label the namespace with a lower {keys.POD_SECURITY}",
+        related=[Related(label, "the level")],
+        requires=[namespace],
         fingerprint=level,
     )
     if label.text:
-        yield found
+        yield fault
         return
     labelled = [other for other in payload.live_variants(namespace.identity) if keys.POD_SECURITY in other.labels]
-    yield found._replace(
+    yield fault._replace(
         code="pod-security-default",
-        related=[(label, f"with no label, {listed(gates)} makes it restricted")],
-        cures=each(labelled),  # the CVO merges the labels of variants that one cluster gets
+        related=[Related(label, f"with no label, {listed(gates)} makes it restricted")],
+        fixed_by=any_one_of(labelled),  # the CVO merges the labels of variants that one cluster gets
         within=Condition(gates_on=frozenset(gates)),
         evidence="files" if payload.is_full_payload else "index",
     )

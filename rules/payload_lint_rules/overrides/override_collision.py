@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from payload_lint import Cluster, Code, Field, Finding, Manifest, Need, Payload, Related, Release, rule
 from payload_lint.model.manifest.overrides import Override, unmanaged_by
 from payload_lint.model.needs.needs import provided_by
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import link
+from payload_lint.model.workloads.chain import cluster_with, link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
-from payload_lint_rules.operator.chain_findings import findings_for
+from payload_lint_rules.operator.chain_findings import with_levels
 from payload_lint_rules.operator.operator_rbac import status_writing
 
 CODES = {
@@ -31,7 +30,7 @@ CODES = {
 
 
 @link("operator")
-def override_breaks(payload: Payload) -> Iterator[Break]:
+def override_faults(payload: Payload) -> Iterator[Finding]:
     """Operators that an override leaves unmanaged, while the CVO still waits for their ClusterOperators."""
     overrides = payload.cvo.overrides or []
     for operator, reported in cluster_operators_by_deployment(payload).items():
@@ -41,20 +40,20 @@ def override_breaks(payload: Payload) -> Iterator[Break]:
         at, other_place, fingerprint = _places(operator, override)
         for status in reported:
             if not unmanaged_by(overrides, status.identity):
-                yield Break(
-                    "operator",
-                    operator,
+                yield Finding(
                     at,
                     f"an override leaves {operator}, the operator of {status}, unmanaged",
-                    "a new cluster will not get the operator, and a running one will keep the old version of it",
-                    "drop the override before installing or updating, or override the ClusterOperator too",
+                    code="operator",
+                    workload=operator,
+                    effect="a new cluster will not get the operator, and a running one will keep the old version of it",
+                    remedy="drop the override before installing or updating, or override the ClusterOperator too",
                     related=[other_place],
-                    given=[status],
+                    requires=[status],
                     fingerprint=fingerprint,
                 )
 
 
-@rule("override-collision", "error", requires="overrides", codes=CODES, links=[override_breaks])
+@rule("override-collision", "error", requires="overrides", codes=CODES, links=[override_faults])
 def override_collision(payload: Payload) -> Iterator[Finding]:
     """An override that keeps a needed object from being created.
 
@@ -81,7 +80,7 @@ def override_collision(payload: Payload) -> Iterator[Finding]:
     ```
     """
     overrides = payload.cvo.overrides or []
-    yield from findings_for(override_breaks(payload), payload)
+    yield from with_levels(override_faults(payload), payload)
     for identity in payload.variants:
         live = [manifest for manifest in payload.live_variants(identity) if payload.find_cluster(manifest)]
         override = unmanaged_by(overrides, identity)
@@ -162,22 +161,22 @@ def _rights_left_out(variants: list[Manifest], payload: Payload) -> Iterator[tup
         if operator.origin.is_index or unmanaged_by(overrides, operator.identity):
             continue
         for status in reported:
-            found = status_writing(operator, status, payload)
-            if not any(manifest in variants for grant in found.cures for manifest in grant):
+            fault = status_writing(operator, status, payload)
+            if not any(manifest in variants for grant in fault.fixed_by for manifest in grant):
                 continue
-            left = [grant for grant in found.cures if not any(unmanaged_by(overrides, m.identity) for m in grant)]
-            witness = found._replace(cures=left).witness(payload, variants[0].condition)
+            left = [grant for grant in fault.fixed_by if not any(unmanaged_by(overrides, m.identity) for m in grant)]
+            witness = cluster_with(fault._replace(fixed_by=left), payload, variants[0].condition)
             if witness:
-                yield Need(operator, found.at, variants[0].identity), witness
+                yield Need(operator, operator.pod["serviceAccountName"], variants[0].identity), witness
 
 
 def _about(manifest: Manifest, override: Override, message: str) -> Finding:
     at, other_place, fingerprint = _places(manifest, override)
-    return Finding(at, message, related=[Related(*other_place)], fingerprint=fingerprint)
+    return Finding(at, message, related=[other_place], fingerprint=fingerprint)
 
 
-def _places(manifest: Manifest, override: Override) -> tuple[Field, tuple[Field, str], str]:
+def _places(manifest: Manifest, override: Override) -> tuple[Field, Related, str]:
     """A finding's place, other place and fingerprint. It is at the override if only the index has the object."""
     if manifest.origin.is_index:
-        return override.at, (manifest.title, str(manifest)), manifest.identity.address
-    return manifest.title, (override.at, "the override"), ""
+        return override.at, Related(manifest.title, str(manifest)), manifest.identity.address
+    return manifest.title, Related(override.at, "the override"), ""

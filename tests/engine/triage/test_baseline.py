@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from helpers import (
     brief,
     cli,
     in_component,
+    load,
     namespace,
     obj,
     refusal,
@@ -21,7 +23,10 @@ from helpers import (
     write,
     write_payload,
 )
+from payload_lint import Finding, rule
+from payload_lint.engine.running.execution import run_rules
 from payload_lint.engine.running.registry import all_rules
+from payload_lint.engine.triage.baseline import Accepted, subtract
 from samples import UNGATED_SECRETS, overriding
 
 WORDED = (
@@ -107,3 +112,19 @@ def test_version_2_needs_the_code():
     write("manifests", [namespace()])
     write(".", {"b.json": {"version": 2, "findings": [{"rule": "a", "object": None, "detail": "", "count": 1}]}})
     assert 'the key "code" is missing' in refusal("--baseline", "b.json")
+
+
+def test_what_only_this_version_hides_still_matches():
+    secret = obj("Secret", "a", stringData={"key": "made-up-value"})
+
+    @rule("telling", "warning")
+    def telling(payload):
+        (manifest,) = payload.live
+        yield Finding(manifest["stringData"]["key"], "it is set", fingerprint="is made-up-value")
+
+    payload = load(write("manifests", [secret]))
+    (diagnostic,) = run_rules(payload, [telling], {})
+    assert diagnostic.key[2] == "is <hidden>"
+    for detail, left in (("is made-up-value", []), ("has made-up-value", [diagnostic])):
+        stored = Counter([Accepted("telling", payload.live[0].identity, detail)])
+        assert subtract([diagnostic], stored)[0] == left

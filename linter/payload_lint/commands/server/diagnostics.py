@@ -9,7 +9,7 @@ from payload_lint.commands.server.places import Places
 from payload_lint.engine.fixes.passes import Fixed
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
-from payload_lint.engine.triage.merging import ungrouped
+from payload_lint.engine.triage.merging import unmerged
 from payload_lint.report.common import consequences
 
 SOURCE = "payload-lint"
@@ -23,7 +23,7 @@ _LEVELS = {
 
 def located(result: Result, places: Places) -> Iterator[tuple[str, lsp.Diagnostic, Diagnostic]]:
     """Each object's finding with its file's address. One about a commit's file is shown where the component starts."""
-    for found in ungrouped(result.findings):
+    for found in unmerged(result.findings):
         own, *others = (places.location(place) for place in (found.location, *found.related))
         own = (
             own

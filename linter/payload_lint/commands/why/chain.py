@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from payload_lint.engine.locations import Locator
 from payload_lint.engine.running.registry import all_rules
 from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.finding import Finding
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest, from_files
 from payload_lint.model.payload import Payload
-from payload_lint.model.workloads.breaks import Break
-from payload_lint.model.workloads.chain import LinkName
+from payload_lint.model.workloads.chain import LinkName, cluster_has, cluster_with, workload_of
 from payload_lint.model.workloads.operators import operator_guesses, status_grants
 from payload_lint.model.workloads.services import pods_behind, services_behind
 from payload_lint.report.clusters import cluster_words
@@ -34,7 +35,7 @@ _IF_NONE: dict[LinkName, str] = {
     "network": "no NetworkPolicy",
     "scraping": "no ServiceMonitor",
 }
-_Broken = dict[object, tuple[Break, Cluster]]  # each break once, with a cluster that has it
+_Broken = dict[object, tuple[Finding, Cluster]]  # each fault once, with a cluster that has it
 
 
 def chain(payload: Payload, status: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:
@@ -54,8 +55,8 @@ def chain(payload: Payload, status: Manifest, cluster: Cluster | None, locator: 
     for name, heading in _HEADINGS.items():
         broken = _broken(name, [status, *operators], cluster, payload)
         yield f"  {_state(broken):<6}{heading:<17}{facts.get(name, '')}".rstrip()
-        for found, where in broken.values():
-            yield f"        {location_words(locator.locate(found.at))}: {found.message}"
+        for fault, where in broken.values():
+            yield f"        {location_words(locator.locate(fault.at))}: {fault.message}"
             if not cluster:
                 yield f"          on: {cluster_words(where, payload.release)}"
         if not operators:
@@ -65,38 +66,39 @@ def chain(payload: Payload, status: Manifest, cluster: Cluster | None, locator: 
 
 
 def failing_links(payload: Payload, status: Manifest, cluster: Cluster, locator: Locator) -> Iterator[str]:
-    """Only the breaks in the chain of a ClusterOperator."""
+    """Only the faults in the chain of a ClusterOperator."""
     guess = operator_guesses(payload).get(status)
     if guess is None:
         return
     operators = from_files(variant for variant in guess.variants if variant.inclusion.as_written.holds(cluster))
     for name, heading in _HEADINGS.items():
         broken = _broken(name, [status, *operators], cluster, payload)
-        for found, _ in broken.values():
-            yield f"  {_state(broken):<6}{heading:<17}{location_words(locator.locate(found.at))}: {found.message}"
+        for fault, _ in broken.values():
+            yield f"  {_state(broken):<6}{heading:<17}{location_words(locator.locate(fault.at))}: {fault.message}"
 
 
 def _broken(name: LinkName, members: list[Manifest], cluster: Cluster | None, payload: Payload) -> _Broken:
-    """The breaks in one link of a ClusterOperator and its operators, which are the `members` in that order."""
+    """The faults in one link of a ClusterOperator and its operators, which are the `members` in that order."""
     broken: _Broken = {}
     links = (link for rule in all_rules().values() for link in rule.links if link.name == name)
-    for found in (found for link in links for found in link(payload) if found.workload in members):
-        where = _where(found, members[0], cluster, payload)
+    for fault in (fault for link in links for fault in link(payload) if workload_of(fault) in members):
+        where = _where(fault, members[0], cluster, payload)
         if where:
-            broken.setdefault((found.code, found.workload.identity, found.at.path, found.fingerprint), (found, where))
+            key_path = fault.at.path if isinstance(fault.at, Field) else ()
+            broken.setdefault((fault.code, workload_of(fault).identity, key_path, fault.fingerprint), (fault, where))
     return broken
 
 
 def _state(broken: _Broken) -> str:
-    if any(found.evidence == "files" for found, _ in broken.values()):
+    if any(fault.evidence == "files" for fault, _ in broken.values()):
         return "FAILS"
     return "doubt" if broken else "ok"
 
 
-def _where(found: Break, status: Manifest, cluster: Cluster | None, payload: Payload) -> Cluster | None:
+def _where(fault: Finding, status: Manifest, cluster: Cluster | None, payload: Payload) -> Cluster | None:
     if not cluster:
-        return found.witness(payload, status.inclusion.as_written, as_written=True)
-    return cluster if found.holds(cluster) else None
+        return cluster_with(fault, payload, status.inclusion.as_written, as_written=True)
+    return cluster if cluster_has(cluster, fault) else None
 
 
 def _reported_by(running: list[Manifest], sure: bool, payload: Payload, status: Manifest) -> str:
@@ -124,7 +126,7 @@ def _facts(payload: Payload, status: Manifest, operators: list[Manifest]) -> dic
         items["network"] = ["on the host network"]
     items["version"] = [entry["version"].text for entry in status["status"]["versions"]]
     items["scraping"] = [str(monitor) for monitor in _monitors_of(operators, payload)]
-    return {name: listed(dict.fromkeys(found), most=3) or _IF_NONE.get(name, "") for name, found in items.items()}
+    return {name: listed(dict.fromkeys(fault), most=3) or _IF_NONE.get(name, "") for name, fault in items.items()}
 
 
 def _monitors_of(operators: list[Manifest], payload: Payload) -> Iterator[Manifest]:

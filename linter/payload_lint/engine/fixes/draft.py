@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from payload_lint.engine.finding import Move, Quote, Remove, SetValue
 from payload_lint.engine.fixes.text import Unfixable
 from payload_lint.engine.fixes.verified import Outdated, edited
+from payload_lint.model.finding import Move, Quote, Remove, SetValue
 from payload_lint.read.files.source import SourceFile
 
 _MOST_DOCUMENTS_WHOLE = 20

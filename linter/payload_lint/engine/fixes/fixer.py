@@ -7,10 +7,11 @@ from typing import NamedTuple
 from payload_lint.config.file import Config
 from payload_lint.engine.fixes.passes import Fixed, apply_fixes, apply_one
 from payload_lint.engine.fixes.safety import harm
-from payload_lint.engine.locations import Diagnostic, file_of, places_of
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
-from payload_lint.engine.triage.merging import ungrouped
+from payload_lint.engine.triage.merging import unmerged
+from payload_lint.model.finding import file_of, places_of
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.files.tree import Tree, Unsaved
 from payload_lint.util.grouping import grouped
@@ -102,7 +103,7 @@ def _edited(diagnostic: Diagnostic) -> set[Place]:
 
 def _errors(result: Result) -> list[Diagnostic]:
     unignored = (found for reason, found in result.hidden.items() if reason != "ignored")
-    return [d for found in (result.findings, *unignored) for d in ungrouped(found) if d.own_severity == "error"]
+    return [d for found in (result.findings, *unignored) for d in unmerged(found) if d.own_severity == "error"]
 
 
 def _new_errors(start: Result, end: Result) -> Iterator[_Setback]:

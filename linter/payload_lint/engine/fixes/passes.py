@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from payload_lint.config.file import Config
-from payload_lint.engine.finding import AddDocument, Fix, Move
 from payload_lint.engine.fixes.draft import Draft
 from payload_lint.engine.fixes.protection import home_of, protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
@@ -14,6 +13,7 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
 from payload_lint.engine.triage.merging import unmerged
+from payload_lint.model.finding import AddDocument, Fix, Move
 from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.inputs import read_input
 from payload_lint.read.files.tree import Tree, Unsaved, join

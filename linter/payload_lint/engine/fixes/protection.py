@@ -4,8 +4,8 @@ import os
 import re
 from functools import lru_cache
 
-from payload_lint.engine.finding import AddDocument, Edit
 from payload_lint.loader.target import LintTarget
+from payload_lint.model.finding import AddDocument, Edit
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from copy import deepcopy
 
-from payload_lint.engine.finding import Edit, Move, Quote, Remove, SetValue
 from payload_lint.engine.fixes.text import Unfixable
 from payload_lint.engine.fixes.verified import put, take
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.model.conditions.condition import NEVER
 from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.finding import Edit, Move, Quote, Remove, SetValue
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from payload_lint.engine.finding import Move, Quote, Remove, SetValue
 from payload_lint.engine.fixes.text import Editor, Unfixable
+from payload_lint.model.finding import Move, Quote, Remove, SetValue
 from payload_lint.model.manifest.field import Document, Field
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath

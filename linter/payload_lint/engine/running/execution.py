@@ -9,7 +9,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from payload_lint.engine.finding import SEVERITIES, Finding
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.findings_cache import FindingsCache
@@ -17,6 +16,7 @@ from payload_lint.engine.running.portable import Codec, Unportable
 from payload_lint.engine.triage.evidence import weigh
 from payload_lint.engine.triage.operands import across_variants, rests_on_unknown
 from payload_lint.engine.triage.secrets import without_secrets
+from payload_lint.model.finding import SEVERITIES, Finding
 from payload_lint.model.payload import Payload
 from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from payload_lint.engine.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.rule import Rule
 from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.model.manifest.field import Document, Field, Identity, Position
 from payload_lint.model.payload import Payload, earlier_payloads
 from payload_lint.read.files.source import SourceFile

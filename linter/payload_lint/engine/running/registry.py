@@ -7,10 +7,11 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from pkgutil import iter_modules
 
-from payload_lint.engine.finding import SEVERITIES
+from payload_lint.engine.former_codes import SUCCESSORS
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
+from payload_lint.model.finding import SEVERITIES
 from payload_lint.util.wording import did_you_mean, listed
 
 GROUP = "payload_lint.rules"
@@ -82,7 +83,7 @@ def split_code(name: str, where: str) -> tuple[str, str]:
     rule = all_rules().get(rule_name)
     if rule is None:
         raise LintError(f'{where}: "{rule_name}" is not a single rule, so it has no sub-codes')
-    if rule.codes and code not in rule.codes:
+    if rule.codes and code not in rule.codes and (rule_name, code) not in SUCCESSORS:
         hint = did_you_mean(code, rule.codes) or f"; it has {listed(rule.codes, most=30)}"
         raise LintError(f'{where}: the rule "{rule.name}" has no sub-code "{code}"{hint}')
     return rule_name, code

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from payload_lint.config.file import Config
-from payload_lint.engine.finding import Severity
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.registry import OPENSHIFT_CI, expand, in_order, split_code
 from payload_lint.errors import LintError
+from payload_lint.model.finding import Severity
 
 
 def configured_levels(config: Config) -> dict[str, Severity | None]:

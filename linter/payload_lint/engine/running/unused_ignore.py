@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from payload_lint.engine.finding import Finding
 from payload_lint.engine.rule import Code, rule
+from payload_lint.model.finding import Finding
 from payload_lint.model.payload import Payload
 
 CODES = {

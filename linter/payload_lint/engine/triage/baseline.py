@@ -2,18 +2,20 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from glob import escape
+from itertools import product
 from typing import NamedTuple
 
-from payload_lint.engine.finding import SEVERITIES, Severity
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.triage.old_baselines import without_wording
+from payload_lint.model.finding import SEVERITIES, Severity
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.read.files.formats import validate
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.tree import Tree
+from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import HIDDEN
 
 FORMAT_VERSION = 3
@@ -65,24 +67,36 @@ def subtract(findings: list[Diagnostic], baseline: Baseline) -> tuple[list[Diagn
 
     An entry accepts a finding at its level or below. Each finding takes the least entry that accepts it.
     """
-    left = baseline.copy()
-    partly_hidden = sorted({entry.detail for entry in baseline if HIDDEN in entry.detail})
+    unmatched = baseline.copy()
+    by_object = grouped(baseline, lambda entry: (entry.rule, entry.object))
+    partly_hidden = grouped((entry for entry in baseline if HIDDEN in entry.detail), lambda e: (e.rule, e.object))
     new = []
     for diagnostic in findings:
-        rule, identity, own = diagnostic.key
-        levels = SEVERITIES[SEVERITIES.index(diagnostic.own_severity) :: -1]
-        entries = []
-        for detail in (own, *(stored for stored in partly_hidden if _may_hide(stored, own))):
-            entries += [Accepted(rule, identity, detail, diagnostic.finding.code, level) for level in levels]
-            entries.append(Accepted(rule, identity, detail))
-        match = next((entry for entry in entries if left[entry] > 0), None)
+        rule, identity, detail = diagnostic.key
+        similar = (by_object if HIDDEN in detail else partly_hidden).get((rule, identity), [])
+        details = [detail, *(entry.detail for entry in similar if _may_be_same(entry.detail, detail))]
+        match = next((entry for entry in _accepting(diagnostic, details) if unmatched[entry] > 0), None)
         if match:
-            left[match] -= 1
+            unmatched[match] -= 1
         else:
             new.append(diagnostic)
-    return new, +left
+    return new, +unmatched
 
 
-def _may_hide(stored: str, detail: str) -> bool:
-    """The version that wrote a baseline may have taken more for secret than this one does."""
-    return fnmatchcase(detail, escape(stored).replace(HIDDEN, "*"))
+def _accepting(diagnostic: Diagnostic, details: list[str]) -> Iterator[Accepted]:
+    """The entries that would accept a finding, the closest first."""
+    rule, identity, _ = diagnostic.key
+    own_level_and_above = SEVERITIES[SEVERITIES.index(diagnostic.own_severity) :: -1]
+    for detail in details:
+        for code, level in product(diagnostic.stored_codes, own_level_and_above):
+            yield Accepted(rule, identity, detail, code, level)
+        yield Accepted(rule, identity, detail)
+
+
+def _may_be_same(stored: str, detail: str) -> bool:
+    """The version that wrote a baseline may have taken more, or less, for secret than this one does."""
+    return fnmatchcase(detail, _as_glob(stored)) or fnmatchcase(stored, _as_glob(detail))
+
+
+def _as_glob(detail: str) -> str:
+    return escape(detail).replace(HIDDEN, "*")

@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from payload_lint.engine.finding import SEVERITIES, Finding, Severity
-from payload_lint.engine.locations import Diagnostic, manifests_of
+from payload_lint.engine.locations import Diagnostic
+from payload_lint.model.finding import SEVERITIES, Finding, Severity, manifests_of
 from payload_lint.model.guesses import may_be_selected_anew
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.payload import Payload

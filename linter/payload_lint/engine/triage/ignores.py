@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
 
-from payload_lint.engine.finding import Finding
-from payload_lint.engine.locations import Diagnostic, Locator, file_of
+from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.running.registry import expand, split_code
 from payload_lint.engine.running.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
+from payload_lint.model.finding import Finding, file_of
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.read.files.globs import matches_path
 from payload_lint.read.files.source import SourceFile
@@ -37,11 +37,8 @@ class Ignore(NamedTuple):
     scope: object = None
 
     def hides(self, diagnostic: Diagnostic) -> bool:
-        return (
-            diagnostic.rule.name in self.rules
-            and self.code in ("", diagnostic.finding.code)
-            and self.covers(diagnostic)
-        )
+        is_named = diagnostic.rule.name in self.rules and self.code in ("", *diagnostic.stored_codes)
+        return is_named and self.covers(diagnostic)
 
 
 def _ignore(at: Field | Position, text: str, covers: Callable[[Diagnostic], bool], where: str) -> Ignore:

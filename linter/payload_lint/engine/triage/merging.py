@@ -1,85 +1,105 @@
-"""Reports one cause once for each component, however many objects share it.
+"""Reports several findings as one, which lists the others as related places.
 
-This comes after ignores and the baseline, so that each of those still names a single object. Errors stay apart, since
-each must be fixed and a code host marks each in its own file.
+This is the last step of a run. Until then every object has a finding of its own, so that ignores, levels and fixes take
+each by itself.
 """
 
 from collections.abc import Iterable
 
-from payload_lint.engine.finding import SEVERITIES
-from payload_lint.engine.locations import Diagnostic, manifests_of
+from payload_lint.engine.locations import Diagnostic
+from payload_lint.model.finding import SEVERITIES, manifests_of
 from payload_lint.util.grouping import grouped
 
 
-def merge_by_cause(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
-    """The findings, with those that share a cause replaced by the first, which lists the others.
-
-    The rules `in_full` were asked for by name, and report each object.
-    """
-
-    def cause_of(one: Diagnostic) -> object:
-        finding = one.finding
-        if not finding.cause or one.severity == "error" or one.rule.name in in_full:
-            return id(one)
-        return one.qualified_code, one.severity, finding.evidence, finding.cause, one.location.file.component
-
-    return [_as_one(members) for members in grouped(findings, cause_of).values()]
-
-
-def under_exclusions(findings: list[Diagnostic], in_full: set[str]) -> list[Diagnostic]:
-    """What would hold only if an excluded manifest were applied is listed under the error that says it is excluded."""
-    causes = {
-        one.manifest: one
-        for one in reversed(findings)
-        if one.manifest and one.manifest.excluded_by_mistake and one.code.even_if_excluded and one.severity == "error"
-    }
-    moved: dict[int, list[Diagnostic]] = {}
-    for one in findings:
-        stays = (
-            one.severity == "error" or one.rule.name in in_full or one.rule.family == "syntax"
-        )  # it may be the cause
-        if one.assumes == "excluded" and not stays:
-            cause = next((causes[manifest] for manifest in manifests_of(one.finding) if manifest in causes), None)
-            if cause:
-                moved.setdefault(id(cause), []).append(one)
-    gone = {id(one) for some in moved.values() for one in some}
-    return [_with_consequences(one, moved.get(id(one), [])) for one in findings if id(one) not in gone]
-
-
-def _with_consequences(cause: Diagnostic, consequences: list[Diagnostic]) -> Diagnostic:
-    also = [one.location._replace(label=f"if it were applied: {one.finding.message}") for one in consequences]
-    return cause._replace(related=(*cause.related, *also), consequences=tuple(consequences))
-
-
-def merge_by_group(findings: list[Diagnostic]) -> list[Diagnostic]:
-    """The findings, with each group replaced by the first of its gravest, which lists the others."""
-
-    def group_of(one: Diagnostic) -> object:
-        return (one.rule.name, one.finding.group, one.location.file.component) if one.finding.group else id(one)
-
-    merged = []
-    for group in grouped(findings, group_of).values():
-        first, *others = sorted(group, key=lambda diagnostic: SEVERITIES.index(diagnostic.severity))
-        if others:
-            also = [other.location._replace(label=f"the same goes for {other.location.identity}") for other in others]
-            first = first._replace(related=(*first.related, *also), peers=tuple(others))
-        merged.append(first)
-    return merged
-
-
-def ungrouped(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """A finding for every object."""
-    return [one for diagnostic in unmerged(findings) for one in (diagnostic, *diagnostic.peers)]
+def merged(findings: list[Diagnostic], rules_in_full: set[str]) -> list[Diagnostic]:
+    """The findings to report. The `rules_in_full` were asked for by name, and merge only their groups."""
+    by_group = [_with_same_fault(group) for group in groups_of(findings)]
+    by_exclusion = _under_exclusions(by_group, rules_in_full)
+    by_cause = grouped(by_exclusion, lambda diagnostic: _cause_of(diagnostic, rules_in_full))
+    return [_with_same_cause(alike) for alike in by_cause.values()]
 
 
 def unmerged(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each finding by itself, as fixes and baselines need them."""
-    return [member for one in findings for member in (*(one.members or [one]), *one.consequences)]
+    """A finding for every object, as it was before it was merged."""
+    return [part for diagnostic in findings for part in diagnostic.stands_for or [diagnostic]]
 
 
-def _as_one(members: list[Diagnostic]) -> Diagnostic:
-    first, *others = members
+def groups_of(findings: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
+    """The findings that are one fault, with the first of the gravest leading. Most are a group by themselves."""
+
+    def group_of(diagnostic: Diagnostic) -> object:
+        if not diagnostic.finding.group:
+            return id(diagnostic)
+        return diagnostic.rule.name, diagnostic.finding.group, diagnostic.location.file.component
+
+    groups = grouped(findings, group_of).values()
+    return [sorted(group, key=lambda diagnostic: SEVERITIES.index(diagnostic.own_severity)) for group in groups]
+
+
+def leads_of(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """One finding for each fault, as a baseline counts them."""
+    return [group[0] for group in groups_of(findings)]
+
+
+def with_their_groups(chosen: Iterable[Diagnostic], findings: list[Diagnostic]) -> list[Diagnostic]:
+    """The findings that are in a group with one of the chosen ones."""
+    chosen_ids = set(map(id, chosen))
+    groups = (group for group in groups_of(findings) if not chosen_ids.isdisjoint(map(id, group)))
+    return [diagnostic for group in groups for diagnostic in group]
+
+
+def _merge(lead: Diagnostic, others: list[Diagnostic], labels: Iterable[str]) -> Diagnostic:
     if not others:
-        return first
-    also = [other.location._replace(label=other.finding.message) for other in others]
-    return first._replace(related=(*first.related, *also), members=tuple(members))
+        return lead
+    places = [other.location._replace(label=label) for other, label in zip(others, labels, strict=True)]
+    return lead._replace(related=(*lead.related, *places), stands_for=tuple(unmerged([lead, *others])))
+
+
+def _with_same_fault(group: list[Diagnostic]) -> Diagnostic:
+    lead, *others = group
+    return _merge(lead, others, (f"the same goes for {other.location.identity}" for other in others))
+
+
+def _cause_of(diagnostic: Diagnostic, rules_in_full: set[str]) -> object:
+    """Errors stay apart, since each must be fixed and a code host marks each in its own file."""
+    finding = diagnostic.finding
+    if not finding.cause or diagnostic.severity == "error" or diagnostic.rule.name in rules_in_full:
+        return id(diagnostic)
+    component = diagnostic.location.file.component
+    return diagnostic.qualified_code, diagnostic.severity, finding.evidence, finding.cause, component
+
+
+def _with_same_cause(alike: list[Diagnostic]) -> Diagnostic:
+    lead, *others = alike
+    if not others:
+        return lead
+    message = f"{lead.finding.message} (and {len(others)} more like it)"
+    whole = _merge(lead, others, (other.finding.message for other in others))
+    return whole._replace(finding=lead.finding._replace(message=message))
+
+
+def _under_exclusions(findings: list[Diagnostic], rules_in_full: set[str]) -> list[Diagnostic]:
+    """What would hold only if an excluded manifest were applied is listed under the error that says it is excluded."""
+    exclusions = {diagnostic.manifest: diagnostic for diagnostic in reversed(findings) if _is_exclusion(diagnostic)}
+    consequences: dict[int, list[Diagnostic]] = {}  # by the id of the exclusion
+    remaining = []
+    for diagnostic in findings:
+        causes = [exclusions[manifest] for manifest in manifests_of(diagnostic.finding) if manifest in exclusions]
+        may_be_the_cause = diagnostic.severity == "error" or diagnostic.rule.family == "syntax"
+        stays_apart = may_be_the_cause or diagnostic.rule.name in rules_in_full
+        if causes and diagnostic.assumes == "excluded" and not stays_apart:
+            consequences.setdefault(id(causes[0]), []).append(diagnostic)
+        else:
+            remaining.append(diagnostic)
+    return [_with_consequences(diagnostic, consequences.get(id(diagnostic), [])) for diagnostic in remaining]
+
+
+def _is_exclusion(diagnostic: Diagnostic) -> bool:
+    """Whether it is the error for a mistake that keeps a manifest off every cluster."""
+    if diagnostic.manifest is None or diagnostic.severity != "error":
+        return False
+    return diagnostic.manifest.excluded_by_mistake and diagnostic.code.even_if_excluded
+
+
+def _with_consequences(exclusion: Diagnostic, consequences: list[Diagnostic]) -> Diagnostic:
+    return _merge(exclusion, consequences, (f"if it were applied: {other.finding.message}" for other in consequences))

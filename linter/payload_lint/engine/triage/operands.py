@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from payload_lint.engine.locations import Diagnostic, places_of
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.triage.secret_lines import secret_lines
 from payload_lint.engine.triage.secrets import without_constants
+from payload_lint.model.finding import places_of
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.templates.pieces import Branch
 from payload_lint.read.templates.rendering import Rendering

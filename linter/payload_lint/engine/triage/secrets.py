@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint.engine.locations import Diagnostic, Location, places_of
+from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.triage.secret_lines import SIGN_OF_SECRET, secret_lines
+from payload_lint.model.finding import places_of
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Position
 from payload_lint.read.templates.strings import STRING

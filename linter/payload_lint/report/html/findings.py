@@ -4,14 +4,14 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
 from payload_lint.engine.triage.secret_lines import secret_lines
+from payload_lint.model.finding import SEVERITIES
 from payload_lint.model.payload import earlier_payloads
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Region
-from payload_lint.report.common import digests, full_message, location_words, notes, repo_path
+from payload_lint.report.common import digests, location_words, notes, repo_path
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.text import pieces
 from payload_lint.util.grouping import grouped
@@ -89,7 +89,7 @@ def _card(anchor: str, diagnostic: Diagnostic, result: Result) -> Markup:
             "blocks" if blocking else diagnostic.severity,
             class_="badge solid error" if blocking else f"badge {diagnostic.severity}",
         ),
-        tag("span", full_message(diagnostic), class_="message"),
+        tag("span", diagnostic.finding.message, class_="message"),
         tag("code", diagnostic.rule.name, title=diagnostic.rule.summary),
     )
     rows = [(tag("dt", term), tag("dd", text)) for term, text in notes(diagnostic, result, with_component=False)]

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from payload_lint.engine.finding import SEVERITIES
 from payload_lint.engine.result import Result
+from payload_lint.model.finding import SEVERITIES
 from payload_lint.report.common import NOT_SHOWN, all_blockers, hidden_blockers, is_incomplete
 from payload_lint.report.html.findings import anchor_of, component_of
 from payload_lint.report.html.markup import Content, Markup, tag

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.conditions.condition import ALWAYS, Cluster, Condition
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field, Position
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 
 Severity = Literal["error", "warning", "note"]
@@ -81,6 +83,10 @@ class Finding(NamedTuple):
     `severity` and `blocks` replace those of the code, for the rare finding that differs from its like. Warnings and
     notes of one code that name the same `cause` are reported as one. Findings of any level with the same `group` are
     one fault, and count as one in a baseline too, though an ignore still takes each by itself.
+
+    The last four fields are for a fault that keeps a `workload` from working, and say which clusters have it. They
+    are those `within` a condition that get the workload and all that the fault `requires`, and that get none of the
+    groups of manifests that it is `fixed_by`. Such a group works only as a whole, as a binding and its role do.
     """
 
     at: Field | Position
@@ -100,3 +106,21 @@ class Finding(NamedTuple):
     group: str = ""
     start: str = ""
     offset: int | None = None
+    workload: Manifest | None = None
+    requires: Sequence[Manifest] = ()
+    fixed_by: Sequence[Sequence[Manifest]] = ()
+    within: Condition = ALWAYS
+
+
+def file_of(at: Field | Position) -> SourceFile:
+    return at.source.file if isinstance(at, Field) else at.file
+
+
+def places_of(finding: Finding) -> list[Field | Position]:
+    """Its own place, and then the related ones."""
+    return [finding.at, *(related.at for related in finding.related)]
+
+
+def manifests_of(finding: Finding) -> list[Manifest]:
+    """The manifests that its places are in."""
+    return [at.source for at in places_of(finding) if isinstance(at, Field) and isinstance(at.source, Manifest)]
