@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from payload_lint.cel.checker import Checked
 from payload_lint.cel.cost import estimate
-from payload_lint.cel.shapes import REQUEST_BYTES, Shape
+from payload_lint.cel.shapes import COMMA_BYTES, REQUEST_BYTES, Shape
 
 RULE_LIMIT = 10_000_000
 SCHEMA_LIMIT = 100_000_000
+_ROUND_BOUNDS = [digit * 10**power for power in range(5, -1, -1) for digit in (5, 2, 1)]  # from 500,000 down to 1
 
 
 class Advice(NamedTuple):
@@ -24,29 +25,35 @@ def repeats(shape: Shape, containers: Sequence[Shape], bounds: Mapping[str, int]
     for container in containers:
         bound = bounds.get(container.name, container.bound)
         if bound is None:
-            return REQUEST_BYTES // (shape.least_bytes + 1)
+            return REQUEST_BYTES // (shape.least_bytes + COMMA_BYTES)
         count *= bound
     return count
 
 
 def advice_for(checked: Checked, shape: Shape, containers: Sequence[Shape]) -> Advice | None:
-    """One missing bound if that is enough, else all that are missing, else a lower one. None if no bound helps."""
-    sized = [one for one in (*containers, *estimate(checked, shape).shapes) if one.bound_keyword]
-    unbounded = [one for one in sized if one.bound is None]
+    """Which bounds to set so that a rule is within its limit, or None if no bound helps.
 
-    def best(shapes: list[Shape]) -> Advice:
-        for bound in (digit * 10**power for power in range(5, -1, -1) for digit in (5, 2, 1)):
-            bounds = dict.fromkeys((one.name for one in shapes), bound)
+    It prefers to add missing bounds, one or all of them. Failing that, it lowers a bound that is there.
+    """
+    sized = [part for part in (*containers, *estimate(checked, shape).shapes) if part.bound_keyword]
+    unbounded = [part for part in sized if part.bound is None]
+
+    def greatest_bound_for(shapes: list[Shape]) -> Advice:
+        for bound in _ROUND_BOUNDS:
+            bounds = {part.name: bound for part in shapes}
             if estimate(checked, shape, bounds).units * repeats(shape, containers, bounds) <= RULE_LIMIT:
                 return Advice(shapes, bound)
         return Advice(shapes, 0)
 
-    def score(advice: Advice) -> float:
-        """A bound of a few is seldom of use, so several generous ones are better."""
-        return advice.bound * 0.1 ** len(advice.shapes)
-
-    for choices in ([*([one] for one in unbounded), unbounded], [[one] for one in sized]):
-        found = max((best(shapes) for shapes in choices if shapes), key=score, default=None)
-        if found and found.bound:
-            return found
+    adding = [*([part] for part in unbounded), unbounded]
+    lowering = [[part] for part in sized]
+    for choices in (adding, lowering):
+        advice = max((greatest_bound_for(shapes) for shapes in choices if shapes), key=_usefulness, default=None)
+        if advice and advice.bound:
+            return advice
     return None
+
+
+def _usefulness(advice: Advice) -> float:
+    """A very low bound is seldom of use, so one more bound is worth setting if they can all be ten times as high."""
+    return advice.bound * 0.1 ** len(advice.shapes)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from payload_lint.cel.functions import FUNCTIONS
 from payload_lint.cel.functions.operators import ORDERED
-from payload_lint.cel.functions.overload import Overload
+from payload_lint.cel.functions.overload import STANDARD, Overload
 from payload_lint.cel.literals import check_literals
 from payload_lint.cel.parser import parse
 from payload_lint.cel.shapes import Shape, escaped
@@ -95,46 +95,51 @@ def check(text: str, variables: Variables, objects: Objects) -> Checked:
     """Raises CompileError."""
     checker = _Checker(Checked(parse(text), DYN, {}, {}, set(), {}), variables, objects)
     with room_to_recurse():
-        return checker.found._replace(type=checker.type_of(checker.found.root, {}))
+        return checker.checked._replace(type=checker.type_of(checker.checked.root, {}))
 
 
 class _Checker:
-    def __init__(self, found: Checked, variables: Variables, objects: Objects) -> None:
-        self.found = found
+    """Fills in `checked` as it goes. `local` is always the variables of the macros around a node."""
+
+    def __init__(self, checked: Checked, variables: Variables, objects: Objects) -> None:
+        self.checked = checked
         self._variables = variables
         self._objects = objects
-        self._formats = 0  # how many calls of format() are around the node, whose lists may be mixed
+        self._is_inside_format = False  # a list in a call of format() may have items of several types
 
     def type_of(self, node: Node, local: Variables) -> Type:
+        node_type: Type | None
         if isinstance(node, Literal):
-            found = Type(type_name(node.value))
+            node_type = Type(type_name(node.value))
         elif isinstance(node, Name):
-            found = local.get(node.name) or self._global(node.name) or self._undeclared(node, local)
+            node_type = local.get(node.name) or self._global(node.name)
+            if not node_type:
+                raise self._not_defined(node, local)
         elif isinstance(node, Select):
-            found = self._global(dotted_name(node) or "") or self._select(node, local)
+            node_type = self._global(dotted_name(node) or "") or self._select(node, local)
         elif isinstance(node, Call):
-            found = self._call(node, local)
+            node_type = self._call(node, local)
         elif isinstance(node, Collection):
-            found = self._collection(node, local)
+            node_type = self._collection(node, local)
         else:
-            found = self._loop(node, local)
-        self.found.types[id(node)] = found
-        return found
+            node_type = self._loop(node, local)
+        self.checked.types[id(node)] = node_type
+        return node_type
 
     def _global(self, name: str) -> Type | None:
         if name in self._variables:
-            self.found.names.add(name)
+            self.checked.names.add(name)
             return self._variables[name]
         return Type("type") if name in TYPE_NAMES else None
 
-    def _undeclared(self, node: Name, local: Variables) -> Type:
+    def _not_defined(self, node: Name, local: Variables) -> CompileError:
         hint = did_you_mean(node.name, [*self._variables, *local, "true", "false", "null"])
         if "self" in self._variables and self._objects.field(self._variables["self"], node.name):
             hint = f'; did you mean "self.{node.name}"?'
-        raise CompileError(f'"{node.name}" is not defined{hint}', node.offset)
+        return CompileError(f'"{node.name}" is not defined{hint}', node.offset)
 
-    def _uses(self, library: str, node: Node) -> None:
-        self.found.libraries.setdefault(library, node.offset)
+    def _note_library(self, library: str, node: Node) -> None:
+        self.checked.libraries.setdefault(library, node.offset)
 
     def _select(self, node: Select, local: Variables) -> Type:
         holder = self.type_of(node.operand, local)
@@ -148,7 +153,7 @@ class _Checker:
         else:
             found = self._field(holder, node)
         if is_optional:
-            self._uses("optionals", node)
+            self._note_library("optionals", node)
         if node.test:
             return BOOL
         return optional_of(found) if is_optional else found
@@ -156,7 +161,7 @@ class _Checker:
     def _field(self, holder: Type, node: Select) -> Type:
         found = self._objects.field(holder, node.field)
         if not found and node.field in RESERVED:
-            self._uses("reserved words as fields", node)
+            self._note_library("reserved words as fields", node)
             found = self._objects.field(holder, escaped(node.field))
         if found:
             return found
@@ -171,19 +176,23 @@ class _Checker:
             for argument in node.arguments:
                 self._require(BOOL, argument, local, f'each side of "{node.function}"')
             return BOOL
-        self._formats += node.function == "format"
+        was_inside_format = self._is_inside_format
+        if node.function == "format":
+            self._is_inside_format = True
         given = [self.type_of(argument, local) for argument in node.arguments]
-        self._formats -= node.function == "format"
+        self._is_inside_format = was_inside_format
         if node.function not in FUNCTIONS:
             meant = near_miss(node.function, [*FUNCTIONS, "all", "exists", "exists_one", "filter", "has", "map"])
             hint = f'; did you mean "{meant}"?' if meant else ""
-            raise CompileError(f"there is no function {node.function}(){hint}", node.offset, not meant)
+            raise CompileError(
+                f"there is no function {node.function}(){hint}", node.offset, is_unknown_function=not meant
+            )
         overloads, result = _resolve(node.function, node.is_method, tuple(given))
         if not overloads:
-            raise CompileError(_no_overload(node, given), node.offset)
-        check_literals(node, overloads[0], self.found.types)
-        self.found.overloads[id(node)] = overloads
-        self._uses(overloads[0].library, node)
+            raise CompileError(_no_overload_message(node, given), node.offset)
+        check_literals(node, overloads[0], self.checked.types)
+        self.checked.overloads[id(node)] = overloads
+        self._note_library(overloads[0].library, node)
         return result
 
     def _require(self, wanted: Type, node: Node, local: Variables, what: str) -> None:
@@ -194,21 +203,24 @@ class _Checker:
     def _collection(self, node: Collection, local: Variables) -> Type:
         values = [self.type_of(value, local) for value in node.values]
         for position in node.optional:
-            self._uses("optionals", node)
+            self._note_library("optionals", node)
             if values[position].name not in ("optional", "dyn"):
                 raise CompileError('an entry that starts with "?" must be optional', node.values[position].offset)
-            values[position] = next(iter(values[position].parameters), DYN)
+            if values[position] != DYN:
+                values[position] = values[position].parameters[0]
         if node.keys is None:
-            return Type("list", (self._common(values, node),))
+            return Type("list", (self._common_type(values, node),))
         keys = [self.type_of(key, local) for key in node.keys]
-        keys = [DYN if key.parameters else key for key in keys]  # or a type could double with each step
-        return Type("map", (self._common(keys, node), self._common(values, node)))
+        keys = [
+            DYN if key.parameters else key for key in keys
+        ]  # a key type with parameters could double in size with each nested map
+        return Type("map", (self._common_type(keys, node), self._common_type(values, node)))
 
-    def _common(self, types: list[Type], node: Collection) -> Type:
+    def _common_type(self, types: list[Type], node: Collection) -> Type:
         common = UNSET
         for one in types:
             if not are_same(common, one):
-                if self._formats:
+                if self._is_inside_format:
                     return DYN
                 raise CompileError(f"the entries must be of one type, not {common} and {one}", node.offset)
             common = widest(common, one)
@@ -216,31 +228,40 @@ class _Checker:
 
     def _loop(self, node: Loop, local: Variables) -> Type:
         target = self.type_of(node.target, local)
-        bound = _parts_of(target, node)
+        bound = _variable_types(target, node)
         inner = {**local, **dict(zip(node.variables, bound, strict=True))}
-        library = _MACRO_LIBRARIES.get(node.macro, "")
-        self._uses("two-variable macros" if len(bound) == 2 else library, node)
+        if len(bound) == 2:
+            self._note_library("two-variable macros", node)
+        else:
+            self._note_library(_MACRO_LIBRARIES.get(node.macro, STANDARD), node)
         if node.condition:
             self._require(BOOL, node.condition, inner, f"the condition of {node.macro}()")
         if node.macro in ("all", "exists", "exists_one", "filter"):
             self._require(BOOL, node.body, inner, f"the condition of {node.macro}()")
             return Type("list", bound) if node.macro == "filter" else BOOL
-        return _gathered(node, target, bound[0], self.type_of(node.body, inner))
+        return _collected_type(node, target, bound[0], self.type_of(node.body, inner))
 
 
 _MACRO_LIBRARIES = {"optMap": "optionals", "optFlatMap": "optionals", "sortBy": "list extensions"}
+# The types that some macros want of their target, and of their body.
+_MACRO_TARGETS = {"optMap": ["optional"], "optFlatMap": ["optional"], "sortBy": ["list"]}
+_MACRO_BODIES = {"optFlatMap": ("optional",), "transformMapEntry": ("map",), "sortBy": ORDERED}
 
 
 @lru_cache(maxsize=4096)
 def _resolve(function: str, is_method: bool, given: tuple[Type, ...]) -> tuple[list[Overload], Type]:
     """The overloads that take some arguments, and the type of the call."""
-    overloads, results = [], set()
+    overloads = []
+    results = set()
+    unbound = DYN if DYN in given else UNSET  # the type for an `A` or a `B` that no argument decides
     for overload in FUNCTIONS[function]:
         bindings: Bindings = {}
         if overload.is_method == is_method and _takes(overload, given, bindings):
             overloads.append(overload)
-            results.add(with_bindings(overload.result, bindings, DYN if DYN in given else UNSET))
-    return overloads, results.pop() if len(results) == 1 else DYN
+            results.add(with_bindings(overload.result, bindings, unbound))
+    if len(results) == 1:
+        return overloads, results.pop()
+    return overloads, DYN
 
 
 def _takes(overload: Overload, given: tuple[Type, ...], bindings: Bindings) -> bool:
@@ -249,7 +270,7 @@ def _takes(overload: Overload, given: tuple[Type, ...], bindings: Bindings) -> b
     return all(fits(one, wanted, bindings) for one, wanted in zip(given, overload.parameters, strict=True))
 
 
-def _no_overload(node: Call, given: list[Type]) -> str:
+def _no_overload_message(node: Call, given: list[Type]) -> str:
     names = [str(one) for one in given]
     if not node.function[0].isalpha() or node.function == "in":
         return f'"{node.function}" does not take {listed(names)}'
@@ -258,12 +279,12 @@ def _no_overload(node: Call, given: list[Type]) -> str:
     return f"there is no {node.function}({', '.join(names)})"
 
 
-def _parts_of(target: Type, node: Loop) -> tuple[Type, ...]:
+def _variable_types(target: Type, node: Loop) -> tuple[Type, ...]:
     """The types of a macro's variables."""
     count = len(node.variables)
     if target in (DYN, UNSET):
         return (DYN,) * count
-    wanted = {"optMap": ["optional"], "optFlatMap": ["optional"], "sortBy": ["list"]}.get(node.macro, ["list", "map"])
+    wanted = _MACRO_TARGETS.get(node.macro, ["list", "map"])
     if target.name not in wanted:
         raise CompileError(f"{node.macro}() needs {listed(wanted, 'or')}, not {target}", node.offset)
     if target.name == "list" and count == 2:
@@ -271,11 +292,18 @@ def _parts_of(target: Type, node: Loop) -> tuple[Type, ...]:
     return target.parameters[:count]
 
 
-def _gathered(node: Loop, target: Type, first: Type, body: Type) -> Type:
+def _collected_type(node: Loop, target: Type, first_variable: Type, body: Type) -> Type:
     """The type of a macro that collects what its body gives."""
-    allowed = {"optFlatMap": ("optional",), "transformMapEntry": ("map",), "sortBy": ORDERED}.get(node.macro)
+    allowed = _MACRO_BODIES.get(node.macro)
     if allowed and body.name not in (*allowed, "dyn"):
         raise CompileError(f"{node.macro}() cannot use a value of the type {body}", node.body.offset)
-    types = {"optMap": optional_of(body), "optFlatMap": body, "transformMapEntry": body, "sortBy": target}
-    types["transformMap"] = Type("map", (DYN if first.parameters else first, body))
-    return types.get(node.macro, Type("list", (body,)))
+    if node.macro == "optMap":
+        return optional_of(body)
+    if node.macro in ("optFlatMap", "transformMapEntry"):
+        return body
+    if node.macro == "sortBy":
+        return target
+    if node.macro == "transformMap":
+        key = DYN if first_variable.parameters else first_variable
+        return Type("map", (key, body))
+    return Type("list", (body,))

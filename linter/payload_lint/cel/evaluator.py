@@ -25,6 +25,8 @@ from payload_lint.cel.values import (
 )
 
 MOST_STEPS = 200_000
+_ITEMS_PER_STEP = 10
+_CHARACTERS_PER_STEP = 100
 Scope = Mapping[str, Any]
 
 
@@ -58,7 +60,7 @@ class _Evaluator:
         if isinstance(node, Literal):
             return node.value
         if isinstance(node, Name):
-            return _named(node.name, scope)
+            return _value_of_name(node.name, scope)
         if isinstance(node, Select):
             return self._select(node, scope)
         if isinstance(node, Call):
@@ -67,15 +69,15 @@ class _Evaluator:
             return self._collection(node, scope)
         return self._loop(node, scope)
 
-    def _truth(self, node: Node, scope: Scope) -> bool:
+    def _as_bool(self, node: Node, scope: Scope) -> bool:
         value = self.value(node, scope)
         if type(value) is not bool:
             raise Failure(f"a {type_name(value)} is not true or false")
         return value
 
     def _select(self, node: Select, scope: Scope) -> Any:
-        if id(node.operand) not in self._checked.types:
-            return _named(dotted_name(node) or "", scope)
+        if id(node.operand) not in self._checked.types:  # the checker took the whole for one dotted name
+            return _value_of_name(dotted_name(node) or "", scope)
         holder = self.value(node.operand, scope)
         is_optional = node.optional or isinstance(holder, Optional)
         if holder == NONE:
@@ -87,7 +89,8 @@ class _Evaluator:
                 raise Undecided  # versions of CEL differ on this
             raise Failure(f"no such key: {node.field}")
         key = node.field
-        if key not in holder and self._checked.types[id(node.operand)] != DYN and f"__{key}__" in holder:
+        has_schema = self._checked.types[id(node.operand)] != DYN
+        if has_schema and key not in holder and f"__{key}__" in holder:  # a reserved word is stored with its escape
             key = escaped(key)
         if node.test:
             return has_key(holder, key)
@@ -97,14 +100,15 @@ class _Evaluator:
 
     def _call(self, node: Call, scope: Scope) -> Any:
         if node.function in ("&&", "||"):
-            return _decide(node.function == "||", (partial(self._truth, one, scope) for one in node.arguments))
+            return _short_circuit(node.function == "||", (partial(self._as_bool, one, scope) for one in node.arguments))
         if node.function == "?:":
             condition, if_true, if_false = node.arguments
-            return self.value(if_true if self._truth(condition, scope) else if_false, scope)
+            return self.value(if_true if self._as_bool(condition, scope) else if_false, scope)
         arguments: list[Any] = []
         for argument in node.arguments:
-            if node.function in ("or", "orValue") and arguments and arguments != [NONE]:
-                arguments.append(NONE)  # it is not needed, and so is not evaluated
+            is_unused_fallback = node.function in ("or", "orValue") and arguments and arguments != [NONE]
+            if is_unused_fallback:
+                arguments.append(NONE)
             else:
                 arguments.append(self.value(argument, scope))
         self._spend(_effort(node.function, arguments))
@@ -130,14 +134,18 @@ class _Evaluator:
         target = self.value(node.target, scope)
         if node.macro in ("optMap", "optFlatMap"):
             return self._on_optional(node, target, scope)
-        scopes = ({**scope, **dict(zip(node.variables, parts, strict=True))} for parts in _parts(target, node))
+        scopes = ({**scope, **dict(zip(node.variables, parts, strict=True))} for parts in _loop_variables(target, node))
         if node.macro in ("all", "exists"):
-            return _decide(node.macro == "exists", (partial(self._truth, node.body, inner) for inner in scopes))
+            return _short_circuit(
+                node.macro == "exists", (partial(self._as_bool, node.body, inner) for inner in scopes)
+            )
         if node.macro in ("exists_one", "filter"):
-            kept = [inner[node.variables[0]] for inner in scopes if self._truth(node.body, inner)]
+            kept = [inner[node.variables[0]] for inner in scopes if self._as_bool(node.body, inner)]
             return kept if node.macro == "filter" else len(kept) == 1
-        chosen = (inner for inner in scopes if not node.condition or self._truth(node.condition, inner))
-        return _gathered(node.macro, [(inner[node.variables[0]], self.value(node.body, inner)) for inner in chosen])
+        chosen = (inner for inner in scopes if not node.condition or self._as_bool(node.condition, inner))
+        return _collected_value(
+            node.macro, [(inner[node.variables[0]], self.value(node.body, inner)) for inner in chosen]
+        )
 
     def _on_optional(self, node: Loop, target: Any, scope: Scope) -> Any:
         if not isinstance(target, Optional):
@@ -148,14 +156,18 @@ class _Evaluator:
         return Optional(True, value) if node.macro == "optMap" else value
 
 
-def _named(name: str, scope: Scope) -> Any:
+def _value_of_name(name: str, scope: Scope) -> Any:
     if name not in scope and name in TYPE_NAMES:
         return Opaque("type", TYPE_NAMES[name])
     return known(scope.get(name, UNKNOWN))
 
 
-def _decide(deciding: bool, tests: Iterable[Callable[[], bool]]) -> bool:
-    """One deciding value is enough, whatever becomes of the others. Failing that, not knowing beats an error."""
+def _short_circuit(deciding: bool, tests: Iterable[Callable[[], bool]]) -> bool:
+    """`||` if `deciding` is true, and `&&` if it is false.
+
+    One test that gives the deciding value is enough, even if others fail. Without such a test, the result is undecided
+    if any test is undecided, and otherwise a failure if any test fails.
+    """
     problem: Exception | None = None
     for test in tests:
         try:
@@ -171,11 +183,13 @@ def _decide(deciding: bool, tests: Iterable[Callable[[], bool]]) -> bool:
 
 
 def _effort(function: str, arguments: list[Any]) -> int:
-    """Roughly the work of a call, so that no expression runs for long."""
+    """Roughly the steps that a call takes, so that no expression runs for long."""
     lengths = [len(one) for one in arguments if isinstance(one, list | dict)]
-    if function.startswith("sets.") or function in ("distinct", "==", "!="):
-        return max(lengths, default=0) ** 2 // 10
-    return sum(lengths) // 10 + sum(len(one) for one in arguments if isinstance(one, str | bytes)) // 100
+    may_compare_all_pairs = function.startswith("sets.") or function in ("distinct", "==", "!=")
+    if may_compare_all_pairs:
+        return max(lengths, default=0) ** 2 // _ITEMS_PER_STEP
+    characters = sum(len(argument) for argument in arguments if isinstance(argument, str | bytes))
+    return sum(lengths) // _ITEMS_PER_STEP + characters // _CHARACTERS_PER_STEP
 
 
 def _takes(overload: Overload, arguments: list[Any]) -> bool:
@@ -183,7 +197,7 @@ def _takes(overload: Overload, arguments: list[Any]) -> bool:
     return all(wanted.name in ("A", "B", "dyn", type_name(value)) for wanted, value in pairs)
 
 
-def _parts(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
+def _loop_variables(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
     if isinstance(target, Partial):
         raise Undecided
     if isinstance(target, dict):
@@ -193,8 +207,8 @@ def _parts(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
     raise Failure(f"{node.macro}() needs a list or a map")
 
 
-def _gathered(macro: str, pairs: list[tuple[Any, Any]]) -> Any:
-    """From the value of the first variable, and that of the body, at each step."""
+def _collected_value(macro: str, pairs: list[tuple[Any, Any]]) -> Any:
+    """What a macro gives. `pairs` has, for each step, the values of its first variable and of its body."""
     values = [value for _, value in pairs]
     if macro == "transformMap":
         return _as_map(pairs)
@@ -203,7 +217,7 @@ def _gathered(macro: str, pairs: list[tuple[Any, Any]]) -> Any:
             raise Failure("transformMapEntry() needs maps")
         return _as_map(entry for value in values for entry in value.items())
     if macro == "sortBy":
-        in_order(values)
+        in_order(values)  # raises Failure if they cannot be compared
         return [item for item, _ in sorted(pairs, key=lambda pair: pair[1])]
     return values
 

@@ -9,13 +9,13 @@ from payload_lint.util.go_regex import re2_error
 from payload_lint.util.wording import counted
 
 _CONVERSIONS = ("bool", "bytes", "double", "duration", "int", "string", "timestamp", "uint")
-_WHOLE = ("int", "uint")
+_INTEGERS = ("int", "uint")
 # The types that each verb of format() surely does not take.
 _REFUSED_BY_VERB = {
     "s": (),
     "d": ("string", "bool", "double", "list", "map"),
-    "f": (*_WHOLE, "bool", "list", "map"),
-    "e": (*_WHOLE, "bool", "list", "map"),
+    "f": (*_INTEGERS, "bool", "list", "map"),
+    "e": (*_INTEGERS, "bool", "list", "map"),
     "b": ("string", "double", "list", "map"),
     "o": ("string", "bool", "double", "list", "map"),
     "x": ("bool", "double", "list", "map"),

@@ -26,7 +26,7 @@ _PRECEDENCE = {"||": 1, "&&": 2, **dict.fromkeys(("<", "<=", ">", ">=", "==", "!
 _PRECEDENCE |= {"+": 4, "-": 4, "*": 5, "/": 5, "%": 5}
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _TOO_DEEP = f"it is nested more than {MOST_LEVELS} levels deep"
-# By name and number of arguments, how many of those are variables.
+# By a macro's name and its number of arguments, how many of the arguments name variables.
 _MACROS = {
     **{(name, 2): 1 for name in ("all", "exists", "exists_one", "map", "filter", "sortBy", "optMap", "optFlatMap")},
     ("map", 3): 1,
@@ -97,9 +97,9 @@ class _Parser:
         self._depth -= 1
         return node
 
-    def _binary(self, least: int) -> Node:
+    def _binary(self, least_precedence: int) -> Node:
         node = self._unary()
-        while _PRECEDENCE.get(self._tokens[-1].text, 0) >= least:
+        while _PRECEDENCE.get(self._tokens[-1].text, 0) >= least_precedence:
             operator = self._tokens.pop()
             tighter = _PRECEDENCE[operator.text] + 1
             operands = [node, self._binary(tighter)]
@@ -109,7 +109,7 @@ class _Parser:
         return node
 
     def _unary(self) -> Node:
-        """Two of one sign cancel out."""
+        """A sign that is written twice cancels out."""
         first = self._tokens[-1]
         if first.text not in ("!", "-") or self._is_at_negative_number():
             return self._member()

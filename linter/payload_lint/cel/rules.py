@@ -93,7 +93,7 @@ def broken_here(shape: Shape, value: Any, old: Any, path: KeyPath = ()) -> Itera
 
 
 def _same_item(shape: Shape, item: Any, old: Any) -> Any:
-    """Only the items of a map list can be told again in the old list, by their keys."""
+    """The item of the old list that has the same keys. Only the items of a map list can be matched like this."""
     keys = shape.schema.get("x-kubernetes-list-map-keys")
     if type(keys) is not list or type(old) is not list or type(item) is not dict:
         return None

@@ -3,24 +3,43 @@
 import re
 from base64 import b64decode
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from payload_lint.cel.functions.overload import MOST_BYTES_PER_CHARACTER
 from payload_lint.cel.functions.times import duration, timestamp
 from payload_lint.cel.types import DYN, RESERVED, STRING, Type
 from payload_lint.cel.values import UNKNOWN, Failure, Unordered
 
 Schema = dict[str, Any]
+# The server works out how much fits into its largest request from what the punctuation of JSON takes up.
 REQUEST_BYTES = 3 << 20
+COMMA_BYTES = 1
+_ENCLOSING_BYTES = 2  # quotes, brackets or braces
+_FIELD_BYTES = 4  # the quotes round a field's name, a colon and a comma
+_MAP_ENTRY_BYTES = 6  # the same, and the server's allowance for the shortest key
 _TEXT = {"type": "string"}
 _ENVELOPE = {
     "apiVersion": _TEXT,
     "kind": _TEXT,
     "metadata": {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}},
 }
-# By a schema's type, or a string's format: the type, and the least and the greatest size as JSON.
-_SCALARS = {"boolean": ("bool", 4, 0), "integer": ("int", 1, 0), "number": ("double", 1, 0)}
-_FORMATS = {"duration": ("duration", 3, 32), "date": ("timestamp", 12, 12), "date-time": ("timestamp", 21, 32)}
 _ESCAPES = {"__": "__underscores__", ".": "__dot__", "-": "__dash__", "/": "__slash__"}
+
+
+class _Scalar(NamedTuple):
+    """A scalar's type in expressions, its least size as JSON, and the greatest size that the server reckons with."""
+
+    type_name: str
+    least_bytes: int
+    greatest_size: int = 0
+
+
+_SCALARS = {"boolean": _Scalar("bool", 4), "integer": _Scalar("int", 1), "number": _Scalar("double", 1)}
+_FORMATS = {
+    "duration": _Scalar("duration", 3, 32),
+    "date": _Scalar("timestamp", 12, 12),
+    "date-time": _Scalar("timestamp", 21, 32),
+}
 
 
 def escaped(name: str) -> str:
@@ -56,11 +75,14 @@ class Shape:
                 return None
             return Type("list", (self.item.type,)) if self.kind == "array" else Type("map", (STRING, self.item.type))
         if self.format in _FORMATS:
-            return Type(_FORMATS[self.format][0])
+            return Type(_FORMATS[self.format].type_name)
         if self.kind in _SCALARS:
-            return Type(_SCALARS[self.kind][0])
-        text = Type("bytes") if self.format == "byte" else STRING
-        return {"dyn": DYN, "string": text, "object": Type(f"object {self.name}")}.get(self.kind)
+            return Type(_SCALARS[self.kind].type_name)
+        if self.kind == "string":
+            return Type("bytes") if self.format == "byte" else STRING
+        if self.kind == "object":
+            return Type(f"object {self.name}")
+        return DYN if self.kind == "dyn" else None
 
     @cached_property
     def properties(self) -> Schema:
@@ -78,7 +100,7 @@ class Shape:
     @cached_property
     def field_names(self) -> dict[str, str]:
         """The name of each field in the schema, by its name in expressions."""
-        return {name if name.isalnum() and name not in RESERVED else escaped(name): name for name in self.properties}
+        return {escaped(name): name for name in self.properties}
 
     def field(self, written: str) -> "Shape | None":
         if written not in self._fields and written in self.field_names:
@@ -100,31 +122,35 @@ class Shape:
         return max(written, 0) if type(written) is int else None
 
     def size(self, bound: int | None) -> int:
-        """The greatest size that the server reckons with, if it had some bound. A character may take four bytes."""
+        """The greatest size that the server reckons with, if the shape had this bound."""
         if not self.bound_keyword:
-            return _FORMATS[self.format][2] if self.format in _FORMATS else 0
+            return _FORMATS[self.format].greatest_size if self.format in _FORMATS else 0
         if bound is not None:
-            return bound if self.item or self.format == "byte" else 4 * bound
+            counts_characters = not self.item and self.format != "byte"
+            return MOST_BYTES_PER_CHARACTER * bound if counts_characters else bound
         if self.item:
-            return (REQUEST_BYTES - 2) // (self.item.least_bytes + (1 if self.kind == "array" else 6))
+            punctuation = COMMA_BYTES if self.kind == "array" else _MAP_ENTRY_BYTES
+            return (REQUEST_BYTES - _ENCLOSING_BYTES) // (self.item.least_bytes + punctuation)
         choices = self.schema.get("enum")
         if choices and type(choices) is list and self.type == STRING:
             return max((len(one.encode(errors="replace")) for one in choices if type(one) is str), default=0)
-        return REQUEST_BYTES - 2
+        return REQUEST_BYTES - _ENCLOSING_BYTES
 
     @cached_property
     def least_bytes(self) -> int:
-        """As JSON. An object has at least those required fields that have no default."""
+        """The size of the smallest value as JSON. An object has at least those required fields that have no default."""
         if self.format in _FORMATS:
-            return _FORMATS[self.format][1]
+            return _FORMATS[self.format].least_bytes
         if self.kind in _SCALARS or self.kind == "dyn":
-            return _SCALARS.get(self.kind, _SCALARS["integer"])[1]
-        size = 2
+            return _SCALARS.get(self.kind, _SCALARS["integer"]).least_bytes
+        size = _ENCLOSING_BYTES
         required = self.schema.get("required")
-        for name in dict.fromkeys(map(str, required)) if type(required) is list and not self.item else ():
+        if self.item or type(required) is not list:
+            return size
+        for name in dict.fromkeys(map(str, required)):
             field = self.field(escaped(name))
             if field and field.schema.get("default") is None:
-                size += len(name) + field.least_bytes + 4
+                size += len(name) + field.least_bytes + _FIELD_BYTES
         return size
 
     def value_of(self, value: Any) -> Any:
@@ -140,7 +166,9 @@ class Shape:
             return _in_format(value, self.format)
         if self.kind == "number" and type(value) in (int, float):
             return float(value)
-        return value if (self.kind, type(value)) in (("integer", int), ("boolean", bool)) else UNKNOWN
+        if (self.kind, type(value)) in (("integer", int), ("boolean", bool)):
+            return value
+        return UNKNOWN
 
     def _mapping_of(self, value: dict[str, Any]) -> dict[str, Any]:
         """A field that is null counts as absent."""

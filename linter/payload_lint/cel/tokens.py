@@ -46,9 +46,10 @@ def number_of(token: Token, is_negative: bool) -> Any:
         return sign * float(token.text)
     digits = token.text.rstrip("uU")
     value = int(digits, 16) if digits.startswith("0x") else int(digits.lstrip("0")[:30] or "0")
-    if digits != token.text and value < 2**64:
+    is_unsigned = digits != token.text
+    if is_unsigned and value < 2**64:
         return Unsigned(value)
-    if digits != token.text or not -(2**63) <= sign * value < 2**63:
+    if is_unsigned or not -(2**63) <= sign * value < 2**63:
         raise CompileError("the number does not fit into 64 bits", token.offset)
     return sign * value
 

@@ -64,7 +64,7 @@ def fits(given: Type, wanted: Type, bindings: Bindings) -> bool:
 
 
 def widest(first: Type, second: Type) -> Type:
-    """Of two types that fit each other."""
+    """The more general of two types that fit each other."""
     if first == UNSET or second == DYN:
         return second
     if first.name != second.name:

@@ -33,7 +33,7 @@ class Optional(NamedTuple):
 
 
 class Opaque(NamedTuple):
-    """A value of a type such as duration, quantity or IP. Those of one type compare as their contents do."""
+    """A value of a type such as duration, quantity or IP. Two values of one type compare as their contents do."""
 
     type: str
     content: Any

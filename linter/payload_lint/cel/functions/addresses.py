@@ -6,9 +6,20 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qs, quote, urlsplit
 
-from payload_lint.cel.functions.overload import Argument, Estimate, copies, library, scaled, scans
+from payload_lint.cel.functions.overload import (
+    STANDARD,
+    Argument,
+    Estimate,
+    copy_cost,
+    library,
+    reading_cost,
+    scan_cost,
+)
 from payload_lint.cel.values import Failure, Opaque
 from payload_lint.util.go_formats import TEXT_FORMATS
+
+_LINK_LOCAL_MULTICAST_V4 = ipaddress.ip_network("224.0.0.0/24")
+_LINK_LOCAL_SCOPE = 2  # of an IPv6 multicast address
 
 
 def parses(parse: Callable[..., Any], *arguments: Any) -> bool:
@@ -71,18 +82,35 @@ def _is_global_unicast(ip: Opaque) -> bool:
 
 
 def _is_link_local_multicast(ip: Opaque) -> bool:
-    packed = ip.content.packed
-    return bool(packed[:3] == b"\xe0\0\0" if len(packed) == 4 else packed[0] == 0xFF and packed[1] & 0xF == 2)
+    if ip.content.version == 4:
+        return ip.content in _LINK_LOCAL_MULTICAST_V4
+    scope = ip.content.packed[1] & 0xF
+    return bool(ip.content.is_multicast and scope == _LINK_LOCAL_SCOPE)
 
 
-def _compares(cost: int, _: Argument, other: Argument) -> Estimate:
-    return Estimate(cost if other.type.name in ("IP", "CIDR") else cost + scaled(other.size))
+def _is_canonical(text: str) -> bool:
+    return str(_ip(text).content) == text
+
+
+def _canonical_cost(text: Argument) -> Estimate:
+    return Estimate(reading_cost(text.size, passes=2))
+
+
+def _containment_cost(comparison_cost: int, _: Argument, other: Argument) -> Estimate:
+    """An argument that is a text must be parsed first."""
+    if other.type.name in ("IP", "CIDR"):
+        return Estimate(comparison_cost)
+    return Estimate(comparison_cost + reading_cost(other.size))
+
+
+_CONTAINS_IP_COST = partial(_containment_cost, 4)
+_CONTAINS_CIDR_COST = partial(_containment_cost, 7)
 
 
 OVERLOADS = [
     *library(
-        "",
-        ("url(string) -> URL", _url, copies),
+        STANDARD,
+        ("url(string) -> URL", _url, copy_cost),
         ("isURL(string) -> bool", partial(parses, _url)),
         ("URL . getScheme() -> string", lambda url: url.content.scheme),
         ("URL . getHost() -> string", _host),
@@ -99,26 +127,19 @@ OVERLOADS = [
     ),
     *library(
         "IP and CIDR",
-        ("ip(string) -> IP", _ip, scans),
-        ("isIP(string) -> bool", partial(parses, _ip), scans),
-        (
-            "ip.isCanonical(string) -> bool",
-            lambda text: str(_ip(text).content) == text,
-            lambda a: Estimate(scaled(a.size, 0.2)),
-        ),
+        ("ip(string) -> IP", _ip, scan_cost),
+        ("isIP(string) -> bool", partial(parses, _ip), scan_cost),
+        ("ip.isCanonical(string) -> bool", _is_canonical, _canonical_cost),
         ("IP . family() -> int", lambda ip: ip.content.version),
         ("IP . isUnspecified() -> bool", lambda ip: ip.content.is_unspecified),
         ("IP . isLoopback() -> bool", lambda ip: ip.content.is_loopback),
         ("IP . isLinkLocalUnicast() -> bool", lambda ip: ip.content.is_link_local),
         ("IP . isLinkLocalMulticast() -> bool", _is_link_local_multicast),
         ("IP . isGlobalUnicast() -> bool", _is_global_unicast),
-        ("cidr(string) -> CIDR", _cidr, scans),
-        ("isCIDR(string) -> bool", partial(parses, _cidr), scans),
-        *((f"CIDR . containsIP({name}) -> bool", _contains_ip, partial(_compares, 4)) for name in ("string", "IP")),
-        *(
-            (f"CIDR . containsCIDR({name}) -> bool", _contains_cidr, partial(_compares, 7))
-            for name in ("string", "CIDR")
-        ),
+        ("cidr(string) -> CIDR", _cidr, scan_cost),
+        ("isCIDR(string) -> bool", partial(parses, _cidr), scan_cost),
+        *((f"CIDR . containsIP({name}) -> bool", _contains_ip, _CONTAINS_IP_COST) for name in ("string", "IP")),
+        *((f"CIDR . containsCIDR({name}) -> bool", _contains_cidr, _CONTAINS_CIDR_COST) for name in ("string", "CIDR")),
         ("CIDR . ip() -> IP", lambda cidr: Opaque("IP", cidr.content.ip)),
         ("CIDR . prefixLength() -> int", lambda cidr: cidr.content.network.prefixlen),
         ("CIDR . masked() -> CIDR", lambda cidr: _cidr(str(cidr.content.network))),

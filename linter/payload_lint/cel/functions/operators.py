@@ -6,7 +6,18 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from payload_lint.cel.functions.overload import Argument, Estimate, Row, copies, library, scaled, undecided
+from payload_lint.cel.functions.overload import (
+    MOST_BYTES_PER_CHARACTER,
+    STANDARD,
+    UINT64_VALUES,
+    Argument,
+    Estimate,
+    Row,
+    copy_cost,
+    library,
+    reading_cost,
+    undecided,
+)
 from payload_lint.cel.values import (
     NONE,
     Failure,
@@ -26,42 +37,67 @@ ORDERED = ("bool", "int", "uint", "double", "string", "bytes", "duration", "time
 _NUMBERS = ("int", "uint", "double")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _CHEAP_TO_COMPARE = ("IP", "CIDR", "Quantity", "Semver")
-_TRUE, _FALSE = ("1", "t", "true", "TRUE", "True"), ("0", "f", "false", "FALSE", "False")
+_LONGEST_FORMAT_NAME = 64
+_DOUBLE = re.compile(r"(?i)[-+]?(([0-9]+\.?|\.[0-9])[0-9]*(e[-+]?[0-9]+)?|inf|nan)")
+_TRUE = ("1", "t", "true", "TRUE", "True")
+_FALSE = ("0", "f", "false", "FALSE", "False")
 
 
-def _compares(first: Argument, second: Argument) -> Estimate:
-    return Estimate(scaled(min(first.size, second.size)))
+def _comparison_cost(first: Argument, second: Argument) -> Estimate:
+    return Estimate(reading_cost(min(first.size, second.size)))
 
 
-def _equates(first: Argument, second: Argument) -> Estimate:
+def _equality_cost(first: Argument, second: Argument) -> Estimate:
     """The server has cheaper estimates for some of its own types, but only for `==`."""
-    if first.type == second.type and first.type.name in _CHEAP_TO_COMPARE:
+    common_type = first.type.name if first.type == second.type else None
+    if common_type in _CHEAP_TO_COMPARE:
         return Estimate(1)
-    if first.type == second.type and first.type.name == "URL":
-        return Estimate(scaled(second.size if second.size < 2**63 else 1))
-    if first.type == second.type and first.type.name == "Format":
-        return Estimate(scaled(64))
-    return _compares(first, second)
+    if common_type == "URL":
+        is_size_known = second.size < UINT64_VALUES // 2
+        return Estimate(reading_cost(second.size if is_size_known else 1))
+    if common_type == "Format":
+        return Estimate(reading_cost(_LONGEST_FORMAT_NAME))
+    return _comparison_cost(first, second)
 
 
-def _joins(first: Argument, second: Argument) -> Estimate:
-    return Estimate(scaled(first.size + second.size), first.size + second.size)
+def _joined_text_cost(first: Argument, second: Argument) -> Estimate:
+    size = first.size + second.size
+    return Estimate(reading_cost(size), size)
+
+
+def _joined_list_cost(first: Argument, second: Argument) -> Estimate:
+    return Estimate(1, first.size + second.size)
+
+
+def _list_search_cost(_: Argument, items: Argument) -> Estimate:
+    return Estimate(items.size)
+
+
+def _encoding_cost(text: Argument) -> Estimate:
+    return Estimate(reading_cost(text.size), MOST_BYTES_PER_CHARACTER * text.size)
 
 
 def _quotient(first: int, second: int) -> int:
     """Rounded towards zero."""
     if not second:
         raise Failure("division by zero")
-    return abs(first) // abs(second) * (1 if (first < 0) == (second < 0) else -1)
+    magnitude = abs(first) // abs(second)
+    return magnitude if (first < 0) == (second < 0) else -magnitude
+
+
+def _remainder(first: int, second: int) -> int:
+    return first - second * _quotient(first, second)
 
 
 def _divide_doubles(first: float, second: float) -> float:
     if second:
         return first / second
-    return math.copysign(math.inf, first) * math.copysign(1, second) if first else math.nan
+    if not first:
+        return math.nan
+    return math.copysign(math.inf, first) * math.copysign(1, second)
 
 
-def _checked(operation: Callable[..., int], convert: Callable[[int], int]) -> Callable[..., int]:
+def _without_overflow(operation: Callable[..., int], convert: Callable[[int], int]) -> Callable[..., int]:
     return lambda *numbers: convert(operation(*numbers))
 
 
@@ -69,17 +105,17 @@ def _arithmetic() -> Iterator[Row]:
     operations: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
     for sign, operation in (operations | {"/": _divide_doubles}).items():
         yield f"{sign}(double, double) -> double", operation
-    operations |= {"/": _quotient, "%": lambda first, second: first - second * _quotient(first, second)}
+    operations |= {"/": _quotient, "%": _remainder}
     for sign, operation in operations.items():
-        yield f"{sign}(int, int) -> int", _checked(operation, as_int)
-        yield f"{sign}(uint, uint) -> uint", _checked(operation, as_uint)
+        yield f"{sign}(int, int) -> int", _without_overflow(operation, as_int)
+        yield f"{sign}(uint, uint) -> uint", _without_overflow(operation, as_uint)
 
 
 def _comparisons() -> Iterator[Row]:
     for sign, compare in _COMPARISONS.items():
         for name in ORDERED:
             if name in ("string", "bytes"):
-                yield f"{sign}({name}, {name}) -> bool", compare, _compares
+                yield f"{sign}({name}, {name}) -> bool", compare, _comparison_cost
             else:
                 others = _NUMBERS if name in _NUMBERS else (name,)
                 yield from ((f"{sign}({name}, {other}) -> bool", compare) for other in others)
@@ -112,7 +148,7 @@ def required_entry(holder: Any, key: Any) -> Any:
     raise Failure(f"no such key: {key}", missing=str(key))
 
 
-def _whole(value: Any) -> int:
+def _to_integer(value: Any) -> int:
     """From a number or its digits."""
     if isinstance(value, str) and not re.fullmatch(r"[-+]?[0-9]{1,30}", value):
         raise Failure(f'"{value}" is not an integer')
@@ -121,21 +157,19 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
-def _double(value: Any) -> float:
-    if isinstance(value, str) and not re.fullmatch(
-        r"(?i)[-+]?(([0-9]+\.?|\.[0-9])[0-9]*(e[-+]?[0-9]+)?|inf|nan)", value
-    ):
+def _to_double(value: Any) -> float:
+    if isinstance(value, str) and not _DOUBLE.fullmatch(value):
         raise Failure(f'"{value}" is not a number')
     return float(value)
 
 
-def _bool(text: str) -> bool:
+def _to_bool(text: str) -> bool:
     if text not in (*_TRUE, *_FALSE):
         raise Failure(f'"{text}" is not true or false')
     return text in _TRUE
 
 
-def _text(data: bytes) -> str:
+def _decode_utf8(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
@@ -143,7 +177,7 @@ def _text(data: bytes) -> str:
 
 
 def _double_as_text(number: float) -> str:
-    if not 1e-4 <= abs(number) < 1e6 and number:
+    if number != 0 and not 1e-4 <= abs(number) < 1e6:
         raise Undecided  # Go switches to an exponent where Python does not
     return repr(number).removesuffix(".0")
 
@@ -160,46 +194,46 @@ def _value(optional: Optional) -> Any:
     return optional.value
 
 
-def _same(value: Any) -> Any:
+def _unchanged(value: Any) -> Any:
     return value
+
+
+def _present_values(optionals: list[Optional]) -> list[Any]:
+    return [optional.value for optional in optionals if optional.has_value]
 
 
 _SIZED = ("string", "bytes", "list(A)", "map(A, B)")
 OVERLOADS = [
     *library(
-        "",
+        STANDARD,
         ("!(bool) -> bool", operator.not_),
-        ("-(int) -> int", _checked(operator.neg, as_int)),
+        ("-(int) -> int", _without_overflow(operator.neg, as_int)),
         ("-(double) -> double", operator.neg),
-        ("==(A, A) -> bool", equal, _equates),
-        ("!=(A, A) -> bool", lambda first, second: not equal(first, second), _compares),
+        ("==(A, A) -> bool", equal, _equality_cost),
+        ("!=(A, A) -> bool", lambda first, second: not equal(first, second), _comparison_cost),
         ("?:(bool, A, A) -> A", undecided),
         *_arithmetic(),
         *_comparisons(),
-        ("+(string, string) -> string", operator.add, _joins),
-        ("+(bytes, bytes) -> bytes", operator.add, _joins),
-        ("+(list(A), list(A)) -> list(A)", operator.add, lambda a, b: Estimate(1, a.size + b.size)),
-        ("in(A, list(A)) -> bool", lambda item, items: holds(items, item), lambda _, items: Estimate(items.size)),
+        ("+(string, string) -> string", operator.add, _joined_text_cost),
+        ("+(bytes, bytes) -> bytes", operator.add, _joined_text_cost),
+        ("+(list(A), list(A)) -> list(A)", operator.add, _joined_list_cost),
+        ("in(A, list(A)) -> bool", lambda item, items: holds(items, item), _list_search_cost),
         ("in(A, map(A, B)) -> bool", lambda key, holder: has_key(holder, key)),
         ("[](list(A), int) -> A", required_entry),
         ("[](map(A, B), A) -> B", required_entry),
         *((f"size({name}) -> int", _size) for name in _SIZED),
         *((f"{name} . size() -> int", _size) for name in _SIZED),
-        *((f"int({name}) -> int", _checked(_whole, as_int)) for name in (*_NUMBERS, "string")),
-        *((f"uint({name}) -> uint", _checked(_whole, as_uint)) for name in (*_NUMBERS, "string")),
-        *((f"double({name}) -> double", _double) for name in (*_NUMBERS, "string")),
+        *((f"int({name}) -> int", _without_overflow(_to_integer, as_int)) for name in (*_NUMBERS, "string")),
+        *((f"uint({name}) -> uint", _without_overflow(_to_integer, as_uint)) for name in (*_NUMBERS, "string")),
+        *((f"double({name}) -> double", _to_double) for name in (*_NUMBERS, "string")),
         *((f"string({name}) -> string", lambda value: str(int(value))) for name in ("int", "uint")),
-        *((f"{name}({name}) -> {name}", _same) for name in ("bool", "string", "bytes", "duration", "timestamp")),
+        *((f"{name}({name}) -> {name}", _unchanged) for name in ("bool", "string", "bytes", "duration", "timestamp")),
         ("string(bool) -> string", lambda value: str(value).lower()),
         ("string(double) -> string", _double_as_text),
-        ("string(bytes) -> string", _text, copies),
-        (
-            "bytes(string) -> bytes",
-            lambda text: text.encode(errors="replace"),
-            lambda a: Estimate(scaled(a.size), 4 * a.size),
-        ),
-        ("bool(string) -> bool", _bool),
-        ("dyn(A) -> dyn", _same, lambda value: Estimate(1, value.size)),
+        ("string(bytes) -> string", _decode_utf8, copy_cost),
+        ("bytes(string) -> bytes", lambda text: text.encode(errors="replace"), _encoding_cost),
+        ("bool(string) -> bool", _to_bool),
+        ("dyn(A) -> dyn", _unchanged, lambda value: Estimate(1, value.size)),
         ("type(A) -> type", lambda value: Opaque("type", type_name(value))),
     ),
     *library(
@@ -217,8 +251,8 @@ OVERLOADS = [
         ("optional(A) . orValue(A) -> A", lambda first, second: first.value if first.has_value else second),
         ("list(A) . first() -> optional(A)", lambda items: _entry(items, 0)),
         ("list(A) . last() -> optional(A)", lambda items: _entry(items, len(items) - 1)),
-        ("optional.unwrap(list(optional(A))) -> list(A)", lambda items: [one.value for one in items if one.has_value]),
-        ("list(optional(A)) . unwrapOpt() -> list(A)", lambda items: [one.value for one in items if one.has_value]),
+        ("optional.unwrap(list(optional(A))) -> list(A)", _present_values),
+        ("list(optional(A)) . unwrapOpt() -> list(A)", _present_values),
     ),
     *library(
         "authorizer",

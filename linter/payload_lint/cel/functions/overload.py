@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 from payload_lint.cel.types import Type, types_in
 from payload_lint.cel.values import Undecided
 
-UNBOUNDED = 2**64 - 1
+UNBOUNDED = 2**64 - 1  # the server counts in unsigned 64-bit integers
+UINT64_VALUES = 2**64  # so a negative number wraps round to its remainder by this
+NEW_LIST_COST = 10
+NEW_MAP_COST = 30
+MOST_BYTES_PER_CHARACTER = 4
+_COST_PER_CHARACTER = 0.1
+
+STANDARD = ""  # in place of a library's name, for the functions that every version of Kubernetes has
 
 
 class Argument(NamedTuple):
@@ -30,34 +37,42 @@ class Estimate(NamedTuple):
 Estimator = Callable[..., Estimate]
 
 
-def scaled(size: int, factor: float = 0.1) -> int:
-    """As the server does it, in floating point. Going through one character costs 0.1."""
-    return min(math.ceil(size * factor), UNBOUNDED)
+def scaled(size: int, cost_per_unit: float) -> int:
+    """A product as the server works it out: in floating point, and rounded up."""
+    return min(math.ceil(size * cost_per_unit), UNBOUNDED)
 
 
-def constant(*_: Argument) -> Estimate:
+def reading_cost(characters: int, passes: int = 1) -> int:
+    """The cost of going through a text."""
+    return scaled(characters, passes * _COST_PER_CHARACTER)
+
+
+def fixed_cost(*_: Argument) -> Estimate:
     return Estimate(1)
 
 
-def scans(text: Argument, *_: Argument) -> Estimate:
-    return Estimate(scaled(text.size))
+def scan_cost(text: Argument, *_: Argument) -> Estimate:
+    """For a function that reads its first argument once."""
+    return Estimate(reading_cost(text.size))
 
 
-def copies(text: Argument, *_: Argument) -> Estimate:
-    return Estimate(scaled(text.size), text.size)
+def copy_cost(text: Argument, *_: Argument) -> Estimate:
+    """For a function that reads its first argument once, and gives a result that is no longer."""
+    return Estimate(reading_cost(text.size), text.size)
 
 
 def undecided(*_: Any) -> Any:
+    """The code of a function whose result we do not work out."""
     raise Undecided
 
 
 class Overload:
     """One form of a function. The signature reads `name(A, B) -> C`, or for a method `A . name(B) -> C`.
 
-    `library` names the part of Kubernetes' environment that brings it; the standard functions have none.
+    `library` names the part of Kubernetes' environment that brings it.
     """
 
-    def __init__(self, library: str, signature: str, run: Callable[..., Any], estimate: Estimator = constant) -> None:
+    def __init__(self, library: str, signature: str, run: Callable[..., Any], estimate: Estimator = fixed_cost) -> None:
         head, self._result = signature.split(" -> ")
         receiver, dot, call = head.partition(" . ")
         self.is_method = bool(dot)
@@ -76,6 +91,7 @@ class Overload:
         return types_in(self._result)[0]
 
 
+# A signature, the function's code, and optionally its estimator of cost.
 Row = tuple[str, Callable[..., Any]] | tuple[str, Callable[..., Any], Estimator]
 
 

@@ -7,15 +7,28 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from payload_lint.cel.functions.overload import Argument, Estimate, copies, library, scaled, scans
+from payload_lint.cel.functions.overload import (
+    STANDARD,
+    UINT64_VALUES,
+    Argument,
+    Estimate,
+    copy_cost,
+    library,
+    reading_cost,
+    scaled,
+    scan_cost,
+)
 from payload_lint.cel.values import NONE, Failure, Opaque, Optional, Undecided, type_name
 from payload_lint.util.go_formats import NAME_FORMATS, TEXT_FORMATS
 from payload_lint.util.go_regex import compiled_regex
 
 CLAUSE = re.compile(r"%(?:%|(?:\.[0-9]+)?(.?))", re.DOTALL)
+_PLAIN_CLAUSES = (("s", "string"), ("s", "int"), ("d", "int"))  # each verb with the type of its value
 _LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _UPPER = {lower: upper for upper, lower in _LOWER.items()}
 _LONGEST_RESULT = 3 << 20
+_COST_PER_PATTERN_CHARACTER = 0.25
+_NAMED_FORMAT_PATTERN_COST = 32  # the server reckons with a pattern of 128 characters
 _FORMATS: dict[str, Callable[[str], object]] = {
     **NAME_FORMATS,
     **{name: TEXT_FORMATS[name] for name in ("uri", "uuid", "byte", "date", "datetime")},
@@ -38,18 +51,40 @@ def _matches(text: str, pattern: str) -> bool:
     return _regex(pattern).search(text) is not None
 
 
-def _searches(text: Argument, pattern: Argument, *_: Argument) -> Estimate:
-    return Estimate(scaled(text.size + 1) * scaled(pattern.size, 0.25), text.size)
+def _find(text: str, pattern: str) -> str:
+    return "".join(_find_all(text, pattern, most=1))
 
 
-def _within(text: str, *positions: int) -> None:
-    if not all(0 <= position <= len(text) for position in positions) or list(positions) != sorted(positions):
+def _match_cost(text: Argument, pattern: Argument) -> Estimate:
+    """The text counts as one character longer, so that an empty text is not free."""
+    return Estimate(reading_cost(text.size + 1) * scaled(pattern.size, _COST_PER_PATTERN_CHARACTER))
+
+
+def _find_cost(text: Argument, pattern: Argument, *_: Argument) -> Estimate:
+    return _match_cost(text, pattern)._replace(size=text.size)
+
+
+def _contains_cost(text: Argument, part: Argument) -> Estimate:
+    return Estimate(reading_cost(text.size) * reading_cost(part.size))
+
+
+def _prefix_or_suffix_cost(_: Argument, part: Argument) -> Estimate:
+    return scan_cost(part)
+
+
+def _check_positions(text: str, *positions: int) -> None:
+    are_inside = all(0 <= position <= len(text) for position in positions)
+    are_in_order = list(positions) == sorted(positions)
+    if not are_inside or not are_in_order:
         raise Failure(f"index out of range: {positions[-1]}")
 
 
-def _substring(text: str, *bounds: int) -> str:
-    _within(text, *bounds)
-    return text[bounds[0] : bounds[1] if bounds[1:] else None]
+def _substring(text: str, start: int, end: int | None = None) -> str:
+    if end is None:
+        _check_positions(text, start)
+    else:
+        _check_positions(text, start, end)
+    return text[start:end]
 
 
 def _index(text: str, part: str, start: int = 0) -> int:
@@ -58,9 +93,11 @@ def _index(text: str, part: str, start: int = 0) -> int:
     return text.find(part, start)
 
 
-def _last_index(text: str, part: str, *start: int) -> int:
-    _within(text, *start)
-    return text.rfind(part, 0, start[0] + len(part) if start else None)
+def _last_index(text: str, part: str, latest_start: int | None = None) -> int:
+    if latest_start is None:
+        return text.rfind(part)
+    _check_positions(text, latest_start)
+    return text.rfind(part, 0, latest_start + len(part))
 
 
 def _replace(text: str, old: str, new: str, most: int = -1) -> str:
@@ -69,15 +106,15 @@ def _replace(text: str, old: str, new: str, most: int = -1) -> str:
     return text.replace(old, new, most)
 
 
-def _replaces(text: Argument, old: Argument, new: Argument, *_: Argument) -> Estimate:
-    shortest = len(old.literal or "")
+def _replace_cost(text: Argument, old: Argument, new: Argument, *_: Argument) -> Estimate:
+    shortest = len(old.literal or "")  # of what is replaced; unless that is written out, it may be empty
     if not shortest:
         size = (text.size + 1) * new.size + text.size
     elif new.size <= shortest:
         size = text.size
     else:
         size = math.ceil(text.size / shortest) * new.size
-    return Estimate(scaled(text.size, 0.2), size)
+    return Estimate(reading_cost(text.size, passes=2), size)
 
 
 def _split(text: str, separator: str, most: int = -1) -> list[str]:
@@ -85,12 +122,16 @@ def _split(text: str, separator: str, most: int = -1) -> list[str]:
         return []
     if separator:
         return text.split(separator, most - 1 if most > 0 else -1)
-    return [*text[: most - 1], text[most - 1 :]] if 0 < most < len(text) else list(text)
+    if 0 < most < len(text):
+        return [*text[: most - 1], text[most - 1 :]]
+    return list(text)
 
 
-def _splits(text: Argument, _: Argument, most: Argument | None = None) -> Estimate:
-    is_limited = most is not None and type(most.literal) is int
-    return Estimate(scaled(text.size, 0.2), most.literal % 2**64 if most and is_limited else text.size)
+def _split_cost(text: Argument, _: Argument, most: Argument | None = None) -> Estimate:
+    most_parts = text.size
+    if most and type(most.literal) is int:
+        most_parts = most.literal % UINT64_VALUES
+    return Estimate(reading_cost(text.size, passes=2), most_parts)
 
 
 def _join(items: list[Any], separator: str = "") -> str:
@@ -101,11 +142,11 @@ def _join(items: list[Any], separator: str = "") -> str:
     return separator.join(items)
 
 
-def _joins(items: Argument, separator: Argument | None = None) -> Estimate:
+def _join_cost(items: Argument, separator: Argument | None = None) -> Estimate:
     size = items.size * items.item_size
     if separator:
         size += separator.size * max(items.size - 1, 0)
-    return Estimate(scaled(min(size, 2**64)), size)
+    return Estimate(reading_cost(min(size, UINT64_VALUES)), size)
 
 
 def _format(text: str, values: list[Any]) -> str:
@@ -115,11 +156,20 @@ def _format(text: str, values: list[Any]) -> str:
     def filled(clause: re.Match[str]) -> str:
         if clause[0] == "%%":
             return "%"
-        if not remaining or (clause[1], type_name(remaining[-1])) not in (("s", "string"), ("s", "int"), ("d", "int")):
+        if not remaining or (clause[1], type_name(remaining[-1])) not in _PLAIN_CLAUSES:
             raise Undecided
         return str(remaining.pop())
 
     return CLAUSE.sub(filled, text)
+
+
+def _quote_cost(text: Argument) -> Estimate:
+    """Each character may need an escape, and two quotes are added."""
+    return Estimate(reading_cost(text.size), 2 * text.size + 2)
+
+
+def _validate_cost(_: Argument, text: Argument) -> Estimate:
+    return Estimate(scaled(reading_cost(text.size), _NAMED_FORMAT_PATTERN_COST))
 
 
 def _named_format(name: str) -> Optional:
@@ -132,43 +182,35 @@ def _validate(format: Opaque, text: str) -> Optional:
 
 OVERLOADS = [
     *library(
-        "",
-        ("string . contains(string) -> bool", str.__contains__, lambda a, b: Estimate(scaled(a.size) * scaled(b.size))),
-        ("string . startsWith(string) -> bool", str.startswith, lambda _, part: scans(part)),
-        ("string . endsWith(string) -> bool", str.endswith, lambda _, part: scans(part)),
-        ("string . matches(string) -> bool", _matches, lambda *given: Estimate(_searches(*given).cost)),
+        STANDARD,
+        ("string . contains(string) -> bool", str.__contains__, _contains_cost),
+        ("string . startsWith(string) -> bool", str.startswith, _prefix_or_suffix_cost),
+        ("string . endsWith(string) -> bool", str.endswith, _prefix_or_suffix_cost),
+        ("string . matches(string) -> bool", _matches, _match_cost),
         ("matches(string, string) -> bool", _matches),
-        ("string . find(string) -> string", lambda *given: "".join(_find_all(*given)[:1]), _searches),
-        ("string . findAll(string) -> list(string)", _find_all, _searches),
-        ("string . findAll(string, int) -> list(string)", _find_all, _searches),
+        ("string . find(string) -> string", _find, _find_cost),
+        ("string . findAll(string) -> list(string)", _find_all, _find_cost),
+        ("string . findAll(string, int) -> list(string)", _find_all, _find_cost),
         ("string . charAt(int) -> string", lambda text, position: _substring(text, position)[:1]),
-        *((f"string . indexOf(string{more}) -> int", _index, scans) for more in ("", ", int")),
-        *((f"string . lastIndexOf(string{more}) -> int", _last_index, scans) for more in ("", ", int")),
-        *((f"string . replace(string, string{more}) -> string", _replace, _replaces) for more in ("", ", int")),
-        *((f"string . split(string{more}) -> list(string)", _split, _splits) for more in ("", ", int")),
-        *((f"string . substring(int{more}) -> string", _substring, copies) for more in ("", ", int")),
-        *((f"list(string) . join({more}) -> string", _join, _joins) for more in ("", "string")),
-        ("string . lowerAscii() -> string", lambda text: text.translate(_LOWER), copies),
-        ("string . upperAscii() -> string", lambda text: text.translate(_UPPER), copies),
-        ("string . trim() -> string", str.strip, copies),
+        *((f"string . indexOf(string{more}) -> int", _index, scan_cost) for more in ("", ", int")),
+        *((f"string . lastIndexOf(string{more}) -> int", _last_index, scan_cost) for more in ("", ", int")),
+        *((f"string . replace(string, string{more}) -> string", _replace, _replace_cost) for more in ("", ", int")),
+        *((f"string . split(string{more}) -> list(string)", _split, _split_cost) for more in ("", ", int")),
+        *((f"string . substring(int{more}) -> string", _substring, copy_cost) for more in ("", ", int")),
+        *((f"list(string) . join({more}) -> string", _join, _join_cost) for more in ("", "string")),
+        ("string . lowerAscii() -> string", lambda text: text.translate(_LOWER), copy_cost),
+        ("string . upperAscii() -> string", lambda text: text.translate(_UPPER), copy_cost),
+        ("string . trim() -> string", str.strip, copy_cost),
     ),
     *library(
         "string formatting",
-        ("string . format(list(dyn)) -> string", _format, scans),
-        (
-            "strings.quote(string) -> string",
-            partial(json.dumps, ensure_ascii=False),
-            lambda text: Estimate(scaled(text.size), 2 * text.size + 2),
-        ),
+        ("string . format(list(dyn)) -> string", _format, scan_cost),
+        ("strings.quote(string) -> string", partial(json.dumps, ensure_ascii=False), _quote_cost),
     ),
     *library(
         "format",
         ("format.named(string) -> optional(Format)", _named_format),
         *((f"format.{name}() -> Format", partial(Opaque, "Format", name)) for name in _FORMATS),
-        (
-            "Format . validate(string) -> optional(list(string))",
-            _validate,
-            lambda _, text: Estimate(scaled(scaled(text.size), 32)),
-        ),
+        ("Format . validate(string) -> optional(list(string))", _validate, _validate_cost),
     ),
 ]

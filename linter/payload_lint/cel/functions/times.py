@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from functools import partial
 
-from payload_lint.cel.functions.overload import library, undecided
+from payload_lint.cel.functions.overload import STANDARD, library, undecided
 from payload_lint.cel.values import Failure, Opaque, as_int
 
 _SECOND = 10**9
@@ -14,8 +14,10 @@ _UNITS = {"ns": 1, "us": 10**3, "\u00b5s": 10**3, "\u03bcs": 10**3, "ms": 10**6,
 _UNITS |= {"m": 60 * _SECOND, "h": 3600 * _SECOND}
 _TERM = rf"([0-9]{{1,30}}(?:\.[0-9]{{0,30}})?|\.[0-9]{{1,30}})({'|'.join(_UNITS)})"
 _TIME = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_START_OF_YEAR_1 = -62_135_596_800  # in seconds since 1970
+_START_OF_YEAR_10000 = 253_402_300_800
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_PARTS: dict[str, Callable[[datetime], int]] = {
+_CALENDAR_FIELDS: dict[str, Callable[[datetime], int]] = {
     "FullYear": lambda time: time.year,
     "Month": lambda time: time.month - 1,
     "DayOfYear": lambda time: time.timetuple().tm_yday - 1,
@@ -43,7 +45,9 @@ def timestamp(text: str) -> Opaque:
     except ValueError:
         raise Failure(f'"{text}" is not a time, such as "2030-01-31T12:00:00Z"') from None
     fraction = (match and match[2]) or ""
-    return _timestamp((time - _EPOCH) // timedelta(seconds=1) * _SECOND + int(fraction[:9].ljust(9, "0")))
+    seconds = (time - _EPOCH) // timedelta(seconds=1)
+    nanoseconds = int(fraction[:9].ljust(9, "0"))
+    return _timestamp(seconds * _SECOND + nanoseconds)
 
 
 def _duration(nanoseconds: int) -> Opaque:
@@ -51,13 +55,13 @@ def _duration(nanoseconds: int) -> Opaque:
 
 
 def _timestamp(nanoseconds: int) -> Opaque:
-    if not -62_135_596_800 <= nanoseconds // _SECOND < 253_402_300_800:
+    if not _START_OF_YEAR_1 <= nanoseconds // _SECOND < _START_OF_YEAR_10000:
         raise Failure("the time is not in the years 1 to 9999")
     return Opaque("timestamp", nanoseconds)
 
 
-def _part(name: str, time: Opaque) -> int:
-    return _PARTS[name](_EPOCH + timedelta(microseconds=time.content // 1000))
+def _calendar_field(name: str, time: Opaque) -> int:
+    return _CALENDAR_FIELDS[name](_EPOCH + timedelta(microseconds=time.content // 1000))
 
 
 def _in_units(unit: str, span: Opaque) -> int:
@@ -66,7 +70,7 @@ def _in_units(unit: str, span: Opaque) -> int:
 
 _WHOLE_UNITS = {"Hours": "h", "Minutes": "m", "Seconds": "s", "Milliseconds": "ms"}
 OVERLOADS = library(
-    "",
+    STANDARD,
     ("duration(string) -> duration", duration),
     ("timestamp(string) -> timestamp", timestamp),
     ("timestamp(int) -> timestamp", lambda seconds: _timestamp(seconds * _SECOND)),
@@ -80,7 +84,7 @@ OVERLOADS = library(
     ("-(duration, duration) -> duration", lambda a, b: _duration(a.content - b.content)),
     ("-(timestamp, duration) -> timestamp", lambda a, b: _timestamp(a.content - b.content)),
     ("-(timestamp, timestamp) -> duration", lambda a, b: _duration(a.content - b.content)),
-    *((f"timestamp . get{name}() -> int", partial(_part, name)) for name in _PARTS),
-    *((f"timestamp . get{name}(string) -> int", undecided) for name in _PARTS),
+    *((f"timestamp . get{name}() -> int", partial(_calendar_field, name)) for name in _CALENDAR_FIELDS),
+    *((f"timestamp . get{name}(string) -> int", undecided) for name in _CALENDAR_FIELDS),
     *((f"duration . get{name}() -> int", partial(_in_units, unit)) for name, unit in _WHOLE_UNITS.items()),
 )

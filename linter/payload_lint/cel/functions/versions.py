@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from payload_lint.cel.functions.addresses import parses
-from payload_lint.cel.functions.overload import Row, library, scans
+from payload_lint.cel.functions.overload import (
+    Row,
+    library,
+    scan_cost,
+)
 from payload_lint.cel.values import Failure, Opaque, Undecided, as_int
 from payload_lint.util.quantities import amount_of, is_quantity
 
@@ -38,22 +42,49 @@ def _add(sign: int, quantity: Opaque, other: Opaque | int) -> Opaque:
     return Opaque("Quantity", quantity.content + sign * amount)
 
 
+class _Version(NamedTuple):
+    """The fields are in the order in which versions compare. A release comes after its pre-releases."""
+
+    major: int
+    minor: int
+    patch: int
+    is_release: bool
+    label_ranks: tuple[tuple[int, int, str], ...]
+
+
 def _semver(text: str, normalize: bool = False) -> Opaque:
-    """A release comes after its pre-releases, whose parts are numbers before words."""
     if normalize:
-        numbers, rest = re.match(r"v?([0-9.]*)(.*)", text, re.DOTALL).groups()  # type: ignore[union-attr]
-        parts = [re.sub("^0+(?=[0-9])", "", part) for part in numbers.split(".")]
-        text = ".".join(parts if rest else [*parts, "0", "0"][: max(3, len(parts))]) + rest
+        text = _normalized(text)
     match = _SEMVER.fullmatch(text)
     labels = match[4].split(".") if match and match[4] else []
-    if not match or "_" in text or any(re.fullmatch("0[0-9]+", label) for label in labels):
+    has_leading_zero = any(re.fullmatch("0[0-9]+", label) for label in labels)
+    if not match or "_" in text or has_leading_zero:
         raise Failure(f'"{text}" is not a semantic version')
-    ranks = tuple((0, len(label), label) if label.isdigit() else (1, 0, label) for label in labels)
-    return Opaque("Semver", (int(match[1]), int(match[2]), int(match[3]), not labels, ranks))
+    major, minor, patch = map(int, match.group(1, 2, 3))
+    return Opaque("Semver", _Version(major, minor, patch, not labels, tuple(map(_label_rank, labels))))
+
+
+def _normalized(text: str) -> str:
+    """Without a leading `v` or leading zeros; and with all three numbers, unless something follows them."""
+    text = text.removeprefix("v")
+    rest = text.lstrip("0123456789.")
+    numbers = [re.sub("^0+(?=[0-9])", "", number) for number in text.removesuffix(rest).split(".")]
+    while len(numbers) < 3 and not rest:
+        numbers.append("0")
+    return ".".join(numbers) + rest
+
+
+def _label_rank(label: str) -> tuple[int, int, str]:
+    """Numbers come before words, and compare by value."""
+    if label.isdigit():
+        return 0, len(label), label
+    return 1, 0, label
 
 
 def _compare(first: Any, second: Any) -> int:
-    return int(first > second) - int(first < second)
+    if first == second:
+        return 0
+    return 1 if first > second else -1
 
 
 def _comparisons(name: str) -> Iterator[Row]:
@@ -65,8 +96,8 @@ def _comparisons(name: str) -> Iterator[Row]:
 OVERLOADS = [
     *library(
         "quantity",
-        ("quantity(string) -> Quantity", _quantity, scans),
-        ("isQuantity(string) -> bool", partial(parses, _quantity), scans),
+        ("quantity(string) -> Quantity", _quantity, scan_cost),
+        ("isQuantity(string) -> bool", partial(parses, _quantity), scan_cost),
         ("sign(Quantity) -> int", lambda quantity: _compare(quantity.content, 0)),
         ("Quantity . isInteger() -> bool", _is_integer),
         ("Quantity . asInteger() -> int", _as_integer),
@@ -80,11 +111,11 @@ OVERLOADS = [
     ),
     *library(
         "semver",
-        *((f"semver(string{more}) -> Semver", _semver, scans) for more in ("", ", bool")),
-        *((f"isSemver(string{more}) -> bool", partial(parses, _semver), scans) for more in ("", ", bool")),
-        ("Semver . major() -> int", lambda version: version.content[0]),
-        ("Semver . minor() -> int", lambda version: version.content[1]),
-        ("Semver . patch() -> int", lambda version: version.content[2]),
+        *((f"semver(string{more}) -> Semver", _semver, scan_cost) for more in ("", ", bool")),
+        *((f"isSemver(string{more}) -> bool", partial(parses, _semver), scan_cost) for more in ("", ", bool")),
+        ("Semver . major() -> int", lambda version: version.content.major),
+        ("Semver . minor() -> int", lambda version: version.content.minor),
+        ("Semver . patch() -> int", lambda version: version.content.patch),
         *_comparisons("Semver"),
     ),
 ]
