@@ -56,9 +56,9 @@ def main(corpus: Path) -> None:
     tally: Counter[tuple[str, str]] = Counter()
     for path in sorted(corpus.glob("incidents/*/case.json")):
         case = json.loads(path.read_text())
-        found, repaired = judge(path.parent, case)
+        is_found, repaired = judge(path.parent, case)
         for row in (all_rules()[case["rules"][0]].family, "**all**"):
-            tally.update({(row, "incidents"): 1, (row, "found"): int(found), (row, "repaired"): int(repaired)})
+            tally.update({(row, "incidents"): 1, (row, "found"): int(is_found), (row, "repaired"): int(repaired)})
     print("| Family | Incidents | Found | Repaired |\n|---|---|---|---|")
     for row in [*dict.fromkeys(rule.family for rule in all_rules().values()), "**all**"]:
         if tally[row, "incidents"]:

@@ -105,7 +105,7 @@ def tests_by_line(copy: Path) -> dict[str, dict[int, list[str]]]:
 
 def tests_for(mutant: Mutant, by_line: dict[int, list[str]], weights: Counter[str]) -> list[str]:
     """The tests that run a mutant's line: first those named for its file, then those that run most of that file."""
-    contexts = by_line.get(mutant.line) or [context for found in by_line.values() for context in found]
+    contexts = by_line.get(mutant.line) or [context for of_line in by_line.values() for context in of_line]
     names = {context.rpartition("|")[0] for context in contexts} - {""}
     own = f"test_{Path(mutant.path).name}"
     return sorted(names, key=lambda name: (own not in name, -weights[name], name))[:MOST_TESTS]

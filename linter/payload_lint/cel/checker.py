@@ -147,24 +147,24 @@ class _Checker:
         if holder.name == "optional":
             holder = holder.parameters[0]
         if holder.name == "map":
-            found = holder.parameters[1]
+            field_type = holder.parameters[1]
         elif holder in (DYN, UNSET):
-            found = DYN
+            field_type = DYN
         else:
-            found = self._field(holder, node)
+            field_type = self._field(holder, node)
         if is_optional:
             self._note_library("optionals", node)
         if node.test:
             return BOOL
-        return optional_of(found) if is_optional else found
+        return optional_of(field_type) if is_optional else field_type
 
     def _field(self, holder: Type, node: Select) -> Type:
-        found = self._objects.field(holder, node.field)
-        if not found and node.field in RESERVED:
+        field_type = self._objects.field(holder, node.field)
+        if not field_type and node.field in RESERVED:
             self._note_library("reserved words as fields", node)
-            found = self._objects.field(holder, escaped(node.field))
-        if found:
-            return found
+            field_type = self._objects.field(holder, escaped(node.field))
+        if field_type:
+            return field_type
         names = self._objects.field_names(holder)
         if names is None:
             raise CompileError(f'a value of the type {holder} has no field "{node.field}"', node.offset)
@@ -179,7 +179,7 @@ class _Checker:
         was_inside_format = self._is_inside_format
         if node.function == "format":
             self._is_inside_format = True
-        given = [self.type_of(argument, local) for argument in node.arguments]
+        argument_types = [self.type_of(argument, local) for argument in node.arguments]
         self._is_inside_format = was_inside_format
         if node.function not in FUNCTIONS:
             meant = near_miss(node.function, [*FUNCTIONS, "all", "exists", "exists_one", "filter", "has", "map"])
@@ -187,18 +187,18 @@ class _Checker:
             raise CompileError(
                 f"there is no function {node.function}(){hint}", node.offset, is_unknown_function=not meant
             )
-        overloads, result = _resolve(node.function, node.is_method, tuple(given))
+        overloads, result = _resolve(node.function, node.is_method, tuple(argument_types))
         if not overloads:
-            raise CompileError(_no_overload_message(node, given), node.offset)
+            raise CompileError(_no_overload_message(node, argument_types), node.offset)
         check_literals(node, overloads[0], self.checked.types)
         self.checked.overloads[id(node)] = overloads
         self._note_library(overloads[0].library, node)
         return result
 
     def _require(self, wanted: Type, node: Node, local: Variables, what: str) -> None:
-        found = self.type_of(node, local)
-        if not fits(found, wanted, {}):
-            raise CompileError(f"{what} must give {wanted}, not {found}", node.offset)
+        actual = self.type_of(node, local)
+        if not fits(actual, wanted, {}):
+            raise CompileError(f"{what} must give {wanted}, not {actual}", node.offset)
 
     def _collection(self, node: Collection, local: Variables) -> Type:
         values = [self.type_of(value, local) for value in node.values]
@@ -249,14 +249,14 @@ _MACRO_BODIES = {"optFlatMap": ("optional",), "transformMapEntry": ("map",), "so
 
 
 @lru_cache(maxsize=4096)
-def _resolve(function: str, is_method: bool, given: tuple[Type, ...]) -> tuple[list[Overload], Type]:
+def _resolve(function: str, is_method: bool, argument_types: tuple[Type, ...]) -> tuple[list[Overload], Type]:
     """The overloads that take some arguments, and the type of the call."""
     overloads = []
     results = set()
-    unbound = DYN if DYN in given else UNSET  # the type for an `A` or a `B` that no argument decides
+    unbound = DYN if DYN in argument_types else UNSET  # the type for an `A` or a `B` that no argument decides
     for overload in FUNCTIONS[function]:
         bindings: Bindings = {}
-        if overload.is_method == is_method and _takes(overload, given, bindings):
+        if overload.is_method == is_method and _takes(overload, argument_types, bindings):
             overloads.append(overload)
             results.add(with_bindings(overload.result, bindings, unbound))
     if len(results) == 1:
@@ -264,14 +264,14 @@ def _resolve(function: str, is_method: bool, given: tuple[Type, ...]) -> tuple[l
     return overloads, DYN
 
 
-def _takes(overload: Overload, given: tuple[Type, ...], bindings: Bindings) -> bool:
-    if len(given) != len(overload.parameters):
+def _takes(overload: Overload, argument_types: tuple[Type, ...], bindings: Bindings) -> bool:
+    if len(argument_types) != len(overload.parameters):
         return False
-    return all(fits(one, wanted, bindings) for one, wanted in zip(given, overload.parameters, strict=True))
+    return all(fits(one, wanted, bindings) for one, wanted in zip(argument_types, overload.parameters, strict=True))
 
 
-def _no_overload_message(node: Call, given: list[Type]) -> str:
-    names = [str(one) for one in given]
+def _no_overload_message(node: Call, argument_types: list[Type]) -> str:
+    names = [str(one) for one in argument_types]
     if not node.function[0].isalpha() or node.function == "in":
         return f'"{node.function}" does not take {listed(names)}'
     if node.is_method:

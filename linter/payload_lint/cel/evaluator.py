@@ -223,9 +223,9 @@ def _collected_value(macro: str, pairs: list[tuple[Any, Any]]) -> Any:
 
 
 def _as_map(entries: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
-    found: dict[Any, Any] = {}
+    mapping: dict[Any, Any] = {}
     for key, value in entries:
-        if type_name(key) not in ("string", "int", "uint", "bool") or key in found:
+        if type_name(key) not in ("string", "int", "uint", "bool") or key in mapping:
             raise Undecided  # versions of CEL differ on such keys
-        found[key] = value
-    return found
+        mapping[key] = value
+    return mapping

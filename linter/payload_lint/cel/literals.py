@@ -41,10 +41,12 @@ def check_literals(node: Call, overload: Overload, types: dict[int, Type]) -> No
             _check_format(text, offset, [types[id(value)] for value in values.values])
 
 
-def _check_format(text: str, offset: int, given: list[Type]) -> None:
+def _check_format(text: str, offset: int, value_types: list[Type]) -> None:
     verbs = [clause[1] for clause in CLAUSE.finditer(text) if clause[0] != "%%"]
-    if len(verbs) != len(given):
-        raise CompileError(f"the format has {counted(len(verbs), 'clause')} for {counted(len(given), 'value')}", offset)
-    for verb, one in zip(verbs, given, strict=True):
+    if len(verbs) != len(value_types):
+        raise CompileError(
+            f"the format has {counted(len(verbs), 'clause')} for {counted(len(value_types), 'value')}", offset
+        )
+    for verb, one in zip(verbs, value_types, strict=True):
         if one.name in _REFUSED_BY_VERB.get(verb, [one.name]):
             raise CompileError(f'"%{verb}" cannot format a value of the type {one}', offset)

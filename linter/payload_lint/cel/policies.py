@@ -69,9 +69,19 @@ def compiled(
     return checked
 
 
-def as_variable(found: Type) -> Type:
+def as_variable(expression_type: Type) -> Type:
     """The type that later expressions see. Only plain types, lists and maps keep theirs."""
-    if found.name in ("list", "map"):
-        return Type(found.name, tuple(map(as_variable, found.parameters)))
-    is_plain = found.name in ("bool", "bytes", "double", "duration", "int", "null", "string", "timestamp", "uint")
-    return found if is_plain else DYN
+    if expression_type.name in ("list", "map"):
+        return Type(expression_type.name, tuple(map(as_variable, expression_type.parameters)))
+    is_plain = expression_type.name in (
+        "bool",
+        "bytes",
+        "double",
+        "duration",
+        "int",
+        "null",
+        "string",
+        "timestamp",
+        "uint",
+    )
+    return expression_type if is_plain else DYN

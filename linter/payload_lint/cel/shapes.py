@@ -106,8 +106,8 @@ class Shape:
         if written not in self._fields and written in self.field_names:
             name = self.field_names[written]
             self._fields[written] = Shape(self.properties[name], f"{self.name}.{name}")
-        found = self._fields.get(written)
-        return found if found and found.type else None
+        field = self._fields.get(written)
+        return field if field and field.type else None
 
     @property
     def bound_keyword(self) -> str:

@@ -47,20 +47,20 @@ def types_in(text: str) -> tuple[Type, ...]:
     return tuple(stack[0])
 
 
-def fits(given: Type, wanted: Type, bindings: Bindings) -> bool:
+def fits(actual: Type, wanted: Type, bindings: Bindings) -> bool:
     """Whether a value of one type may stand where another is wanted. This binds `A` and `B`."""
     if wanted.name in ("A", "B"):
         bound = bindings.get(wanted.name, UNSET)
-        if not fits(given, bound, {}):
+        if not fits(actual, bound, {}):
             return False
-        bindings[wanted.name] = widest(bound, given)
+        bindings[wanted.name] = widest(bound, actual)
         return True
-    if given in (DYN, UNSET) or wanted in (DYN, UNSET):
+    if actual in (DYN, UNSET) or wanted in (DYN, UNSET):
         return True
-    if NULL in (given, wanted):
-        return given.name not in _NEVER_NULL and wanted.name not in _NEVER_NULL
-    pairs = zip(given.parameters, wanted.parameters, strict=False)
-    return given.name == wanted.name and all(fits(part, other, bindings) for part, other in pairs)
+    if NULL in (actual, wanted):
+        return actual.name not in _NEVER_NULL and wanted.name not in _NEVER_NULL
+    pairs = zip(actual.parameters, wanted.parameters, strict=False)
+    return actual.name == wanted.name and all(fits(part, other, bindings) for part, other in pairs)
 
 
 def widest(first: Type, second: Type) -> Type:

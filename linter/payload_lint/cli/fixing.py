@@ -30,9 +30,9 @@ def run_fixes(config: Config, tree: Tree, result: Result, unsafe: bool, as_patch
     for diagnostic, reason in fixed.skipped:
         say(f"Not fixed: {location_words(diagnostic.location)} {diagnostic.rule.name}: {reason}")
     outcome = f"{verb} {counted(len(fixed.applied), 'finding')} in {counted(len(fixed.after), 'file')}."
-    held = sum(fix_kind(diagnostic, fixed.result) == "unsafe" for diagnostic in unmerged(fixed.result.findings))
-    if held and not unsafe:
-        outcome += f" --unsafe-fixes would try {held} more."
+    unsafe_count = sum(fix_kind(diagnostic, fixed.result) == "unsafe" for diagnostic in unmerged(fixed.result.findings))
+    if unsafe_count and not unsafe:
+        outcome += f" --unsafe-fixes would try {unsafe_count} more."
     say(outcome)
     return result
 
@@ -59,6 +59,6 @@ def _save(fixed: Fixed) -> None:
         raise
 
 
-def _check_unchanged(path: str, was: bytes | None) -> None:
-    if (DISK.read(path).data if os.path.lexists(path) else None) != was:
+def _check_unchanged(path: str, original: bytes | None) -> None:
+    if (DISK.read(path).data if os.path.lexists(path) else None) != original:
         raise LintError(f"{path}: it has changed since it was read, and is left alone; run the fix again")

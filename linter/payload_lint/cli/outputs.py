@@ -23,7 +23,7 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
     options, payload = config.options, target.payload
     files = [file for one in (payload, *earlier_payloads(payload)) for file in one.files]
     inputs = [file.path for file in files if not file.ref and file.is_read]
-    inputs += [config.source.file.path, target.given.dockerfile]
+    inputs += [config.source.file.path, target.inputs.dockerfile]
     inputs += filter(
         None,
         (
@@ -38,7 +38,7 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
         ),
     )
     regular = [path for path in outputs if os.path.isfile(path) or not os.path.exists(path)]
-    homes = {os.path.dirname(os.path.realpath(file.path)) for file in target.given.files}
+    homes = {os.path.dirname(os.path.realpath(file.path)) for file in target.inputs.files}
     for number, path in enumerate(regular):
         if os.path.isfile(path) and not _is_descriptor(path) and (_among(path, inputs) or _holds_objects(path)):
             raise LintError(f"{path}: it is an input or a manifest, and is not overwritten")

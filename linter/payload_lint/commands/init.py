@@ -32,24 +32,24 @@ def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str,
     missing = [path for path in (*paths, dockerfile) if path and not os.path.exists(path)]
     if missing:
         raise LintError(f"{missing[0]}: no such file or directory")
-    found = Discovery([PathSpec("", os.path.relpath(path)) for path in paths], dockerfile or "")
+    discovery = Discovery([PathSpec("", os.path.relpath(path)) for path in paths], dockerfile or "")
     origin = "the command line"
     if not paths:
-        found = discover(DISK, "", dockerfile)
-        origin = found.dockerfile or "the usual place"
-    shipped = [SourceFile(path, name=name) for path, name in listed_files(DISK, found.specs, lenient=True).items()]
-    operands = found_operands(DISK, "", shipped, found.dockerfile).places
-    if not found.specs and not operands:
+        discovery = discover(DISK, "", dockerfile)
+        origin = discovery.dockerfile or "the usual place"
+    shipped = [SourceFile(path, name=name) for path, name in listed_files(DISK, discovery.specs, lenient=True).items()]
+    operands = found_operands(DISK, "", shipped, discovery.dockerfile).places
+    if not discovery.specs and not operands:
         raise LintError(
             "no manifests found, and no Dockerfile copies any to /manifests; name them: payload-lint init DIR"
         )
 
-    notices = list(found.notices)
+    notices = list(discovery.notices)
     text = f"version: {FORMAT_VERSION}\n"
-    if found.specs:
+    if discovery.specs:
         text += f"\n# What the image ships in /manifests, from {printable(origin)}.\npaths:\n"
-        text += "".join(map(_entry, found.specs))
-        if not paths and not found.dockerfile:
+        text += "".join(map(_entry, discovery.specs))
+        if not paths and not discovery.dockerfile:
             notices.append("no Dockerfile copies files to /manifests; add to `paths` whatever else the image ships")
     if operands:
         text += "\n# What the operator applies itself. Without this key, it is looked for on each run.\noperands:\n"

@@ -33,8 +33,8 @@ class ClusterObjects(NamedTuple):
     def unwell_operators(self) -> dict[str, list[Field]]:
         """By the name of each ClusterOperator that has some, the conditions that hold up the CVO."""
         bad = {"Available": "False", "Degraded": "True"}
-        found = {one["metadata"]["name"].text: _conditions(one, bad) for one in self.operators}
-        return {name: conditions for name, conditions in found.items() if conditions}
+        by_operator = {one["metadata"]["name"].text: _conditions(one, bad) for one in self.operators}
+        return {name: conditions for name, conditions in by_operator.items() if conditions}
 
     @property
     def release_name(self) -> str | None:

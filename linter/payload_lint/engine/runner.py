@@ -25,7 +25,7 @@ from payload_lint.engine.triage.focus import (
 )
 from payload_lint.engine.triage.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.triage.merging import groups_of, leads_of, merged, with_their_groups
-from payload_lint.engine.triage.reach import on_more_clusters
+from payload_lint.engine.triage.widened_findings import widened_findings
 from payload_lint.errors import LintError
 from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import LintTarget, load_side, load_target
@@ -45,7 +45,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     baseline: Baseline = Counter()
     if options.baseline is not None:
         baseline = read_baseline(options.baseline, tree)
-    target = load_target(config, tree, progress, find_starts=True)
+    target = load_target(config, tree, progress, discover_previous=True)
     selected = selected_rules(config)
     levels = configured_levels(config)
     check_components(options.only_component, target.payload)
@@ -132,7 +132,7 @@ def _in_a_file(diagnostic: Diagnostic, target: LintTarget, locator: Locator) -> 
     place = diagnostic.location
     if place.region is not None:
         return diagnostic
-    top = locator.locate(Position(target.given.files[0]))
+    top = locator.locate(Position(target.inputs.files[0]))
     shown = place._replace(file=top.file, region=top.region and top.region._replace(source=""))
     return diagnostic._replace(location=shown, related=(place._replace(label="it is here"), *diagnostic.related))
 
@@ -167,13 +167,13 @@ def _sees_everything(target: LintTarget, options: Options) -> bool:
     """Whether a finding that was not seen is surely gone. A file that does not load may still have it."""
     if target.payload.without_operands.broken_files:
         return False
-    return target.given.named is None and not options.only_component and not target.payload.solver.only
+    return target.inputs.named is None and not options.only_component and not target.payload.solver.only
 
 
 def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[Diagnostic]:
     target = result.target
     side = read_side("--since", where, config, tree, target.payload.release.name, merge_base="HEAD")
-    if side.given and _paths_on_disk(side.given) == _paths_on_disk(target.given):
+    if side.inputs and _paths_on_disk(side.inputs) == _paths_on_disk(target.inputs):
         target.notices.append(f"--since: {where} is the very same as what is linted, so no finding can count as new")
     if not result.findings:
         return []
@@ -189,12 +189,12 @@ def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[D
     new = new_findings(result.findings, _examine(other, rules, config).findings, target)
     new_ids = set(map(id, new))
     already_there = [diagnostic for diagnostic in result.findings if id(diagnostic) not in new_ids]
-    widened = on_more_clusters(already_there, target, other, _found_on)
+    widened = widened_findings(already_there, target, other, _found_on)
     return with_their_groups([*new, *widened], result.findings)
 
 
-def _paths_on_disk(given: Input) -> set[str]:
-    return {os.path.realpath(file.path) for file in given.files if not file.ref}
+def _paths_on_disk(inputs: Input) -> set[str]:
+    return {os.path.realpath(file.path) for file in inputs.files if not file.ref}
 
 
 def _found_on(cluster: Cluster, target: LintTarget, rules: list[Rule]) -> list[Diagnostic]:
@@ -216,9 +216,9 @@ def _at_configured_levels(
 
 
 def _caused_by_component(findings: list[Diagnostic], result: Result) -> list[Diagnostic]:
-    """Of the rest of a payload that a component is put into, only what the component breaks is reported."""
+    """With --payload, a finding in another component's file is kept only if this component causes it."""
     target = result.target
-    own = {file.path for file in target.given.files}
+    own = {file.path for file in target.inputs.files}
     rest = {file for file in target.payload.files if file.path not in own}
     reporting = {diagnostic.rule.name for diagnostic in findings if diagnostic.location.file in rest}
     if not target.unchanged or not reporting:

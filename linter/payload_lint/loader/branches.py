@@ -138,10 +138,10 @@ def _is_rehearsal(start: str) -> bool:
 def release_branches(root: str) -> dict[str, list[Branch]]:
     """The branches of each release, local and remote, the one with the latest commit first."""
     rows = git_lines(root, "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname)", *_REFS)
-    found: dict[str, list[Branch]] = {}
+    by_release: dict[str, list[Branch]] = {}
     for commit, ref in map(str.split, rows):
         version = in_branch(ref)
         if version:
             _, place, name = ref.split("/", 2)
-            found.setdefault(version, []).append(Branch(name, commit, is_remote=place == "remotes"))
-    return found
+            by_release.setdefault(version, []).append(Branch(name, commit, is_remote=place == "remotes"))
+    return by_release

@@ -113,12 +113,12 @@ def _beside(path: str, kind: str, tree: Tree, notices: list[str]) -> list[Field]
     if tree.is_directory(path):
         return []
     files = _mentioning(os.path.dirname(path), tree, [kind.encode()])
-    found = _named(_objects(file.replace(decoded=file.decode(file.data)) for file in files), kind)
-    if len(found) > 1:
+    matches = _named(_objects(file.replace(decoded=file.decode(file.data)) for file in files), kind)
+    if len(matches) > 1:
         raise LintError(f"--cluster: several {kind}s lie beside {path}; put the right one into that file")
     taken = "the feature set" if kind == "FeatureGate" else "the topology"
-    notices += [f"--cluster: {taken} is from {one.source.file.path}" for one in found]
-    return found
+    notices += [f"--cluster: {taken} is from {one.source.file.path}" for one in matches]
+    return matches
 
 
 def _mentioning(directory: str, tree: Tree, signs: Iterable[bytes]) -> Iterator[SourceFile]:

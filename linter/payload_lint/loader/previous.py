@@ -12,7 +12,7 @@ from payload_lint.loader.release_choice import ChosenRelease, stated_release, st
 from payload_lint.loader.sides import read_side
 from payload_lint.model.conditions.condition import DEFAULT, Condition
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.index.entries import IndexEntry, indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, UNKNOWN_COMPONENT
@@ -28,7 +28,7 @@ from payload_lint.util.wording import counted, listed
 _TRACKED_KINDS = (CRD, "Namespace", "NetworkPolicy")  # whether these are new decides whether their order matters
 
 
-def remarks(old: Input, new: Input, before: Release, after: Release) -> Iterator[str]:
+def oddities_of_update(old: Input, new: Input, before: Release, after: Release) -> Iterator[str]:
     """What is odd about an update from one side to the other. Each follows the name of the old side."""
     releases = known_releases()
     between = releases[releases.index(before.name) + 1 : releases.index(after.name)]
@@ -43,7 +43,7 @@ def remarks(old: Input, new: Input, before: Release, after: Release) -> Iterator
         yield "has the same files as the other side, so there is no change to judge"
 
 
-def existed_before(release: Release, starts: Sequence[Start[Payload]]) -> Callable[[Identity], bool]:
+def existed_before(release: Release, starts: Sequence[PreviousRelease[Payload]]) -> Callable[[Identity], bool]:
     """A test of whether clusters that update already have an object or a kind.
 
     The oldest start whose files are at hand decides. For what lies outside it, the index of its release does. What
@@ -81,16 +81,16 @@ def existed_before(release: Release, starts: Sequence[Start[Payload]]) -> Callab
     return existed
 
 
-class StartLoader:
+class PreviousReleaseLoader:
     """Loads what clusters update from, to go with what is linted."""
 
-    def __init__(self, given: Input, chosen: ChosenRelease, config: Config) -> None:
+    def __init__(self, inputs: Input, chosen: ChosenRelease, config: Config) -> None:
         self._release = chosen.release
-        self.version = stated_release(given) or chosen.clue.version
+        self.version = stated_release(inputs) or chosen.clue.version
         self._decoded_files = config.decoded_files
-        self._component = given.files[0].component if given.form == "component" else None
+        self._component = inputs.files[0].component if inputs.form == "component" else None
 
-    def load(self, old: Input, name: str, version: str | None) -> Start[Payload]:
+    def load(self, old: Input, name: str, version: str | None) -> PreviousRelease[Payload]:
         """`version` is the minor release of the old files, if that is known."""
         release = Release(nearest_release(version)) if version else self._release
         builder = PayloadBuilder(release, None, self._decoded_files)
@@ -102,15 +102,15 @@ class StartLoader:
             raise LintError(f"--previous: {name} is not a payload (no {RELEASE_METADATA}), but what is linted is one")
         solver = Solver(release, contents.gates)
         payload = Payload(solver, contents.files, contents.loaded, [], contents.is_full_payload)
-        return Start(payload, version == self.version if version else None, name, version)
+        return PreviousRelease(payload, version == self.version if version else None, name, version)
 
 
-def named_starts(
-    names: Sequence[str], tree: Tree, given: Input, chosen: ChosenRelease, config: Config, notices: list[str]
-) -> list[Start[Payload]]:
-    """Read what --previous names: directories, images, or what is `given` as it was at git refs."""
-    loader = StartLoader(given, chosen, config)
-    sides: list[tuple[Input, Start[Payload]]] = []
+def named_previous_releases(
+    names: Sequence[str], tree: Tree, inputs: Input, chosen: ChosenRelease, config: Config, notices: list[str]
+) -> list[PreviousRelease[Payload]]:
+    """Read what --previous names: directories, images, or what is `inputs` as it was at git refs."""
+    loader = PreviousReleaseLoader(inputs, chosen, config)
+    sides: list[tuple[Input, PreviousRelease[Payload]]] = []
     for name in dict.fromkeys(names):
         old, clue = read_side("--previous", name, config, tree, chosen.release.name)
         if old is None:
@@ -119,18 +119,18 @@ def named_starts(
         if clue and clue.may_lag and clue.version == loader.version:
             version = None  # that a commit on the way to a release has its number does not make it a patch release
         start = loader.load(old, name, version)
-        notices += _loading_notices(old, start.payload, given)
+        notices += _loading_notices(old, start.payload, inputs)
         sides.append((old, start))
     if all(start.release for _, start in sides):
         sides.sort(key=lambda side: _version_order(side[0], side[1].release or ""))
-    inputs = [*((old, start.payload.release) for old, start in sides), (given, chosen.release)]
-    for (old, before), (new, after) in pairwise(inputs):
-        notices += [f"--previous {remark}" for remark in remarks(old, new, before, after)]
-    return in_one_step([start for _, start in sides], loader.version)
+    steps = [*((old, start.payload.release) for old, start in sides), (inputs, chosen.release)]
+    for (old, before), (new, after) in pairwise(steps):
+        notices += [f"--previous {remark}" for remark in oddities_of_update(old, new, before, after)]
+    return direct_predecessors([start for _, start in sides], loader.version)
 
 
-def _loading_notices(old: Input, payload: Payload, given: Input) -> Iterator[str]:
-    if old.form != "component" and given.form == "component" and given.files[0].component == UNKNOWN_COMPONENT:
+def _loading_notices(old: Input, payload: Payload, inputs: Input) -> Iterator[str]:
+    if old.form != "component" and inputs.form == "component" and inputs.files[0].component == UNKNOWN_COMPONENT:
         yield "--previous is a whole payload; give --component to learn what this component dropped"
     broken = payload.broken_files
     if broken:
@@ -143,10 +143,10 @@ def _version_order(old: Input, minor: str) -> tuple[int, ...]:
     return *version_numbers(minor), int(patch[1]) if patch else 10_000
 
 
-def in_one_step(chain: list[Start[Payload]], version: str) -> list[Start[Payload]]:
-    """Those of a chain from which a cluster updates directly, each with what comes before it.
+def direct_predecessors(chain: list[PreviousRelease[Payload]], version: str) -> list[PreviousRelease[Payload]]:
+    """The releases of a chain from which a cluster updates directly, each with the releases before it.
 
-    They are the last, any other of the same minor release, and those of the latest minor release before that.
+    These are the chain's last entry, every entry of the linted minor release, and every entry of the minor before.
     """
     older = [start.release for start in chain if start.release not in (None, version)]
     direct = {version, *older[-1:]}

@@ -23,18 +23,18 @@ class ChosenRelease(NamedTuple):
     clue: Clue
 
 
-def pick_release(given: Input, config: Config, index: Index | None, tree: Tree, notices: list[str]) -> ChosenRelease:
-    stated, newest = stated_release(given), known_releases()[-1]
+def pick_release(inputs: Input, config: Config, index: Index | None, tree: Tree, notices: list[str]) -> ChosenRelease:
+    stated, newest = stated_release(inputs), known_releases()[-1]
     if config.options.release is not None:
         clue = Clue(config.options.release, "")
     elif stated:
         clue = Clue(stated, "")
     elif index:
         clue = Clue(index.release, "")
-    elif given.form == "component":
-        clue = release_of_checkout(given.root, tree) or Clue(newest, "", is_default=True)
+    elif inputs.form == "component":
+        clue = release_of_checkout(inputs.root, tree) or Clue(newest, "", is_default=True)
     else:
-        clue = Clue(most_alike(given), "its file names")
+        clue = Clue(most_alike(inputs), "its file names")
         notices.append(f"the payload names no release, and is taken for {clue.version}; --release overrules that")
     minor = minor_of(clue.version)
     if minor is None:
@@ -51,24 +51,24 @@ def pick_release(given: Input, config: Config, index: Index | None, tree: Tree, 
     return ChosenRelease(release, clue._replace(version=minor))
 
 
-def stated_version(given: Input) -> str:
+def stated_version(inputs: Input) -> str:
     """The full version in a payload's release-metadata."""
-    files = (file for file in given.files if file.name == RELEASE_METADATA)
+    files = (file for file in inputs.files if file.name == RELEASE_METADATA)
     versions = (Document(file, 0, one.value)["version"].text for file in files for one in decode(file.data).documents)
     return next(versions, "")
 
 
-def stated_release(given: Input) -> str | None:
+def stated_release(inputs: Input) -> str | None:
     """A payload that was built with no name has the version 0.0.1-DATE, which names no release."""
-    minor = minor_of(stated_version(given))
+    minor = minor_of(stated_version(inputs))
     if minor is None or minor.startswith("0."):
         return None
     return minor
 
 
-def most_alike(given: Input) -> str:
+def most_alike(inputs: Input) -> str:
     """The release whose files are named most like a payload's; of equals, or if none is much alike, the newest."""
-    names = {file.name for file in given.files}
+    names = {file.name for file in inputs.files}
 
     def likeness(release: str) -> float:
         index = shipped_index(release)

@@ -10,7 +10,7 @@ from payload_lint.config.file import FILE_NAME, Config, nearest_config
 from payload_lint.config.options import Options
 from payload_lint.errors import LintError
 from payload_lint.loader.branches import Clue, release_of_commit
-from payload_lint.loader.given import operands_of, read_given
+from payload_lint.loader.inputs import operands_of, read_with_operands
 from payload_lint.loader.release_choice import stated_release
 from payload_lint.read.files.git import GitTree, commit_of, git_lines, repository_root
 from payload_lint.read.files.inputs import Input, NoManifests, form_of, read_input
@@ -22,7 +22,7 @@ from payload_lint.read.files.tree import Tree, join
 class Side(NamedTuple):
     """The files, and their release if anything names it. A commit that shipped nothing has no files."""
 
-    given: Input | None
+    inputs: Input | None
     release: Clue | None = None
 
 
@@ -34,15 +34,15 @@ def read_side(flag: str, where: str, config: Config, tree: Tree, current: str, m
     with_operands = flag != "--previous"  # their updates are the operator's business
     try:
         if where and tree.is_directory(where):
-            given = _read_directory(where, tree, config, with_operands)
-            return Side(given, _stated(given))
+            inputs = _read_directory(where, tree, config, with_operands)
+            return Side(inputs, _stated(inputs))
         return _read_commit(where, config, current, merge_base, with_operands)
     except LintError as error:
         raise LintError(f"{flag}: {error}") from None
 
 
 def _read_directory(directory: str, tree: Tree, config: Config, with_operands: bool) -> Input:
-    """Of another checkout, the operands are those that a run like this one would take there."""
+    """Another checkout gets the operands that a run like this one would take there."""
     if form_of(tree, directory) != "component":
         return read_input(tree, [directory], (), "")
     if not with_operands or (config.options.paths and not config.options.operands):
@@ -52,14 +52,14 @@ def _read_directory(directory: str, tree: Tree, config: Config, with_operands: b
     there.base = directory
     named = tuple(join(directory, os.path.relpath(path, config.base or ".")) for path in config.options.operands)
     try:
-        given = _read_component(directory, tree)
+        inputs = _read_component(directory, tree)
     except NoManifests:
-        return read_given(tree, Options(operands=named), there, lenient=True)
-    return given.with_operands(operands_of(tree, given, Options(operands=named), there, lenient=True))
+        return read_with_operands(tree, Options(operands=named), there, lenient=True)
+    return inputs.with_operands(operands_of(tree, inputs, Options(operands=named), there, lenient=True))
 
 
 def _read_component(directory: str, tree: Tree) -> Input:
-    """It may be another checkout, a directory of one, or just some manifests."""
+    """The directory may be another checkout, a part of a checkout, or just some manifests."""
     config_path = os.path.join(directory, FILE_NAME)
     if not tree.is_file(config_path):
         config_path = nearest_config(directory, tree) or ""
@@ -105,16 +105,16 @@ def _read_commit(ref: str, config: Config, current: str, merge_base: str, with_o
         commit = bases[0]
     with GitTree(root, commit, ref) as files:
         try:
-            given = shipped_in(files, config, with_operands)
+            inputs = shipped_in(files, config, with_operands)
         except LintError as error:
             raise LintError(f"at {ref}: {error}") from None
         if files.is_incomplete:
             raise LintError(f"at {ref}: git cannot give all of the files; a partial clone or a submodule may lack them")
-        if given is None:
+        if inputs is None:
             return Side(None)
         if merge_base:
-            return Side(given, _stated(given))
-        return Side(given, _stated(given) or release_of_commit(root, ref, commit, files, current))
+            return Side(inputs, _stated(inputs))
+        return Side(inputs, _stated(inputs) or release_of_commit(root, ref, commit, files, current))
 
 
 def shipped_in(commit: GitTree, config: Config, with_operands: bool = False) -> Input | None:
@@ -122,12 +122,12 @@ def shipped_in(commit: GitTree, config: Config, with_operands: bool = False) -> 
     own = _config_then(config, commit)
     try:
         if with_operands:
-            given = read_given(commit, config.options, own, lenient=True)
+            inputs = read_with_operands(commit, config.options, own, lenient=True)
         else:
-            given = read_input(commit, config.options.paths, own.paths, own.base, lenient=True)
+            inputs = read_input(commit, config.options.paths, own.paths, own.base, lenient=True)
     except NoManifests:
         return None
-    return given._replace(named=None)
+    return inputs._replace(named=None)
 
 
 def _config_then(config: Config, files: Tree) -> Config:
@@ -139,6 +139,6 @@ def _config_then(config: Config, files: Tree) -> Config:
     return config
 
 
-def _stated(given: Input) -> Clue | None:
-    version = stated_release(given)
+def _stated(inputs: Input) -> Clue | None:
+    version = stated_release(inputs)
     return Clue(version, "") if version else None

@@ -11,16 +11,16 @@ from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
 from payload_lint.loader.branches import Clue
-from payload_lint.loader.found_starts import found_starts
-from payload_lint.loader.given import read_given
+from payload_lint.loader.ignored_inputs import ignored_input_notices
+from payload_lint.loader.inputs import read_with_operands
 from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
-from payload_lint.loader.previous import existed_before, named_starts
+from payload_lint.loader.previous import existed_before, named_previous_releases
+from payload_lint.loader.previous_discovery import discover_previous_releases
 from payload_lint.loader.release_choice import pick_release
 from payload_lint.loader.sides import Side
-from payload_lint.loader.unused import passed_over
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.manifest.overrides import FIELDS, Override, read_overrides
@@ -44,7 +44,7 @@ class LintTarget(NamedTuple):
     """
 
     payload: Payload
-    given: Input
+    inputs: Input
     release_index: Index | None
     notices: list[str]
     unchanged: Callable[[], Payload] | None = None
@@ -55,12 +55,12 @@ class LintTarget(NamedTuple):
 
     @property
     def component(self) -> str | None:
-        return self.given.files[0].component if self.given.form == "component" else None
+        return self.inputs.files[0].component if self.inputs.form == "component" else None
 
     @property
     def own_files(self) -> list[SourceFile]:
         """The files that were given, with every variant of an operand's template."""
-        return [*self.given.files, *(file for file in self.payload.files if file.dialect.variant)]
+        return [*self.inputs.files, *(file for file in self.payload.files if file.dialect.variant)]
 
     @property
     def component_known(self) -> bool:
@@ -78,37 +78,37 @@ def load_target(
     config: Config,
     tree: Tree = DISK,
     progress: Progress | None = None,
-    given: Input | None = None,
-    starts: Sequence[Start[Payload]] | None = None,
-    find_starts: bool = False,
+    inputs: Input | None = None,
+    starts: Sequence[PreviousRelease[Payload]] | None = None,
+    discover_previous: bool = False,
 ) -> LintTarget:
     """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted.
 
-    `given` stands in for the files that the settings' paths name, and `starts` for what their `previous` names. With
-    `find_starts`, a component for which neither is given works out what clusters update from.
+    `inputs` stands in for the files that the settings' paths name, and `starts` for what their `previous` names. With
+    `discover_previous`, a component for which neither is given works out what clusters update from.
     """
     options = config.options
-    given = _with_sources(given or read_given(tree, options, config), config)
-    notices = [*given.notices, *passed_over(given, config, tree)]
-    inside = _host_payload(options.payload, given, tree)
+    inputs = _with_sources(inputs or read_with_operands(tree, options, config), config)
+    notices = [*inputs.notices, *ignored_input_notices(inputs, config, tree)]
+    inside = _host_payload(options.payload, inputs, tree)
     index = None
     if options.index_file is not None:
         index = read_index(options.index_file, tree)
 
-    chosen = pick_release(inside or given, config, index, tree, notices)
+    chosen = pick_release(inside or inputs, config, index, tree, notices)
     release = chosen.release
     builder = PayloadBuilder(release, index or shipped_index(release.name), config.decoded_files, progress)
     host = builder.owned(inside.files) if inside else None
-    if given.form == "component":
-        contents = builder.component(given.files, _component_name(options), host, given.declared)
+    if inputs.form == "component":
+        contents = builder.component(inputs.files, _component_name(options), host, inputs.declared)
     else:
-        contents = builder.full_payload(builder.owned(given.files))
-    given = given._replace(files=contents.files[: len(given.files)])
+        contents = builder.full_payload(builder.owned(inputs.files))
+    inputs = inputs._replace(files=contents.files[: len(inputs.files)])
 
     if starts is None and options.previous is not None:
-        starts = named_starts(options.previous_names, tree, given, chosen, config, notices)
-    elif starts is None and find_starts and given.form == "component":
-        starts = found_starts(given, contents.listed_as, chosen, config)
+        starts = named_previous_releases(options.previous_names, tree, inputs, chosen, config, notices)
+    elif starts is None and discover_previous and inputs.form == "component":
+        starts = discover_previous_releases(inputs, contents.listed_as, chosen, config)
     cluster = _read_cluster(options, tree, notices)
     overrides, of_overrides = _read_overrides(options, cluster, tree, notices)
 
@@ -126,14 +126,14 @@ def load_target(
             starts=starts or (),
             existed_before=existed_before(release, starts or ()),
             has_all_component_files=contents.has_all_component_files,
-            are_files_declared=given.declared,
+            are_files_declared=inputs.declared,
             dropped=contents.dropped,
         )
 
     payload = build(contents, cluster, notices)
-    if not payload.manifests and not payload.broken_files and any(file.loaded for file in given.files):
-        raise LintError(f"{given.root}: no manifests found: its files are empty")
-    target = LintTarget(payload, given, builder.index, notices, release_origin=_origin_of(chosen.clue))
+    if not payload.manifests and not payload.broken_files and any(file.loaded for file in inputs.files):
+        raise LintError(f"{inputs.root}: no manifests found: its files are empty")
+    target = LintTarget(payload, inputs, builder.index, notices, release_origin=_origin_of(chosen.clue))
     if host:
         target = target._replace(unchanged=lambda: build(builder.full_payload(host), cluster, []))
     if cluster:
@@ -155,11 +155,11 @@ def _component_name(options: Options) -> str | None:
     return options.component
 
 
-def _with_sources(given: Input, config: Config) -> Input:
+def _with_sources(inputs: Input, config: Config) -> Input:
     """The input, with what the config says that each of a component's files is generated from."""
-    if given.form != "component":
-        return given
-    return given._replace(files=[file.replace(generated_from=config.source_of(file.path)) for file in given.files])
+    if inputs.form != "component":
+        return inputs
+    return inputs._replace(files=[file.replace(generated_from=config.source_of(file.path)) for file in inputs.files])
 
 
 def _read_cluster(options: Options, tree: Tree, notices: list[str]) -> ClusterObjects | None:
@@ -193,11 +193,11 @@ def _read_overrides(
     return overrides, None
 
 
-def _host_payload(path: str | None, given: Input, tree: Tree) -> Input | None:
+def _host_payload(path: str | None, inputs: Input, tree: Tree) -> Input | None:
     if path is None:
         return None
-    if given.form != "component":
-        raise LintError(f"--payload goes with a component's directory, and {given.root} is a payload itself")
+    if inputs.form != "component":
+        raise LintError(f"--payload goes with a component's directory, and {inputs.root} is a payload itself")
     host = read_input(tree, [path], (), "")
     if host.form == "component" or not tree.is_directory(path):
         raise LintError(f"--payload: {path} is neither an extracted payload (no {RELEASE_METADATA}) nor an image root")
@@ -206,10 +206,10 @@ def _host_payload(path: str | None, given: Input, tree: Tree) -> Input | None:
 
 def load_side(side: Side, like: LintTarget, config: Config, tree: Tree) -> LintTarget | None:
     """The other side of a comparison, with the settings of the first. A payload keeps its own release."""
-    if side.given is None:
+    if side.inputs is None:
         return None
     options = config.options
-    if side.given.form == "component":
+    if side.inputs.form == "component":
         options = options._replace(release=like.payload.release.name)
         if like.component_known:
             options = options._replace(component=like.component)
@@ -219,4 +219,4 @@ def load_side(side: Side, like: LintTarget, config: Config, tree: Tree) -> LintT
             options = options._replace(release=None)
     other = copy(config)
     other.options = options
-    return load_target(other, tree, given=side.given, starts=like.payload.cvo.starts)
+    return load_target(other, tree, inputs=side.inputs, starts=like.payload.cvo.starts)

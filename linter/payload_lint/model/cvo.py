@@ -16,8 +16,8 @@ from payload_lint.util.grouping import grouped
 P = TypeVar("P")  # a Payload, which is defined in terms of this module
 
 
-class Start(NamedTuple, Generic[P]):
-    """Something that clusters update from. `same_minor` is None if we cannot tell which release it is of.
+class PreviousRelease(NamedTuple, Generic[P]):
+    """A release that clusters update from, which is also called a start. `same_minor` is None if we cannot tell.
 
     `name` is what the user knows it by, and `release` its minor release if that is known. Some clusters reached it by
     way of the `earlier` ones, the oldest first. Its `source` is "named" by the user, found in "git", or the "index" of
@@ -29,7 +29,7 @@ class Start(NamedTuple, Generic[P]):
     name: str = ""
     release: str | None = None
     source: Literal["named", "git", "index"] = "named"
-    earlier: "tuple[Start[P], ...]" = ()
+    earlier: "tuple[PreviousRelease[P], ...]" = ()
 
 
 class CvoView(Generic[P]):
@@ -46,7 +46,7 @@ class CvoView(Generic[P]):
         loaded: Loaded,
         index_entries: Sequence[Manifest],
         overrides: list[Override] | None,
-        starts: Sequence[Start[P]],
+        starts: Sequence[PreviousRelease[P]],
         existed_before: Callable[[Identity], bool],
     ) -> None:
         own = in_load_order(manifest for manifest in loaded.manifests if manifest.origin.name == "payload")

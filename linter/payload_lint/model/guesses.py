@@ -37,7 +37,7 @@ def may_be_unread(payload: Payload, target: Identity) -> bool:
 
 
 def _may_be_in_broken_file(payload: Payload, target: Identity) -> bool:
-    """It may if the file's text names both the kind and the object.
+    """Whether the text of a broken file names both the kind and the object.
 
     A file that could not be read at all may hold anything that nothing else provides.
     """
@@ -61,13 +61,13 @@ def _mentions(file: SourceFile, kinds: list[str], name: str) -> bool:
 @once_per_payload
 def _loosely_named(payload: Payload) -> dict[str, set[Identity]]:
     """By kind, the operands that the operator's code has yet to give a name or a namespace."""
-    found: dict[str, set[Identity]] = {}
+    by_kind: dict[str, set[Identity]] = {}
     for operand in payload.operands:
         kind = payload.kinds.of(operand)
         lacks_namespace = kind and kind.namespaced and not operand.namespace
         if not operand.name or lacks_namespace or is_unknown(operand.name + operand.namespace):
-            found.setdefault(operand.kind, set()).add(operand.identity)
-    return found
+            by_kind.setdefault(operand.kind, set()).add(operand.identity)
+    return by_kind
 
 
 def _may_be_named(operand: Identity, target: Identity) -> bool:

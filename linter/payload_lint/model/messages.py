@@ -31,22 +31,22 @@ class Mention(NamedTuple):
 
 
 def mentions(message: str) -> list[Mention]:
-    found = [Mention(m.start(), (m[1].partition(".")[0],), m[2]) for m in re.finditer(_QUOTED, message)]
+    mentioned = [Mention(m.start(), (m[1].partition(".")[0],), m[2]) for m in re.finditer(_QUOTED, message)]
     for match in (*re.finditer(_UNQUOTED, message), *re.finditer(_CRD, message)):
         kinds = WORKLOADS if match[1].lower() == "workload" else (match[1],)
-        found.append(Mention(match.start(), kinds, match[2]))
+        mentioned.append(Mention(match.start(), kinds, match[2]))
     for match in re.finditer(_SPELT_OUT, message):
         kind, *names = match.groups()
-        found.append(Mention(match.start(), (kind,), "/".join(filter(None, names))))
+        mentioned.append(Mention(match.start(), (kind,), "/".join(filter(None, names))))
     for match in (match for pattern in _OPERATORS for match in re.finditer(pattern, message)):
-        found += [Mention(match.start(), ("clusteroperator",), name) for name in match[1].split(", ")]
-    return sorted(found, key=lambda mention: mention.position)
+        mentioned += [Mention(match.start(), ("clusteroperator",), name) for name in match[1].split(", ")]
+    return sorted(mentioned, key=lambda mention: mention.position)
 
 
 def named_in(message: str, known: Collection[Identity]) -> list[Identity]:
-    """Those of the `known` objects that a message names, in its order."""
-    found = []
+    """The `known` objects that a message names, in its order."""
+    identities = []
     for mention in mentions(message):
         namesakes = (one for one in known if mention.name in (one.name, f"{one.namespace}/{one.name}"))
-        found += [one for one in namesakes if any(names_kind(kind.lower(), one.kind) for kind in mention.kinds)]
-    return list(dict.fromkeys(found))
+        identities += [one for one in namesakes if any(names_kind(kind.lower(), one.kind) for kind in mention.kinds)]
+    return list(dict.fromkeys(identities))

@@ -68,11 +68,11 @@ class Objects:
     @cached_property
     def bindings(self) -> dict[Identity, list[Manifest]]:
         """The live bindings of each ServiceAccount."""
-        found: dict[Identity, list[Manifest]] = {}
+        by_account: dict[Identity, list[Manifest]] = {}
         for binding in self.of_kind(*BINDINGS):
             for account in dict.fromkeys(account for _, account in accounts_of(binding)):
-                found.setdefault(account, []).append(binding)
-        return found
+                by_account.setdefault(account, []).append(binding)
+        return by_account
 
 
 def _of_kind(by_kind: dict[str, list[Manifest]], kinds: tuple[str, ...]) -> list[Manifest]:

@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar
 
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.cvo import CvoView, Start
+from payload_lint.model.cvo import CvoView, PreviousRelease
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded
@@ -44,7 +44,7 @@ class Payload(Objects):
         is_full_payload: bool,
         *,
         overrides: list[Override] | None = None,
-        starts: "Sequence[Start[Payload]]" = (),
+        starts: "Sequence[PreviousRelease[Payload]]" = (),
         existed_before: Callable[[Identity], bool] = lambda target: True,
         has_all_component_files: bool = False,
         dropped: frozenset[Identity] = frozenset(),

@@ -32,9 +32,9 @@ def _possible(payload: Payload) -> dict[Mode, list[Deadlock]]:
         waits += [(manifest, need) for need in payload.needs(manifest) if need.hard]
         if manifest.is_a("ClusterOperator"):
             waits += [(manifest, need) for need in operator_needs(payload, manifest)]
-    found = {}
+    by_mode = {}
     for mode, graph in payload.cvo.graphs.items():
         for_admission = [*webhook_waits(payload, mode), *parameter_waits(payload, mode)]
         for_admission.sort(key=lambda wait: wait[0].order)
-        found[mode] = list(possible_deadlocks(graph, [*waits, *for_admission], payload.providers, payload.solver))
-    return found
+        by_mode[mode] = list(possible_deadlocks(graph, [*waits, *for_admission], payload.providers, payload.solver))
+    return by_mode

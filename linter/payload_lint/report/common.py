@@ -134,7 +134,7 @@ def digests(result: Result) -> Iterator[str]:
 
 def examined(result: Result) -> tuple[int, int]:
     """How many files and objects of the CVO's were linted."""
-    files = {file for file in result.target.given.files if file.loaded and not file.origin.is_operand}
+    files = {file for file in result.target.inputs.files if file.loaded and not file.origin.is_operand}
     paths = {file.path for file in files}  # a template may be read once for each profile
     return len(files), len({(m.file.path, m.chunk) for m in result.target.payload.manifests if m.file.path in paths})
 
@@ -146,12 +146,12 @@ def operand_objects(result: Result) -> int:
 
 def operands_read(result: Result) -> list[str]:
     """A sentence on where the operands were taken from, if there are any."""
-    given = result.target.given
-    if not given.operand_places:
+    inputs = result.target.inputs
+    if not inputs.operand_places:
         return []
-    sentence = f"Operands: {counted(operand_objects(result), 'object')} in {listed(given.operand_places, most=20)}"
-    if given.passed_over:
-        sentence += f", leaving out {counted(given.passed_over, 'file')} with no object or for a generator"
+    sentence = f"Operands: {counted(operand_objects(result), 'object')} in {listed(inputs.operand_places, most=20)}"
+    if inputs.left_out_count:
+        sentence += f", leaving out {counted(inputs.left_out_count, 'file')} with no object or for a generator"
     return [f"{sentence}."]
 
 
@@ -194,7 +194,7 @@ def _outcome(result: Result) -> str:
 
 
 def is_incomplete(result: Result) -> bool:
-    return bool(result.crashes or result.target.payload.solver.cut_offs)
+    return bool(result.crashes or result.target.payload.solver.given_up)
 
 
 def all_blockers(result: Result) -> list[Diagnostic]:
@@ -203,8 +203,8 @@ def all_blockers(result: Result) -> list[Diagnostic]:
 
 
 def hidden_blockers(result: Result) -> list[Diagnostic]:
-    hidden = (found for reason, found in result.hidden.items() if reason != "other-cluster")
-    return [diagnostic for found in hidden for diagnostic in found if diagnostic.blocking]
+    hidden = (diagnostics for reason, diagnostics in result.hidden.items() if reason != "other-cluster")
+    return [diagnostic for diagnostics in hidden for diagnostic in diagnostics if diagnostic.blocking]
 
 
 def _stops(blockers: list[Diagnostic]) -> str:
@@ -247,28 +247,28 @@ def updates_judged(result: Result) -> list[str]:
 
 def left_out(result: Result) -> list[str]:
     """Sentences on the findings that are not shown, the rules that did not run, and the analyses that gave up."""
-    hidden = listed(f"{len(found)} {NOT_SHOWN[reason]}" for reason, found in result.hidden.items())
+    hidden = listed(f"{len(diagnostics)} {NOT_SHOWN[reason]}" for reason, diagnostics in result.hidden.items())
     idle = [
         f"{counted(count, 'rule')} that {'needs' if count == 1 else 'need'} --{flag}"
         for flag, count in Counter(rule.requires for rule in result.skipped if result.options.select).items()
     ]
     if result.unselected:
         idle.append(f"{counted(len(result.unselected), 'default rule')} left out of the selection")
-    parts = {"Not shown": hidden, "Not run": listed(idle), "Given up": "; ".join(cut_offs(result))}
+    parts = {"Not shown": hidden, "Not run": listed(idle), "Given up": "; ".join(given_up(result))}
     return [f"{heading}: {text}." for heading, text in parts.items() if text]
 
 
-def cut_offs(result: Result) -> list[str]:
-    return sorted(result.target.payload.solver.cut_offs)
+def given_up(result: Result) -> list[str]:
+    return sorted(result.target.payload.solver.given_up)
 
 
 def _facts(result: Result, with_index: bool = True) -> list[str]:
     target = result.target
-    mode: str = target.given.form
+    mode: str = target.inputs.form
     if target.component_known:
         mode = f"component {target.component}"
-    if target.given.dockerfile:
-        mode += f" as {target.given.dockerfile} ships it"
+    if target.inputs.dockerfile:
+        mode += f" as {target.inputs.dockerfile} ships it"
     if target.unchanged:
         mode += " inside a payload"
     release = f"release {target.payload.release}"
@@ -276,6 +276,8 @@ def _facts(result: Result, with_index: bool = True) -> list[str]:
         release += f" ({target.release_origin})"
     if target.payload.solver.only:
         release += " (one cluster)"
-    index = f"index of {target.release_index.date}" if target.release_index else "no index"
+    facts = [mode, release]
+    if with_index:
+        facts.append(f"index of {target.release_index.date}" if target.release_index else "no index")
     files, objects = examined(result)
-    return [mode, release, *[index] * with_index, counted(files, "file"), counted(objects, "object")]
+    return [*facts, counted(files, "file"), counted(objects, "object")]

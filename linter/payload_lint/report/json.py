@@ -7,7 +7,7 @@ from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import SEVERITIES
-from payload_lint.report.common import ASSUMED, as_utf8, cut_offs, examined, fix_kind, operand_objects
+from payload_lint.report.common import ASSUMED, as_utf8, examined, fix_kind, given_up, operand_objects
 
 FORMAT_VERSION = 1
 
@@ -19,7 +19,7 @@ def render(result: Result) -> str:
 def content(result: Result) -> dict[str, Any]:
     target, (files, objects) = result.target, examined(result)
     summary = {
-        "mode": target.given.form,
+        "mode": target.inputs.form,
         "release": target.payload.release.name,
         "component": target.component if target.component_known else None,
         "index_date": target.release_index.date if target.release_index else None,
@@ -27,15 +27,15 @@ def content(result: Result) -> dict[str, Any]:
         "files": files,
         "objects": objects,
         "operand_objects": operand_objects(result),
-        "operands": [as_utf8(place) for place in target.given.operand_places],
+        "operands": [as_utf8(place) for place in target.inputs.operand_places],
         **{f"{level}s": sum(diagnostic.severity == level for diagnostic in result.findings) for level in SEVERITIES},
         "ignored": len(result.hidden.get("ignored", [])),
         "baselined": len(result.hidden.get("baseline", [])),
         "already_there": len(result.hidden.get("not-new", [])),
-        "dockerfile": as_utf8(target.given.dockerfile) or None,
+        "dockerfile": as_utf8(target.inputs.dockerfile) or None,
         "rules_without_input": [rule.name for rule in result.skipped],
         "crashed_rules": list(result.crashes),
-        "notices": [*target.notices, *(f"given up: {what}" for what in cut_offs(result))],
+        "notices": [*target.notices, *(f"given up: {what}" for what in given_up(result))],
     }
     findings = [_finding(diagnostic, result) for diagnostic in result.findings]
     return {"version": FORMAT_VERSION, "findings": findings, "summary": summary}

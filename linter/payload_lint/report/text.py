@@ -40,7 +40,7 @@ def body(result: Result, colour: bool = False, by_component: bool = False) -> st
         return lead + _findings(result.findings, result, colour) + "\n"
     components = grouped(result.findings, lambda diagnostic: diagnostic.location.file.component)
     groups = sorted(components.items(), key=_worst_first)
-    blocks = [f"== {printable(name)} ==\n\n{_findings(found, result, colour)}" for name, found in groups]
+    blocks = [f"== {printable(name)} ==\n\n{_findings(diagnostics, result, colour)}" for name, diagnostics in groups]
     return lead + "".join(f"{block}\n" for block in [*blocks, _table(groups)])
 
 
@@ -71,7 +71,7 @@ def _worst_first(group: tuple[str, list[Diagnostic]]) -> tuple[list[int], str]:
 
 def _table(groups: list[tuple[str, list[Diagnostic]]]) -> str:
     rows = [["Component", "Blocking", "Errors", "Warnings", "Notes"]]
-    rows += [[printable(name), *(str(count or "-") for count in _counts(found))] for name, found in groups]
+    rows += [[printable(name), *(str(count or "-") for count in _counts(diagnostics))] for name, diagnostics in groups]
     width = max(len(row[0]) for row in rows)
     return "".join(name.ljust(width) + "".join(cell.rjust(10) for cell in cells) + "\n" for name, *cells in rows)
 

@@ -138,7 +138,7 @@ def _no_ca(hook: Hook, payload: Payload) -> Iterator[Finding]:
 
 
 def _holds_certificate(bundle: str) -> bool:
-    """One that is not base64 is reported as such."""
+    """A CA bundle that is not base64 is left to the rule that reports it."""
     return not TEXT_FORMATS["byte"](bundle) or b"BEGIN CERTIFICATE" in b64decode(bundle)
 
 

@@ -64,19 +64,19 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
     faulty = {(v.manifest, v.at.path[:end]) for v in payload.violations for end in range(1, len(v.at.path) + 1)}
     for later_pass, reasons in rewritten(payload).items():
         manifest, crd = later_pass.new, later_pass.form.crd
-        found = [one for one in reasons if (manifest, one.at.path) not in faulty]
+        differences = [one for one in reasons if (manifest, one.at.path) not in faulty]
         if not later_pass.refused and not any(_contested(manifest, payload)):
-            for finding in _unsettled(manifest, found):
+            for finding in _unsettled(manifest, differences):
                 if crd and crd.origin.is_index:
                     finding = finding._replace(evidence="index")
                 yield finding
 
 
-def _unsettled(manifest: Manifest, found: list[Difference]) -> Iterator[Finding]:
+def _unsettled(manifest: Manifest, differences: list[Difference]) -> Iterator[Finding]:
     component = manifest.file.component
     if "stringData" in manifest.body:  # the server moves it into the data, which is one fault and not two
-        found = [one for one in found if one.at.path[-1] != "data"]
-    for how, at, _ in found:
+        differences = [one for one in differences if one.at.path[-1] != "data"]
+    for how, at, _ in differences:
         if how == "unstored":
             yield Finding(
                 at,
@@ -95,7 +95,7 @@ def _unsettled(manifest: Manifest, found: list[Difference]) -> Iterator[Finding]
                 effect="the CVO pairs ports by name, and will overwrite this one with the first",
                 remedy="name the ports",
             )
-    omitted = [one for one in found if one.how == "omitted"]
+    omitted = [one for one in differences if one.how == "omitted"]
     if omitted:
         names = dict.fromkeys(str(one.at.path[-1]) for one in omitted)
         settings = dict.fromkeys(f"{one.at.path[-1]}: {shortened(json.dumps(one.value), 40)}" for one in omitted)

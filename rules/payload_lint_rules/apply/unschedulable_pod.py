@@ -99,7 +99,7 @@ class _Demand(NamedTuple):
 
 
 def _demands(workload: Manifest) -> Iterator[_Demand]:
-    """Of a node affinity, only what every one of its terms asks for counts, since any one term is enough."""
+    """Any one term of a node affinity is enough, so a label counts only if every term asks for it."""
     for key, at in workload.pod["nodeSelector"].items():
         yield _Demand(at, key, [keys.as_written(at.value)])
     required = workload.pod["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]

@@ -43,9 +43,9 @@ def intended_path(violation: SchemaViolation) -> KeyPath | None:
     outer = [here[:depth] for depth in reversed(range(len(here)))]
     inner = [(*here, field) for field in fields(here)]
     for homes in (outer[:1], outer[1:2], inner, _on_container(manifest, here)):
-        found = [home for home in homes if name in fields(home)]
-        if len(found) == 1:
-            return if_vacant(found[0], name)
+        fitting_homes = [home for home in homes if name in fields(home)]
+        if len(fitting_homes) == 1:
+            return if_vacant(fitting_homes[0], name)
     return None
 
 

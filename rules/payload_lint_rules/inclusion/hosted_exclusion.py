@@ -73,10 +73,10 @@ def hosted_exclusion(payload: Payload) -> Iterator[Finding]:
 
 def _once_omitted(payload: Payload) -> dict[Manifest, Manifest]:
     """For each manifest whose object was in a file that HyperShift removes, the old manifest."""
-    found = {}
+    omitted = {}
     for start, new in product(payload.cvo.starts, payload.live):
         for old in deployed_variants(start, new, payload):
             is_omitted = omitted_when_hosted(old, payload.release) and not old.origin.is_index
             if is_omitted and updating_cluster(payload, start, old, [new.condition]):
-                found[new] = old
-    return found
+                omitted[new] = old
+    return omitted

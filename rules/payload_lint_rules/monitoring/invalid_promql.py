@@ -89,7 +89,7 @@ def _expression(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
             fingerprint=entry.name,
         )
     elif parsed.too_long:
-        payload.solver.cut_offs.add(f'parsing the expression of "{entry.name}", which is too long')
+        payload.solver.given_up.add(f'parsing the expression of "{entry.name}", which is too long')
 
 
 def _templates(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:

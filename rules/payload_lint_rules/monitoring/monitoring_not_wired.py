@@ -229,11 +229,11 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
         yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, remedy=HTTPS, evidence="guess")
     elif not any(_is_named(name, other) for other in certified):
         asker = certified[0]
-        has = f'the server name "{name}"' if name else "no server name"
+        its_name = f'the server name "{name}"' if name else "no server name"
         yield fault._replace(
             code="server-name",
             at=tls["serverName"],
-            message=f"{monitor} has {has}, which does not match the certificate of {asker}",
+            message=f"{monitor} has {its_name}, which does not match the certificate of {asker}",
             effect=f"the certificate will not verify, and {NO_METRICS}",
             remedy=f"write {asker.name}.{asker.namespace}.svc",
             related=[Related(next(certificates_of(asker)), f"{asker} asks for the certificate")],

@@ -21,10 +21,10 @@ class PrometheusEntry(NamedTuple):
         return [text for section in ("labels", "annotations") for _, text in self.at[section].items() if text.text]
 
 
-class Doubt(NamedTuple):
+class Mistake(NamedTuple):
     """Something in a query or a template that cannot be meant. `subject` is the names in it that it is about.
 
-    Those of one code and object are reported as one if they have the same `cause`.
+    Mistakes of one code and object are reported as one if they have the same `cause`.
     """
 
     code: str

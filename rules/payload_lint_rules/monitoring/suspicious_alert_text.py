@@ -9,7 +9,7 @@ from payload_lint.model.prometheus.labels import is_small, labels_of
 from payload_lint.model.prometheus.templates import template_error
 from payload_lint.read.templates.strings import STRING
 from payload_lint.read.templates.syntax import ACTION
-from payload_lint_rules.monitoring.prometheus_rules import Doubt, PrometheusEntry, entries
+from payload_lint_rules.monitoring.prometheus_rules import Mistake, PrometheusEntry, entries
 
 STRAY_DOLLAR = re.compile(r"\$\{\{")
 BARE_VARIABLE = re.compile(r"\$(?:labels\.\w+|value\b)")
@@ -49,13 +49,13 @@ def suspicious_alert_text(payload: Payload) -> Iterator[Finding]:
     """
     for entry in entries(payload):
         for at in entry.texts:
-            for doubt in dict.fromkeys(_doubts(at, entry, payload.release)):
-                yield doubt.finding(at, f'the {at.path[-1]} of "{entry.name}"', entry)
+            for mistake in dict.fromkeys(_mistakes(at, entry, payload.release)):
+                yield mistake.finding(at, f'the {at.path[-1]} of "{entry.name}"', entry)
 
 
-def _doubts(at: Field, entry: PrometheusEntry, release: Release) -> Iterator[Doubt]:
+def _mistakes(at: Field, entry: PrometheusEntry, release: Release) -> Iterator[Mistake]:
     for node in NODE_NAME.findall(at.text)[:1]:
-        yield Doubt(
+        yield Mistake(
             "literal-node", node, f"names the node {node}", "print the label of the node that the alert is about"
         )
     if ("$" not in at.text and "{{" not in at.text) or template_error(at.text, release):
@@ -64,7 +64,7 @@ def _doubts(at: Field, entry: PrometheusEntry, release: Release) -> Iterator[Dou
     yield from _printed_as_written(at.text, actions)
     if at.path[-2] == "labels" and "$value" in actions and not re.search(r"\bif\b", actions) and entry.at["for"]:
         fault = "holds $value, so the alert starts afresh whenever that changes"
-        yield Doubt("changing-label", "$value", fault, "move it to an annotation")
+        yield Mistake("changing-label", "$value", fault, "move it to an annotation")
     used = OWN_LABEL.findall(actions)
     if not re.search(r"\b(?:range|with)\b", actions):  # inside these, the dot is something other than the alert
         used += LABEL_OF_DOT.findall(actions)
@@ -72,16 +72,16 @@ def _doubts(at: Field, entry: PrometheusEntry, release: Release) -> Iterator[Dou
     if tree is not None and is_small(tree):
         for label in filter(labels_of(tree).lacks, used):
             fault = f"prints the label {label}, which its expression does not keep"
-            yield Doubt("lost-label", label, fault, "keep the label, or do not print it")
+            yield Mistake("lost-label", label, fault, "keep the label, or do not print it")
 
 
-def _printed_as_written(text: str, actions: str) -> Iterator[Doubt]:
+def _printed_as_written(text: str, actions: str) -> Iterator[Mistake]:
     if STRAY_DOLLAR.search(text):
         fault = "has a dollar sign before {{, which is printed"
-        yield Doubt("not-a-template", "${{", fault, "remove the dollar sign", cause="${{")
+        yield Mistake("not-a-template", "${{", fault, "remove the dollar sign", cause="${{")
     for variable in BARE_VARIABLE.findall(ACTION.sub("", text))[:1]:
-        yield Doubt("not-a-template", variable, f"has {variable} outside {{{{ }}}}", "put it in double braces")
+        yield Mistake("not-a-template", variable, f"has {variable} outside {{{{ }}}}", "put it in double braces")
     for name in WRONG_FIELD.findall(re.sub(STRING, "", actions))[:1]:
-        yield Doubt(
+        yield Mistake(
             "not-a-template", f".{name}", f"has the field .{name}, which does not exist", f"write ${name}", cause=name
         )

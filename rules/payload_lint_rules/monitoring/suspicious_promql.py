@@ -11,7 +11,7 @@ from payload_lint.model.prometheus.labels import bare, grouping, is_scalar, is_s
 from payload_lint.model.prometheus.tokens import matchers, tokens
 from payload_lint.read.templates.strings import STRING
 from payload_lint.util.wording import near_miss, shortened
-from payload_lint_rules.monitoring.prometheus_rules import Doubt, PrometheusEntry, entries
+from payload_lint_rules.monitoring.prometheus_rules import Mistake, PrometheusEntry, entries
 
 LOOKS_LIKE_A_PATTERN = r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)"
 COMPARED = re.compile(rf"=(?=\s*+({STRING}))")  # a quick first look at the values of `=` and `!=`
@@ -63,16 +63,16 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
         if tree is None:
             continue
         if not is_small(tree):
-            payload.solver.cut_offs.add(f'following the labels of "{entry.name}", whose expression is too long')
-        doubts = [*_words(at.text, payload.release), *_unrecorded(at.text, recorded), *_meaning(tree, entry)]
-        doubts += _namespaces(at.text, payload)
-        for doubt in dict.fromkeys(doubts):
-            yield doubt.finding(at, f'the expression of "{entry.name}"', entry)
+            payload.solver.given_up.add(f'following the labels of "{entry.name}", whose expression is too long')
+        mistakes = [*_words(at.text, payload.release), *_unrecorded(at.text, recorded), *_meaning(tree, entry)]
+        mistakes += _namespaces(at.text, payload)
+        for mistake in dict.fromkeys(mistakes):
+            yield mistake.finding(at, f'the expression of "{entry.name}"', entry)
     for holder in payload.of_kind("ConfigMap"):
         for key, at in holder["data"].items():
-            doubts = [doubt for query in _queries(at.text) for doubt in _words(query, payload.release)]
-            for doubt in dict.fromkeys(doubts):
-                yield doubt.finding(at, f"a query in {key} of {holder}")
+            mistakes = [mistake for query in _queries(at.text) for mistake in _words(query, payload.release)]
+            for mistake in dict.fromkeys(mistakes):
+                yield mistake.finding(at, f"a query in {key} of {holder}")
 
 
 def _queries(text: str) -> Iterator[str]:
@@ -82,39 +82,41 @@ def _queries(text: str) -> Iterator[str]:
         yield from re.findall(SELECTOR, re.sub(QUERY, "", text))
 
 
-def _words(expression: str, release: Release) -> Iterator[Doubt]:
+def _words(expression: str, release: Release) -> Iterator[Mistake]:
     if any("|" in value or ".*" in value or ".+" in value for value in COMPARED.findall(expression)):
         for label, operator, value in matchers(tokens(expression)):
             if not operator.endswith("~") and re.fullmatch(LOOKS_LIKE_A_PATTERN, value.text[1:-1]):
                 text = shortened(value.text, 50)
                 fault = f"compares {label} with the literal text {text}"
                 remedy = f"write {operator[0]}~ for a regular expression"
-                yield Doubt("literal-pattern", f"{label} {text}", fault, remedy, cause=operator)
+                yield Mistake("literal-pattern", f"{label} {text}", fault, remedy, cause=operator)
     for gone in (*release.entries("prometheus/removed_metrics"), *release.entries("prometheus/renamed_labels")):
         for name in (name for name in gone["names"] if name in expression and gone.get("of", "") in expression):
             # Naming both the old and the new serves clusters in the middle of an update.
             words = {word.text for word in tokens(expression)}
             if name in words and gone["instead"] not in words:
                 fault = f"uses {name}, which release {release} does not have"
-                yield Doubt("removed-name", name, fault, f"use {gone['instead']}", cause=gone["instead"])
+                yield Mistake("removed-name", name, fault, f"use {gone['instead']}", cause=gone["instead"])
 
 
-def _unrecorded(expression: str, recorded: set[str]) -> Iterator[Doubt]:
-    """Operators record series too. Those that differ only in their numbers, such as a window, are siblings."""
+def _unrecorded(expression: str, recorded: set[str]) -> Iterator[Mistake]:
+    """Operators record series too. Names that differ only in their numbers, such as a window, are siblings."""
     for name in RECORDED_NAME.findall(re.sub(STRING, "", expression)) if ":" in expression else ():
         meant = name not in recorded and near_miss(name, recorded)
         if meant and re.sub(r"[0-9]+[a-z]?", "", meant) != re.sub(r"[0-9]+[a-z]?", "", name):
-            yield Doubt("unknown-series", name, f"uses {name}, which no rule records", f"write {meant}")
+            yield Mistake("unknown-series", name, f"uses {name}, which no rule records", f"write {meant}")
 
 
-def _namespaces(expression: str, payload: Payload) -> Iterator[Doubt]:
+def _namespaces(expression: str, payload: Payload) -> Iterator[Mistake]:
     for name in NAMESPACE.findall(expression):
         namespace = identify("Namespace", "", name)
         is_known = payload.providers.of(namespace) or payload.providers.setting_for(namespace)
         if not is_known and name not in payload.in_namespace:
             meant = payload.providers.meant_by(namespace)
             if meant:
-                yield Doubt("namespace", name, f'names the namespace "{name}", which does not exist', f"write {meant}")
+                yield Mistake(
+                    "namespace", name, f'names the namespace "{name}", which does not exist', f"write {meant}"
+                )
 
 
 def _waits_for_no_count(top: Any) -> bool:
@@ -124,14 +126,14 @@ def _waits_for_no_count(top: Any) -> bool:
     return kind_of(counted) == "AggregateExpr" and str(counted.op) == "count"
 
 
-def _meaning(tree: Any, entry: PrometheusEntry) -> Iterator[Doubt]:
+def _meaning(tree: Any, entry: PrometheusEntry) -> Iterator[Mistake]:
     top = bare(tree)
     if entry.at["alert"].text and kind_of(top) == "BinaryExpr" and top.modifier and top.modifier.return_bool:
-        yield Doubt(
+        yield Mistake(
             "always-fires", "bool", "compares with bool, so it has a result even when that is false", "remove bool"
         )
     if entry.at["alert"].text and _waits_for_no_count(top):
-        yield Doubt("never-fires", "count", "waits for a count of zero, which count never gives", "use absent()")
+        yield Mistake("never-fires", "count", "waits for a count of zero, which count never gives", "use absent()")
     if not is_small(tree):
         return
     for node in nodes(tree):
@@ -144,25 +146,25 @@ def _meaning(tree: Any, entry: PrometheusEntry) -> Iterator[Doubt]:
             yield from _matching(node)
 
 
-def _grouping(node: Any) -> Iterator[Doubt]:
+def _grouping(node: Any) -> Iterator[Mistake]:
     keeps, names = grouping(node)
     if keeps:
         for label in filter(labels_of(node.expr).lacks, sorted(names)):
-            yield Doubt("lost-label", label, f"groups by {label}, which is gone by then", "keep the label further in")
+            yield Mistake("lost-label", label, f"groups by {label}, which is gone by then", "keep the label further in")
 
 
-def _call(name: str, last_argument: Any) -> Iterator[Doubt]:
+def _call(name: str, last_argument: Any) -> Iterator[Mistake]:
     if name in OVER_TIME and kind_of(last_argument) == "MatrixSelector":
         metric = last_argument.vector_selector.name or ""
         if metric.endswith("_total") and ":" not in metric:
             fault = f"takes {name} of the counter {metric}, which only ever grows"
-            yield Doubt("counter", f"{name} {metric}", fault, "use increase or rate")
+            yield Mistake("counter", f"{name} {metric}", fault, "use increase or rate")
     if name == "histogram_quantile" and labels_of(last_argument).lacks("le") and "_bucket" in str(last_argument):
         fault = "takes a quantile of buckets that have lost their label le"
-        yield Doubt("lost-label", "le", fault, "keep le in the aggregation", cause=name)
+        yield Mistake("lost-label", "le", fault, "keep le in the aggregation", cause=name)
 
 
-def _matching(node: Any) -> Iterator[Doubt]:
+def _matching(node: Any) -> Iterator[Mistake]:
     operator, right_node = str(node.op), bare(node.rhs)
     is_fallback = _is_times_zero(right_node)
     if operator == "or" and (not is_fallback or "absent" in str(right_node)):
@@ -178,7 +180,7 @@ def _matching(node: Any) -> Iterator[Doubt]:
         if (label in names) == keeps:
             fault = f"joins two sides with {operator}, and only one has the label {label}"
             remedy = "aggregate both sides alike, or name the labels to match with on()"
-            yield Doubt("no-match", f"{operator} {label}", fault, remedy)
+            yield Mistake("no-match", f"{operator} {label}", fault, remedy)
 
 
 def _is_times_zero(node: Any) -> bool:

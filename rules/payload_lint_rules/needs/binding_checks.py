@@ -61,7 +61,7 @@ def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
     if ships_elsewhere or is_cut_short or is_prometheus or is_operator_namespace(payload, account.namespace):
         return True
     if not payload.providers.can_hint(account):
-        payload.solver.cut_offs.add(f"the search for misspelt subjects of bindings, after {MOST_HINTS} missing objects")
+        payload.solver.given_up.add(f"the search for misspelt subjects of bindings, after {MOST_HINTS} missing objects")
     return payload.providers.meant_by(account) is not None
 
 

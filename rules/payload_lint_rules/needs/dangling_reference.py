@@ -148,7 +148,7 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
 
 
 def _loose_references(payload: Payload) -> Iterator[Finding]:
-    """Those of the table that need not hold on every cluster."""
+    """The references in the release data that need not be met on every cluster."""
     providers = payload.providers
     for manifest in payload.live:
         for at, target, judged in references_of(manifest, payload.kinds):

@@ -297,7 +297,7 @@ def _meant(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload
     """What a selector that matches nothing was meant for. With no sign of that, it is for what an operator creates."""
     if len(candidates) > _MOST_CANDIDATES:
         where = f'what a selector was meant for in "{chooser.namespace}"'
-        payload.solver.cut_offs.add(f"guessing {where}, which has over {_MOST_CANDIDATES} candidates")
+        payload.solver.given_up.add(f"guessing {where}, which has over {_MOST_CANDIDATES} candidates")
         return None
     partner = _named_partner(chooser, candidates, payload)
     if partner:

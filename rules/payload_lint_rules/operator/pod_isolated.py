@@ -69,7 +69,7 @@ def egress_faults(payload: Payload) -> Iterator[Finding]:
 
 
 def _policies_around(member: Manifest, payload: Payload) -> list[Manifest]:
-    """Those of its namespace. Where there are any, an operand that allows something and may be put there counts too."""
+    """The policies of an object's namespace. If there are any, operands that may allow traffic there count too."""
     policies = payload.among(member.namespace, "NetworkPolicy")
     for policy in payload.of_kind("NetworkPolicy") if policies and payload.operands else ():
         may_be_here = not policy.namespace or may_equal(policy.namespace, member.namespace)
@@ -181,7 +181,7 @@ def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload)
     openers, closers = judge(policies, labels, traffic)
     if workload.origin.is_index or workload.origin.is_operand or not openers or any_from_index(openers):
         return
-    related = [Related(openers[0]["spec"]["egress"], "the way")]
+    related = [Related(openers[0]["spec"]["egress"], "the policy that lets it through")]
     related += [Related(closer.title, f"{closer} isolates them") for closer in closers[:1]]
     narrow = partial(
         Finding,
@@ -245,7 +245,7 @@ def _late_on_update(
     has_gap = any(_waits_between(graph, closer, verdict.openers[0]) for closer in verdict.closers)
     has_tombstone = any(payload.providers.tombstones(opener.identity) for opener in verdict.openers)
     if not (payload.cvo.previous or has_gap or has_tombstone):
-        return  # whatever clusters had before, nothing comes in between; which spares loading the last release's index
+        return  # whatever clusters had before, no step of the update can cut the pods off
     old_labels = _running_labels(workload, payload)
     steps = [_takes_effect_at(opener, workload, old_labels, payload) for opener in verdict.openers]
     reported = cluster_operators_by_deployment(payload).get(workload, [])

@@ -63,8 +63,8 @@ def variant_drift(payload: Payload) -> Iterator[Finding]:
 
 
 def _behind(copy: Manifest, container: Field, model: Field) -> Iterator[Finding]:
-    has = _settings(container)
-    if lacking := {name: at for name, at in _settings(model).items() if name not in has}:
+    own_settings = _settings(container)
+    if lacking := {name: at for name, at in _settings(model).items() if name not in own_settings}:
         yield Finding(
             container["name"],
             f"the hosted copy of {copy} lacks {listed(lacking, most=4)}",

@@ -90,7 +90,7 @@ def _is_new(manifest: Manifest, before: Release) -> bool:
 
 
 def _new_functions(payload: Payload, before: Release) -> list[str]:
-    """Of functions that were backported, the old server is taken to lack those that no previous file calls."""
+    """The old server is taken to lack a backported function if no file of the previous release calls it."""
     known = before.names("update/cel_functions")
     previous = payload.cvo.previous
     new = []
@@ -104,12 +104,12 @@ def _new_functions(payload: Payload, before: Release) -> list[str]:
 
 
 def _calls(manifest: Manifest, functions: list[str]) -> dict[str, Field]:
-    """Those of some functions that a manifest's CEL calls, each with the first expression that does."""
-    found: dict[str, Field] = {}
+    """The `functions` that a manifest's CEL calls, each with the first expression that calls it."""
+    first_calls: dict[str, Field] = {}
     if any(f"{name}(".encode() in manifest.file.data for name in functions):
         call = re.compile(r"""'[^']*'|"[^"]*"|\b(""" + "|".join(map(re.escape, functions)) + r")\(")
         for at in manifest["spec"].strings():
             if at.path[-1] in ("rule", "expression", "messageExpression"):
                 for name in filter(None, call.findall(at.text)):
-                    found.setdefault(name, at)
-    return found
+                    first_calls.setdefault(name, at)
+    return first_calls

@@ -50,9 +50,9 @@ def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
     waits = [(deadlock, step) for deadlock in certain_deadlocks(payload) for step in deadlock.steps if _is_proof(step)]
     by_status = grouped(waits, lambda wait: wait[1].waiter)
     for status in payload.of_kind("ClusterOperator"):
-        found = by_status.get(status)
-        if found:
-            deadlock, late = found[0][0], list(dict.fromkeys(step.provider for _, step in found))
+        status_deadlocks = by_status.get(status)
+        if status_deadlocks:
+            deadlock, late = status_deadlocks[0][0], list(dict.fromkeys(step.provider for _, step in status_deadlocks))
             operators = [m for m in operators_of(payload, status)[:1] if m not in late]
             # An update leaves the old grants in place, and whether the operator can do without a new one is not known.
             proven = deadlock.mode == "install" or any(not manifest.is_a(*BINDINGS, *ROLES) for manifest in late)

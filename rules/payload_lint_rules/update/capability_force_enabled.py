@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Condition, Finding, Payload, Related, keys, quoted, rule
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.update.successions import successions
 
 CODES = {
@@ -54,7 +54,7 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
             )
 
 
-def _optional_in(start: Start[Payload], payload: Payload) -> set[str]:
+def _optional_in(start: PreviousRelease[Payload], payload: Payload) -> set[str]:
     """The capabilities of a start's release, and those that its manifests use."""
     optional = {name for manifest in start.payload.live for name in manifest.condition.capabilities}
     release = payload.release.previous if start.same_minor is None else start.payload.release

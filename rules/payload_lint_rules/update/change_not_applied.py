@@ -63,12 +63,12 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
             reported.add((new, fingerprint))
             subject = left.field if left.sort == "field" else fingerprint  # whichever container it is in
             yield Finding(
-                left.now,
+                left.new_manifest,
                 f"{new} {_in_words(left)}, but not on clusters that update",
                 code="not-merged" if typed else "not-written",
                 severity="note" if typed and _has_no_effect(left, payload) else None,
                 evidence="files" if typed or result.form.schema else "guess",
-                related=[Related(left.was, "in the previous release")],
+                related=[Related(left.old_manifest, "in the previous release")],
                 start=succession.start.name,
                 effect="updated clusters will keep the old state, and fresh ones will get the new",
                 remedy="set a harmless value in place of removing it, or replace the object under a new name",

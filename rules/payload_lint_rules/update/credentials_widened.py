@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, Related, quoted, rule
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.update.successions import deployed_variants, successions
 
@@ -61,8 +61,8 @@ def credentials_widened(payload: Payload) -> Iterator[Finding]:
             yield from _new_requests(requests, start, payload)
 
 
-def _new_requests(requests: list[Manifest], start: Start[Payload], payload: Payload) -> Iterator[Finding]:
-    """One that fills the same Secret as an old one, and asks for no more, is only renamed."""
+def _new_requests(requests: list[Manifest], start: PreviousRelease[Payload], payload: Payload) -> Iterator[Finding]:
+    """A request that fills the same Secret as an old request, and asks for no more, is only renamed."""
     olds = start.payload.of_kind("CredentialsRequest")
     for new in requests:
         if deployed_variants(start, new, payload) or may_be_unread(start.payload, new.identity):
@@ -88,8 +88,8 @@ def _purpose(request: Manifest) -> tuple[str, str, str]:
 
 
 def _gained(new: Manifest, olds: list[Manifest], payload: Payload) -> list[Field]:
-    had = [at.text for old in olds for at in _permissions(old, payload)]
-    return [at for at in _permissions(new, payload) if not any(fnmatchcase(at.text, text) for text in had)]
+    old_permissions = [at.text for old in olds for at in _permissions(old, payload)]
+    return [at for at in _permissions(new, payload) if not any(fnmatchcase(at.text, text) for text in old_permissions)]
 
 
 def _permissions(request: Manifest, payload: Payload) -> Iterator[Field]:

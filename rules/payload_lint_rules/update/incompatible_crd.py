@@ -59,16 +59,16 @@ def incompatible_crd(payload: Payload) -> Iterator[Finding]:
     """
     walks = {shapes_only: change_walk(payload.release, shapes_only) for shapes_only in (False, True)}
     crds = [crd for crd in payload.of_kind(CRD) if not crd.create_only]
-    found: dict[tuple[str, str], Finding] = {}
+    findings: dict[tuple[str, str], Finding] = {}
     for succession in successions(payload, crds):
         for finding in _findings(succession, walks[succession.old.origin.is_index], payload.release):
             key = (succession.new.name, finding.fingerprint)  # variants of a CRD mostly change alike
-            if key not in found or (finding.evidence == "files" and found[key].evidence != "files"):
-                found[key] = finding
-    for keys in grouped(found, lambda key: (key[0], found[key].code)).values():
+            if key not in findings or (finding.evidence == "files" and findings[key].evidence != "files"):
+                findings[key] = finding
+    for keys in grouped(findings, lambda key: (key[0], findings[key].code)).values():
         same_changes = " ".join(sorted(fingerprint.partition(" ")[2] for _, fingerprint in keys))
         for key in keys:
-            yield found[key]._replace(cause=same_changes)
+            yield findings[key]._replace(cause=same_changes)
 
 
 def _findings(succession: Succession, walk: SchemaWalk[Change], release: Release) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import CRD, Cluster, Code, Finding, Identity, Manifest, Payload, Related, grouped, keys, rule
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.guesses import mistyped_in
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import identify, run_level
@@ -54,7 +54,7 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     """
     findings = list(_left_on_clusters(payload))
     if findings and payload.broken_files:
-        payload.solver.cut_offs.add(f"looking for dropped objects, as {payload.broken_files[0].path} does not load")
+        payload.solver.given_up.add(f"looking for dropped objects, as {payload.broken_files[0].path} does not load")
     else:
         yield from findings
 
@@ -62,15 +62,17 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
 def _left_on_clusters(payload: Payload) -> Iterator[Finding]:
     starts = sorted(payload.cvo.starts, key=lambda start: start.source == "index")  # files say more than an index
     orphans = [(old, start) for start in starts for old in _orphans(start, payload)]
-    for found in grouped(orphans, lambda orphan: payload.kinds.stored_identity(orphan[0])).values():
-        start = found[0][1]
-        variants = [old for old, other in found if other is start]
+    for of_one_object in grouped(orphans, lambda orphan: payload.kinds.stored_identity(orphan[0])).values():
+        start = of_one_object[0][1]
+        variants = [old for old, other in of_one_object if other is start]
         yield _dropped(variants, [old for old, _ in orphans], start, payload)
     for start in starts:
         yield from _narrowed(start, payload)
 
 
-def _dropped(variants: list[Manifest], orphans: list[Manifest], start: Start[Payload], payload: Payload) -> Finding:
+def _dropped(
+    variants: list[Manifest], orphans: list[Manifest], start: PreviousRelease[Payload], payload: Payload
+) -> Finding:
     old = variants[0]
     finding = Finding(
         old.title,
@@ -90,7 +92,7 @@ def _dropped(variants: list[Manifest], orphans: list[Manifest], start: Start[Pay
     return finding._replace(fix=tombstone_fix(variants, orphans, start.payload, payload))
 
 
-def _orphans(start: Start[Payload], payload: Payload) -> Iterator[Manifest]:
+def _orphans(start: PreviousRelease[Payload], payload: Payload) -> Iterator[Manifest]:
     """The old manifests of the objects that no longer ship, and that updated clusters may keep."""
     present = _present(start, payload)
     for identity, variants in deployed(start.payload).items():
@@ -103,7 +105,7 @@ def _orphans(start: Start[Payload], payload: Payload) -> Iterator[Manifest]:
                 yield old
 
 
-def _present(start: Start[Payload], payload: Payload) -> set[Identity]:
+def _present(start: PreviousRelease[Payload], payload: Payload) -> set[Identity]:
     """What ships now. The index may be older than the change, so it cannot vouch for the linted component."""
     linted = _linted_component(payload)
     manifests = [*payload.manifests]
@@ -119,7 +121,7 @@ def _linted_component(payload: Payload) -> str | None:
     return next((file.component for file in payload.files if file.origin.is_source), None)
 
 
-def _would_be_shown(old: Manifest, start: Start[Payload], payload: Payload) -> bool:
+def _would_be_shown(old: Manifest, start: PreviousRelease[Payload], payload: Payload) -> bool:
     """Whether the linted files would have the object if it still shipped.
 
     An index does not say which directory a file came from. Only its run level and name hint at that.
@@ -130,12 +132,12 @@ def _would_be_shown(old: Manifest, start: Start[Payload], payload: Payload) -> b
     return payload.has_all_component_files and not old.is_a(CRD) and run_level(old.file.name) in nodes
 
 
-def _surely_kept(old: Manifest, start: Start[Payload], payload: Payload) -> bool:
+def _surely_kept(old: Manifest, start: PreviousRelease[Payload], payload: Payload) -> bool:
     witness = payload.find_cluster(old)
     return witness is not None and surely_updates(witness, start, payload.release)
 
 
-def _narrowed(start: Start[Payload], payload: Payload) -> Iterator[Finding]:
+def _narrowed(start: PreviousRelease[Payload], payload: Payload) -> Iterator[Finding]:
     for identity, variants in grouped(payload.checked, payload.kinds.stored_identity).items():
         if any(variant.excluded_by_mistake for variant in variants):
             continue
@@ -164,7 +166,7 @@ def _narrowed(start: Start[Payload], payload: Payload) -> Iterator[Finding]:
 
 
 def _left_behind(
-    olds: list[Manifest], variants: list[Manifest], start: Start[Payload], payload: Payload
+    olds: list[Manifest], variants: list[Manifest], start: PreviousRelease[Payload], payload: Payload
 ) -> tuple[Manifest, Cluster] | None:
     """An old manifest, and a cluster that has it and gets no new one.
 

@@ -82,8 +82,13 @@ def _place(old: Manifest, orphans: list[Manifest], before: Payload, payload: Pay
 def _successors(old: Manifest, before: Payload, payload: Payload) -> list[Manifest]:
     """If a Deployment was an operator: its ClusterOperators, and the Deployments that report them now."""
     reported = cluster_operators_by_deployment(before).get(old, [])
-    now = [status for was in reported for status in payload.live_variants(was.identity) if status.origin.is_source]
-    return [m for status in now for m in (status, *operators_of(payload, status)) if m.origin.is_source]
+    statuses = [
+        status
+        for old_status in reported
+        for status in payload.live_variants(old_status.identity)
+        if status.origin.is_source
+    ]
+    return [m for status in statuses for m in (status, *operators_of(payload, status)) if m.origin.is_source]
 
 
 def _node_prefix(file_name: str) -> str:

@@ -140,9 +140,9 @@ def _entry(holder: Any, key: Any) -> Optional:
 
 
 def required_entry(holder: Any, key: Any) -> Any:
-    found = _entry(holder, key)
-    if found.has_value:
-        return found.value
+    entry = _entry(holder, key)
+    if entry.has_value:
+        return entry.value
     if isinstance(holder, list):
         raise Failure(f"index out of bounds: {key}")
     raise Failure(f"no such key: {key}", missing=str(key))

@@ -121,7 +121,7 @@ class _Comparison:
     def __init__(self, old: LintTarget | None, new: LintTarget) -> None:
         self.old, self.new = (old or new).payload.without_operands, new.payload.without_operands
         self.clusters = Clusters(self.old.solver, self.new.solver)
-        self.comparer = Comparer([self.old, self.new], [stated_version(side.given) for side in (old or new, new)])
+        self.comparer = Comparer([self.old, self.new], [stated_version(side.inputs) for side in (old or new, new)])
         self.before = grouped(self.old.with_index if old else [], self.new.kinds.stored_identity)
         self.after = grouped(self.new.with_index, self.new.kinds.stored_identity)
         named = (manifest.condition.capabilities for manifest in self.old.with_index)
@@ -132,7 +132,8 @@ class _Comparison:
         for identity in self.before | self.after:
             sides = [side.get(identity, []) for side in (self.before, self.after)]
             unread = any(
-                not some and may_be_unread(p, identity) for some, p in zip(sides, (self.old, self.new), strict=True)
+                not manifests and may_be_unread(p, identity)
+                for manifests, p in zip(sides, (self.old, self.new), strict=True)
             )
             if not unread and (all(sides) or not any(m.origin.is_index for side in sides for m in side)):
                 yield identity
@@ -143,26 +144,31 @@ class _Comparison:
         # The index stands in for what one side lacks, and is no sign that it shipped there.
         if olds and news and olds[0].origin.is_index != news[0].origin.is_index:
             olds, news = from_files(olds), from_files(news)
-        had, has = self.clusters.reach(olds, self.old.solver), self.clusters.reach(news, self.new.solver)
+        old_reach, new_reach = self.clusters.reach(olds, self.old.solver), self.clusters.reach(news, self.new.solver)
         deletes = self.clusters.reach(tombstones, self.new.solver)
         newly_deleted = self.clusters.beyond(deletes, self.clusters.reach(old_tombstones, self.old.solver))
         if newly_deleted:
             yield Change("deleted", tombstones[0], loses=newly_deleted, danger=_deletion_risk((olds or tombstones)[0]))
         # A tombstone turns on the capability that it names, and so reaches clusters without it too.
-        kept = {s: has.get(s, frozenset()) | {way.without_capabilities for way in deletes.get(s, ())} for s in had}
-        gains, loses = self.clusters.beyond(has, had), self.clusters.beyond(had, kept)
+        kept = {
+            s: new_reach.get(s, frozenset()) | {way.without_capabilities for way in deletes.get(s, ())}
+            for s in old_reach
+        }
+        gains, loses = self.clusters.beyond(new_reach, old_reach), self.clusters.beyond(old_reach, kept)
         if self.new.broken_files:
             loses = ""  # the file that does not load may still ship the object to those clusters
         if olds and news:
             if loses:
-                yield Change("retargeted", news[0], gains, loses, _loss(had, kept, self._old_capabilities))
+                yield Change("retargeted", news[0], gains, loses, _loss(old_reach, kept, self._old_capabilities))
             elif gains:
                 yield Change("retargeted", news[0], gains, danger=_gain_risk(news[0]))
             yield from self._modified(olds, news)
         elif news:
             yield from self._added(news[0], gains)
         elif olds and not self.new.broken_files:
-            yield from self._dropped(olds[0], loses, shrinks_by_default(had, kept), has_tombstone=bool(tombstones))
+            yield from self._dropped(
+                olds[0], loses, shrinks_by_default(old_reach, kept), has_tombstone=bool(tombstones)
+            )
 
     def _added(self, new: Manifest, gains: str) -> Iterator[Change]:
         if gains:
@@ -195,7 +201,7 @@ class _Comparison:
                 kept.append("object, as it is create-only")
             elif not new.is_a("ClusterOperator"):
                 result = MergeResult(old, new, self.new)
-                kept += [str(leftover.was) for leftover in leftovers(result, self.new.release)]
+                kept += [str(leftover.old_manifest) for leftover in leftovers(result, self.new.release)]
                 refused += [str(new.at(*path)) for path in result.frozen]
                 if new.is_a(CRD) and self._is_updated(old):
                     lost += lost_fields(old, new)
@@ -219,25 +225,33 @@ class _Comparison:
         return any(setting.feature_set == DEFAULT for setting in self.clusters.reach([old], self.old.solver))
 
     def _succeeds(self, old: Manifest, new: Manifest) -> bool:
-        had, has = self.clusters.reach([old], self.old.solver), self.clusters.reach([new], self.new.solver)
-        both = (one & other for setting in had.keys() & has.keys() for one in had[setting] for other in has[setting])
+        old_reach, new_reach = self.clusters.reach([old], self.old.solver), self.clusters.reach([new], self.new.solver)
+        both = (
+            one & other
+            for setting in old_reach.keys() & new_reach.keys()
+            for one in old_reach[setting]
+            for other in new_reach[setting]
+        )
         return any(way.gates_on.isdisjoint(way.gates_off) for way in both)
 
     def gates(self) -> Iterator[str]:
         """The gates that are on for other clusters now. One that has gone switches nothing."""
         old, new = self.old.solver, self.new.solver
         for gate in sorted(new.gates.known if old.gates.known else ()):
-            was, now = (self.clusters.with_gate(gate, solver) for solver in (old, new))
-            for state, clusters in (("on", self.clusters.beyond(now, was)), ("off", self.clusters.beyond(was, now))):
+            old_reach, new_reach = (self.clusters.with_gate(gate, solver) for solver in (old, new))
+            for state, clusters in (
+                ("on", self.clusters.beyond(new_reach, old_reach)),
+                ("off", self.clusters.beyond(old_reach, new_reach)),
+            ):
                 if clusters:
                     yield f"{gate} is {'now' if gate in old.gates.known else 'new, and'} {state} for {clusters}"
 
 
-def _loss(had: Reach, has: Reach, old_capabilities: set[str]) -> Risk:
+def _loss(old_reach: Reach, new_reach: Reach, old_capabilities: set[str]) -> Risk:
     """No cluster can have turned off a capability that is new."""
-    if not shrinks_by_default(had, has):
+    if not shrinks_by_default(old_reach, new_reach):
         return Risk()
-    added = {name for setting, name in _capabilities(has) - _capabilities(had) if setting in had}
+    added = {name for setting, name in _capabilities(new_reach) - _capabilities(old_reach) if setting in old_reach}
     if added & old_capabilities:
         names = listed(sorted(added & old_capabilities))
         return Risk(Harm.DELETES, f"an update turns {names} on, for good, wherever it is off")

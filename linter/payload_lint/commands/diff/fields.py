@@ -22,7 +22,7 @@ class Comparer:
     """Compares manifests, and keeps count of the objects that have a new image digest or version."""
 
     def __init__(self, payloads: list[Payload], versions: list[str]) -> None:
-        references = [found for payload in payloads if (found := payload.image_references(in_repo=False))]
+        references = [listing for payload in payloads if (listing := payload.image_references(in_repo=False))]
         self._images = {tag.pull_spec: tag.name for one in references for tag in one.tags}
         names = "|".join(map(re.escape, sorted(filter(None, versions), key=len, reverse=True)))
         self._version = re.compile(rf"(?<![0-9.])(?:{names or '(?!)'})(?![0-9])")
@@ -76,8 +76,8 @@ def _paired(old: list[Any], new: list[Any]) -> list[tuple[str, Any, Any]]:
 
 def _shortened(path: str) -> str:
     """A place in a CRD's schema is named as the field that it describes."""
-    head, found, rest = path.partition(".schema.openAPIV3Schema")
-    if not found:
+    head, separator, rest = path.partition(".schema.openAPIV3Schema")
+    if not separator:
         return path
     if rest.endswith(".description") and not rest.endswith(".properties.description"):
         return "descriptions"
@@ -91,9 +91,9 @@ def new_grants(old: Manifest | None, new: Manifest) -> str:
         return listed(dict.fromkeys(name for name in _permissions(new) if name not in asked), most=ALL)
     if not new.is_a(*ROLES) or old is None:
         return ""
-    had = set(_grants(old))
-    more = [grant for grant in _grants(new) if had.isdisjoint(product(*((part, "*") for part in grant)))]
-    verbs = {name: tuple(dict.fromkeys(g[2] for g in some)) for name, some in grouped(more, _target).items()}
+    old_grants = set(_grants(old))
+    more = [grant for grant in _grants(new) if old_grants.isdisjoint(product(*((part, "*") for part in grant)))]
+    verbs = {name: tuple(dict.fromkeys(g[2] for g in grants)) for name, grants in grouped(more, _target).items()}
     alike = grouped(verbs, verbs.__getitem__)
     return "; ".join(f"{listed(key, most=ALL)} on {listed(names, most=ALL)}" for key, names in alike.items())
 

@@ -39,7 +39,7 @@ class Clusters:
             gets = any(condition.holds(solver.only) for condition in conditions)
             return {Setting(*self._one[:2]): frozenset([ALWAYS])} if gets else {}
         ways = {s: frozenset(way for c in conditions for way in _way(c, s, solver)) for s in self._settings}
-        return {setting: found for setting, found in ways.items() if found}
+        return {setting: of_setting for setting, of_setting in ways.items() if of_setting}
 
     def with_gate(self, gate: str, solver: Solver) -> Reach:
         """The clusters whose feature set turns a gate on."""
@@ -67,7 +67,10 @@ class Clusters:
         )
 
     def _settings_in_words(self, settings: list[Setting]) -> Iterator[str]:
-        sets = {p: tuple(s.feature_set for s in some) for p, some in grouped(settings, lambda s: s.profile).items()}
+        sets = {
+            p: tuple(s.feature_set for s in of_profile)
+            for p, of_profile in grouped(settings, lambda s: s.profile).items()
+        }
         for names, profiles in grouped(sets, sets.__getitem__).items():
             sort = ""
             if len(profiles) == 1:
@@ -112,5 +115,5 @@ def _lacking(other: Condition, way: Condition) -> str:
 
 def shrinks_by_default(before: Reach, after: Reach) -> bool:
     """Whether some cluster with the default feature set is among those that lose an object."""
-    ways = ((way, after.get(s, ())) for s, found in before.items() if s.feature_set == DEFAULT for way in found)
+    ways = ((way, after.get(s, ())) for s, old_ways in before.items() if s.feature_set == DEFAULT for way in old_ways)
     return any(not any(way & other == way for other in others) for way, others in ways)

@@ -96,7 +96,7 @@ def _routine(changes: list[Change]) -> list[str]:
 
 
 def _granting(diff: Diff) -> list[str]:
-    """Those of the cloud come first, as an administrator may have to grant them before the update."""
+    """Cloud permissions come first, as an administrator may have to grant them before the update."""
     changes = sorted((one for one in diff.changes if one.grants), key=lambda one: one.manifest.is_a(*ROLES))
     lines = []
     for grants, alike in grouped(changes, lambda change: change.grants).items():
@@ -117,7 +117,7 @@ def _rebuilt(diff: Diff) -> list[str]:
 
 def _gates(diff: Diff) -> list[str]:
     alike = grouped((sentence.partition(" is ") for sentence in diff.gates), lambda parts: parts[2])
-    return [f"{rest}: {listed((parts[0] for parts in some), most=ALL)}" for rest, some in alike.items()]
+    return [f"{rest}: {listed((parts[0] for parts in sentences), most=ALL)}" for rest, sentences in alike.items()]
 
 
 def _listing(changes: list[Change], in_full: bool) -> Iterator[str]:
@@ -141,7 +141,13 @@ def _by_component(
 ) -> Iterator[tuple[str, list[tuple[str, str, list[str]]]]]:
     for component, own in grouped(changes, lambda change: change.manifest.file.component).items():
         alike = grouped(own, lambda change: (change.kind, *_remarks(change, in_full)))
-        yield component, [(kind, _objects(some, in_full, quote), remarks) for (kind, *remarks), some in alike.items()]
+        yield (
+            component,
+            [
+                (kind, _objects(like_changes, in_full, quote), remarks)
+                for (kind, *remarks), like_changes in alike.items()
+            ],
+        )
 
 
 def _objects(changes: list[Change], in_full: bool, quote: Quoting) -> str:

@@ -6,7 +6,7 @@ from payload_lint.commands.diff.changes import Diff, compare
 from payload_lint.config.file import Config
 from payload_lint.engine.triage.focus import check_components
 from payload_lint.errors import LintError
-from payload_lint.loader.previous import remarks
+from payload_lint.loader.previous import oddities_of_update
 from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import load_side, load_target
 from payload_lint.read.files.tree import Tree
@@ -21,15 +21,15 @@ def diff(old: str, new: str | None, config: Config, tree: Tree, progress: Progre
     """
     config = copy(config)
     config.options = config.options._replace(previous=None, overrides=None)
-    given = None
+    inputs = None
     if new is not None:
-        given, clue = read_side("NEW", new, config, tree, known_releases()[-1])
-        if given is None:
+        inputs, clue = read_side("NEW", new, config, tree, known_releases()[-1])
+        if inputs is None:
             raise LintError(f"NEW: at {new}: no manifests found")
-        if clue and config.options.release is None and given.form == "component":
+        if clue and config.options.release is None and inputs.form == "component":
             config.options = config.options._replace(release=clue.version)
-    after = load_target(config, tree, progress, given)
-    head = after.given.files[0].ref or "HEAD"
+    after = load_target(config, tree, progress, inputs)
+    head = after.inputs.files[0].ref or "HEAD"
     fork = head if old.endswith("...") else ""
     side = read_side("OLD", old.removesuffix("..."), config, tree, after.payload.release.name, fork)
     before = load_side(side, after, config, tree)
@@ -41,7 +41,7 @@ def diff(old: str, new: str | None, config: Config, tree: Tree, progress: Progre
                 "one side is a payload and the other a component; --payload puts a component into a payload"
             )
         payloads.append(before.payload)
-        odd = remarks(before.given, after.given, before.payload.release, after.payload.release)
+        odd = oddities_of_update(before.inputs, after.inputs, before.payload.release, after.payload.release)
         notices += [f"{old} {remark}" for remark in odd]
     only = config.options.only_component
     check_components(only, *payloads)

@@ -21,7 +21,7 @@ _OTHER_KEYS = (keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE, keys.MAJOR_
 
 
 def hover(payload: Payload, manifests: list[Manifest]) -> lsp.Hover | None:
-    """It is plain text, since the names in it are the user's."""
+    """The hover is plain text, since the names in it are the user's."""
     lines = [f"{manifest.identity.qualified}\n{reach_words(manifest, payload)}" for manifest in manifests]
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n\n".join(lines))) if lines else None
 
@@ -38,8 +38,8 @@ def providers(payload: Payload, manifests: list[Manifest], line: int, places: Pl
         return [region.line - 1 for region in regions if region]
 
     targets = dict.fromkeys(need.target for m in manifests for need in payload.needs(m) if line in lines_of(need.at))
-    found = (manifest for target in targets for manifest in payload.providers.manifests(target))
-    return list(filter(None, (places.location(locator.locate(manifest.title)) for manifest in found)))
+    providing = (manifest for target in targets for manifest in payload.providers.manifests(target))
+    return list(filter(None, (places.location(locator.locate(manifest.title)) for manifest in providing)))
 
 
 def completions(payload: Payload, above: list[str], typed: str, places: Places) -> list[lsp.CompletionItem]:

@@ -23,40 +23,40 @@ _LEVELS = {
 
 def located(result: Result, places: Places) -> Iterator[tuple[str, lsp.Diagnostic, Diagnostic]]:
     """Each object's finding with its file's address. One about a commit's file is shown where the component starts."""
-    for found in unmerged(result.findings):
-        own, *others = (places.location(place) for place in (found.location, *found.related))
+    for diagnostic in unmerged(result.findings):
+        own, *others = (places.location(place) for place in (diagnostic.location, *diagnostic.related))
         own = (
             own
             or next(filter(None, others), None)
-            or lsp.Location(places.uri(result.target.given.files[0].path), START)
+            or lsp.Location(places.uri(result.target.inputs.files[0].path), START)
         )
         related = [
             lsp.DiagnosticRelatedInformation(at, place.label)
-            for at, place in zip(others, found.related, strict=True)
+            for at, place in zip(others, diagnostic.related, strict=True)
             if at
         ]
-        lines = [f"{heading}: {text}" for heading, text in consequences(found, result)]
-        if found.finding.remedy:
-            lines.append(f"fix: {found.finding.remedy}")
-        message = "\n".join([found.finding.message, *lines])
+        lines = [f"{heading}: {text}" for heading, text in consequences(diagnostic, result)]
+        if diagnostic.finding.remedy:
+            lines.append(f"fix: {diagnostic.finding.remedy}")
+        message = "\n".join([diagnostic.finding.message, *lines])
         yield (
             own.uri,
             lsp.Diagnostic(
                 own.range,
                 message,
-                _LEVELS[found.severity],
-                found.qualified_code,
+                _LEVELS[diagnostic.severity],
+                diagnostic.qualified_code,
                 source=SOURCE,
                 related_information=related,
             ),
-            found,
+            diagnostic,
         )
 
 
-def code_action(found: Diagnostic, shown: lsp.Diagnostic, fixed: Fixed, places: Places) -> lsp.CodeAction:
+def code_action(diagnostic: Diagnostic, shown: lsp.Diagnostic, fixed: Fixed, places: Places) -> lsp.CodeAction:
     """An unsafe fix says so in its title, and is never the preferred one."""
-    risk = found.finding.fix.risk if found.finding.fix else ""
-    title = found.finding.remedy or f"fix {found.rule.name}"
+    risk = diagnostic.finding.fix.risk if diagnostic.finding.fix else ""
+    title = diagnostic.finding.remedy or f"fix {diagnostic.rule.name}"
     changes: list[lsp.TextDocumentEdit | lsp.CreateFile | lsp.RenameFile | lsp.DeleteFile] = []
     for path, after in fixed.after.items():
         uri, before = places.uri(path), fixed.before[path]

@@ -51,8 +51,10 @@ class Places:
 
     def manifests_at(self, payload: Payload, path: str, line: int) -> list[Manifest]:
         """The object around a line, which counts from 0. A template has one for each profile."""
-        found = []
+        manifests = []
         for file in (file for file in payload.files if self.path(file) == path):
             chunk = sum(chunk.line <= line + 1 for chunk in file.layout().chunks) - 1
-            found += [manifest for manifest in payload.manifests if manifest.file is file and manifest.chunk == chunk]
-        return found
+            manifests += [
+                manifest for manifest in payload.manifests if manifest.file is file and manifest.chunk == chunk
+            ]
+        return manifests

@@ -49,7 +49,7 @@ def _is_usual(directory: str) -> bool:
 
 
 def settings(tree: Tree, decoded_files: DecodedFiles) -> Config:
-    """Those of a bare run, less any release image, which is not to be fetched on every keystroke."""
+    """The settings of a bare run, less any release image, which is not to be fetched on every keystroke."""
     config = Config(Options(), tree, decoded_files)
     if any(map(is_pull_spec, config.options.previous or ())):
         config.options = config.options._replace(previous=None)
@@ -71,21 +71,23 @@ def examine(root: str, unsaved: Mapping[str, bytes], decoded_files: DecodedFiles
         return Project(root, watched=watched, stamp=stamp)
     except (LintError, OSError) as error:
         named = [os.path.join(root, path) for path in _named_files(config.options)] if config else []
-        now = tuple(dict.fromkeys([*watched, *named]))
-        return Project(root, error=str(error), watched=now, stamp=stamp if now == watched else _stamp(now))
+        now_watched = tuple(dict.fromkeys([*watched, *named]))
+        return Project(
+            root, error=str(error), watched=now_watched, stamp=stamp if now_watched == watched else _stamp(now_watched)
+        )
     # A stamp from before the run also shows what was changed during it.
-    now = tuple(dict.fromkeys(os.path.normpath(os.path.join(root, path)) for path in _bearing(config, result)))
-    return Project(root, result, "", now, stamp if now == watched else _stamp(now))
+    now_watched = tuple(dict.fromkeys(os.path.normpath(os.path.join(root, path)) for path in _bearing(config, result)))
+    return Project(root, result, "", now_watched, stamp if now_watched == watched else _stamp(now_watched))
 
 
 def _bearing(config: Config, result: Result) -> Iterator[str]:
-    options, given = config.options, result.target.given
-    yield from (".", config.source.file.path, given.dockerfile, ".ci-operator.yaml")
+    options, inputs = config.options, result.target.inputs
+    yield from (".", config.source.file.path, inputs.dockerfile, ".ci-operator.yaml")
     yield from (".git/HEAD", ".git/FETCH_HEAD", ".git/packed-refs", ".git/refs/heads")
     yield from _named_files(options)
     yield from (os.path.join(spec.base, spec.pattern) for spec in (*config.paths, *(config.operands or ())))
-    yield from given.operand_places
-    yield from (path for file in given.files for path in (file.path, os.path.dirname(file.path)))
+    yield from inputs.operand_places
+    yield from (path for file in inputs.files for path in (file.path, os.path.dirname(file.path)))
 
 
 def _named_files(options: Options) -> Iterator[str]:

@@ -23,7 +23,7 @@ from payload_lint.engine.result import Result
 from payload_lint.errors import LintError
 from payload_lint.read.files.tree import DISK, Unsaved
 from payload_lint.read.yaml.decoded_files import DecodedFiles
-from payload_lint.report.common import cut_offs
+from payload_lint.report.common import given_up
 from payload_lint.version import __version__
 
 _SETTLE_SECONDS = 0.005  # lets the edits that came in during a run be taken together
@@ -85,25 +85,25 @@ class Server(LanguageServer):
     def _publish(self, project: Project) -> None:
         """Open files that ship always get an answer, and other files when their findings change."""
         places, before = self.places(project.root), self._published.get(project.root, {})
-        now: dict[str, list[lsp.Diagnostic]] = {}
+        by_file: dict[str, list[lsp.Diagnostic]] = {}
         shipped = set()
         if project.result:
             for uri, diagnostic, _ in located(project.result, places):
-                now.setdefault(uri, []).append(diagnostic)
-            shipped = {places.path(file) for file in project.result.target.given.files}
+                by_file.setdefault(uri, []).append(diagnostic)
+            shipped = {places.path(file) for file in project.result.target.inputs.files}
         if project.error:
             config = nearest_config(project.root, Unsaved(DISK, self.unsaved))
             if config:
-                now[places.uri(config)] = [
+                by_file[places.uri(config)] = [
                     lsp.Diagnostic(START, project.error, lsp.DiagnosticSeverity.Error, source=SOURCE)
                 ]
         answered = {document.uri for path, document in self.opened.items() if path in shipped}
-        for uri in sorted({*before, *now, *answered}):
-            if uri in answered or before.get(uri) != now.get(uri):
+        for uri in sorted({*before, *by_file, *answered}):
+            if uri in answered or before.get(uri) != by_file.get(uri):
                 self.text_document_publish_diagnostics(
-                    lsp.PublishDiagnosticsParams(uri, now.get(uri, []), places.version(uri))
+                    lsp.PublishDiagnosticsParams(uri, by_file.get(uri, []), places.version(uri))
                 )
-        self._published[project.root] = now
+        self._published[project.root] = by_file
 
     def _remark(self, project: Project, before: Project | None) -> None:
         """What has no place in a file is said once. A run that could not be done, in full, is shown to the user."""
@@ -123,7 +123,7 @@ class Server(LanguageServer):
             return None
         places = self.places(project.root)
         os.chdir(project.root)
-        ships = any(places.path(file) == path for file in project.result.target.given.files)
+        ships = any(places.path(file) == path for file in project.result.target.inputs.files)
         return (project.result, places, path) if ships else None
 
 
@@ -134,7 +134,7 @@ def _remarks(project: Project) -> Iterator[tuple[lsp.MessageType, str]]:
         yield from (
             (lsp.MessageType.Error, f'the rule "{name}" crashed: {why}') for name, why in result.crashes.items()
         )
-        yield from ((lsp.MessageType.Warning, f"given up: {what}") for what in cut_offs(result))
+        yield from ((lsp.MessageType.Warning, f"given up: {what}") for what in given_up(result))
         yield from ((lsp.MessageType.Info, notice) for notice in result.target.notices)
 
 
@@ -181,11 +181,11 @@ def _code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeActi
     if not (about := ls.about(params.text_document.uri)):
         return []
     (result, places, path), actions, tree = about, [], Unsaved(DISK, ls.unsaved)
-    for uri, shown, found in located(result, places):
+    for uri, shown, diagnostic in located(result, places):
         if uri == places.uri(path) and params.range.start.line <= shown.range.start.line <= params.range.end.line:
             with suppress(LintError):
-                if fixed := fix_one(settings(tree, ls.decoded_files), tree, result, found):
-                    actions.append(code_action(found, shown, fixed, places))
+                if fixed := fix_one(settings(tree, ls.decoded_files), tree, result, diagnostic):
+                    actions.append(code_action(diagnostic, shown, fixed, places))
     return actions
 
 

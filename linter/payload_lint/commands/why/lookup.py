@@ -32,10 +32,12 @@ def objects_of_file(payload: Payload, path: str) -> list[list[Manifest]]:
     if not os.path.isfile(path):
         return []
     files = {file for file in payload.files if os.path.realpath(file.path) == os.path.realpath(path)}
-    found = [some for some in all_objects(payload).values() if any(manifest.file in files for manifest in some)]
-    if not found:
+    objects = [
+        variants for variants in all_objects(payload).values() if any(manifest.file in files for manifest in variants)
+    ]
+    if not objects:
         raise LintError(f"{path} has none of the objects that were read; name its directory too, or write KIND/NAME")
-    return found
+    return objects
 
 
 def find_object(payload: Payload, query: str) -> list[Manifest]:
@@ -48,11 +50,11 @@ def find_object(payload: Payload, query: str) -> list[Manifest]:
     word = _SHORT_NAMES.get(word, word)
     objects = all_objects(payload)
     of_kind = [i for i in objects if names_kind(word, i.kind) and (not dot or (i.group or "core") == group)]
-    found = [i for i in of_kind if i.name == name and namespaces in ([], [i.namespace])]
-    if len(found) == 1:
-        return objects[found[0]]
-    if found:
-        raise LintError(f'"{query}" is ambiguous; it could be:{_candidates(found)}')
+    matches = [i for i in of_kind if i.name == name and namespaces in ([], [i.namespace])]
+    if len(matches) == 1:
+        return objects[matches[0]]
+    if matches:
+        raise LintError(f'"{query}" is ambiguous; it could be:{_candidates(matches)}')
     alike = _most_alike(word, name, of_kind, list(objects))
     if alike:
         raise LintError(f'there is no "{query}"; did you mean:{_candidates(alike)}')

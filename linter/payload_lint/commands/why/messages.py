@@ -15,9 +15,9 @@ from payload_lint.util.wording import counted, listed, shortened
 def objects_in(payload: Payload, message: str) -> list[list[Manifest]]:
     """The variants of each object that a message names, in the order in which it names them."""
     objects = all_objects(payload)
-    found = named_in(message, objects)
-    if found:
-        return [objects[identity] for identity in found]
+    identities = named_in(message, objects)
+    if identities:
+        return [objects[identity] for identity in identities]
     if "Error loading manifests" in message or "Loading payload failed" in message:
         raise LintError("that message is about a payload that did not load; `payload-lint check` on it shows the cause")
     names = listed(dict.fromkeys(mention.name for mention in mentions(message)))

@@ -76,12 +76,12 @@ def _variant(payload: Payload, manifest: Manifest, cluster: Cluster | None, loca
     if not cluster and not payload.solver.everywhere.find_cluster([manifest.inclusion.as_written]):
         example = payload.solver.find_cluster([manifest.condition]) or Cluster(release.profiles[0])
     if example and not manifest.origin.is_operand:
-        found = [
+        exclusions = [
             f"  {location_words(locator.locate(at))}: {reason}" for at, reason in obstacles(payload, manifest, example)
         ]
         if cluster:
-            yield f"On this cluster ({cluster_words(cluster, release)}): {'left out' if found else 'included'}."
-        yield from found
+            yield f"On this cluster ({cluster_words(cluster, release)}): {'left out' if exclusions else 'included'}."
+        yield from exclusions
     if manifest.origin.is_index or manifest.excluded_on_purpose:
         return
     needs = [need for need in payload.needs(manifest) if not need.key]

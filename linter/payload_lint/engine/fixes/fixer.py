@@ -102,8 +102,10 @@ def _edited(diagnostic: Diagnostic) -> set[Place]:
 
 
 def _errors(result: Result) -> list[Diagnostic]:
-    unignored = (found for reason, found in result.hidden.items() if reason != "ignored")
-    return [d for found in (result.findings, *unignored) for d in unmerged(found) if d.own_severity == "error"]
+    unignored = (diagnostics for reason, diagnostics in result.hidden.items() if reason != "ignored")
+    return [
+        d for diagnostics in (result.findings, *unignored) for d in unmerged(diagnostics) if d.own_severity == "error"
+    ]
 
 
 def _new_errors(start: Result, end: Result) -> Iterator[_Setback]:

@@ -35,7 +35,7 @@ def protection(edit: Edit, target: LintTarget) -> str | None:
 
 def home_of(edit: AddDocument, target: LintTarget) -> str | None:
     """The directory for a new file: that of its neighbour, or failing that another that ships and is kept by hand."""
-    others = [file for file in target.given.files if not file.origin.is_operand]
+    others = [file for file in target.inputs.files if not file.origin.is_operand]
     others.sort(key=lambda file: file.name != IMAGE_REFERENCES)
     return next((os.path.dirname(f.path) for f in (edit.at.source.file, *others) if not _placed_apart(f)), None)
 

@@ -47,18 +47,18 @@ def _with_risk(diagnostic: Diagnostic, risk: str | None) -> Diagnostic:
 
 def harm(before: Manifest, after: Manifest, solver: Solver) -> str:
     """What replacing a manifest does to some cluster, if that is not safe."""
-    was, now = before.inclusion.as_written, after.inclusion.as_written
+    old_condition, new_condition = before.inclusion.as_written, after.inclusion.as_written
     is_same = _same_object(before, after)
     if after.tombstone:
-        deleted_already = was if before.tombstone and is_same else NEVER
-        if solver.find_cluster([now], [deleted_already]):
+        deleted_already = old_condition if before.tombstone and is_same else NEVER
+        if solver.find_cluster([new_condition], [deleted_already]):
             return f"updates will delete {after}"
         return ""
-    still_applied = now if is_same else NEVER
-    if not before.tombstone and solver.find_cluster([was], [still_applied]):
+    still_applied = new_condition if is_same else NEVER
+    if not before.tombstone and solver.find_cluster([old_condition], [still_applied]):
         return f"some clusters will no longer get {before}"
-    applied_already = NEVER if keys.DELETE in before.annotations else was
-    if restricts_others(after) and solver.find_cluster([now], [applied_already]):
+    applied_already = NEVER if keys.DELETE in before.annotations else old_condition
+    if restricts_others(after) and solver.find_cluster([new_condition], [applied_already]):
         return f"clusters will get {after}, which restricts others"
     return ""
 

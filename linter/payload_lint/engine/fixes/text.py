@@ -137,12 +137,12 @@ class Editor:
         """The parent, key and value of each step of a path that the text has."""
         node, steps = self._root, []
         for step in path:
-            if not (found := node.matches(step)):
+            if not (matches := node.matches(step)):
                 if node.matches("<<"):
                     raise Unfixable("the mapping takes keys from an anchor")
                 break
-            steps.append((node, *found[-1]))
-            node = found[-1][1]
+            steps.append((node, *matches[-1]))
+            node = matches[-1][1]
             if node.kind == "alias" or (node.anchor and re.search(rf"\*{node.anchor}(?![\w-])", self._text)):
                 raise Unfixable(f'it touches the anchor "{node.anchor}", which is used elsewhere')
         return steps

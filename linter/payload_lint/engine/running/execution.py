@@ -37,7 +37,7 @@ _SLOWEST_BATCHES = ("update", "chains", "schemas", "admission", "monitoring", "a
 class _BatchResult(NamedTuple):
     findings: list[Diagnostic]
     crashes: dict[str, str]  # by the name of the rule
-    cut_offs: list[str]  # the analyses that gave up
+    given_up: list[str]  # the analyses that gave up
 
 
 def run_rules(
@@ -57,7 +57,7 @@ def run_rules(
     for result in results:
         findings += result.findings
         crashes.update(result.crashes)
-        payload.solver.cut_offs.update(result.cut_offs)
+        payload.solver.given_up.update(result.given_up)
     positions = {rule.name: position for position, rule in enumerate(rules)}
     return sorted(findings, key=lambda diagnostic: positions[diagnostic.rule.name])
 
@@ -107,7 +107,7 @@ def _run_batch(rules: list[Rule], payload: Payload) -> _BatchResult:
             diagnostics += _diagnosed(rule, findings, payload, locator)
         except Exception as error:
             crashes[rule.name] = f"it yielded a malformed finding ({type(error).__name__}: {error})"
-    return _BatchResult(diagnostics, crashes, sorted(payload.solver.cut_offs))
+    return _BatchResult(diagnostics, crashes, sorted(payload.solver.given_up))
 
 
 def _diagnosed(rule: Rule, findings: list[Finding], payload: Payload, locator: Locator) -> list[Diagnostic]:

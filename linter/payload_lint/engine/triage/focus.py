@@ -11,7 +11,7 @@ from payload_lint.util.wording import did_you_mean, listed
 
 
 def in_named_files(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
-    named = target.given.named
+    named = target.inputs.named
     if named is None:
         return findings
     return [d for d in findings if any(p.file.path in named and not p.file.ref for p in (d.location, *d.related))]
@@ -63,7 +63,7 @@ def for_installed_cluster(diagnostic: Diagnostic) -> Diagnostic:
 
 def new_findings(findings: list[Diagnostic], before: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
     """The findings that the other side lacks, or has only in a milder form. Renaming a file makes none new."""
-    by_content = {file.data: file for file in target.given.files}
+    by_content = {file.data: file for file in target.inputs.files}
     before = [
         d._replace(location=d.location._replace(file=by_content.get(d.location.file.data, d.location.file)))
         for d in before

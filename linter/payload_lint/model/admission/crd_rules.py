@@ -43,7 +43,7 @@ class _Rules(NamedTuple):
 
 
 class RuleJudge:
-    """One for all of a payload's CRDs, as they repeat much of each other."""
+    """Finds the faults in the CEL rules of CRDs. Share one judge among a payload's CRDs, as they repeat each other."""
 
     def __init__(self, release: Release) -> None:
         self._release = release
@@ -51,17 +51,17 @@ class RuleJudge:
         self._walk = SchemaWalk(self._look_at)
 
     def faults(self, root: Field) -> Iterator[CelFault]:
-        """Those of the schema of one version."""
+        """The faults in the schema of one version."""
         costs: list[tuple[int, SchemaNode, _Expression]] = []
-        for node, found in self._walk.find(root.mapping):
-            if isinstance(found, str):
-                yield CelFault("default", root.at(*node.path, "default"), found, _place(node))
+        for node, result in self._walk.find(root.mapping):
+            if isinstance(result, str):
+                yield CelFault("default", root.at(*node.path, "default"), result, _place(node))
                 continue
             containers = _containers(node)
-            for fault in self._faults_here(found, node, containers, root):
+            for fault in self._faults_here(result, node, containers, root):
                 yield fault._replace(place=_place(node))
-            count = repeats(found.shape, containers)
-            costs += [(one.cost * (count if one.key[1] == "rule" else 1), node, one) for one in found.expressions]
+            count = repeats(result.shape, containers)
+            costs += [(one.cost * (count if one.key[1] == "rule" else 1), node, one) for one in result.expressions]
         too_costly = [entry for entry in costs if entry[0] > RULE_LIMIT]
         for cost, node, expression in too_costly:
             yield self._over_budget(cost, node, expression, root)
@@ -136,15 +136,15 @@ def _has_nameless_items(container: Shape) -> bool:
 
 def _rules_and_default(schema: Schema, is_root: bool) -> list[_Rules | str]:
     """The rules on a part of a schema, and what is wrong with its default."""
-    found: list[_Rules | str] = []
+    results: list[_Rules | str] = []
     if RULES in schema:
         rules = _Rules(Shape(schema, is_resource=is_root), [], [], [])
         for position, entry in entries_of(schema):
             _add_entry(rules, position, entry)
-        found.append(rules)
+        results.append(rules)
     if "default" in schema:
-        found += _refused_default(schema)
-    return found
+        results += _refused_default(schema)
+    return results
 
 
 def _add_entry(rules: _Rules, position: int, entry: dict[str, Any]) -> None:
@@ -161,7 +161,7 @@ def _add_entry(rules: _Rules, position: int, entry: dict[str, Any]) -> None:
             continue
         rules.expressions.append(_Expression((position, key), checked, estimate(checked, shape).units))
         if key == "rule" and "oldSelf" not in checked.names:
-            rules.unguarded.extend((position, *found) for found in unguarded_field(checked, shape))
+            rules.unguarded.extend((position, *unguarded) for unguarded in unguarded_field(checked, shape))
             if entry.get("optionalOldSelf") is not None:
                 rules.malformed.append(((position, "optionalOldSelf"), "may be set only if the rule reads oldSelf"))
 

@@ -16,7 +16,7 @@ def refused(error: CompileError, at: Field) -> CelFault:
 
 
 def new_libraries(checked: Checked, release: Release) -> list[tuple[str, int]]:
-    """Those that the release does not offer to a new expression, each with the offset of its first use."""
+    """The libraries that an expression uses and the release does not yet offer, each with where it is first used."""
     offered = version_numbers(release.kubernetes)[1] - 1
     backported = release.names("backported_cel_libraries")
     return [

@@ -31,7 +31,7 @@ class Enforced(NamedTuple):
         return self.policy["spec"]["failurePolicy"].text != "Ignore"
 
     def required_parameter(self, payload: Payload) -> Identity | None:
-        """The one object without which it denies every write. One that is looked up beside each write is left out."""
+        """The object without which the policy denies every write. A parameter in each write's namespace is left out."""
         kind, reference = self.parameter_kind, self.binding["spec"]["paramRef"]
         is_required = self.fails_closed and reference["parameterNotFoundAction"].text == "Deny"
         if not (is_required and kind in payload.kinds.known and kind and reference["name"].text):
@@ -44,12 +44,12 @@ class Enforced(NamedTuple):
 @once_per_payload
 def enforced_policies(payload: Payload) -> list[Enforced]:
     policies = grouped(payload.of_kind(f"{POLICY}.{ADMISSION}"), lambda policy: policy.name)
-    found = []
+    enforced = []
     for binding in payload.of_kind(f"{POLICY_BINDING}.{ADMISSION}"):
         if "Deny" in binding["spec"]["validationActions"]:
             named = policies.get(binding["spec"]["policyName"].text, [])
-            found += [Enforced(policy, binding) for policy in named if payload.find_cluster(policy, binding)]
-    return found
+            enforced += [Enforced(policy, binding) for policy in named if payload.find_cluster(policy, binding)]
+    return enforced
 
 
 def checked_writes(enforced: Enforced, payload: Payload) -> Iterator[Write]:

@@ -16,7 +16,7 @@ from payload_lint.release.facts import Release
 
 
 class Expressions:
-    """Those of a policy's spec, or of one webhook."""
+    """The CEL expressions of a policy's spec, or of one webhook."""
 
     def __init__(self, holder: Field) -> None:
         self._holder = holder

@@ -40,7 +40,7 @@ class Hook(NamedTuple):
 
 
 def hooks_of(owner: Manifest) -> list[Hook]:
-    """Those that call a Service."""
+    """The webhooks that call a Service."""
     hooks = [Hook(owner, at) for at in (*owner["webhooks"], owner["spec"]["conversion"]["webhook"])]
     return [hook for hook in hooks if hook.client["service"]["name"].text]
 

@@ -91,9 +91,9 @@ def _type(old: Schema, new: Schema) -> Iterator[Change]:
     if "number" in taken:
         taken.add("integer")
     if not taken.issuperset(types_of(old)):
-        was = listed(declared_types(old), "or") or "any"
+        old_types = listed(declared_types(old), "or") or "any"
         lost = _lost(old, new, ("type", "x-kubernetes-int-or-string"))
-        yield Change("type", "type", f"changes its type from {was} to {listed(types_of(new), 'or')}", lost=lost)
+        yield Change("type", "type", f"changes its type from {old_types} to {listed(types_of(new), 'or')}", lost=lost)
 
 
 def _fields(old: Schema, new: Schema, is_root: bool) -> Iterator[Change]:
@@ -113,11 +113,11 @@ def _nullable(old: Schema, new: Schema) -> Iterator[Change]:
 
 
 def _default(old: Schema, new: Schema) -> Iterator[Change]:
-    was, now = old.get("default"), new.get("default")
-    if was is not None and now is None:
+    old_default, new_default = old.get("default"), new.get("default")
+    if old_default is not None and new_default is None:
         yield Change("default", "default", "loses its default")
-    elif was is not None and was != now:
-        yield Change("default", "default", f"changes its default to {describe(now)}")
+    elif old_default is not None and old_default != new_default:
+        yield Change("default", "default", f"changes its default to {describe(new_default)}")
 
 
 def _required(old: Schema, new: Schema) -> Iterator[Change]:
@@ -180,8 +180,8 @@ def _multiple(old: Schema, new: Schema) -> Iterator[Change]:
 
 
 def _format(old: Schema, new: Schema, checked: tuple[str, ...]) -> Iterator[Change]:
-    was, now = (str(schema.get("format")).replace("-", "") for schema in (old, new))
-    if now != was and now in checked and "string" in types_of(old):
+    old_format, new_format = (str(schema.get("format")).replace("-", "") for schema in (old, new))
+    if new_format != old_format and new_format in checked and "string" in types_of(old):
         lost = '"?"' if is_certain(old) and fits("?", old) else ""
         yield Change("tightened", "format", f"must have the format {new['format']}", lost=lost)
 
@@ -205,11 +205,16 @@ def _with_a_repeat(old: Schema) -> str:
 
 def _junctors(old: Schema, new: Schema) -> Iterator[Change]:
     for keyword in ("allOf", "anyOf", "oneOf", "not"):
-        was, now = old.get(keyword), new.get(keyword)
-        if now is None or now == was or new.get("x-kubernetes-int-or-string") or not _may_lose(old, new, (keyword,)):
+        old_branches, new_branches = old.get(keyword), new.get(keyword)
+        if (
+            new_branches is None
+            or new_branches == old_branches
+            or new.get("x-kubernetes-int-or-string")
+            or not _may_lose(old, new, (keyword,))
+        ):
             continue
-        if type(was) is list and type(now) is list:
-            fewer, more = (now, was) if keyword == "allOf" else (was, now)
+        if type(old_branches) is list and type(new_branches) is list:
+            fewer, more = (new_branches, old_branches) if keyword == "allOf" else (old_branches, new_branches)
             if all(branch in more for branch in fewer):
                 continue
         yield Change("tightened", keyword, f"has a new {keyword}", lost=_lost(old, new, (keyword,)))

@@ -92,7 +92,7 @@ def has_default(schema: Schema, name: str) -> bool:
 
 
 def examples(schema: Schema, sizes: tuple[float, ...] = ()) -> Iterator[Any]:
-    """Small values that fit a schema. Those come first whose size, or whose value as a number, is among `sizes`."""
+    """Small values that fit a schema. Values with a size, or numbers with a value, in `sizes` come first."""
     candidates = enum_of(schema)
     if not candidates:
         candidates = [value for name in types_of(schema) for value in _candidates(schema, name, sizes)]
@@ -135,7 +135,7 @@ def _lists(schema: Schema, counts: list[int]) -> list[list[Any]]:
 
 
 def _mappings(schema: Schema) -> list[dict[str, Any]]:
-    """The one with only the required fields."""
+    """A single example, which has only the required fields."""
     smallest = {}
     for name in required_of(schema):
         smallest[name] = next(examples(child_schema(schema, name) or {}), None)

@@ -40,14 +40,14 @@ class Solver:
     them, so the smallest allowed set is the best. Free gates start off, and are turned on one at a time where a
     required capability or a condition to be defeated calls for it.
 
-    `cut_offs` names the analyses, its own and those that use it, that have hit a bound and given up.
+    `given_up` names the analyses, its own and those that use it, that have hit a bound and given up.
     """
 
     def __init__(self, release: Release, gates: Gates, only: Cluster | None = None) -> None:
         self.release = release
         self.gates = gates
         self.only = only
-        self.cut_offs: set[str] = set()
+        self.given_up: set[str] = set()
         self._answers: dict[tuple[frozenset[Condition], frozenset[Condition], bool], Cluster | None] = {}
 
     @cached_property
@@ -117,7 +117,7 @@ class Solver:
                 if more not in seen:
                     seen.add(more)
                     queue.append(more)
-        self.cut_offs.add(f"the search over feature gates, after {_MOST_STEPS} combinations")
+        self.given_up.add(f"the search over feature gates, after {_MOST_STEPS} combinations")
         return None
 
     def _as_witness(self, cluster: Cluster, forced: list[str], rivals: list[Condition]) -> Cluster:

@@ -71,7 +71,7 @@ def ignored_selectors(annotations: Mapping[str, str], release: Release) -> Itera
 
 
 def wherever_any_of(conditions: Iterable[Condition]) -> Inclusion:
-    """That of an operand, from those of its operator's variants. With none known, it may be on any cluster."""
+    """An operand is assumed to run wherever a variant of its operator does, or anywhere if no operator is known."""
     real = [condition for condition in conditions if condition != NEVER]
     if not real:
         return EVERYWHERE

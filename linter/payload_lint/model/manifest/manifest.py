@@ -241,7 +241,7 @@ def in_load_order(manifests: Iterable[Manifest]) -> list[Manifest]:
 
 
 def from_files(manifests: Iterable[Manifest]) -> list[Manifest]:
-    """Those that were read from files, and are not mere entries of the release index."""
+    """The manifests that were read from files, and are not mere entries of the release index."""
     return [manifest for manifest in manifests if not manifest.origin.is_index]
 
 

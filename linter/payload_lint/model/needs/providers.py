@@ -39,7 +39,7 @@ class Providers:
                 self._tombstones.setdefault(manifest.identity, []).append(manifest)
             for target in provided_by(manifest):
                 self._shipped.setdefault(target, []).append(manifest)
-        self._crd_tombstones = [m for found in self._tombstones.values() for m in found if m.is_a(CRD)]
+        self._crd_tombstones = [m for variants in self._tombstones.values() for m in variants if m.is_a(CRD)]
 
     def hint(self, target: Identity) -> str:
         """A suggestion for a missing object, to append to a message; or nothing."""

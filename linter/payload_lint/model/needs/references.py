@@ -56,8 +56,8 @@ def _namespace(manifest: Manifest, at: Field, path: str) -> str:
 
 @lru_cache(maxsize=8)
 def _by_kind(release: Release) -> dict[str, list[dict[str, Any]]]:
-    found: dict[str, list[dict[str, Any]]] = {}
+    entries_by_kind: dict[str, list[dict[str, Any]]] = {}
     for entry in release.entries("references/references"):
         for kind in entry["names"]:
-            found.setdefault(kind, []).append(entry)
-    return found
+            entries_by_kind.setdefault(kind, []).append(entry)
+    return entries_by_kind

@@ -56,7 +56,7 @@ def possible_deadlocks(
             else:
                 parallel.append(wait)
 
-    for cycle in [*direct, *_cycles(graph, parallel, solver.cut_offs)]:
+    for cycle in [*direct, *_cycles(graph, parallel, solver.given_up)]:
         including = [condition for wait in cycle for condition in wait.including]
         excluding = [condition for wait in cycle for condition in wait.excluding]
         witness = solver.find_cluster(including, excluding)
@@ -103,7 +103,7 @@ def confirmed(graph: TaskGraph, deadlocks: Iterable[Deadlock]) -> Iterator[Deadl
             yield deadlock
 
 
-def _cycles(graph: TaskGraph, waits: list[_Wait], cut_offs: set[str]) -> Iterator[tuple[_Wait, ...]]:
+def _cycles(graph: TaskGraph, waits: list[_Wait], given_up: set[str]) -> Iterator[tuple[_Wait, ...]]:
     """The cycles among waits for providers in parallel nodes, each starting from its earliest wait."""
     by_node: dict[int, list[int]] = {}
     for number, wait in enumerate(waits):
@@ -122,7 +122,7 @@ def _cycles(graph: TaskGraph, waits: list[_Wait], cut_offs: set[str]) -> Iterato
     paths: list[tuple[int, ...]] = [(number,) for number in blockers]
     for count, path in enumerate(paths):
         if count > _MOST_STEPS:
-            cut_offs.add(f"the search for deadlocks, after {_MOST_STEPS} chains of waits")
+            given_up.add(f"the search for deadlocks, after {_MOST_STEPS} chains of waits")
             return
         nodes = {graph.node_of(waits[number].step.waiter) for number in path}
         for number in blockers[path[-1]]:

@@ -64,7 +64,7 @@ def _unknown_function(words: list[Token], release: Release) -> str | None:
 
 
 def _check_syntax(words: list[Token], release: Release) -> None:
-    has, in_grouping = release.names("prometheus/syntax"), False
+    supported, in_grouping = release.names("prometheus/syntax"), False
     blank = Token("", "", 0, "")
     for before, word, after in zip([blank, *words], words, [*words[1:], blank], strict=False):
         if word.text == "(":
@@ -73,13 +73,13 @@ def _check_syntax(words: list[Token], release: Release) -> None:
             in_grouping = False
         if word.within == "{" and before.kind == "string" and word.kind == "name":
             raise ValueError(f'label matchers are joined by commas, not by "{word.text}"')
-        if word.text == "atan2" and word.within != "{" and "atan2" not in has and not in_grouping:
+        if word.text == "atan2" and word.within != "{" and "atan2" not in supported and not in_grouping:
             raise ValueError(f"release {release} has no operator atan2")
-        if word.kind in ("number", "duration") and "durations-are-numbers" not in has:
+        if word.kind in ("number", "duration") and "durations-are-numbers" not in supported:
             wanted = _number_or_duration(before, word, words)
             if word.kind != wanted:
                 raise ValueError(f"in release {release}, {word.text} is not a {wanted}")
-        if word.kind == "string" and not _may_be_quoted(before, word, after, in_grouping, has):
+        if word.kind == "string" and not _may_be_quoted(before, word, after, in_grouping, supported):
             raise ValueError(f"in release {release}, a name may not be quoted")
 
 

@@ -28,15 +28,15 @@ class Matcher(NamedTuple):
 
 
 def tokens(expression: str) -> list[Token]:
-    found, brackets = [], [""]
+    scanned, brackets = [], [""]
     for match in _TOKEN.finditer(expression):
         if kind := match.lastgroup:
             if (text := match[0]) in (")", "]", "}") and len(brackets) > 1:
                 brackets.pop()
-            found.append(Token(kind, text, match.start(), brackets[-1]))
+            scanned.append(Token(kind, text, match.start(), brackets[-1]))
             if text in ("(", "[", "{"):
                 brackets.append(text)
-    return found
+    return scanned
 
 
 def matchers(words: list[Token]) -> Iterator[Matcher]:

@@ -84,13 +84,16 @@ def _custom_violations(
         witness = solver.find_cluster([manifest.condition, crd.condition])
         schema = witness and crd.schema(manifest.version)
         if schema:
-            found = [fault for fault in custom_faults(body, schema) if not fault.path or fault.path[0] not in ENVELOPE]
-            if all(fault.kind == "unknown" for fault in found) and not manifest.origin.is_operand:
+            faults = [fault for fault in custom_faults(body, schema) if not fault.path or fault.path[0] not in ENVELOPE]
+            if all(fault.kind == "unknown" for fault in faults) and not manifest.origin.is_operand:
                 refusals = refused_by_rules(manifest.body, crd, manifest.version, solver.release)
-                found += [SchemaFault("rule", *refusal) for refusal in refusals]
+                faults += [SchemaFault("rule", *refusal) for refusal in refusals]
             whole = schema | {"properties": fields_of(schema) | metadata}
             by_variant.append(
-                [SchemaViolation(manifest, k, manifest.at(*path), text, whole, crd, witness) for k, path, text in found]
+                [
+                    SchemaViolation(manifest, k, manifest.at(*path), text, whole, crd, witness)
+                    for k, path, text in faults
+                ]
             )
     if manifest.origin.is_operand and not all(by_variant):
         return  # the operator may apply it only where the CRD takes it
@@ -98,7 +101,7 @@ def _custom_violations(
 
 
 def _across_variants(by_variant: list[list[SchemaViolation]]) -> Iterator[SchemaViolation]:
-    """One violation for each field, of those that the variants of a CRD found."""
+    """The violations that the variants of a CRD found, with each field reported once."""
     seen = set()
     for violation in (violation for violations in by_variant for violation in violations):
         # A field that some variant knows is there for that variant's feature set.

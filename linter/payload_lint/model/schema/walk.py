@@ -111,23 +111,23 @@ class SchemaWalk(Generic[T]):
 
     def find(self, schema: Schema, old: Schema | None = None) -> list[tuple[SchemaNode, T]]:
         """What the check finds, each with its node."""
-        found: list[tuple[SchemaNode, T]] = []
+        results: list[tuple[SchemaNode, T]] = []
         if schema:
-            self._visit(SchemaNode(schema, old), found)
-        return found
+            self._visit(SchemaNode(schema, old), results)
+        return results
 
-    def _visit(self, node: SchemaNode, found: list[tuple[SchemaNode, T]]) -> None:
+    def _visit(self, node: SchemaNode, results: list[tuple[SchemaNode, T]]) -> None:
         key: Hashable = id(node.schema)
         if node.old is not None or self._context:
             key = (key, id(node.old), self._context and self._context(node))
         if key in self._clean:
             return
-        count = len(found)
+        count = len(results)
         for one in self._check(node):
-            found.append((node, one))
+            results.append((node, one))
         for child in _children(node) if node.old is None else _changed_children(node):
-            self._visit(child, found)
-        if len(found) == count:
+            self._visit(child, results)
+        if len(results) == count:
             self._clean[key] = node
 
 

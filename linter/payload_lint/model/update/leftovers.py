@@ -28,8 +28,8 @@ class Leftover(NamedTuple):
     container or tag that the field is in.
     """
 
-    was: Field
-    now: Field
+    old_manifest: Field
+    new_manifest: Field
     sort: Sort
     field: str
     item: Any = ""
@@ -39,10 +39,10 @@ class Leftover(NamedTuple):
 class _Views(NamedTuple):
     """One place in the two manifests, and in the objects of an updated cluster and of a fresh one."""
 
-    was: Field
-    now: Field
-    held: Field
-    fresh: Field
+    old_manifest: Field
+    new_manifest: Field
+    after_update: Field
+    after_install: Field
 
     def at(self, key: str) -> "_Views":
         return _Views(*(field[key] for field in self))
@@ -51,18 +51,20 @@ class _Views(NamedTuple):
         return _Views(*(next((i for i in field if key_of(i.value, merge) == key), field[len(field)]) for field in self))
 
     def leftover(self, sort: Sort, field: str, item: Any = "", is_dropped: bool = True) -> Leftover:
-        return Leftover(self.was, self.now, sort, field, item, is_dropped)
+        return Leftover(self.old_manifest, self.new_manifest, sort, field, item, is_dropped)
 
 
 def leftovers(result: MergeResult, release: Release) -> Iterator[Leftover]:
     """The differences that matter. The order of most lists does not, nor do annotations that only describe."""
-    held, fresh = (Document(result.new.file, 0, body).at() for body in (result.after, result.fresh))
-    views = _Views(result.old.at(), result.new.at(), held, fresh)
+    after_update, after_install = (
+        Document(result.new.file, 0, body).at() for body in (result.after, result.after_install)
+    )
+    views = _Views(result.old.at(), result.new.at(), after_update, after_install)
     inert = release.names("update/inert_annotations")
-    for found in _generic(views) if result.plan is None else _fields(views, result.plan, "", "", ""):
-        in_metadata = found.now.path[-3:-1] in (("metadata", "labels"), ("metadata", "annotations"))
-        if not (in_metadata and any(fnmatchcase(str(found.now.path[-1]), pattern) for pattern in inert)):
-            yield found
+    for leftover in _generic(views) if result.plan is None else _fields(views, result.plan, "", "", ""):
+        in_metadata = leftover.new_manifest.path[-3:-1] in (("metadata", "labels"), ("metadata", "annotations"))
+        if not (in_metadata and any(fnmatchcase(str(leftover.new_manifest.path[-1]), pattern) for pattern in inert)):
+            yield leftover
 
 
 def _generic(views: _Views) -> Iterator[Leftover]:
@@ -81,7 +83,11 @@ def _fields(views: _Views, plan: MergePlan, part: str, prefix: str, container: s
         here, merge, name = views.at(key), plan.get(key), prefix + key
         if (part, key) == ("pod", "serviceAccount") or name in _UNIMPORTANT:
             continue
-        if merge is None or merge.how in ("replace", "if-set") or (merge.how == "merge" and here.fresh.value is None):
+        if (
+            merge is None
+            or merge.how in ("replace", "if-set")
+            or (merge.how == "merge" and here.after_install.value is None)
+        ):
             yield _whole_field(here, name, part, container, is_dropped=merge is not None)
         elif merge.how == "add-keys":
             yield from _lingering_keys(here, key, part)
@@ -96,9 +102,9 @@ def _fields(views: _Views, plan: MergePlan, part: str, prefix: str, container: s
 
 
 def _whole_field(here: _Views, name: str, part: str, container: str, is_dropped: bool) -> Leftover:
-    alias = here.now.parent["serviceAccount"]
-    if name == "serviceAccountName" and not here.now and alias:
-        return Leftover(here.was.parent["serviceAccount"], alias, "alias", "serviceAccount")
+    alias = here.new_manifest.parent["serviceAccount"]
+    if name == "serviceAccountName" and not here.new_manifest and alias:
+        return Leftover(here.old_manifest.parent["serviceAccount"], alias, "alias", "serviceAccount")
     if part.endswith("security"):
         return here.leftover("key", "securityContext", name, is_dropped)
     if is_dropped:
@@ -114,19 +120,19 @@ def _lingering_keys(here: _Views, section: str, part: str) -> Iterator[Leftover]
     elif section == "binaryData":
         field = "data"
     for key in _differing(here):
-        if here.held[key] or section not in ("labels", "annotations"):
+        if here.after_update[key] or section not in ("labels", "annotations"):
             yield here.at(key).leftover("key", field, key)
 
 
 def _lingering_items(here: _Views, name: str) -> Iterator[Leftover]:
-    wanted = [_essence(item.value) for item in here.fresh]
-    for position, item in enumerate(here.held):
+    wanted = [_essence(item.value) for item in here.after_install]
+    for position, item in enumerate(here.after_update):
         if _essence(item.value) in wanted:
             continue
         if name == "tolerations":
-            yield Leftover(here.was[position], here.now, "key", name, item["key"].text)
+            yield Leftover(here.old_manifest[position], here.new_manifest, "key", name, item["key"].text)
         else:
-            yield Leftover(here.was[position], here.now, "item", name, item.value)
+            yield Leftover(here.old_manifest[position], here.new_manifest, "item", name, item.value)
 
 
 def _essence(item: Any) -> Any:
@@ -135,28 +141,32 @@ def _essence(item: Any) -> Any:
 
 
 def _matched(here: _Views, merge: FieldMerge, name: str) -> Iterator[Leftover]:
-    held, fresh = ([key_of(item.value, merge) for item in items] for items in (here.held, here.fresh))
-    if name == "initContainers" and held != fresh:
+    after_update, after_install = (
+        [key_of(item.value, merge) for item in items] for items in (here.after_update, here.after_install)
+    )
+    if name == "initContainers" and after_update != after_install:
         yield here.leftover("order", name)
-    for key in dict.fromkeys(held):
+    for key in dict.fromkeys(after_update):
         item = here.item(key, merge)
         if merge.part == "tag":
-            yield from _tag(item, key, here.now, is_dropped=key not in fresh)
-        elif key not in fresh:
-            yield Leftover(item.was, here.now, "item", name, item.held.value)
+            yield from _tag(item, key, here.new_manifest, is_dropped=key not in after_install)
+        elif key not in after_install:
+            yield Leftover(item.old_manifest, here.new_manifest, "item", name, item.after_update.value)
         elif merge.part == "container":
             yield from _fields(item, merge.fields or {}, merge.part, "", key)
 
 
 def _tag(tag: _Views, name: str, tags: Field, is_dropped: bool) -> Iterator[Leftover]:
-    held, fresh = (one["referencePolicy"]["type"].text or "Source" for one in (tag.held, tag.fresh))
+    after_update, after_install = (
+        one["referencePolicy"]["type"].text or "Source" for one in (tag.after_update, tag.after_install)
+    )
     if is_dropped:
         if not name[:1].isdigit():  # a version's tag is meant to stay
-            yield Leftover(tag.was, tags, "key", "tags", name)
-    elif held != fresh:
+            yield Leftover(tag.old_manifest, tags, "key", "tags", name)
+    elif after_update != after_install:
         yield tag.at("referencePolicy").leftover("field", "referencePolicy", name, is_dropped=False)
 
 
 def _differing(views: _Views) -> list[str]:
-    held, fresh = views.held.mapping, views.fresh.mapping
-    return [key for key in held | fresh if held.get(key) != fresh.get(key)]
+    after_update, after_install = views.after_update.mapping, views.after_install.mapping
+    return [key for key in after_update | after_install if after_update.get(key) != after_install.get(key)]

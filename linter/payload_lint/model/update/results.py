@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from payload_lint.model.conditions.condition import Cluster, Condition
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.field import Document, Field
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.payload import Payload, once_per_payload
@@ -28,8 +28,8 @@ from payload_lint.release.facts import Release
 class MergeResult:
     """One manifest applied over another, or over itself as on every later pass.
 
-    The cluster held `before`, and holds `after`. A cluster that is installed with the new manifest holds `fresh`.
-    Unless it is given, `before` is the stored form of `old`.
+    The cluster held `before`, and holds `after`. A cluster that is installed with the new manifest holds
+    `after_install`. By default, `before` is the stored form of `old`.
     """
 
     def __init__(self, old: Manifest, new: Manifest, payload: Payload, before: Body | None = None) -> None:
@@ -38,8 +38,8 @@ class MergeResult:
         self._payload = payload
         self.form = StoredForm(new, payload)
         self.plan = plan_for(new.kind, payload.release) if payload.kinds.is_typed(new) else None
-        self.fresh = self.form.stored(new.body)
-        self.before = self.fresh
+        self.after_install = self.form.stored(new.body)
+        self.before = self.after_install
         if old is not new:
             self.before = self.form.stored(before or old.body)  # the server fills in today's defaults as it reads
 
@@ -71,9 +71,9 @@ class MergeResult:
     @cached_property
     def refused(self) -> list[tuple[Field, str]]:
         """What the server finds wrong with the merged object, and not with a fresh one. The fields are its own."""
-        if self.after == self.fresh:
+        if self.after == self.after_install:
             return []
-        anyway = {fault for _, fault in self._faults(self.fresh)}
+        anyway = {fault for _, fault in self._faults(self.after_install)}
         return [(at, fault) for at, fault in self._faults(self.after) if fault not in anyway]
 
     def _faults(self, body: Body) -> Iterator[tuple[Field, str]]:
@@ -114,22 +114,24 @@ def _may_differ(old: Manifest, new: Manifest, release: Release) -> bool:
 
 
 def _along_chain(
-    chain: Sequence[Start[Payload]], new: Manifest, payload: Payload
+    chain: Sequence[PreviousRelease[Payload]], new: Manifest, payload: Payload
 ) -> Iterator[tuple[Succession, MergeResult]]:
     """The last step for clusters that were installed at the head of a chain, and have taken each update in it."""
     head, *steps = chain
     for old in deployed_variants(head, new, payload):
         witness = updating_cluster(payload, head, old, [new.condition], deleted_first(new, payload))
-        held = witness and _carried(old, head, steps, witness)
-        if witness and held:
-            result = MergeResult(old, new, payload, held)
-            if result.before != result.fresh:
+        stored_body = witness and _carried(old, head, steps, witness)
+        if witness and stored_body:
+            result = MergeResult(old, new, payload, stored_body)
+            if result.before != result.after_install:
                 yield Succession(old, new, witness, head), result
 
 
-def _carried(old: Manifest, head: Start[Payload], steps: Sequence[Start[Payload]], cluster: Cluster) -> Body | None:
+def _carried(
+    old: Manifest, head: PreviousRelease[Payload], steps: Sequence[PreviousRelease[Payload]], cluster: Cluster
+) -> Body | None:
     """What a cluster holds after some updates; or None, if one deletes the object or is refused."""
-    held = StoredForm(old, head.payload).stored(old.body)
+    stored_body = StoredForm(old, head.payload).stored(old.body)
     for step in steps:
         setting = Condition(frozenset([cluster.profile]), frozenset([cluster.feature_set]))
         for manifest in step.payload.variants.get(old.identity, []):
@@ -138,11 +140,11 @@ def _carried(old: Manifest, head: Start[Payload], steps: Sequence[Start[Payload]
             if manifest.tombstone:
                 return None
             if not manifest.create_only:
-                result = MergeResult(old, manifest, step.payload, held)
+                result = MergeResult(old, manifest, step.payload, stored_body)
                 if result.frozen or result.refused:
                     return None
-                held = result.after
-    return held
+                stored_body = result.after
+    return stored_body
 
 
 @once_per_payload

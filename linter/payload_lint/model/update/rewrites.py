@@ -21,7 +21,7 @@ class Difference(NamedTuple):
 def rewritten(payload: Payload) -> dict[MergeResult, list[Difference]]:
     """The later passes in which the CVO writes, each with its reasons."""
     reasons = {later_pass: list(differences(later_pass)) for later_pass in later_passes(payload)}
-    return {later_pass: found for later_pass, found in reasons.items() if found}
+    return {later_pass: of_pass for later_pass, of_pass in reasons.items() if of_pass}
 
 
 def differences(later_pass: MergeResult) -> Iterator[Difference]:

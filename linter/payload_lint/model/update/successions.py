@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import NONE, Cluster, Condition
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.evidence import Evidence, evidence_from
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import Manifest
@@ -19,7 +19,7 @@ class Succession(NamedTuple):
     old: Manifest
     new: Manifest
     witness: Cluster
-    start: Start[Payload]
+    start: PreviousRelease[Payload]
 
 
 @once_per_payload
@@ -30,7 +30,7 @@ def deployed(before: Payload) -> dict[Identity, list[Manifest]]:
     return grouped(applied, before.kinds.stored_identity)
 
 
-def deployed_variants(start: Start[Payload], new: Manifest, payload: Payload) -> list[Manifest]:
+def deployed_variants(start: PreviousRelease[Payload], new: Manifest, payload: Payload) -> list[Manifest]:
     """The manifests with which a start shipped the same object. Either side may have given it a stray namespace."""
     identities = dict.fromkeys([payload.kinds.stored_identity(new), new.identity])
     return [old for identity in identities for old in deployed(start.payload).get(identity, [])]
@@ -55,7 +55,7 @@ def deleted_first(new: Manifest, payload: Payload) -> list[Condition]:
 
 def updating_cluster(
     payload: Payload,
-    start: Start[Payload],
+    start: PreviousRelease[Payload],
     old: Manifest,
     including: Sequence[Condition] = (),
     excluding: Sequence[Condition] = (),
@@ -66,12 +66,12 @@ def updating_cluster(
     """
     kept = old.condition._replace(gates_on=NONE, gates_off=NONE)
     for setting in _updatable_settings(start, payload.release):
-        was = start.payload.solver.find_cluster([old.condition, setting])
-        if not was:
+        old_cluster = start.payload.solver.find_cluster([old.condition, setting])
+        if not old_cluster:
             continue
         chosen = Condition(
-            gates_on=frozenset(gate for gate, on in was.forced if on),
-            gates_off=frozenset(gate for gate, on in was.forced if not on),
+            gates_on=frozenset(gate for gate, on in old_cluster.forced if on),
+            gates_off=frozenset(gate for gate, on in old_cluster.forced if not on),
         )
         witness = payload.solver.find_cluster([kept, setting, chosen, *including], excluding)
         if witness:
@@ -79,7 +79,7 @@ def updating_cluster(
     return None
 
 
-def _updatable_settings(start: Start[Payload], release: Release) -> list[Condition]:
+def _updatable_settings(start: PreviousRelease[Payload], release: Release) -> list[Condition]:
     """Each profile with each feature set that may take this update, those that surely can first."""
     names = list(release.names("feature_sets", updates=True))
     if start.same_minor is not False:
@@ -87,7 +87,7 @@ def _updatable_settings(start: Start[Payload], release: Release) -> list[Conditi
     return [Condition(frozenset([profile]), frozenset([name])) for name in names for profile in release.profiles]
 
 
-def surely_updates(cluster: Cluster, start: Start[Payload], release: Release) -> bool:
+def surely_updates(cluster: Cluster, start: PreviousRelease[Payload], release: Release) -> bool:
     """Clusters with a preview feature set take patch updates only, and none had a set that is new in this release."""
     before = release.previous or release
     return bool(start.same_minor) or cluster.feature_set in before.names("feature_sets", updates=True)

@@ -31,11 +31,11 @@ def callers_of(service: Manifest, port: Field, payload: Payload) -> Iterator[Cal
 
 @once_per_payload
 def _monitors(payload: Payload) -> dict[Manifest, list[Manifest]]:
-    found: dict[Manifest, list[Manifest]] = {}
+    by_service: dict[Manifest, list[Manifest]] = {}
     for monitor in payload.of_kind("ServiceMonitor"):
         for service in services_behind(payload, monitor):
-            found.setdefault(service, []).append(monitor)
-    return found
+            by_service.setdefault(service, []).append(monitor)
+    return by_service
 
 
 def _prometheus(payload: Payload) -> Peer:

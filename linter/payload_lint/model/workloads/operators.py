@@ -75,12 +75,12 @@ def _abilities(workload: Manifest, status: Manifest, payload: Payload) -> int:
 @once_per_payload
 def cluster_operators_by_deployment(payload: Payload) -> dict[Manifest, list[Manifest]]:
     """Each Deployment that is surely an operator, with the ClusterOperators that it reports."""
-    found: dict[Manifest, list[Manifest]] = {}
+    by_deployment: dict[Manifest, list[Manifest]] = {}
     for status, guess in operator_guesses(payload).items():
         if guess.sure:
             for deployment in guess.variants:
-                found.setdefault(deployment, []).append(status)
-    return found
+                by_deployment.setdefault(deployment, []).append(status)
+    return by_deployment
 
 
 def operators_of(payload: Payload, status: Manifest) -> list[Manifest]:
@@ -124,7 +124,7 @@ def _candidates(status: Manifest, component: list[Manifest], everywhere: list[Ma
 
 
 def _guess(status: Manifest, candidates: list[Manifest], payload: Payload) -> OperatorGuess:
-    """Of the likely ones, one that comes first is preferred, so that a guess never makes an order look wrong.
+    """A likely Deployment that is applied early is preferred, so that a guess never makes an order look wrong.
 
     It is not sure if another could do the job as well, unless only this one is told the ClusterOperator's name.
     """
@@ -134,14 +134,14 @@ def _guess(status: Manifest, candidates: list[Manifest], payload: Payload) -> Op
         abilities = {candidate: _abilities(candidate, status, payload) for candidate in candidates}
 
     def fitness(deployment: Manifest) -> tuple[object, ...]:
-        found = signs(deployment, status)
+        its_signs = signs(deployment, status)
         return (
-            found.told_its_name,
+            its_signs.told_its_name,
             abilities[deployment],
             deployment.order < status.order,
-            found.named_for_it,
-            found.called_operator,
-            found.related or deployment.namespace in namespaces,
+            its_signs.named_for_it,
+            its_signs.called_operator,
+            its_signs.related or deployment.namespace in namespaces,
             run_level(deployment.file.name) == run_level(status.file.name),
             -len(deployment.name),
         )
@@ -150,10 +150,10 @@ def _guess(status: Manifest, candidates: list[Manifest], payload: Payload) -> Op
     others = [candidate for candidate in candidates if candidate not in variants]
     if not variants or not others:
         return OperatorGuess(variants, others, bool(variants))
-    found = signs(variants[0], status)
+    its_signs = signs(variants[0], status)
     if any(abilities[other] == _ALL_ABILITIES for other in others):
-        return OperatorGuess(variants, others, found.told_its_name)
-    return OperatorGuess(variants, others, abilities[variants[0]] == _ALL_ABILITIES or any(found))
+        return OperatorGuess(variants, others, its_signs.told_its_name)
+    return OperatorGuess(variants, others, abilities[variants[0]] == _ALL_ABILITIES or any(its_signs))
 
 
 def _best_of_each_profile(

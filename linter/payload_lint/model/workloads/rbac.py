@@ -78,8 +78,10 @@ class Rbac:
         """Every way in which an account may be allowed one of some requests."""
         subjects = [("User", user_name(account)), *(("Group", name) for name in group_names(account))]
         bound = (subject for subject in subjects if subject in self._bindings)
-        found = (grant for subject in bound for request in requests for grant in self._of_subject(subject, request))
-        return list(dict.fromkeys(found))
+        all_grants = (
+            grant for subject in bound for request in requests for grant in self._of_subject(subject, request)
+        )
+        return list(dict.fromkeys(all_grants))
 
     def _of_subject(self, subject: tuple[str, str], request: Request) -> list[Grant]:
         """What a group is given for the whole cluster is the same for every account and namespace, and is kept."""

@@ -21,8 +21,8 @@ def selects(selector: Field, labels: Mapping[str, Any], partial: bool = False) -
 def term_holds(term: Field, labels: Mapping[str, Any]) -> bool:
     """Whether one entry of `matchExpressions` holds."""
     key, operator = term["key"].text, term["operator"].text
-    found = key in labels and (operator in ("Exists", "DoesNotExist") or labels[key] in term["values"].texts)
-    return found == (operator in ("In", "Exists"))
+    has_match = key in labels and (operator in ("Exists", "DoesNotExist") or labels[key] in term["values"].texts)
+    return has_match == (operator in ("In", "Exists"))
 
 
 def may_select(selector: Field, labels: Mapping[str, Any], partial: bool = False) -> bool:

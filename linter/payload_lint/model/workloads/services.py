@@ -40,20 +40,20 @@ def _with_rarest(payload: Payload, namespace: str, labels: dict[str, Any]) -> li
 
 @once_per_payload
 def _by_label(payload: Payload) -> dict[tuple[str, str, str], list[Manifest]]:
-    found: dict[tuple[str, str, str], list[Manifest]] = {}
+    by_label: dict[tuple[str, str, str], list[Manifest]] = {}
     for manifest in payload.all_of_kind(*WORKLOADS, "Service"):
         for key, value in (manifest.labels if manifest.kind == "Service" else manifest.pod_labels.mapping).items():
-            found.setdefault((manifest.namespace, key, str(value)), []).append(manifest)
-    return found
+            by_label.setdefault((manifest.namespace, key, str(value)), []).append(manifest)
+    return by_label
 
 
 @once_per_payload
 def _selecting(payload: Payload) -> dict[Manifest, list[Manifest]]:
-    found: dict[Manifest, list[Manifest]] = {}
+    by_workload: dict[Manifest, list[Manifest]] = {}
     for service in payload.all_of_kind("Service"):
         for workload in pods_behind(payload, service):
-            found.setdefault(workload, []).append(service)
-    return found
+            by_workload.setdefault(workload, []).append(service)
+    return by_workload
 
 
 def watched_namespaces(monitor: Manifest) -> list[str]:

@@ -9,15 +9,15 @@ from payload_lint.read.files.tree import Tree, join
 
 def expand_glob(tree: Tree, base: str, pattern: str) -> list[str]:
     """The files and directories under `base` that a pattern names. A `*` does not cross a slash."""
-    found = ["/" if pattern.startswith("/") else base]
+    paths = ["/" if pattern.startswith("/") else base]
     for step in pattern.split("/"):
         if step == "**":
-            found = [below for top in found if tree.is_directory(top) for below in _directories(tree, top)]
+            paths = [below for top in paths if tree.is_directory(top) for below in _directories(tree, top)]
         elif any(char in step for char in "*?["):
-            found = [join(d, n) for d in found if tree.is_directory(d) for n in tree.names(d) if fnmatchcase(n, step)]
+            paths = [join(d, n) for d in paths if tree.is_directory(d) for n in tree.names(d) if fnmatchcase(n, step)]
         elif step:
-            found = [join(directory, step) for directory in found]
-    return [*dict.fromkeys(os.path.normpath(path) for path in found if tree.is_file(path) or tree.is_directory(path))]
+            paths = [join(directory, step) for directory in paths]
+    return [*dict.fromkeys(os.path.normpath(path) for path in paths if tree.is_file(path) or tree.is_directory(path))]
 
 
 def matches_path(path: str, base: str, glob: str) -> bool:
@@ -31,8 +31,8 @@ def matches_path(path: str, base: str, glob: str) -> bool:
 
 def _variants(glob: str) -> list[str]:
     """The glob with each `**/` read both as no directory and as some."""
-    head, found, rest = glob.partition("**/")
-    return [head + middle + tail for tail in _variants(rest) for middle in ("", "*/")] if found else [glob]
+    head, separator, rest = glob.partition("**/")
+    return [head + middle + tail for tail in _variants(rest) for middle in ("", "*/")] if separator else [glob]
 
 
 def _directories(tree: Tree, top: str) -> Iterator[str]:

@@ -39,7 +39,7 @@ class Input(NamedTuple):
     notices: tuple[str, ...] = ()
     declared: bool = False
     operand_places: tuple[str, ...] = ()
-    passed_over: int = 0
+    left_out_count: int = 0
 
     def with_operands(self, operands: Operands) -> "Input":
         """The operands come after the CVO's files, and count as singled out if any of those are."""
@@ -47,7 +47,9 @@ class Input(NamedTuple):
         if named is not None:
             named |= {file.path for file in operands.files}
         files = [*self.files, *operands.files]
-        return self._replace(files=files, named=named, operand_places=operands.places, passed_over=operands.passed_over)
+        return self._replace(
+            files=files, named=named, operand_places=operands.places, left_out_count=operands.left_out_count
+        )
 
 
 def read_input(
@@ -126,12 +128,12 @@ def _is_worth_linting(file: SourceFile) -> bool:
 def _files_among(files: list[SourceFile], paths: list[str]) -> frozenset[str]:
     """The paths of the files that some paths name, by themselves or by their directory."""
     wanted = set(map(os.path.abspath, paths))
-    found = set()
+    named = set()
     for file in files:
         path = os.path.abspath(file.path)
         if path in wanted or os.path.dirname(path) in wanted:
-            found.add(file.path)
-    return frozenset(found)
+            named.add(file.path)
+    return frozenset(named)
 
 
 def _read_shipped(tree: Tree, base: str) -> Input:

@@ -73,11 +73,11 @@ def _goals(pieces: list[Piece], outer: _Goal | None) -> Iterator[_Goal]:
 
 def _values(goals: list[_Goal]) -> dict[str, list[Any]]:
     """The values that each unknown can take: those that it is compared with, then any other, then the empty one."""
-    found: dict[str, dict[Any, None]] = {}
+    by_unknown: dict[str, dict[Any, None]] = {}
     for goal in goals:
         for name, value in telling_values(goal.branch.condition):
-            found.setdefault(name, {})[value] = None
-    return {name: sorted([*values, OTHER], key=lambda value: not value) for name, values in found.items()}
+            by_unknown.setdefault(name, {})[value] = None
+    return {name: sorted([*values, OTHER], key=lambda value: not value) for name, values in by_unknown.items()}
 
 
 def _is_worth_taking(goal: _Goal, values: dict[str, list[Any]]) -> bool:

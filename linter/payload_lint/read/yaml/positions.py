@@ -145,11 +145,11 @@ class Layout:
             return self.line(self.chunks[number].line if number < len(self.chunks) else 1)
         key, last = None, node
         for depth, step in enumerate(path, 1):
-            found = node.matches(step)
-            if not found:
+            matches = node.matches(step)
+            if not matches:
                 break
             is_target = depth == len(path)
-            key, node = found[0] if earlier and is_target else found[-1]
+            key, node = matches[0] if earlier and is_target else matches[-1]
             last = key or node
             if is_target and node.kind == "scalar":
                 last = node
@@ -201,12 +201,12 @@ class Layout:
                 scalars.append((self.text.find("\n", node.start), node.end))
             elif node.kind == "scalar":
                 scalars.append((node.start, node.end))
-        found = []
+        comments = []
         for start, stop in [*sorted(scalars), (end, end)]:
             for match in _COMMENT.finditer(self.text, done, max(done, start)):
-                found.append((match.start(), match[0].rstrip()))
+                comments.append((match.start(), match[0].rstrip()))
             done = max(done, stop)
-        return found
+        return comments
 
     def region(self, start: int, end: int) -> Region:
         """The part of a stretch of `text` that lies on its first line."""

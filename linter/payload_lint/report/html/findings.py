@@ -121,7 +121,7 @@ def _where(place: Location, result: Result) -> str:
     file, target = place.file, result.target
     if place.region is None or file.ref:
         return location_words(place._replace(file=file.replace(path=repo_path(file.path))))
-    path = os.path.relpath(file.path, target.given.root)
+    path = os.path.relpath(file.path, target.inputs.root)
     if any(file in earlier.files for earlier in earlier_payloads(target.payload)):
         path = f"{os.path.basename(file.path)} (previous)"
     elif path.startswith(os.pardir):

@@ -55,7 +55,9 @@ def _tile(level: str, count: int) -> Markup:
 
 
 def _left_out(result: Result) -> str:
-    parts = [f"{counted(len(found), 'finding')} {NOT_SHOWN[reason]}" for reason, found in result.hidden.items()]
+    parts = [
+        f"{counted(len(diagnostics), 'finding')} {NOT_SHOWN[reason]}" for reason, diagnostics in result.hidden.items()
+    ]
     if result.unselected:
         parts.append(f"the default rules {listed((rule.name for rule in result.unselected), most=4)}")
     return f" Left out: {listed(parts)}." if parts else ""

@@ -25,7 +25,7 @@ def section(result: Result, anchors: dict[int, str]) -> Content:
     rows = []
     if unloadable:
         files = grouped(unloadable, lambda diagnostic: diagnostic.location.file.name)
-        boxes = (tag("li", _marked(name, found, anchors)) for name, found in files.items())
+        boxes = (tag("li", _marked(name, diagnostics, anchors)) for name, diagnostics in files.items())
         why = tag("li", "The payload does not load, so nothing below is applied, on any cluster.")
         rows.append(tag("li", tag("h3", "Loading"), tag("ul", boxes, why), class_="blocked"))
     for stage in TaskGraph(payload.checked, "update").stages:
@@ -33,24 +33,24 @@ def section(result: Result, anchors: dict[int, str]) -> Content:
             [d for file in dict.fromkeys(m.file for m in node.manifests) for d in by_file.get(file, [])]
             for node in stage
         ]
-        boxes = (tag("li", _box(node, found, anchors)) for node, found in zip(stage, marked, strict=True))
+        boxes = (tag("li", _box(node, diagnostics, anchors)) for node, diagnostics in zip(stage, marked, strict=True))
         state = "blocked" if any(map(_stop_updates, marked)) else "unreached" if unloadable else None
         rows.append(tag("li", tag("h3", stage_title(stage, "update")), tag("ul", boxes), class_=state))
     return [tag("p", _LEGEND, class_="quiet"), tag("ol", rows, class_="levels")]
 
 
-def _stop_updates(found: list[Diagnostic]) -> list[Diagnostic]:
-    return [diagnostic for diagnostic in found if diagnostic.finding.blocks != "installs"]
+def _stop_updates(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in diagnostics if diagnostic.finding.blocks != "installs"]
 
 
-def _box(node: Node, found: list[Diagnostic], anchors: dict[int, str]) -> Markup:
-    """It is named for the components that ship its files, as the findings are."""
+def _box(node: Node, diagnostics: list[Diagnostic], anchors: dict[int, str]) -> Markup:
+    """A node's box is named for the components that ship its files, as the findings are."""
     waits = waited_for(node)
     dot = tag("span", "●", class_="waits", role="img", aria_label="waits", title=f"waits for {listed(waits)}")
     owners = listed(dict.fromkeys(manifest.file.component for manifest in node.manifests))
     content = [owners, tag("small", len(node.manifests)), dot if waits else None]
-    if found:
-        return _marked(content, found, anchors)
+    if diagnostics:
+        return _marked(content, diagnostics, anchors)
     return tag(
         "span",
         content,
@@ -59,12 +59,12 @@ def _box(node: Node, found: list[Diagnostic], anchors: dict[int, str]) -> Markup
     )
 
 
-def _marked(content: Content, found: list[Diagnostic], anchors: dict[int, str]) -> Markup:
-    stopping = _stop_updates(found)
-    words, style = f"{len(found)} blocking installs only", "box installs"
+def _marked(content: Content, diagnostics: list[Diagnostic], anchors: dict[int, str]) -> Markup:
+    stopping = _stop_updates(diagnostics)
+    words, style = f"{len(diagnostics)} blocking installs only", "box installs"
     if stopping:
         words, style = f"{len(stopping)} blocking updates", "box blocking"
-    link = anchor_of((stopping or found)[0], anchors)
+    link = anchor_of((stopping or diagnostics)[0], anchors)
     if link:
         return tag("a", content, tag("b", words), href=link, class_=style)
     return tag("span", content, tag("b", f"{words}, not shown"), class_=style)

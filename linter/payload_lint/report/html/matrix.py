@@ -63,8 +63,8 @@ class _Matrix:
             profile: [manifest for manifest in manifests if manifest.inclusion.as_written.holds(cluster)]
             for profile, cluster in self._clusters.items()
         }
-        cells = [self._cell(component, profile, self.sorts[profile], some) for profile, some in got.items()]
-        by_default = {manifest for some in got.values() for manifest in some}
+        cells = [self._cell(component, profile, self.sorts[profile], of_profile) for profile, of_profile in got.items()]
+        by_default = {manifest for of_profile in got.values() for manifest in of_profile}
         unusual = [m for m in manifests if m not in by_default and self._solver.find_cluster([m.inclusion.as_written])]
         cells.append(self._cell(component, "", "other feature sets only", unusual))
         usual = got[self._usual.profile]
@@ -74,7 +74,7 @@ class _Matrix:
         return tag("tr", tag("th", component, scope="row"), cells)
 
     def totals(self) -> Markup:
-        """Of the rows that have been made."""
+        """The totals of the rows that have been made."""
         cells = (tag("td", count or "", data_label=label) for label, count in self._totals.items())
         return tag("tr", tag("th", "Total", scope="row"), cells)
 

@@ -72,7 +72,7 @@ def _conversion(conversion: Field) -> Refusals:
 
 @lru_cache(maxsize=1)
 def _walk(_: Kinds) -> SchemaWalk[SchemaObjection]:
-    """One for all of a payload's CRDs, as they share parts."""
+    """A payload's CRDs share one walk, so that the parts which they repeat are checked once."""
     return SchemaWalk(_structure)
 
 

@@ -26,12 +26,12 @@ class Discovery(NamedTuple):
 
 def discover(tree: Tree, root: str, dockerfile: str | None = None) -> Discovery:
     """Follow the Dockerfile that OpenShift builds; failing that, take the usual directory."""
-    doubts: list[str] = []
+    earlier_notices: list[str] = []
     for place in _PLACES:
         paths = [dockerfile] if dockerfile else _dockerfiles(tree, root, place)
-        found = [_follow(tree, root, path, text) for path, text in _likeliest_first(tree, paths)]
-        doubts += [notice for one in found[:1] for notice in one.notices]
-        listed = [(one, _manifests(tree, one.specs)) for one in found]
+        discoveries = [_follow(tree, root, path, text) for path, text in _likeliest_first(tree, paths)]
+        earlier_notices += [notice for one in discoveries[:1] for notice in one.notices]
+        listed = [(one, _manifests(tree, one.specs)) for one in discoveries]
         shipping = [(one, files) for one, files in listed if files]
         if shipping:
             (best, files), *rest = shipping
@@ -41,19 +41,22 @@ def discover(tree: Tree, root: str, dockerfile: str | None = None) -> Discovery:
             rivals = [one.dockerfile for one, other in rest if other != files]
             more = [f"{name} ships other files than {best.dockerfile}, and was not followed" for name in rivals[:1]]
             return best._replace(notices=(*best.notices, *more))
-    return _usual_directory(tree, root, doubts)
+    return _usual_directory(tree, root, earlier_notices)
 
 
-def _usual_directory(tree: Tree, root: str, doubts: list[str]) -> Discovery:
+def _usual_directory(tree: Tree, root: str, earlier_notices: list[str]) -> Discovery:
     """The first of the usual directories that holds the CVO's files, with the doubts that the Dockerfiles left."""
     dockerfiles = [path for place in _PLACES for path in _dockerfiles(tree, root, place)]
     for spec in (PathSpec(root, name) for name in _USUAL):
         files = _manifests(tree, [spec])
         if files and _is_for_the_cvo(tree, dockerfiles, files):
-            return Discovery([spec], notices=tuple(dict.fromkeys(doubts)))
+            return Discovery([spec], notices=tuple(dict.fromkeys(earlier_notices)))
         if files:
-            doubts = [*doubts, f"no Dockerfile has the label {_OPERATOR_LABEL}, so {spec.pattern}/ is not checked"]
-    return Discovery([], notices=tuple(dict.fromkeys(doubts)))
+            earlier_notices = [
+                *earlier_notices,
+                f"no Dockerfile has the label {_OPERATOR_LABEL}, so {spec.pattern}/ is not checked",
+            ]
+    return Discovery([], notices=tuple(dict.fromkeys(earlier_notices)))
 
 
 def _dockerfiles(tree: Tree, root: str, place: str) -> list[str]:

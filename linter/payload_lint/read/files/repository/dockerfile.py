@@ -39,14 +39,14 @@ class _Stage:
 
     def holding(self, path: str) -> list[PathSpec]:
         """What a path in the image, which may be a glob, stands for in the checkout."""
-        found = []
+        specs = []
         for directory, spec in self.copies:
             below = posixpath.relpath(path, directory)
             if below in (".", "*"):
-                found.append(spec)
+                specs.append(spec)
             elif not below.startswith(".."):
-                found += self._below(spec, below)
-        return found
+                specs += self._below(spec, below)
+        return specs
 
     def _below(self, spec: PathSpec, below: str) -> list[PathSpec]:
         inner = spec._replace(pattern=posixpath.normpath(posixpath.join(spec.pattern, below)))
@@ -76,7 +76,7 @@ class _Stage:
             kept.append((home, spec._replace(exclude=(*spec.exclude, glob)) if named else spec))
         self.copies = kept
 
-    def doubts(self, path: str) -> list[str]:
+    def unparsed_lines_affecting(self, path: str) -> list[str]:
         """The lines that were not followed, and may have changed what is at a path."""
         return [
             line
@@ -88,7 +88,7 @@ class _Stage:
 def shipped_paths(text: str, tree: Tree, context: str = "") -> Shipped:
     """Follow a Dockerfile whose build context is the directory `context`."""
     stage = _last_stage(text, tree, context)
-    return Shipped([*dict.fromkeys(stage.holding(TARGET))], [*dict.fromkeys(stage.doubts(TARGET))])
+    return Shipped([*dict.fromkeys(stage.holding(TARGET))], [*dict.fromkeys(stage.unparsed_lines_affecting(TARGET))])
 
 
 def image_contents(text: str, tree: Tree, context: str) -> list[tuple[str, PathSpec]]:
@@ -138,7 +138,9 @@ def _copy(stage: _Stage, line: str, words: list[str], stages: dict[str, _Stage])
         elif builder := stages.get(origin[1].lower()):
             path = _absolute("/", source)
             specs = builder.holding(path) or _by_its_tail(path, builder)
-            stage.unfollowed += [(doubt, [target]) for doubt in builder.doubts(path.removesuffix("/*"))]
+            stage.unfollowed += [
+                (unparsed_line, [target]) for unparsed_line in builder.unparsed_lines_affecting(path.removesuffix("/*"))
+            ]
         else:
             specs = []
         if not specs:
@@ -152,8 +154,8 @@ def _by_its_tail(path: str, builder: _Stage) -> list[PathSpec]:
     steps = path.split("/")[1:]
     tails = ("/".join(steps[start:]) for start in range(1, len(steps)) if not steps[start].startswith("*"))
     for tail in tails:
-        if found := builder.holding(f"{_UNKNOWN_WORKDIR}/{tail}"):
-            return found
+        if copies := builder.holding(f"{_UNKNOWN_WORKDIR}/{tail}"):
+            return copies
         if "/src/" in path and expand_glob(builder.tree, builder.context, tail):  # the base image may hold the source
             return [PathSpec(builder.context, tail)]
     return []
@@ -166,7 +168,10 @@ def _run(stage: _Stage, script: str) -> None:
         while words[:1] in (["then"], ["else"], ["do"]):
             words = words[1:]
         program, *arguments = words or [""]
-        depth += (program in ("if", "for", "while", "case")) - (program in ("fi", "done", "esac"))
+        if program in ("if", "for", "while", "case"):
+            depth += 1
+        elif program in ("fi", "done", "esac"):
+            depth -= 1
         paths = [_absolute(here, word) for word in arguments if not word.startswith("-")]
         plain = not depth and paths and not re.search(r"[$`{|<>]", command)
         if program == "cd" and paths:

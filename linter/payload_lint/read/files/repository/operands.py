@@ -30,12 +30,12 @@ _BINDATA_SOURCE = re.compile(rb"^// (\S+\.(?:ya?ml|json))\b", re.MULTILINE)
 class Operands(NamedTuple):
     """The files, and the directories or files that were taken for them.
 
-    Of the YAML and JSON files there, `passed_over` counts those that hold no object or are a generator's input.
+    Of the YAML and JSON files there, `left_out_count` counts those that hold no object or are a generator's input.
     """
 
     files: Sequence[SourceFile] = ()
     places: tuple[str, ...] = ()
-    passed_over: int = 0
+    left_out_count: int = 0
 
 
 def named_operands(tree: Tree, specs: Sequence[PathSpec], payload: Sequence[SourceFile], lenient: bool) -> Operands:
@@ -47,14 +47,16 @@ def named_operands(tree: Tree, specs: Sequence[PathSpec], payload: Sequence[Sour
             raise LintError(f'the operands "{spec.pattern}" match no file or directory')
         places += matches
         for match in matches:
-            found = [match]
+            matched_paths = [match]
             if tree.is_directory(match):
-                found = list(_Walk(tree, match).manifest_files())
+                matched_paths = list(_Walk(tree, match).manifest_files())
             elif match == os.path.normpath(join(spec.base, spec.pattern)):
                 singled_out.add(match)
-            paths += [path for path in found if not any(matches_path(path, spec.base, glob) for glob in spec.exclude)]
-    files, passed_over = _read(tree, paths, payload, singled_out)
-    return Operands(files, tuple(places), passed_over)
+            paths += [
+                path for path in matched_paths if not any(matches_path(path, spec.base, glob) for glob in spec.exclude)
+            ]
+    files, left_out_count = _read(tree, paths, payload, singled_out)
+    return Operands(files, tuple(places), left_out_count)
 
 
 def found_operands(tree: Tree, root: str, payload: Sequence[SourceFile], dockerfile: str) -> Operands:
@@ -78,8 +80,8 @@ def found_operands(tree: Tree, root: str, payload: Sequence[SourceFile], dockerf
     files, _ = _read(tree, places, payload, set())
     taken = {places[file.path] for file in files}
     outermost = sorted(place for place in taken if not _is_below(os.path.dirname(place), taken))
-    passed_over = sum(_is_below(path, taken) for path in places) - len(files)
-    return Operands(files, tuple(outermost), passed_over)
+    left_out_count = sum(_is_below(path, taken) for path in places) - len(files)
+    return Operands(files, tuple(outermost), left_out_count)
 
 
 def _read(

@@ -9,11 +9,11 @@ from contextlib import suppress
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
 from payload_lint.loader.branches import MAIN, Branch, in_branch, nearest_branches, release_branches, target_branch
-from payload_lint.loader.previous import StartLoader, in_one_step
+from payload_lint.loader.previous import PreviousReleaseLoader, direct_predecessors
 from payload_lint.loader.release_choice import ChosenRelease
 from payload_lint.loader.sides import repository_of, shipped_in
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.cvo import Start
+from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.index.entries import indexed_gates, indexed_manifests, select_entries
 from payload_lint.model.manifest.loading import Loaded, load_order
 from payload_lint.model.payload import Payload
@@ -24,19 +24,21 @@ from payload_lint.release.index import shipped_index
 
 _MOST_REMEMBERED = 8
 # The server and the fixer ask for the same commit again and again.
-_remembered: dict[object, Start[Payload] | None] = {}
+_remembered: dict[object, PreviousRelease[Payload] | None] = {}
 
 
-def found_starts(given: Input, listed_as: str, chosen: ChosenRelease, config: Config) -> list[Start[Payload]]:
+def discover_previous_releases(
+    inputs: Input, listed_as: str, chosen: ChosenRelease, config: Config
+) -> list[PreviousRelease[Payload]]:
     """`listed_as` is the name under which the index of the release has the component."""
     version = chosen.clue.version
     before = release_before(version)
-    starts: list[Start[Payload]] = []
+    starts: list[PreviousRelease[Payload]] = []
     root = repository_of(config)
     if root:
         with suppress(LintError):  # there is no git, or no commit yet
-            loaded = (_load(root, *one, given, chosen, config) for one in _branches(root, chosen, config))
-            starts = in_one_step([start for start in loaded if start], version)
+            loaded = (_load(root, *one, inputs, chosen, config) for one in _branches(root, chosen, config))
+            starts = direct_predecessors([start for start in loaded if start], version)
     if before and all(start.same_minor for start in starts):
         starts = [*_from_index(before, listed_as), *starts]
     return starts
@@ -58,16 +60,16 @@ def _branches(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Br
     own = branches.get(version, [])
     if own and chosen.clue.may_lag and not _holds(root, "HEAD", own[0].commit):
         return [(own[0], version, False)]  # the branch has been cut, and main is for the next release by now
-    found = []
+    candidates = []
     before = release_before(version)
     if before in branches:
         branch = branches[before][0]
         # With nothing to name its release, a commit that the branch already holds may be of that one, or of any before.
         if not (chosen.clue.is_default and _holds(root, branch.commit, "HEAD")):
-            found.append((branch, before, False))
+            candidates.append((branch, before, False))
     if own and _is_for_branch(root, version, config):
-        found.append((_where_it_left(root, own), version, True))
-    return found
+        candidates.append((_where_it_left(root, own), version, True))
+    return candidates
 
 
 def _holds(root: str, later: str, earlier: str) -> bool:
@@ -97,9 +99,9 @@ def _where_it_left(root: str, branches: list[Branch]) -> Branch:
 
 
 def _load(
-    root: str, branch: Branch, version: str, is_patch: bool, given: Input, chosen: ChosenRelease, config: Config
-) -> Start[Payload] | None:
-    component = given.files[0].component
+    root: str, branch: Branch, version: str, is_patch: bool, inputs: Input, chosen: ChosenRelease, config: Config
+) -> PreviousRelease[Payload] | None:
+    component = inputs.files[0].component
     key = (os.getcwd(), root, branch, version, is_patch, component, config.options.paths, config.source.file.data)
     if key not in _remembered:
         if len(_remembered) > _MOST_REMEMBERED:
@@ -111,12 +113,12 @@ def _load(
             return None
         _remembered[key] = None
         if old:
-            start = StartLoader(given, chosen, config).load(old, branch.name, version)
+            start = PreviousReleaseLoader(inputs, chosen, config).load(old, branch.name, version)
             _remembered[key] = start._replace(same_minor=is_patch, source="git")
     return _remembered[key]
 
 
-def _from_index(version: str, component: str) -> list[Start[Payload]]:
+def _from_index(version: str, component: str) -> list[PreviousRelease[Payload]]:
     index = shipped_index(version) if version in known_releases() else None
     if not index:
         return []
@@ -126,4 +128,4 @@ def _from_index(version: str, component: str) -> list[Start[Payload]]:
     order = load_order({file: len(entries) for file, entries in selection.items()})
     entries = indexed_manifests(index, selection, order)
     payload = Payload(Solver(Release(version), indexed_gates(index)), [], Loaded([], []), entries, False)
-    return [Start(payload, False, f"the index of {version}", version, "index")]
+    return [PreviousRelease(payload, False, f"the index of {version}", version, "index")]

@@ -1,4 +1,4 @@
-"""Notices about what was given, or lies in the way, and is not used."""
+"""Notices that list the files and the options which a run ignores."""
 
 import os
 from collections.abc import Iterator
@@ -14,15 +14,15 @@ from payload_lint.util.wording import listed, near_miss
 USUAL_BASELINE = ".payload-lint-baseline.json"
 
 
-def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
-    if not any(file.ref for file in given.files):
-        yield from _beside_manifests(given, tree)
+def ignored_input_notices(inputs: Input, config: Config, tree: Tree) -> Iterator[str]:
+    if not any(file.ref for file in inputs.files):
+        yield from _beside_manifests(inputs, tree)
     yield from _beside_config(config, tree)
     options = config.options
     for path in options.paths:
-        if given.form == "component" and not set(USUAL_NAMES).isdisjoint(path.split(os.sep)):
+        if inputs.form == "component" and not set(USUAL_NAMES).isdisjoint(path.split(os.sep)):
             yield f"{path} is judged as if the CVO applied it; if an operator does, give it with --operands"
-    if options.component is not None and given.form != "component":
+    if options.component is not None and inputs.form != "component":
         yield "--component does nothing for a payload; --only-component filters its findings"
     if options.paths and not any(is_pull_spec(name or "") for name in options.sources):
         if options.registry.insecure or options.registry.registry_config:
@@ -31,12 +31,12 @@ def passed_over(given: Input, config: Config, tree: Tree) -> Iterator[str]:
             yield "--idms-file and --icsp-file do nothing, as no image is named"
 
 
-def _beside_manifests(given: Input, tree: Tree) -> Iterator[str]:
+def _beside_manifests(inputs: Input, tree: Tree) -> Iterator[str]:
     """Only a directory that ships as a whole is looked into."""
-    split = [os.path.split(file.path) for file in given.files if not file.origin.is_operand]
+    split = [os.path.split(file.path) for file in inputs.files if not file.origin.is_operand]
     absolute = {directory: os.path.abspath(directory) for directory in dict.fromkeys(parts[0] for parts in split)}
     read = {(absolute[directory], name) for directory, name in split}
-    homes = {*absolute.values(), *map(os.path.abspath, given.operand_places)}
+    homes = {*absolute.values(), *map(os.path.abspath, inputs.operand_places)}
     nested, special = [], []
     for directory in absolute:
         if "vendor" in directory.split("/") or tree.exists(join(directory, ".git")):

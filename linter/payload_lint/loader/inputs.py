@@ -14,44 +14,44 @@ from payload_lint.read.files.tree import Tree
 from payload_lint.util.wording import listed
 
 
-def read_given(tree: Tree, options: Options, config: Config, lenient: bool = False) -> Input:
+def read_with_operands(tree: Tree, options: Options, config: Config, lenient: bool = False) -> Input:
     """`config` is that of the tree, which may be another commit's. If `lenient`, a path may be missing."""
     try:
-        given = read_input(tree, options.paths, config.paths, config.base, lenient)
+        inputs = read_input(tree, options.paths, config.paths, config.base, lenient)
     except NoManifests as error:
         if options.paths and not lenient:
             raise
-        given = Input("component", next(iter(options.operands), config.base or "."), [], notices=error.notices)
-        operands = operands_of(tree, given, options, config, lenient)
+        inputs = Input("component", next(iter(options.operands), config.base or "."), [], notices=error.notices)
+        operands = operands_of(tree, inputs, options, config, lenient)
         if not operands.files:
             raise
-        return given.with_operands(operands)
-    if given.form == "component":
-        return given.with_operands(operands_of(tree, given, options, config, lenient))
+        return inputs.with_operands(operands)
+    if inputs.form == "component":
+        return inputs.with_operands(operands_of(tree, inputs, options, config, lenient))
     if options.operands:
-        raise LintError(f"--operands goes with a component, and {given.root} is a payload")
-    return given
+        raise LintError(f"--operands goes with a component, and {inputs.root} is a payload")
+    return inputs
 
 
-def operands_of(tree: Tree, given: Input, options: Options, config: Config, lenient: bool) -> Operands:
-    """Those that the flags name. With no path on the command line, else those of the config, or else those found."""
+def operands_of(tree: Tree, inputs: Input, options: Options, config: Config, lenient: bool) -> Operands:
+    """The operands that --operands names. A run with no path takes the config's, or else looks for them."""
     if options.operands:
         specs = [PathSpec("", glob.escape(path)) for path in options.operands]
-        operands = named_operands(tree, specs, given.files, lenient)
+        operands = named_operands(tree, specs, inputs.files, lenient)
         if not operands.files and not lenient:
             raise LintError(f"--operands: there is no Kubernetes object in {listed(options.operands)}")
         return operands
     if options.paths:
         return Operands()
     if config.operands is not None:
-        return named_operands(tree, config.operands, given.files, lenient)
-    return found_operands(tree, _top(given, config), given.files, given.dockerfile)
+        return named_operands(tree, config.operands, inputs.files, lenient)
+    return found_operands(tree, _top(inputs, config), inputs.files, inputs.dockerfile)
 
 
-def _top(given: Input, config: Config) -> str:
+def _top(inputs: Input, config: Config) -> str:
     """Where to look: by the config, or else in the whole repository, unless the CVO's files were found further in."""
     repository = repository_root(config.base or ".")
-    is_here = given.files and all(not file.path.startswith(os.pardir) for file in given.files)
+    is_here = inputs.files and all(not file.path.startswith(os.pardir) for file in inputs.files)
     if config.base or config.source.file.data or is_here or repository in (None, os.getcwd()):
         return config.base
     return os.path.relpath(repository or ".")

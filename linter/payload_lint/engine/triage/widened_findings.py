@@ -17,8 +17,8 @@ from payload_lint.model.payload import Payload
 FindOn = Callable[[Cluster, LintTarget, list[Rule]], list[Diagnostic]]
 
 
-def on_more_clusters(known: list[Diagnostic], new: LintTarget, old: LintTarget, find_on: FindOn) -> list[Diagnostic]:
-    """Those of some findings of both sides that hold on a cluster on which the old side did not have them."""
+def widened_findings(known: list[Diagnostic], new: LintTarget, old: LintTarget, find_on: FindOn) -> list[Diagnostic]:
+    """The `known` findings, which both sides have, that now hold on a cluster that was free of them."""
     suspects: dict[Cluster, list[Diagnostic]] = {}
     for diagnostic in known:
         for cluster in dict.fromkeys(_clusters_to_try(diagnostic, new.payload, old.payload)):
@@ -26,9 +26,9 @@ def on_more_clusters(known: list[Diagnostic], new: LintTarget, old: LintTarget, 
     widened = []
     for cluster, findings in suspects.items():
         rules = list(dict.fromkeys(diagnostic.rule for diagnostic in findings))
-        now = {(d.key, d.finding.code) for d in find_on(cluster, new, rules)}
+        after = {(d.key, d.finding.code) for d in find_on(cluster, new, rules)}
         before = {(d.key, d.finding.code) for d in find_on(_as_it_was(cluster, old.payload), old, rules)}
-        widened += [d for d in findings if (d.key, d.finding.code) in now - before]
+        widened += [d for d in findings if (d.key, d.finding.code) in after - before]
     return widened
 
 
@@ -41,8 +41,10 @@ def _clusters_to_try(diagnostic: Diagnostic, new: Payload, old: Payload) -> Iter
     own = diagnostic.manifest.condition if diagnostic.manifest else ALWAYS
     questions: list[tuple[Condition, list[Condition]]] = [(ALWAYS, [])]
     for identity in changed:
-        has, had = _conditions(identity, new), _conditions(identity, old)
-        questions += [(condition, had) for condition in has] + [(condition, has) for condition in had]
+        new_conditions, old_conditions = _conditions(identity, new), _conditions(identity, old)
+        questions += [(condition, old_conditions) for condition in new_conditions] + [
+            (condition, new_conditions) for condition in old_conditions
+        ]
     for profile, feature_set in product(new.release.profiles, new.release.feature_sets):
         setting = Condition(frozenset([profile]), frozenset([feature_set]))
         for including, excluding in questions:
@@ -57,10 +59,10 @@ def _conditions(identity: Identity, payload: Payload) -> list[Condition]:
 
 def _has_other_clusters(identity: Identity, new: Payload, old: Payload) -> bool:
     """Its annotations may differ, or a gate that it names may have been promoted."""
-    has = set(_conditions(identity, new))
-    if has != set(_conditions(identity, old)):
+    new_conditions = set(_conditions(identity, new))
+    if new_conditions != set(_conditions(identity, old)):
         return True
-    named = {gate for condition in has for gate in condition.gates_on | condition.gates_off}
+    named = {gate for condition in new_conditions for gate in condition.gates_on | condition.gates_off}
     rows = old.solver.gates.table
     return any((on ^ rows.get(setting, on)) & named for setting, on in new.solver.gates.table.items())
 
