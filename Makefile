@@ -1,15 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 SEED ?= 1
+FUZZ_SEEDS ?= 40
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs mutants
+.PHONY: demo test fuzz lint docs mutants
 
 demo: $(VENV)/.has-run
 	$(BIN)/payload-lint testdata/example/manifests || test $$? = 1
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal $(TESTS)
+
+fuzz: $(VENV)/.has-test
+	FUZZ_SEEDS=$(FUZZ_SEEDS) $(BIN)/pytest -n auto --dist worksteal tests/integration/test_robustness.py tests/integration/test_fix_properties.py
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

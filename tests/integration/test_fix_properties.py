@@ -67,7 +67,7 @@ def state():
     return applied, {(cluster, m.kind, m.name) for cluster, m in got if m.tombstone}, errors
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 37))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 4))))
 def test_safe_fixes_are_safe_and_no_fix_adds_an_error(corpus, seed):
     repos = [path for name in ("manifests", "install") for path in sorted(corpus.glob(f"repos/*/{name}"))]
     shutil.copytree(repos[seed % len(repos)], "manifests", copy_function=shutil.copyfile)

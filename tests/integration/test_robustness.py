@@ -1,6 +1,6 @@
 """No input gives a traceback, and the way a file was saved does not change the verdict.
 
-FUZZ_SEEDS=N runs N seeds of each fuzzer in place of a few.
+Each fuzzer runs one seed here, and many under `make fuzz`.
 """
 
 import json
@@ -43,7 +43,7 @@ from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect
 
-SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "4")))
+SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "1")))
 TEXTS = sorted({path.read_bytes() for path in ROOT.glob("testdata/*/bad/**/*.yaml")})
 REFERENCE = {"name": "lamp", "key": "a", "optional": False, "items": [{"key": "a", "path": "a"}]}
 CONTEXT = {"runAsGroup": 1, "privileged": True, "capabilities": {"add": ["A"]}, "sysctls": [{"name": "a"}]}
