@@ -30,7 +30,7 @@ from payload_lint.read.files.formats import published_schema, validate
 from payload_lint.read.yaml.decode import decode
 from tools import make_reference
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
