@@ -173,7 +173,7 @@ def measure_operands(repository: Path, here: Path) -> Iterator[tuple[str, float,
         shutil.copytree(repository / name, here / "repository" / name)
     yamllint = ["yamllint", "-d", "relaxed", "manifests", "assets"]
     own, other, ratio = compare(["payload-lint"], yamllint, 11, here / "repository")
-    yield "operator with operands, against yamllint", ratio.seconds, 2, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
+    yield "operator with operands, against yamllint", ratio.seconds, 0.5, f"{own.seconds:.2f} s, {other.seconds:.2f} s"
 
     for what, small, large in (("files", (200, 5), (2000, 5)), ("branches", (1, 1000), (1, 10_000))):
         commands = [_lint_templates(here / f"{what}-{size}", *size) for size in (large, small)]

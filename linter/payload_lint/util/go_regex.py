@@ -1,20 +1,13 @@
 """Regular expressions as Go reads them, through RE2."""
 
-import re
 from functools import lru_cache
 from typing import Any
 
 import re2
 
-_CATEGORY = r"\\p\{[LMNPS]\}"  # valid wherever \d is, but takes RE2 a millisecond to spell out
-
 
 def re2_error(pattern: str) -> str | None:
     """Why Go would not compile a regular expression, if it would not."""
-    if "\\p{" in pattern:
-        lighter = re.sub(_CATEGORY, r"\\d", pattern)
-        if lighter != pattern and not re2_error(lighter):
-            return None
     # With next to no memory RE2 parses the expression and then gives up, which saves nearly all of the time.
     error = compiled_regex(pattern, 1)
     if isinstance(error, str) and "too large" not in error:

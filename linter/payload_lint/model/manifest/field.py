@@ -6,8 +6,6 @@ from typing import Any, Final, NamedTuple
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath, path_text
 
-_blank = object.__new__
-
 
 class Identity(NamedTuple):
     """What makes two manifests the same object. With no name, it stands for the kind itself."""
@@ -82,10 +80,7 @@ class Field:
         value = self.value
         if type(value) is list and type(step) is int and -len(value) <= step < len(value):
             return Field(self.source, (*self.path, step % len(value)), value[step])
-        field = _blank(Field)  # the rules' commonest call, so it does without the cost of __init__
-        field.source, field.path = self.source, self.path + (step,)  # noqa: RUF005
-        field.value = value.get(step) if type(value) is dict else None
-        return field
+        return Field(self.source, (*self.path, step), value.get(step) if type(value) is dict else None)
 
     def at(self, *path: str | int) -> "Field":
         """The field some steps further down."""
