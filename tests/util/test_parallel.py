@@ -80,3 +80,27 @@ def test_the_jobs_are_run_where_no_pool_can_be_made(monkeypatch):
     monkeypatch.setattr(parallel, "_useful_processes", lambda size: 2)
     monkeypatch.setattr(parallel, "ProcessPoolExecutor", refuse)
     assert parallel.run_jobs([lambda: 1, lambda: 2], 0, "working", None) == [1, 2]
+
+
+def test_a_worker_that_dies_does_not_end_a_program_that_a_closed_pipe_would():
+    program = """
+import signal
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+parent = os.getpid()
+jobs = [lambda: os.getpid() == parent or os._exit(1)] * 50
+print(all(all(parallel.run_jobs(jobs, 0, "working", None)) for _ in range(30)))
+"""
+    assert run(program, 2) == "True\n"
+
+
+def test_an_interrupt_during_a_fork_is_not_lost():
+    program = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGINT))
+try:
+    parallel.run_jobs([int, int], 0, "working", None)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    assert run(program, 2) == "interrupted\n"

@@ -5,9 +5,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -32,7 +32,9 @@ def run_jobs(jobs: Sequence[Callable[[], T]], input_bytes: int, activity: str, p
         with suppress(BrokenExecutor, OSError, NotImplementedError):
             pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start_worker, (jobs,))
             try:
-                for future in [pool.submit(_run_job, number) for number in range(len(jobs))]:
+                with _signals_held_back():
+                    futures = [pool.submit(_run_job, number) for number in range(len(jobs))]
+                for future in futures:
                     collect(future.result)
             finally:
                 pool.shutdown(cancel_futures=True)
@@ -48,11 +50,22 @@ def _useful_processes(input_bytes: int) -> int:
     return min(cpus, _MOST_PROCESSES, input_bytes // _BYTES_PER_PROCESS)
 
 
+@contextmanager
+def _signals_held_back() -> Iterator[None]:
+    """A Ctrl-C during a fork would be lost. The pool's threads keep the mask, so a worker's broken pipe is harmless."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGPIPE])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 def _start_worker(jobs: Sequence[Callable[[], Any]]) -> None:
     """A worker ends quietly on a signal, and never outlives the program."""
     _inherited_jobs[:] = jobs
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
