@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,9 @@ import pytest
 
 from helpers import ROOT
 from payload_lint.read.yaml import events
+
+# The program turns the garbage collector off. Tests lint thousands of times in one process, so here it runs seldom.
+gc.set_threshold(100_000)
 
 
 def pytest_addoption(parser):

@@ -41,6 +41,7 @@ from payload_lint.read.files.origin import Origin
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml import events
 from payload_lint.read.yaml.decode import decode
+from payload_lint.read.yaml.decoded_files import DecodedFiles
 from payload_lint.read.yaml.documents import Dialect
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "1")))
@@ -237,14 +238,14 @@ def scrambled(data, rng):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_fuzzing_the_reader(seed, monkeypatch):
+def test_fuzzing_the_reader(seed, parser):
     rng = random.Random(seed)
-    if seed % 2:
-        monkeypatch.setattr(events, "CParser", None)
-    for _ in range(150 if seed % 2 else 1000):
+    for _ in range(1000 if events.CParser else 150):
         data = scrambled(rng.choice([*TEXTS, *[json.dumps(RICH[2]).encode()] * 20]), rng)
         (file,) = decode_all(
-            [SourceFile("a.yaml", data, origin=Origin(shipper="cvo" if rng.random() < 0.2 else "component"))], Dialect()
+            [SourceFile("a.yaml", data, origin=Origin(shipper="cvo" if rng.random() < 0.2 else "component"))],
+            Dialect(),
+            DecodedFiles(),
         )
         for document in file.decoded.documents:
             assert json.loads(json.dumps(document.value, allow_nan=False)) == document.value
