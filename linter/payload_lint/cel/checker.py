@@ -211,9 +211,8 @@ class _Checker:
         if node.keys is None:
             return Type("list", (self._common_type(values, node),))
         keys = [self.type_of(key, local) for key in node.keys]
-        keys = [
-            DYN if key.parameters else key for key in keys
-        ]  # a key type with parameters could double in size with each nested map
+        # A key type with parameters could double in size with each nested map.
+        keys = [DYN if key.parameters else key for key in keys]
         return Type("map", (self._common_type(keys, node), self._common_type(values, node)))
 
     def _common_type(self, types: list[Type], node: Collection) -> Type:

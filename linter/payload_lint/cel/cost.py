@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from payload_lint.cel.checker import Checked
 from payload_lint.cel.functions.lists import sort_cost
-from payload_lint.cel.functions.overload import NEW_LIST_COST, NEW_MAP_COST, STANDARD, UNBOUNDED, Argument
+from payload_lint.cel.functions.overload import CALL_COST, NEW_LIST_COST, NEW_MAP_COST, STANDARD, UNBOUNDED, Argument
 from payload_lint.cel.shapes import Shape
 from payload_lint.cel.tree import Call, Collection, Literal, Loop, Name, Node, Select, room_to_recurse
 from payload_lint.cel.types import DYN, Type
@@ -20,7 +20,6 @@ _KEYS = "@keys"
 _FIXED_SIZE_TYPES = ("bool", "int", "uint", "double", "duration", "timestamp")
 _TYPES_WITH_FREE_FIELDS = ("dyn", "unset", "optional")  # the server counts nothing for selecting a field of these
 _READ_COST = 1  # of a variable or a field
-_CALL_COST = 1
 Path = tuple[str, ...]
 
 
@@ -205,9 +204,9 @@ class _Estimator:
         """optMap and optFlatMap read their target twice: to test it, and to take its value."""
         target = self.measure(node.target, local)
         body = self.measure(node.body, {**local, node.variables[0]: _Measure(_READ_COST)})
-        cost = 2 * (target.cost + _CALL_COST) + NEW_LIST_COST + body.cost
+        cost = 2 * (target.cost + CALL_COST) + NEW_LIST_COST + body.cost
         if node.macro == "optMap":
-            cost += _CALL_COST  # for wrapping the result in an optional
+            cost += CALL_COST  # for wrapping the result in an optional
         return _Measure(cost, size=UNBOUNDED)
 
 

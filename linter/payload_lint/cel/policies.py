@@ -10,6 +10,7 @@ from payload_lint.cel.tree import CompileError
 from payload_lint.cel.types import DYN, Type
 from payload_lint.util.wording import listed
 
+_PLAIN_TYPES = ("bool", "bytes", "double", "duration", "int", "null", "string", "timestamp", "uint")
 _VARIABLES = Type("object variables")
 _TEXT = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
@@ -73,15 +74,4 @@ def as_variable(expression_type: Type) -> Type:
     """The type that later expressions see. Only plain types, lists and maps keep theirs."""
     if expression_type.name in ("list", "map"):
         return Type(expression_type.name, tuple(map(as_variable, expression_type.parameters)))
-    is_plain = expression_type.name in (
-        "bool",
-        "bytes",
-        "double",
-        "duration",
-        "int",
-        "null",
-        "string",
-        "timestamp",
-        "uint",
-    )
-    return expression_type if is_plain else DYN
+    return expression_type if expression_type.name in _PLAIN_TYPES else DYN

@@ -108,7 +108,7 @@ class PreviousReleaseLoader:
 def named_previous_releases(
     names: Sequence[str], tree: Tree, inputs: Input, chosen: ChosenRelease, config: Config, notices: list[str]
 ) -> list[PreviousRelease[Payload]]:
-    """Read what --previous names: directories, images, or what is `inputs` as it was at git refs."""
+    """Read what --previous names: directories, images, or the linted files as they were at git refs."""
     loader = PreviousReleaseLoader(inputs, chosen, config)
     sides: list[tuple[Input, PreviousRelease[Payload]]] = []
     for name in dict.fromkeys(names):

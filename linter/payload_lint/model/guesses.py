@@ -41,8 +41,6 @@ def _may_be_in_broken_file(payload: Payload, target: Identity) -> bool:
 
     A file that could not be read at all may hold anything that nothing else provides.
     """
-    if not payload.broken_files:
-        return False
     kinds = _PROVIDING_KINDS.get(target.kind, [target.kind]) if target.name else [CRD]
     for file in payload.broken_files:
         if _mentions(file, kinds, target.name or target.kind):

@@ -2,10 +2,7 @@
 
 from payload_lint import Finding, Manifest, Payload, Related
 from payload_lint.model.needs.needs import provided_by
-from payload_lint.model.workloads.chain import (
-    blocked_cluster_operator,
-    cluster_has,
-)
+from payload_lint.model.workloads.chain import blocked_cluster_operator, cluster_has
 from payload_lint_rules.needs.dangling_reference import reference_faults
 from payload_lint_rules.needs.hard_needs import blocked_without
 from payload_lint_rules.operator.missing_operator import operator_faults

@@ -211,11 +211,8 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
     if service.origin.is_operand and not ("." in name and certified):
         return  # its operator may complete the name, give it a certificate, or have a CA of its own
     if not certified:
-        if (
-            _is_named(name, service)
-            and tls["caFile"].text.endswith("service-ca.crt")
-            and workload_of(fault) is not monitor
-        ):
+        expects_certificate = _is_named(name, service) and tls["caFile"].text.endswith("service-ca.crt")
+        if expects_certificate and workload_of(fault) is not monitor:
             yield fault._replace(
                 code="no-certificate",
                 at=tls["serverName"],

@@ -237,9 +237,8 @@ def _unprovided(need: Need, payload: Payload) -> Finding | None:
 
 def _left_out_evidence(fault: Finding, providers: list[Manifest], payload: Payload) -> Evidence:
     """HyperShift makes many of a hosted cluster's objects, and the installer makes Secrets for CredentialsRequests."""
-    if not cluster_with(fault, payload, standalone(payload.release)) or any(
-        m.is_a("CredentialsRequest") for m in providers
-    ):
+    is_hosted_only = not cluster_with(fault, payload, standalone(payload.release))
+    if is_hosted_only or any(provider.is_a("CredentialsRequest") for provider in providers):
         return "guess"
     if any_from_index(providers):
         return "index"

@@ -6,6 +6,7 @@ from typing import Any
 
 from payload_lint.cel.functions.operators import ORDERED
 from payload_lint.cel.functions.overload import (
+    CALL_COST,
     NEW_LIST_COST,
     STANDARD,
     UINT64_VALUES,
@@ -19,7 +20,6 @@ from payload_lint.cel.functions.overload import (
 from payload_lint.cel.values import Failure, Opaque, Undecided, as_int, as_uint, equal, holds, type_name
 
 _LONGEST_RANGE = 100_000
-_CALL_COST = 1
 _COMPARISON_COST = 2
 _TEXT_COMPARISON_COST = 2.1
 
@@ -39,11 +39,11 @@ def _holds_texts(items: Argument) -> bool:
 
 
 def _all_pairs_cost(first: Argument, second: Argument, passes: int = 1) -> Estimate:
-    return Estimate(first.size * second.size * passes + _CALL_COST)
+    return Estimate(first.size * second.size * passes + CALL_COST)
 
 
 def _new_list_cost(size: int, cost_per_item: float = 1) -> Estimate:
-    return Estimate(scaled(min(size, UNBOUNDED), cost_per_item) + _CALL_COST + NEW_LIST_COST, size)
+    return Estimate(scaled(min(size, UNBOUNDED), cost_per_item) + CALL_COST + NEW_LIST_COST, size)
 
 
 def _literal_or(number: Argument, otherwise: int) -> int:

@@ -10,6 +10,7 @@ from payload_lint.cel.values import Undecided
 
 UNBOUNDED = 2**64 - 1  # the server counts in unsigned 64-bit integers
 UINT64_VALUES = 2**64  # so a negative number wraps round to its remainder by this
+CALL_COST = 1
 NEW_LIST_COST = 10
 NEW_MAP_COST = 30
 MOST_BYTES_PER_CHARACTER = 4
@@ -48,7 +49,7 @@ def reading_cost(characters: int, passes: int = 1) -> int:
 
 
 def fixed_cost(*_: Argument) -> Estimate:
-    return Estimate(1)
+    return Estimate(CALL_COST)
 
 
 def scan_cost(text: Argument, *_: Argument) -> Estimate:

@@ -6,11 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from payload_lint.cel.functions.addresses import parses
-from payload_lint.cel.functions.overload import (
-    Row,
-    library,
-    scan_cost,
-)
+from payload_lint.cel.functions.overload import Row, library, scan_cost
 from payload_lint.cel.values import Failure, Opaque, Undecided, as_int
 from payload_lint.util.quantities import amount_of, is_quantity
 

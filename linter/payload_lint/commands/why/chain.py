@@ -126,7 +126,7 @@ def _facts(payload: Payload, status: Manifest, operators: list[Manifest]) -> dic
         items["network"] = ["on the host network"]
     items["version"] = [entry["version"].text for entry in status["status"]["versions"]]
     items["scraping"] = [str(monitor) for monitor in _monitors_of(operators, payload)]
-    return {name: listed(dict.fromkeys(fault), most=3) or _IF_NONE.get(name, "") for name, fault in items.items()}
+    return {name: listed(dict.fromkeys(facts), most=3) or _IF_NONE.get(name, "") for name, facts in items.items()}
 
 
 def _monitors_of(operators: list[Manifest], payload: Payload) -> Iterator[Manifest]:

@@ -98,6 +98,7 @@ def _state_of_code() -> list[object]:
 
 def _keep_only_newest_entries(directory: Path) -> None:
     entries = sorted(directory.glob("*.json.gz"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+    newest = set(entries[:MOST_ENTRIES])
     for path in directory.rglob("*"):
-        if path.is_file() and path not in entries[:MOST_ENTRIES]:
+        if path.is_file() and path not in newest:
             path.unlink()

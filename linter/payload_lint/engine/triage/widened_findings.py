@@ -42,9 +42,8 @@ def _clusters_to_try(diagnostic: Diagnostic, new: Payload, old: Payload) -> Iter
     questions: list[tuple[Condition, list[Condition]]] = [(ALWAYS, [])]
     for identity in changed:
         new_conditions, old_conditions = _conditions(identity, new), _conditions(identity, old)
-        questions += [(condition, old_conditions) for condition in new_conditions] + [
-            (condition, new_conditions) for condition in old_conditions
-        ]
+        questions += [(condition, old_conditions) for condition in new_conditions]
+        questions += [(condition, new_conditions) for condition in old_conditions]
     for profile, feature_set in product(new.release.profiles, new.release.feature_sets):
         setting = Condition(frozenset([profile]), frozenset([feature_set]))
         for including, excluding in questions:

@@ -34,7 +34,7 @@ def enum_of(schema: Schema) -> list[Any]:
 
 
 def fits(value: Any, schema: Schema) -> bool:
-    """Whether the server takes a value, as far as that does not depend on formats, list types and CEL."""
+    """Whether the server takes a value, as far as that does not depend on CEL."""
     return all(fault.kind == "unknown" for fault in custom_faults(value, schema))
 
 

@@ -40,7 +40,7 @@ class Solver:
     them, so the smallest allowed set is the best. Free gates start off, and are turned on one at a time where a
     required capability or a condition to be defeated calls for it.
 
-    `given_up` names the analyses, its own and those that use it, that have hit a bound and given up.
+    `given_up` names the analyses, its own and those that use it, that stopped before they had an answer.
     """
 
     def __init__(self, release: Release, gates: Gates, only: Cluster | None = None) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint.model.schema.json_schema import BOUNDS, LIST_TYPE, MAP_KEYS, SchemaFault, schema_faults
-from payload_lint.model.schema.keywords import declared_types, prunes, required_of
+from payload_lint.model.schema.json_schema import BOUNDS, SchemaFault, schema_faults
+from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, declared_types, prunes, required_of
 from payload_lint.model.schema.stored_values import with_defaults
 from payload_lint.model.schema.walk import child_schema
 from payload_lint.read.yaml.documents import KeyPath

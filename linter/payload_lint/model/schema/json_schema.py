@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from jsonschema import Draft4Validator, ValidationError, validators
 
-from payload_lint.model.schema.keywords import describe
+from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, describe
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.go_formats import TEXT_FORMATS
@@ -18,8 +18,6 @@ from payload_lint.util.wording import did_you_mean, listed, shortened
 ViolationKind = Literal["unknown", "type", "missing", "value", "rule"]
 
 BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
-LIST_TYPE = "x-kubernetes-list-type"
-MAP_KEYS = "x-kubernetes-list-map-keys"
 _TYPE_WORDS = {"object": "a mapping", "array": "a list", "integer": "an integer"}
 
 

@@ -8,7 +8,8 @@ from payload_lint.util.wording import shortened
 
 ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
 OPEN = "x-kubernetes-preserve-unknown-fields"
-
+LIST_TYPE = "x-kubernetes-list-type"
+MAP_KEYS = "x-kubernetes-list-map-keys"
 
 # The Python types of the values of each type in a schema.
 PYTHON_TYPES: dict[str, tuple[type, ...]] = {

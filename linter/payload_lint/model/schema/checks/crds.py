@@ -9,7 +9,7 @@ from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import LABEL, Refusals, repeats
 from payload_lint.model.schema.custom import custom_faults
-from payload_lint.model.schema.keywords import fields_of, required_of
+from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, OPEN, fields_of, required_of
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
 from payload_lint.read.yaml.documents import KeyPath
@@ -24,10 +24,7 @@ _NOT_IN_JUNCTORS = ("type", "description", "title", "default", "nullable", "addi
 
 SchemaObjection = tuple[KeyPath, str]
 _Objections = Iterator[SchemaObjection]
-_OPEN = "x-kubernetes-preserve-unknown-fields"
 _INT_OR_STRING = "x-kubernetes-int-or-string"
-_LIST_TYPE = "x-kubernetes-list-type"
-_MAP_KEYS = "x-kubernetes-list-map-keys"
 _MAP_TYPE = "x-kubernetes-map-type"
 
 
@@ -91,7 +88,7 @@ def _structure(node: SchemaNode) -> list[SchemaObjection]:
     objections: list[SchemaObjection] = []
     declared = schema.get("type")
     if declared not in _TYPES:
-        if declared or not (schema.get(_INT_OR_STRING) or schema.get(_OPEN)):
+        if declared or not (schema.get(_INT_OR_STRING) or schema.get(OPEN)):
             objections.append((("type",), f"must be one of {', '.join(_TYPES)}"))
     elif declared == "array" and schema.get("items") is None:
         objections.append((("items",), "is required"))
@@ -141,14 +138,14 @@ def _list_type(schema: Schema, key: str) -> _Objections:
         return
     elif kind == "set" and items.get("type") == "object" and items.get(_MAP_TYPE) != "atomic":
         yield (key,), "can be set only if its objects are atomic"
-    elif kind == "map" and not schema.get(_MAP_KEYS):
-        yield (_MAP_KEYS,), "is required"
+    elif kind == "map" and not schema.get(MAP_KEYS):
+        yield (MAP_KEYS,), "is required"
 
 
 def _map_keys(schema: Schema, key: str) -> _Objections:
     names, items = schema[key], schema.get("items")
-    if names and schema.get(_LIST_TYPE) != "map":
-        yield (key,), f"needs {_LIST_TYPE}: map"
+    if names and schema.get(LIST_TYPE) != "map":
+        yield (key,), f"needs {LIST_TYPE}: map"
     elif type(names) is list and type(items) is dict:
         for position, name in enumerate(names):
             field = fields_of(items).get(str(name))
@@ -180,8 +177,8 @@ _KEYWORD_CHECKS: dict[str, Callable[[Schema, str], _Objections]] = {
     "pattern": _pattern,
     "default": _default,
     "additionalProperties": _additional_properties,
-    _OPEN: _open,
-    _LIST_TYPE: _list_type,
-    _MAP_KEYS: _map_keys,
+    OPEN: _open,
+    LIST_TYPE: _list_type,
+    MAP_KEYS: _map_keys,
     _MAP_TYPE: _map_type,
 }

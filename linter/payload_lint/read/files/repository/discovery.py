@@ -45,18 +45,16 @@ def discover(tree: Tree, root: str, dockerfile: str | None = None) -> Discovery:
 
 
 def _usual_directory(tree: Tree, root: str, earlier_notices: list[str]) -> Discovery:
-    """The first of the usual directories that holds the CVO's files, with the doubts that the Dockerfiles left."""
+    """The first of the usual directories that holds the CVO's files, with the notices about the Dockerfiles."""
     dockerfiles = [path for place in _PLACES for path in _dockerfiles(tree, root, place)]
+    notices = list(earlier_notices)
     for spec in (PathSpec(root, name) for name in _USUAL):
         files = _manifests(tree, [spec])
         if files and _is_for_the_cvo(tree, dockerfiles, files):
-            return Discovery([spec], notices=tuple(dict.fromkeys(earlier_notices)))
+            return Discovery([spec], notices=tuple(dict.fromkeys(notices)))
         if files:
-            earlier_notices = [
-                *earlier_notices,
-                f"no Dockerfile has the label {_OPERATOR_LABEL}, so {spec.pattern}/ is not checked",
-            ]
-    return Discovery([], notices=tuple(dict.fromkeys(earlier_notices)))
+            notices.append(f"no Dockerfile has the label {_OPERATOR_LABEL}, so {spec.pattern}/ is not checked")
+    return Discovery([], notices=tuple(dict.fromkeys(notices)))
 
 
 def _dockerfiles(tree: Tree, root: str, place: str) -> list[str]:
