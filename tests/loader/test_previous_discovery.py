@@ -204,3 +204,42 @@ def test_a_crd_that_moved_to_where_this_run_does_not_look():
     os.remove(Path("manifests", only("CustomResourceDefinition", files)))
     assert coded("--release", "4.20", "--select", "update") == []
     assert len(coded("--release", "4.20", "--select", "update", "--previous", "release-4.19")) == 1
+
+
+@pytest.mark.parametrize(
+    ("remotes", "upstream"),
+    [
+        ({"origin": "https://example.com/openshift/lamp", "fork": "https://example.com/other/lamp"}, "origin"),
+        ({"origin": "/forks/lamp", "upstream": "/mirrors/lamp"}, "upstream"),
+        ({"origin": "git@example.com:other/lamp.git", "main.line": "git@example.com:OpenShift/lamp.git"}, "main.line"),
+        ({"origin": "https://example.com/openshift/lamp/", "upstream": "https://example.com/lamps/lamp"}, "origin"),
+        ({"origin": "", "fork": ""}, "origin"),
+    ],
+)
+def test_clusters_update_from_the_upstreams_branch_and_not_from_a_newer_one(remotes, upstream, monkeypatch):
+    ship()
+    commit_all()
+    git("update-ref", f"refs/remotes/{upstream}/release-4.19", "HEAD")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2040-01-01T00:00:00Z")
+    ship("edit")
+    commit_all()
+    git("branch", "release-4.19")
+    for name, url in remotes.items():
+        if url:
+            git("remote", "add", name, url)
+        if name != upstream:
+            git("update-ref", f"refs/remotes/{name}/release-4.19", "HEAD")
+    assert starts() == [f"{upstream}/release-4.19"]
+    assert coded("--release", "4.20") == [CHANGED]
+
+
+def test_a_backport_that_is_pushed_to_a_fork_is_still_a_patch_of_the_upstreams_branch(clone, monkeypatch):
+    git("checkout", "-q", "release-4.20")
+    write("manifests", {"03.yaml": obj("ConfigMap", "new-in-4.20")})
+    commit_all()
+    git("update-ref", "refs/remotes/upstream/release-4.20", "HEAD")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2040-01-01T00:00:00Z")
+    os.remove("manifests/03.yaml")
+    commit_all()
+    git("update-ref", "refs/remotes/origin/release-4.20", "HEAD")
+    assert coded() == ["warning missing-tombstone[dropped] new-in-4.20"]

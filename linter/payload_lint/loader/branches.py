@@ -5,9 +5,11 @@ import re
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
+from payload_lint.loader.remotes import remotes_of, upstream_rank
 from payload_lint.read.files.git import commit_of, current_branch, git_lines, repository_root
 from payload_lint.read.files.tree import Tree
-from payload_lint.release.facts import version_numbers
+from payload_lint.release.facts import Release, version_numbers
+from payload_lint.util.grouping import grouped
 
 MAIN = ("main", "master")
 CI_OPERATOR = ".ci-operator.yaml"
@@ -135,13 +137,14 @@ def _is_rehearsal(start: str) -> bool:
         return False
 
 
-def release_branches(root: str) -> dict[str, list[Branch]]:
-    """The branches of each release, local and remote, the one with the latest commit first."""
+def release_branches(root: str, release: Release) -> dict[str, Branch]:
+    """The branch of each release. It is the upstream's, as a fork's or a local one may hold what was never released."""
     rows = git_lines(root, "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname)", *_REFS)
-    by_release: dict[str, list[Branch]] = {}
+    remotes = remotes_of(root, release)
+    branches = []
     for commit, ref in map(str.split, rows):
-        version = in_branch(ref)
-        if version:
-            _, place, name = ref.split("/", 2)
-            by_release.setdefault(version, []).append(Branch(name, commit, is_remote=place == "remotes"))
-    return by_release
+        _, place, name = ref.split("/", 2)
+        branches.append(Branch(name, commit, is_remote=place == "remotes"))
+    branches.sort(key=lambda branch: (not branch.is_remote, upstream_rank(branch.name, remotes)))
+    by_release = grouped(branches, lambda branch: in_branch(branch.name))
+    return {version: candidates[0] for version, candidates in by_release.items() if version}

@@ -56,14 +56,14 @@ def release_before(version: str) -> str | None:
 def _branches(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Branch, str, bool]]:
     """Each branch that clusters update from, the oldest first, with its release and whether that is a patch update."""
     version = chosen.clue.version
-    branches = release_branches(root)
-    own = branches.get(version, [])
-    if own and chosen.clue.may_lag and not _holds(root, "HEAD", own[0].commit):
-        return [(own[0], version, False)]  # the branch has been cut, and main is for the next release by now
+    branches = release_branches(root, chosen.release)
+    own = branches.get(version)
+    if own and chosen.clue.may_lag and not _holds(root, "HEAD", own.commit):
+        return [(own, version, False)]  # the branch has been cut, and main is for the next release by now
     candidates = []
     before = release_before(version)
     if before in branches:
-        branch = branches[before][0]
+        branch = branches[before]
         # With nothing to name its release, a commit that the branch already holds may be of that one, or of any before.
         if not (chosen.clue.is_default and _holds(root, branch.commit, "HEAD")):
             candidates.append((branch, before, False))
@@ -88,9 +88,8 @@ def _is_for_branch(root: str, version: str, config: Config) -> bool:
     return bool(nearest) and all(in_branch(name) == version for name in nearest)
 
 
-def _where_it_left(root: str, branches: list[Branch]) -> Branch:
+def _where_it_left(root: str, branch: Branch) -> Branch:
     """The release branch without this change. What others have added to it since is not for this change to have."""
-    branch = next((branch for branch in branches if branch.is_remote), branches[0])
     base = os.environ.get("PULL_BASE_SHA")
     if base and not branch.is_remote:  # Prow merges the change into the local branch
         branch = branch._replace(commit=commit_of(root, base) or branch.commit)

@@ -1,4 +1,9 @@
-# Which image ships a file, where its name suggests another. The format is that of releases.yaml.
+# Whose repositories a release is built from, and which image ships a file whose name suggests another.
+# The format is that of releases.yaml.
+
+repository_owners:  # the likeliest first
+- {names: [openshift], why: Releases are built from the branches of its repositories.}
+- {names: [operator-framework], why: The marketplace operator is built from there.}
 
 shipped_by:  # `names` are globs of file names, and the first entry that matches counts
 - component: cluster-olm-operator
@@ -17,7 +22,8 @@ shipped_by:  # `names` are globs of file names, and the first entry that matches
   until: "4.14"
   why: It ships the CRDs that are needed at bootstrap.
 - component: cluster-config-api
-  names: ["0000_03_*-openshift_*", "0000_03_config-operator_*", "0000_05_config-operator_*", "0000_10_config-operator_*.crd.yaml"]
+  names: ["0000_03_*-openshift_*", "0000_03_config-operator_*", "0000_05_config-operator_*", "0000_10_config-operator_*.crd.yaml",
+          "0000_10_config-operator_*.crd-*.yaml", 0000_10_config-operator_02_node.cr.yaml]
   since: "4.15"
   why: openshift/api takes over the CRDs of the configuration, and their empty resources.
 - {component: cluster-config-api, names: ["0000_10_control-plane-machine-set_*.crd.yaml"], since: "4.16", why: It moves to openshift/api.}
@@ -42,3 +48,13 @@ shipped_by:  # `names` are globs of file names, and the first entry that matches
 - {component: cluster-capi-operator, names: ["0000_30_cluster-api_*"], until: "4.14", why: Its Deployment runs another image first.}
 - {component: openstack-cluster-api-controllers, names: ["0000_30_cluster-api-provider-openstack_*"], why: The provider ships its own components.}
 - {component: cluster-capi-operator, names: ["0000_20_cluster-api-tls-config_*"], why: The name is that of one role.}
+- {component: cluster-capi-controllers, names: ["0000_30_cluster-api_04_*.core-cluster-api.yaml"], why: The core provider ships its own components.}
+- {component: aws-cluster-api-controllers, names: [0000_30_cluster-api_04_cm.infrastructure-aws.yaml], why: The provider ships its own components.}
+- {component: azure-cluster-api-controllers, names: [0000_30_cluster-api_04_cm.infrastructure-azure.yaml], why: The provider ships its own components.}
+- {component: baremetal-cluster-api-controllers, names: [0000_30_cluster-api_04_cm.infrastructure-metal3.yaml], why: The provider ships its own components.}
+- {component: gcp-cluster-api-controllers, names: [0000_30_cluster-api_04_cm.infrastructure-gcp.yaml], why: The provider ships its own components.}
+- {component: ibmcloud-cluster-api-controllers, names: [0000_30_cluster-api_04_cm.infrastructure-ibmcloud.yaml], why: The provider ships its own components.}
+- {component: vsphere-cluster-api-controllers, names: [0000_30_cluster-api_04_cm.infrastructure-vsphere.yaml], why: The provider ships its own components.}
+- component: baremetal-cluster-api-controllers
+  names: ["0000_30_machine-api-operator_07_metal3remediation*"]
+  why: The provider ships these CRDs at the run level of the machine API.
