@@ -15,7 +15,7 @@ from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Refusal
 from payload_lint.read.yaml.json_values import build_json
 from payload_lint.release.facts import DATA, minor_of
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 INDEXES = os.path.join(DATA, "indexes")
 _GZIP = 31  # zlib's `wbits` for a gzip wrapper
 

@@ -57,7 +57,7 @@ def incompatible_crd(payload: Payload) -> Iterator[Finding]:
     +        properties: {color: {type: string}, colour: {type: string}}
     ```
     """
-    walks = {shapes_only: change_walk(payload.release, shapes_only) for shapes_only in (False, True)}
+    walks = {is_indexed: change_walk(payload.release, is_indexed) for is_indexed in (False, True)}
     crds = [crd for crd in payload.of_kind(CRD) if not crd.create_only]
     findings: dict[tuple[str, str], Finding] = {}
     for succession in successions(payload, crds):

@@ -32,9 +32,9 @@ def ruled(schema, *rules):
     return schema | {"x-kubernetes-validations": [{"rule": rule} for rule in rules]}
 
 
-def changes(old, new, shapes_only=False):
+def changes(old, new, is_indexed=False):
     """Each as `sort path keyword lost`."""
-    walk = change_walk(Release("4.20"), shapes_only)
+    walk = change_walk(Release("4.20"), is_indexed)
     found = walk.find(mapping({"it": new}), mapping({"it": old}))
     return [
         f"{change.sort} {node.value_path}{change.field and '.'}{change.field} {change.keyword} {change.lost}".strip()
@@ -155,14 +155,15 @@ def test_no_value_is_shown_that_a_rule_or_a_format_may_have_refused(old):
 
 
 def test_every_object_has_its_envelope():
-    walk = change_walk(Release("4.20"), shapes_only=False)
+    walk = change_walk(Release("4.20"), is_indexed=False)
     described = mapping({"kind": text(), "metadata": mapping()})
     assert walk.find(mapping(), described) == walk.find(described | OPEN, mapping(**OPEN)) == []
 
 
-def test_an_index_has_only_shapes_to_compare():
+def test_an_index_has_only_fields_and_enums_to_compare():
     new = mapping({"hue": text(maxLength=3, format="date")}, required=["hue"])
-    assert changes(TWO, new, shapes_only=True) == ["pruned it.lux properties"]
+    assert changes(TWO, new, is_indexed=True) == ["pruned it.lux properties", "required it.hue required"]
+    assert changes(text(enum=["a", "b"]), text(enum=["a"]), is_indexed=True) == ["enum it enum"]
 
 
 @pytest.mark.parametrize(

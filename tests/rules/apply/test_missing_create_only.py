@@ -16,8 +16,7 @@ def test_one_with_a_spec():
 
 
 def test_one_without():
-    found = singleton()
-    assert found == []
+    assert singleton() == ["warning invalid-field[missing] cluster"]
 
 
 def test_only_openshifts_own_configuration_must_be_create_only():

@@ -50,8 +50,8 @@ class Change(NamedTuple):
     detail: str = ""
 
 
-def change_walk(release: Release, shapes_only: bool) -> SchemaWalk[Change]:
-    """`shapes_only` is for an old schema from an index, which has only names, types and defaults."""
+def change_walk(release: Release, is_indexed: bool) -> SchemaWalk[Change]:
+    """An old schema that `is_indexed` lacks its rules and choices, which may have set the limits that seem new."""
     formats = release.names("update/string_formats")
 
     def compare(node: SchemaNode) -> Iterator[Change]:
@@ -63,7 +63,9 @@ def change_walk(release: Release, shapes_only: bool) -> SchemaWalk[Change]:
         yield from _fields(old, new, is_root=node.parent is None)
         yield from _nullable(old, new)
         yield from _default(old, new)
-        if not shapes_only:
+        yield from _required(old, new)
+        yield from _enum(old, new)
+        if not is_indexed:
             for comparison in _OF_VALUES:
                 yield from comparison(old, new)
             yield from _format(old, new, formats)
@@ -229,5 +231,5 @@ def _rules(old: Schema, new: Schema) -> Iterator[Change]:
 
 
 _OF_VALUES: tuple[Callable[[Schema, Schema], Iterator[Change]], ...] = (
-    _required, _enum, _bounds, _pattern, _multiple, _list_type, _junctors, _rules,
+    _bounds, _pattern, _multiple, _list_type, _junctors, _rules,
 )  # fmt: skip

@@ -1,9 +1,10 @@
-"""CRD schemas cut down to field names, types and defaults, with equal parts stored once."""
+"""CRD schemas cut down to their fields, types, defaults and plain constraints, with equal parts stored once."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
+from payload_lint.model.schema.custom import PLAIN_CONSTRAINTS
 from payload_lint.release.kubernetes import Schema
 
 Shape = dict[str, Any]
@@ -13,6 +14,8 @@ _FLAGS = {
     "int_or_string": "x-kubernetes-int-or-string",
     "nullable": "nullable",
 }
+# These keep their names. CEL rules and choices between schemas are left out, as they are large.
+_KEYWORD_TYPES: dict[str, tuple[type, ...]] = {**PLAIN_CONSTRAINTS, "type": (str,), "required": (list,)}
 _CHILDREN = {"items": "items", "values": "additionalProperties"}
 
 
@@ -27,8 +30,7 @@ class Shapes:
         """The position of a schema's shape."""
         schema = schema if type(schema) is dict else {}
         shape: Shape = {flag: True for flag, keyword in _FLAGS.items() if schema.get(keyword) is True}
-        if type(schema.get("type")) is str:
-            shape["type"] = schema["type"]
+        shape |= {key: schema[key] for key, types in _KEYWORD_TYPES.items() if type(schema.get(key)) in types}
         if schema.get("default") is not None:
             shape["default"] = schema["default"]
         shape |= {name: self.add(schema[keyword]) for name, keyword in _CHILDREN.items() if schema.get(keyword)}
@@ -55,7 +57,7 @@ def expand(shapes: Sequence[Shape], root: int) -> Schema:
         shape, schema = shapes[pending[-1]], schemas[pending.pop()]
         schema |= {keyword: True for flag, keyword in _FLAGS.items() if flag in shape}
         schema |= {keyword: schema_of(shape[name]) for name, keyword in _CHILDREN.items() if name in shape}
-        schema |= {key: shape[key] for key in ("type", "default") if key in shape}
+        schema |= {key: shape[key] for key in (*_KEYWORD_TYPES, "default") if key in shape}
         if "fields" in shape:
             schema["properties"] = {name: schema_of(position) for name, position in shape["fields"].items()}
     return schemas[root]

@@ -12,7 +12,7 @@ from payload_lint.release.kubernetes import Schema
 
 # The keywords that go to jsonschema as they are, each with the types that it has if it is well formed.
 # No other is passed on. In particular, a `$ref` must never be fetched.
-_KEYWORD_TYPES: dict[str, tuple[type, ...]] = {
+PLAIN_CONSTRAINTS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys((*BOUNDS, "multipleOf"), (int, float)),
     **dict.fromkeys(("exclusiveMinimum", "exclusiveMaximum"), (bool,)),
     **dict.fromkeys(("pattern", "format", LIST_TYPE), (str,)),
@@ -31,7 +31,7 @@ def _as_json_schema(schema: Schema, value: Any) -> Schema:
     """The parts of an OpenAPI schema that bear on a value. A malformed keyword is the CRD's fault, and is left out."""
     if value is None and (schema.get("nullable") or "type" not in schema or "default" in schema):
         return {}
-    converted = {key: rule for key, rule in schema.items() if type(rule) in _KEYWORD_TYPES.get(key, ())}
+    converted = {key: rule for key, rule in schema.items() if type(rule) in PLAIN_CONSTRAINTS.get(key, ())}
     converted |= {"type": declared_types(schema), "required": required_of(schema)}
     for keyword in ("type", "enum", "multipleOf"):  # empty, these would refuse everything
         if not converted.get(keyword):
