@@ -3,9 +3,14 @@
 import glob
 import json
 import os
+import re
 
-from payload_lint.config.file import FORMAT_VERSION
+from payload_lint.config.file import FORMAT_VERSION, Config
+from payload_lint.config.options import Options
 from payload_lint.errors import LintError
+from payload_lint.loader.recognition import own_image
+from payload_lint.loader.target import COMPONENT_NAME, load_target
+from payload_lint.read.files.inputs import read_input
 from payload_lint.read.files.path_specs import PathSpec, listed_files
 from payload_lint.read.files.repository.discovery import Discovery, discover
 from payload_lint.read.files.repository.operands import found_operands
@@ -13,6 +18,10 @@ from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import DISK
 from payload_lint.report.common import printable
 
+_COMPONENT_HINT = """
+# The image's name in the release. Without it, the component is recognised by its objects.
+# component: NAME
+"""
 _RELEASE_HINT = """
 # The release to lint for. Without it, the branch decides.
 # release: "X.Y"
@@ -47,6 +56,7 @@ def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str,
     notices = list(discovery.notices)
     text = f"version: {FORMAT_VERSION}\n"
     if discovery.specs:
+        text += _component_entry(discovery.specs)
         text += f"\n# What the image ships in /manifests, from {printable(origin)}.\npaths:\n"
         text += "".join(map(_entry, discovery.specs))
         if not paths and not discovery.dockerfile:
@@ -55,6 +65,26 @@ def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str,
         text += "\n# What the operator applies itself. Without this key, it is looked for on each run.\noperands:\n"
         text += "".join(_entry(PathSpec("", glob.escape(place))) for place in operands)
     return text + _RELEASE_HINT + _IGNORE_HINT, notices
+
+
+def _component_entry(specs: list[PathSpec]) -> str:
+    name = _component_name(specs)
+    if name is None:
+        return _COMPONENT_HINT
+    return f"\n# The image's name in the release.\ncomponent: {json.dumps(name)}\n"
+
+
+def _component_name(specs: list[PathSpec]) -> str | None:
+    """The component that a run would recognise. One that is not in the index yet is named for its image."""
+    try:
+        inputs = read_input(DISK, (), specs, "", lenient=True)
+        target = load_target(Config(Options(config=os.devnull)), inputs=inputs, with_history=True)
+    except LintError:  # there is no manifest yet
+        return None
+    name = target.component if target.component_known else own_image(target.inputs.files)
+    if name and re.fullmatch(COMPONENT_NAME, name):
+        return name
+    return None
 
 
 def _entry(spec: PathSpec) -> str:

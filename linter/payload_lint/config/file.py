@@ -88,6 +88,11 @@ class Config:
         return {key.replace("-", "_"): names for key, names in self._content.get("declare", {}).items()}
 
     @property
+    def moved(self) -> frozenset[tuple[str, str, str]]:
+        """The kind, namespace and name of each object that another component has taken over."""
+        return frozenset((e["kind"], e.get("namespace", ""), e["name"]) for e in self._content.get("moved", []))
+
+    @property
     def levels(self) -> dict[str, str]:
         """The level that the file gives each rule or family. YAML reads an unquoted `off` as false."""
         return {name: level or "off" for name, level in self._content.get("rules", {}).items()}

@@ -25,9 +25,9 @@ from payload_lint.engine.triage.focus import (
 )
 from payload_lint.engine.triage.ignores import apply_ignores, configured_ignores, inline_ignores
 from payload_lint.engine.triage.merging import groups_of, leads_of, merged, with_their_groups
+from payload_lint.engine.triage.removals import weigh_removals
 from payload_lint.engine.triage.widened_findings import widened_findings
 from payload_lint.errors import LintError
-from payload_lint.loader.sides import read_side
 from payload_lint.loader.target import LintTarget, load_side, load_target
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import Severity
@@ -45,7 +45,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     baseline: Baseline = Counter()
     if options.baseline is not None:
         baseline = read_baseline(options.baseline, tree)
-    target = load_target(config, tree, progress, discover_previous=True)
+    target = load_target(config, tree, progress, with_history=True)
     selected = selected_rules(config)
     levels = configured_levels(config)
     check_components(options.only_component, target.payload)
@@ -121,7 +121,7 @@ def _all_findings(result: Result, config: Config, locator: Locator, progress: Pr
     use_cache = config.options.use_cache and config.options.index_file is None  # it knows only the shipped indexes
     apart = [rule for rule in result.ran if target.overridden and rule.requires == "overrides"]
     others = [rule for rule in result.ran if rule not in apart]
-    findings = run_rules(target.payload, others, result.crashes, use_cache, progress)
+    findings = weigh_removals(run_rules(target.payload, others, result.crashes, use_cache, progress), target)
     if target.overridden:
         findings += run_rules(target.overridden, apart, result.crashes)
     return [_in_a_file(diagnostic, target, locator) for diagnostic in _caused_by_component(findings, result)]
@@ -171,8 +171,7 @@ def _sees_everything(target: LintTarget, options: Options) -> bool:
 
 
 def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[Diagnostic]:
-    target = result.target
-    side = read_side("--since", where, config, tree, target.payload.release.name, merge_base="HEAD")
+    target, side = result.target, result.target.base
     if side.inputs and _paths_on_disk(side.inputs) == _paths_on_disk(target.inputs):
         target.notices.append(f"--since: {where} is the very same as what is linted, so no finding can count as new")
     if not result.findings:

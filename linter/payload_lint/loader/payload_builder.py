@@ -8,15 +8,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from payload_lint.loader.component import (
-    holdings,
-    index_holdings,
-    infer_component,
-    is_main_directory,
-    replaced_files,
-    rest_of_index,
-    seems_complete,
-)
 from payload_lint.loader.ownership import CVO, infer_owners
 from payload_lint.model.conditions.solver import Gates
 from payload_lint.model.index.entries import (
@@ -27,13 +18,12 @@ from payload_lint.model.index.entries import (
     indexed_manifests,
     select_entries,
 )
-from payload_lint.model.manifest.field import Identity, first_document
+from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.gate_table import read_gate_table
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded, load_manifests, load_order, outline
 from payload_lint.model.manifest.manifest import SCC, Manifest
 from payload_lint.read.files.decoding import decode_all
-from payload_lint.read.files.inputs import as_shipped
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
 from payload_lint.read.yaml.decode import decode, variants_of
 from payload_lint.read.yaml.decoded_files import DecodedFiles
@@ -54,9 +44,6 @@ class Contents(NamedTuple):
     around: list[Manifest]
     gates: Gates
     is_full_payload: bool
-    has_all_component_files: bool = False
-    dropped: frozenset[Identity] = frozenset()
-    listed_as: str = ""  # the name under which the release has a component
 
 
 class PayloadBuilder:
@@ -99,45 +86,28 @@ class PayloadBuilder:
             return is_lacking and identity_of(entry) not in present
 
         selection = select_entries(self.index, stands_in) if self.index else {}
-        return self._load(files, selection, is_full_payload=True)
+        return self.load(files, selection, is_full_payload=True)
 
-    def component(
-        self, files: list[SourceFile], name: str | None, host: list[SourceFile] | None = None, declared: bool = True
-    ) -> Contents:
-        """A component, amid the release index or among the `owned` files of a host payload."""
-        if name == CVO or _mostly_named_for_cvo(files):
-            name = name or CVO
+    def decoded_component(self, files: Sequence[SourceFile], name: str | None) -> list[SourceFile]:
+        """A component's files, decoded. Those of the CVO itself are templates."""
+        if name == CVO or is_mostly_named_for_cvo(files):
             files = [file if file.origin.is_operand else file.as_cvos_own() for file in files]
-        files = self._decoded(files)
-        host_objects = outline(host or [])
-        if host:
-            known = holdings((manifest.file.component, manifest.identity) for manifest in host_objects)
-        else:
-            known = index_holdings(self.index)
-        linted = {manifest.identity for manifest in outline(files)}
-        name = name or infer_component(linted, known)
-        listed_as = name
-        if name not in known:  # an image may have been renamed
-            listed_as = infer_component(linted, known)
-        listed = known.get(listed_as, set())
-        is_main = is_main_directory(linted, listed)
-        files = as_shipped(files, name)
+        return self._decoded(files)
 
-        if host:
-            gone = replaced_files(host, host_objects, files, linted, is_main)
-            contents = self.full_payload([*files, *(file for file in host if file not in gone)])
-            return contents._replace(listed_as=listed_as)
-        selection = rest_of_index(self.index, linted, listed_as, is_main) if self.index else {}
-        contents = self._load(files, selection, is_full_payload=False)._replace(listed_as=listed_as)
-        if seems_complete(linted, listed, declared):
-            return contents._replace(has_all_component_files=True, dropped=frozenset(listed - linted))
-        return contents
+    def manifests_in(self, files: list[SourceFile]) -> list[Manifest]:
+        """The manifests of some decoded files that are not linted, and whose order does not matter."""
+        files = self._with_variants(files)
+        return load_manifests(files, self.release, dict.fromkeys(files, 0)).manifests
 
     def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))
         return decode_all(files, dialect, self._decoded_files, self._progress)
 
-    def _load(self, files: list[SourceFile], selection: Selection, is_full_payload: bool) -> Contents:
+    def load(
+        self, files: list[SourceFile], selection: Selection | None = None, is_full_payload: bool = False
+    ) -> Contents:
+        """Some decoded files under their shipped names, with a selection of the index around them."""
+        selection = selection or {}
         files = self._with_variants(files)
         sizes = {file: len(file.decoded.documents) for file in files}
         starts = load_order(sizes | {file: len(entries) for file, entries in selection.items()})
@@ -170,6 +140,6 @@ class PayloadBuilder:
         return [file.dialect]
 
 
-def _mostly_named_for_cvo(files: list[SourceFile]) -> bool:
+def is_mostly_named_for_cvo(files: Sequence[SourceFile]) -> bool:
     own = [file for file in files if not file.origin.is_operand]
     return 2 * sum(f"_{CVO}_" in file.name for file in own) > sum(file.loaded for file in own)

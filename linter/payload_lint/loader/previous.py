@@ -18,7 +18,7 @@ from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, UNKNOWN_COMPONENT
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.payload import Payload
-from payload_lint.read.files.inputs import Input
+from payload_lint.read.files.inputs import Input, as_shipped
 from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import Tree
 from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
@@ -97,7 +97,7 @@ class PreviousReleaseLoader:
         if old.form != "component":
             contents = builder.full_payload(builder.owned(old.files))
         elif self._component:
-            contents = builder.component(old.files, self._component)
+            contents = builder.load(as_shipped(builder.decoded_component(old.files, self._component), self._component))
         else:
             raise LintError(f"--previous: {name} is not a payload (no {RELEASE_METADATA}), but what is linted is one")
         solver = Solver(release, contents.gates)

@@ -10,15 +10,18 @@ from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
+from payload_lint.loader.base import comparable_files, read_base
 from payload_lint.loader.branches import Clue
+from payload_lint.loader.component import ComponentLoader, PlacedComponent
 from payload_lint.loader.ignored_inputs import ignored_input_notices
 from payload_lint.loader.inputs import read_with_operands
 from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
-from payload_lint.loader.previous import existed_before, named_previous_releases
-from payload_lint.loader.previous_discovery import discover_previous_releases
+from payload_lint.loader.previous import existed_before
 from payload_lint.loader.release_choice import pick_release
 from payload_lint.loader.sides import Side
+from payload_lint.loader.starts import StartFinder
+from payload_lint.model.component import NO_COMPONENT
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.field import first_document
@@ -33,20 +36,31 @@ from payload_lint.read.files.tree import DISK, Tree
 from payload_lint.release.index import Index, read_index, shipped_index
 from payload_lint.util.parallel import Progress
 
-_COMPONENT_NAME = r"[a-zA-Z0-9][a-zA-Z0-9._-]*"
+COMPONENT_NAME = r"[a-zA-Z0-9][a-zA-Z0-9._-]*"
+
+
+class Removals(NamedTuple):
+    """The files that a component's run leaves out, as in PlacedComponent. `restore` puts some of them back."""
+
+    changed: Sequence[SourceFile]
+    presumed_own: Sequence[SourceFile]
+    restore: Callable[[Sequence[SourceFile]], Payload]
 
 
 class LintTarget(NamedTuple):
     """What is linted. With --payload, `unchanged` gives the payload as it is without the component's files.
 
-    `release_origin` says how the release was found. `overridden` is the payload on the cluster that the overrides are
-    of, if their file describes it. A cluster that is `installed` has only updates ahead of it.
+    `base` is that of --since. `release_origin` says how the release was found. `overridden` is the payload on the
+    cluster that the overrides are of, if their file describes it. A cluster that is `installed` has only updates ahead
+    of it.
     """
 
     payload: Payload
     inputs: Input
     release_index: Index | None
     notices: list[str]
+    base: Side
+    removals: Removals
     unchanged: Callable[[], Payload] | None = None
     release_origin: str = ""
     overridden: Payload | None = None
@@ -80,12 +94,12 @@ def load_target(
     progress: Progress | None = None,
     inputs: Input | None = None,
     starts: Sequence[PreviousRelease[Payload]] | None = None,
-    discover_previous: bool = False,
+    with_history: bool = False,
 ) -> LintTarget:
     """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted.
 
-    `inputs` stands in for the files that the settings' paths name, and `starts` for what their `previous` names. With
-    `discover_previous`, a component for which neither is given works out what clusters update from.
+    `inputs` stands in for the files that the settings' paths name, and `starts` for what their `previous` names.
+    `with_history`, the base of --since is read, and a component with no starts works out what clusters update from.
     """
     options = config.options
     inputs = _with_sources(inputs or read_with_operands(tree, options, config), config)
@@ -94,21 +108,25 @@ def load_target(
     index = None
     if options.index_file is not None:
         index = read_index(options.index_file, tree)
+    base = Side(None)
+    if with_history and options.since is not None:
+        base = read_base(options.since, inputs, config, tree)
 
     chosen = pick_release(inside or inputs, config, index, tree, notices)
     release = chosen.release
     builder = PayloadBuilder(release, index or shipped_index(release.name), config.decoded_files, progress)
-    host = builder.owned(inside.files) if inside else None
+    host = builder.owned(inside.files) if inside else []
+    finder = StartFinder(config, tree, chosen, starts, searches=with_history)
     if inputs.form == "component":
-        contents = builder.component(inputs.files, _component_name(options), host, inputs.declared)
+        _check_component_name(options.component)
+        loader = ComponentLoader(builder, config, inputs, comparable_files(base.inputs, inputs, config), host)
+        placed = loader.place(finder.released_objects(inputs))
     else:
-        contents = builder.full_payload(builder.owned(inputs.files))
+        owned = builder.owned(inputs.files)
+        placed = PlacedComponent(lambda more: builder.full_payload(owned), NO_COMPONENT)
+    contents = placed.load(())
     inputs = inputs._replace(files=contents.files[: len(inputs.files)])
-
-    if starts is None and options.previous is not None:
-        starts = named_previous_releases(options.previous_names, tree, inputs, chosen, config, notices)
-    elif starts is None and discover_previous and inputs.form == "component":
-        starts = discover_previous_releases(inputs, contents.listed_as, chosen, config)
+    previous = finder.starts(inputs, placed.facts.listed_as, notices)
     cluster = _read_cluster(options, tree, notices)
     overrides, of_overrides = _read_overrides(options, cluster, tree, notices)
 
@@ -123,17 +141,16 @@ def load_target(
             contents.around,
             contents.is_full_payload,
             overrides=overrides,
-            starts=starts or (),
-            existed_before=existed_before(release, starts or ()),
-            has_all_component_files=contents.has_all_component_files,
-            are_files_declared=inputs.declared,
-            dropped=contents.dropped,
+            starts=previous,
+            existed_before=existed_before(release, previous),
+            component=placed.facts,
         )
 
     payload = build(contents, cluster, notices)
     if not payload.manifests and not payload.broken_files and any(file.loaded for file in inputs.files):
         raise LintError(f"{inputs.root}: no manifests found: its files are empty")
-    target = LintTarget(payload, inputs, builder.index, notices, release_origin=_origin_of(chosen.clue))
+    removals = Removals(placed.changed, placed.presumed_own, lambda files: build(placed.load(files), cluster, []))
+    target = LintTarget(payload, inputs, builder.index, notices, base, removals, release_origin=_origin_of(chosen.clue))
     if host:
         target = target._replace(unchanged=lambda: build(builder.full_payload(host), cluster, []))
     if cluster:
@@ -149,10 +166,9 @@ def _origin_of(clue: Clue) -> str:
     return f"from {clue.origin}" if clue.origin else ""
 
 
-def _component_name(options: Options) -> str | None:
-    if options.component is not None and not re.fullmatch(_COMPONENT_NAME, options.component):
-        raise LintError(f'--component: "{options.component}" is not the name of an image in a release')
-    return options.component
+def _check_component_name(name: str | None) -> None:
+    if name is not None and not re.fullmatch(COMPONENT_NAME, name):
+        raise LintError(f'--component: "{name}" is not the name of an image in a release')
 
 
 def _with_sources(inputs: Input, config: Config) -> Input:

@@ -6,7 +6,7 @@ from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.inclusion import ignored_selectors
 from payload_lint.model.manifest.manifest import CRD, WORKLOADS, Manifest, identify
-from payload_lint.model.needs.unmet import UnmetNeed
+from payload_lint.model.needs.unmet import UnmetNeed, find_unmet
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.templates.unknowns import is_unknown, may_equal
@@ -28,7 +28,12 @@ def is_operator_namespace(payload: Payload, namespace: str) -> bool:
 
 
 def may_be_unread(payload: Payload, target: Identity) -> bool:
-    """Whether an object or a kind may lie in a file that did not load, or be an operand that is yet to be named."""
+    """Whether an object or a kind may lie in a file that did not load, or be an operand that is yet to be named.
+
+    One that has moved to another component lies in a file that was not read either.
+    """
+    if payload.component.has_moved(target):
+        return True
     if any(_may_be_named(operand, target) for operand in _loosely_named(payload).get(target.kind, ())):
         return True
     if is_unknown(target.namespace) and any(m.name == target.name for m in payload.all_of_kind(target.kind)):
@@ -77,6 +82,18 @@ def _may_be_named(operand: Identity, target: Identity) -> bool:
 def unexplained_needs(payload: Payload) -> list[UnmetNeed]:
     """The unmet needs, less those that a broken file may explain. That file is reported, and is the one cause."""
     return [unmet for unmet in payload.unmet_needs if not may_be_unread(payload, unmet.need.target)]
+
+
+@once_per_payload
+def needs_lost_by_others(payload: Payload) -> list[UnmetNeed]:
+    """Other components' hard needs, on clusters where this component met them before and nothing does now."""
+    lost: dict[object, UnmetNeed] = {}
+    for need in payload.needs_of_others:
+        met_before = (provider.condition for provider in payload.past.of(need.target) if provider.manifest)
+        for condition in dict.fromkeys(met_before):
+            for unmet in find_unmet(need, payload.providers, payload.solver, condition):
+                lost.setdefault((need.manifest, need.target, unmet.cause), unmet)
+    return [unmet for unmet in lost.values() if not may_be_unread(payload, unmet.need.target)]
 
 
 def refused_somewhere(payload: Payload) -> set[Manifest]:

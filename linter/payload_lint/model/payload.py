@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, wraps
 from typing import Any, Final, TypeVar
 
+from payload_lint.model.component import NO_COMPONENT, ComponentFacts
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.cvo import CvoView, PreviousRelease
 from payload_lint.model.manifest.field import Identity, first_document
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded
-from payload_lint.model.manifest.manifest import Manifest, are_alternatives, in_load_order
+from payload_lint.model.manifest.manifest import Manifest, are_alternatives, from_files, in_load_order
 from payload_lint.model.manifest.overrides import Override
-from payload_lint.model.needs.needs import Need, needs_of
+from payload_lint.model.needs.needs import Need, hard_needs_of, needs_of
 from payload_lint.model.needs.providers import Providers
 from payload_lint.model.needs.unmet import UnmetNeed, find_unmet
 from payload_lint.model.objects import Objects
@@ -28,9 +29,8 @@ class Payload(Objects):
     """A payload, or a component with the entries of the release index `around` it.
 
     `files` and `manifests` are all that was read, whether or not it is checked. It `is_full_payload` if nothing that
-    ships can be missing from it. It `has_all_component_files` if the index suggests that the linted files are all of
-    their component. That is a guess, unless a config or a Dockerfile has declared the files: only then it
-    `surely_has_all_files`.
+    ships can be missing from it. It `has_all_component_files` if the linted files seem to be all of their `component`.
+    That is a guess, unless a config or a Dockerfile has declared the files: only then it `surely_has_all_files`.
 
     Its objects are fixed once it is built. Analyses of them are worked out on first use, and kept.
     """
@@ -46,18 +46,16 @@ class Payload(Objects):
         overrides: list[Override] | None = None,
         starts: "Sequence[PreviousRelease[Payload]]" = (),
         existed_before: Callable[[Identity], bool] = lambda target: True,
-        has_all_component_files: bool = False,
-        dropped: frozenset[Identity] = frozenset(),
-        are_files_declared: bool = False,
+        component: ComponentFacts = NO_COMPONENT,
     ) -> None:
         self.release: Final = solver.release
         self.solver: Final = solver
         self.files: Final = files
         self.manifests: Final = in_load_order(loaded.manifests)
         self.is_full_payload: Final = is_full_payload
-        self.has_all_component_files: Final = has_all_component_files or is_full_payload
-        self.surely_has_all_files: Final = is_full_payload or (has_all_component_files and are_files_declared)
-        self._missing_from_files = dropped
+        self.has_all_component_files: Final = is_full_payload or component.seems_whole
+        self.surely_has_all_files: Final = is_full_payload or component.is_whole
+        self.component: Final = component
         self._index_entries = list(around)
         self.operands: Final = [manifest for manifest in self.manifests if manifest.origin.is_operand]
         self.cvo: Final[CvoView[Payload]] = CvoView(
@@ -98,9 +96,7 @@ class Payload(Objects):
             overrides=self.cvo.overrides,
             starts=self.cvo.starts,
             existed_before=self.cvo.existed_before,
-            has_all_component_files=self.has_all_component_files,
-            are_files_declared=self.surely_has_all_files,
-            dropped=self._missing_from_files,
+            component=self.component,
         )
 
     def find_cluster(self, *manifests: Manifest, without: Iterable[Manifest] = ()) -> Cluster | None:
@@ -127,18 +123,29 @@ class Payload(Objects):
         return [unmet for need in needs for unmet in find_unmet(need, self.providers, self.solver)]
 
     @cached_property
+    def past(self) -> Providers:
+        """What the component provided before: in the index, in the payload around it, or at the base of --since."""
+        return Providers(self.release, self.component.past)
+
+    @cached_property
+    def needs_of_others(self) -> list[Need]:
+        """The hard needs of other components' index entries, for what this component provided before or deletes."""
+        if self.is_full_payload:
+            return []
+        once_own = {manifest.identity for manifest in self.component.past}
+        others = (m for m in self._index_entries if m.file.component != self.component.listed_as)
+        needs = (need for m in others if m.identity not in once_own for need in hard_needs_of(m, self.kinds))
+        return [need for need in needs if self.past.manifests(need.target) or self._is_deleted_here(need.target)]
+
+    def _is_deleted_here(self, target: Identity) -> bool:
+        return bool(from_files(self.providers.tombstones(target)))
+
+    @cached_property
     def broken_files(self) -> list[SourceFile]:
         """The manifest files that do not load in full."""
         broken = {rejected.at.source.file for rejected in self.cvo.rejected}
         broken.update(manifest.file for manifest in self.manifests if ("metadata",) in manifest.repeated)
         return [file for file in self.files if file.loaded and (file.decoded.problems or file in broken)]
-
-    @property
-    def dropped(self) -> frozenset[Identity]:
-        """What the index credits to the component, and its files no longer hold. A broken file may hold any of it."""
-        if self.without_operands.broken_files:
-            return frozenset()
-        return self._missing_from_files
 
     @cached_property
     def violations(self) -> list[SchemaViolation]:

@@ -32,6 +32,8 @@ def _possible(payload: Payload) -> dict[Mode, list[Deadlock]]:
         waits += [(manifest, need) for need in payload.needs(manifest) if need.hard]
         if manifest.is_a("ClusterOperator"):
             waits += [(manifest, need) for need in operator_needs(payload, manifest)]
+    waits += [(need.manifest, need) for need in payload.needs_of_others]
+    waits.sort(key=lambda wait: wait[0].order)
     by_mode = {}
     for mode, graph in payload.cvo.graphs.items():
         for_admission = [*webhook_waits(payload, mode), *parameter_waits(payload, mode)]

@@ -12,6 +12,7 @@ from payload_lint.engine.result import Reason, Result
 from payload_lint.model.finding import SEVERITIES
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT, any_from_index
 from payload_lint.read.files.git import repository_root
 from payload_lint.report.clusters import cluster_words
 from payload_lint.util.wording import counted, listed
@@ -159,7 +160,7 @@ def summary(result: Result) -> list[str]:
     """The closing lines: what was examined, and then the outcome."""
     if result.findings or left_out(result) or is_incomplete(result):
         return [scope(result), verdict(result)]
-    rest = [*operands_read(result), *narrowing(result), *updates_judged(result)]
+    rest = [*operands_read(result), *narrowing(result), *updates_judged(result), *_sentence_on_unjudged(result)]
     return [f"Examined: {', '.join(_facts(result, with_index=False))}.", " ".join([verdict(result), *rest])]
 
 
@@ -214,7 +215,13 @@ def _stops(blockers: list[Diagnostic]) -> str:
 
 def scope(result: Result) -> str:
     """What was examined, and what was left out."""
-    sentences = [*operands_read(result), *narrowing(result), *updates_judged(result), *left_out(result)]
+    sentences = [
+        *operands_read(result),
+        *narrowing(result),
+        *updates_judged(result),
+        *_sentence_on_unjudged(result),
+        *left_out(result),
+    ]
     return " ".join([f"Examined: {', '.join(_facts(result))}.", *sentences])
 
 
@@ -235,6 +242,8 @@ def updates_judged(result: Result) -> list[str]:
     starts = result.target.payload.cvo.starts
     if not starts:
         is_wanted = any(rule.requires == "previous" for rule in result.skipped) and result.options.previous is None
+        if is_wanted and result.target.component == UNKNOWN_COMPONENT:
+            return ["No update was judged, as the component is not recognised; give --component or --previous."]
         return ["No update was judged; --previous names its start."] if is_wanted else []
     direct = [start.name + (" (as a patch)" if start.same_minor else "") for start in starts]
     names = {start.name for start in starts}
@@ -243,6 +252,25 @@ def updates_judged(result: Result) -> list[str]:
     if earlier:
         sentence += f", and by way of that from {listed(earlier, most=20)}"
     return [f"{sentence}."]
+
+
+def not_judged(result: Result) -> list[str]:
+    """What a component's run cannot tell, as the release's copies stand in for objects that may be the component's."""
+    payload = result.target.payload
+    if payload.component.stand_ins and payload.cvo.manifests:
+        return [f"the removal of {counted(len(payload.component.stand_ins), 'object')} outside these files"]
+    if result.target.component != UNKNOWN_COMPONENT:
+        return []
+    released = (start.payload for start in payload.cvo.starts if not start.payload.is_full_payload)
+    once_own = [*payload.component.past, *(manifest for before in released for manifest in before.manifests)]
+    dropped = {old.identity for old in once_own if any_from_index(payload.variants.get(old.identity, []))}
+    if not dropped:
+        return []
+    return [f"the removal of {counted(len(dropped), 'object')}, as the component is not recognised; give --component"]
+
+
+def _sentence_on_unjudged(result: Result) -> list[str]:
+    return [f"Not judged: {what}." for what in not_judged(result)]
 
 
 def left_out(result: Result) -> list[str]:

@@ -7,7 +7,7 @@ from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import SEVERITIES
-from payload_lint.report.common import ASSUMED, as_utf8, examined, fix_kind, given_up, operand_objects
+from payload_lint.report.common import ASSUMED, as_utf8, examined, fix_kind, given_up, not_judged, operand_objects
 
 FORMAT_VERSION = 1
 
@@ -35,6 +35,7 @@ def content(result: Result) -> dict[str, Any]:
         "dockerfile": as_utf8(target.inputs.dockerfile) or None,
         "rules_without_input": [rule.name for rule in result.skipped],
         "crashed_rules": list(result.crashes),
+        "not_judged": not_judged(result),
         "notices": [*target.notices, *(f"given up: {what}" for what in given_up(result))],
     }
     findings = [_finding(diagnostic, result) for diagnostic in result.findings]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, did_you_mean, listed, near_miss, rule
 from payload_lint.model.guesses import may_be_newer
+from payload_lint.model.manifest.manifest import from_files
 from payload_lint.model.schema.kinds import maturity, served_versions
 
 VERSION = r"v[0-9]+((alpha|beta)[0-9]+)?"
@@ -65,6 +66,18 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
             yield _unknown(manifest, payload)
         if later and not is_removed and later.has_removed(manifest.api_version, manifest.kind):
             yield Finding(at, f"release {later} removes {at.text} of {manifest.kind}", code="removed-next")
+    yield from _no_longer_served(payload)
+
+
+def _no_longer_served(payload: Payload) -> Iterator[Finding]:
+    """Other components' resources, in a version that this component's CRD served before."""
+    for need in payload.needs_of_others:
+        manifest, kind = need.manifest, payload.kinds.known.get(need.target)
+        was_served = any(manifest.version in served_versions(old) for old in payload.past.manifests(need.target))
+        if kind and was_served:
+            for finding in _crd_version(manifest, from_files(kind.crds), payload):
+                remedy = f"go on serving the version, until {manifest.file.component} no longer uses it"
+                yield finding._replace(evidence="index", remedy=remedy, group=manifest.api_version)
 
 
 def _operand(manifest: Manifest, payload: Payload) -> Iterator[Finding]:

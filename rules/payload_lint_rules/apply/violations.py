@@ -12,7 +12,8 @@ def wrong_value(violation: SchemaViolation) -> Finding:
     at, crd = violation.at, violation.crd
     message = f"in {violation.manifest}, {short_path(at) or 'the object'} {violation.message}"
     finding = Finding(at, message, related=schema_place(violation))
-    if crd and crd.origin.is_index and not crd.origin.is_cvos_own:
+    # No extract holds the CVO's own CRDs. Their types are settled, though their enums and limits may grow.
+    if crd and crd.origin.is_index and not (crd.origin.is_cvos_own and violation.kind == "type"):
         finding = finding._replace(evidence="index")
     if isinstance(at.value, int | float) and schema_at(violation.schema, at.path).get("type") == "string":
         finding = finding._replace(remedy="quote the value", fix=Fix([Quote(at)]))

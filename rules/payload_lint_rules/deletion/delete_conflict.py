@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from payload_lint import Code, Finding, Payload, Related, evidence_from, grouped, keys, rule
-from payload_lint_rules.deletion.stranded_needs import STUCK, stranded_by
+from payload_lint_rules.deletion.stranded_needs import stranded_by
 
 CODES = {
     "created-too": Code("One cluster both creates and deletes the object.", blocks="updates"),
@@ -14,7 +14,7 @@ CODES = {
 }
 
 
-@rule("delete-conflict", "error", codes=CODES)
+@rule("delete-conflict", "error", codes=CODES, origins=("payload", "operand"))
 def delete_conflict(payload: Payload) -> Iterator[Finding]:
     """A tombstone that contradicts another manifest, or cannot work.
 
@@ -37,7 +37,8 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
        annotations: {release.openshift.io/delete: "true"}
     ```
     """
-    for status in payload.of_kind("ClusterOperator"):
+    cvo = payload.without_operands
+    for status in cvo.of_kind("ClusterOperator"):
         at = status.annotation(keys.DELETE)
         if at.text == "true":
             effect = "the CVO will create it and wait for it as usual"
@@ -49,12 +50,11 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
                 remedy="drop the manifest",
             )
     for namespace in (tombstone for tombstone in payload.tombstones if tombstone.is_a("Namespace")):
-        finding = stranded_by(namespace, [namespace.identity], payload)
+        finding = stranded_by(namespace, [namespace.identity], payload, f'namespaces "{namespace.name}" not found')
         if finding:
-            effect = f'{STUCK}: namespaces "{namespace.name}" not found'
-            yield finding._replace(code="namespace", effect=effect, remedy="drop the manifests in it, or its tombstone")
-    yield from _created_too(payload)
-    yield from _collisions(payload)
+            yield finding._replace(code="namespace", remedy="drop the manifests in it, or its tombstone")
+    yield from _created_too(cvo)
+    yield from _collisions(cvo)
 
 
 def _created_too(payload: Payload) -> Iterator[Finding]:

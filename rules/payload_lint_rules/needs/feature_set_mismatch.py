@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Payload, keys, rule
-from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
+from payload_lint_rules.needs.hard_needs import by_manifest, narrowed_for_others, only_indexed, unmet_finding
 
 CODES = {
     "namespace": Code("Its Namespace is left out under some feature set or gates.", blocks="both"),
@@ -36,6 +36,7 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     +  annotations: {release.openshift.io/feature-set: TechPreviewNoUpgrade}
     ```
     """
+    yield from narrowed_for_others(payload, "feature-set")
     for manifest, unmet_needs in by_manifest(payload, "feature-set"):
         key = keys.FEATURE_GATE if manifest.condition.gates_on | manifest.condition.gates_off else keys.FEATURE_SET
         stale = only_indexed(unmet_needs, manifest.file.component if payload.release.next else None)

@@ -1,8 +1,11 @@
 """What the rules about a missing Namespace or kind share."""
 
+from collections.abc import Iterator
+
 from payload_lint import Finding, Identity, Manifest, Payload, Related, grouped, listed
-from payload_lint.model.guesses import unexplained_needs
+from payload_lint.model.guesses import needs_lost_by_others, unexplained_needs
 from payload_lint.model.manifest.evidence import Blocks, Evidence
+from payload_lint.model.manifest.manifest import from_files
 from payload_lint.model.needs.providers import omitted_when_hosted
 from payload_lint.model.needs.unmet import UnmetNeed
 
@@ -16,6 +19,27 @@ def by_manifest(payload: Payload, cause: str) -> list[tuple[Manifest, list[Unmet
         key=lambda unmet: unmet.future_hosted,
     )
     return list(grouped(unmet_needs, lambda unmet: unmet.need.manifest).items())
+
+
+def narrowed_for_others(payload: Payload, cause: str) -> Iterator[Finding]:
+    """What this component now ships to fewer clusters than get the other components' objects that need it."""
+    unmet_needs = [unmet for unmet in needs_lost_by_others(payload) if unmet.cause == cause and not unmet.future_hosted]
+    for target, (first, *others) in grouped(unmet_needs, lambda unmet: unmet.need.target).items():
+        providers = from_files(payload.providers.manifests(target))
+        if not providers:
+            continue
+        user = first.need.manifest
+        yield Finding(
+            providers[0].metadata["annotations"],
+            f"{providers[0]} does not ship to all clusters that get {user.in_words} from {user.file.component}",
+            code=code_of(first),
+            evidence="index",
+            related=[Related(one.need.at, f"{one.need.manifest.in_words} needs it") for one in (first, *others)],
+            witness=first.witness,
+            effect=refusal_effect(first),
+            remedy="ship it to these clusters too, until the other component no longer needs it there",
+            fingerprint="others",
+        )
 
 
 def only_indexed(unmet_needs: list[UnmetNeed], component: str | None) -> bool:

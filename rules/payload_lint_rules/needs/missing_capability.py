@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Fix, Manifest, Payload, keys, quoted, rule
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint_rules.needs.gating import RISK, with_capabilities
-from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
+from payload_lint_rules.needs.hard_needs import by_manifest, narrowed_for_others, only_indexed, unmet_finding
 
 CODES = {
     "namespace": Code("Its Namespace needs the capability.", blocks="both"),
@@ -41,6 +41,7 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. If the object has shipped without the capability, an update turns it on for clusters that
     opted out. An operator is gated together with its ClusterOperator.
     """
+    yield from narrowed_for_others(payload, "capability")
     for manifest, unmet_needs in by_manifest(payload, "capability"):
         missing = {
             c

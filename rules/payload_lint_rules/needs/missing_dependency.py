@@ -3,24 +3,42 @@
 from collections.abc import Iterator
 from functools import cache
 
-from payload_lint import Code, Finding, Identity, Manifest, Payload, did_you_mean, evidence_from, rule
-from payload_lint.model.guesses import unexplained_needs
+from payload_lint import (
+    CRD,
+    Code,
+    Finding,
+    Identity,
+    Manifest,
+    Payload,
+    Related,
+    did_you_mean,
+    evidence_from,
+    grouped,
+    rule,
+)
+from payload_lint.model.guesses import may_be_unread, needs_lost_by_others, unexplained_needs
 from payload_lint.model.manifest.evidence import Evidence
+from payload_lint.model.needs.unmet import UnmetNeed
+from payload_lint.model.schema.kinds import defined_kind
+from payload_lint_rules.deletion.stranded_needs import OPERAND_REFUSED, mentions_of_resource
 from payload_lint_rules.needs.hard_needs import blocked_without, code_of, refusal_effect
 
 CODES = {
     "namespace": Code("Nothing creates its Namespace.", blocks="both"),
     "api": Code("Nothing serves its kind.", blocks="both"),
+    "still-named": Code("A role or a webhook names the resource of a CRD that the component has dropped.", "warning"),
 }
 
 
-@rule("missing-dependency", "error", codes=CODES)
+@rule("missing-dependency", "error", codes=CODES, origins=("payload", "operand"))
 def missing_dependency(payload: Payload) -> Iterator[Finding]:
     """An object whose Namespace or kind nothing provides.
 
     No manifest creates it, and it is not among the things that a cluster has anyway. A tombstone needs its kind too.
-    In a component it is a warning, since the rest of the release may have changed since the index was made; unless
-    the index shows that this very component shipped the Namespace, and has dropped it.
+    In a component it is a warning, since the rest of the release may have changed since the index was made. It is an
+    error if the change under `--since` removes the Namespace or the CRD, and then other components' objects count too.
+    If another component has taken the object over, list it under `moved` in the config. An operand is reported only
+    for what its own component no longer ships.
 
     ```diff
     +# manifests/00_namespace.yaml
@@ -40,39 +58,86 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
             return payload.providers.hint(target)
         return did_you_mean(f"{target.kind}.{target.group}", (f"{api.kind}.{api.group}" for api in payload.kinds.known))
 
-    remedy = "ship it"
-    if not payload.is_full_payload:
-        remedy += "; if the image gets it from elsewhere, add that to `paths`"
-    absent = [unmet for unmet in unexplained_needs(payload) if unmet.need.hard and unmet.cause == "absent"]
-    for unmet in sorted(absent, key=lambda unmet: unmet.need.manifest.excluded_by_mistake):
+    for unmet in sorted(_absent(payload), key=lambda unmet: unmet.need.manifest.excluded_by_mistake):
         manifest, target = unmet.need.manifest, unmet.need.target
-        yield Finding(
+        subject = f"{manifest} from {manifest.file.component}" if manifest.origin.is_index else str(manifest)
+        finding = Finding(
             unmet.need.at,
-            f"{manifest} needs {target}, which {_whereabouts(target, hint_for(target), payload)}",
+            f"{subject} needs {target}, which {_whereabouts(target, hint_for(target), payload)}",
             code=code_of(unmet),
             evidence=_evidence(manifest, target, payload),
             blocks=blocked_without(target, payload),
-            group=f"{manifest.file.component} {target.group} {target.address}",
+            related=_shipped_before(target, payload),
+            group=f"{target.group} {target.address}",
             witness=unmet.witness,
             effect=refusal_effect(unmet),
-            remedy=remedy,
+            remedy=_remedy(target, payload),
         )
+        if manifest.origin.is_operand:
+            finding = finding._replace(effect=OPERAND_REFUSED)
+        yield finding
+    yield from _still_named(payload.without_operands)
+
+
+def _absent(payload: Payload) -> list[UnmetNeed]:
+    """The hard needs that nothing meets. The CVO cannot wait for what an operator applies."""
+    cvo = payload.without_operands
+    of_operands = [unmet for unmet in unexplained_needs(payload) if unmet.need.manifest.origin.is_operand]
+    lost_by_operands = [unmet for unmet in of_operands if payload.past.manifests(unmet.need.target)]
+    unmet_needs = [*unexplained_needs(cvo), *needs_lost_by_others(cvo), *lost_by_operands]
+    return [unmet for unmet in unmet_needs if unmet.need.hard and unmet.cause == "absent"]
+
+
+def _still_named(payload: Payload) -> Iterator[Finding]:
+    """A dropped CRD stops no manifest if nothing of its kind ships, but the operator may still watch the kind."""
+    reported = {unmet.need.target for unmet in _absent(payload)}
+    crds = (manifest for manifest in payload.component.past if manifest.is_a(CRD) and not manifest.tombstone)
+    for kind, (crd, *_) in grouped(crds, defined_kind).items():
+        if kind in reported or payload.providers.of(kind) or payload.providers.tombstones(kind):
+            continue
+        mentions = mentions_of_resource(crd, payload)
+        if mentions and not may_be_unread(payload, kind):
+            yield Finding(
+                mentions[0],
+                f"{mentions[0].source} names the resource of {crd}, which this component no longer ships",
+                code="still-named",
+                evidence="guess",
+                related=_shipped_before(kind, payload),
+                effect="on a new cluster, an operator that still watches the kind can fail to start",
+                remedy=f"drop the resource from the rule if it is no longer used, or else {_remedy(kind, payload)}",
+                fingerprint=crd.name,
+            )
 
 
 def _whereabouts(target: Identity, hint: str, payload: Payload) -> str:
     setting = payload.providers.setting_for(target)
     if setting:
         return f"exists only {setting}"
-    if target in payload.dropped:
+    if payload.past.manifests(target):
         return f"this component no longer ships{hint}"
     if payload.is_full_payload:
         return f"nothing provides{hint}"
     return f"nothing known provides{hint}"
 
 
+def _shipped_before(target: Identity, payload: Payload) -> list[Related]:
+    return [Related(old.title, "it shipped here") for old in payload.past.manifests(target)[:1]]
+
+
+def _remedy(target: Identity, payload: Payload) -> str:
+    options = ["ship it"]
+    if payload.past.manifests(target):
+        options = ["ship it again", "if another component has taken it over, list it under `moved` in the config"]
+    if not payload.surely_has_all_files or not (payload.is_full_payload or payload.past.manifests(target)):
+        options.append("if the image gets it from elsewhere, add that to `paths`")
+    return "; ".join(options)
+
+
 def _evidence(manifest: Manifest, target: Identity, payload: Payload) -> Evidence:
-    if payload.providers.setting_for(target):
+    if payload.providers.setting_for(target) or manifest.origin.is_operand:
         return "guess"
-    if (payload.is_full_payload or target in payload.dropped) and not payload.release.outdated:
-        return evidence_from(manifest)
-    return "guess" if payload.is_full_payload else "index"
+    if not payload.is_full_payload:
+        return "index"
+    if payload.release.outdated and not payload.past.manifests(target):
+        return "guess"
+    return evidence_from(manifest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Payload, keys, rule
-from payload_lint_rules.needs.hard_needs import by_manifest, only_indexed, unmet_finding
+from payload_lint_rules.needs.hard_needs import by_manifest, narrowed_for_others, only_indexed, unmet_finding
 
 CODES = {
     "namespace": Code("Its Namespace is not in the profile.", blocks="both"),
@@ -38,6 +38,7 @@ def profile_mismatch(payload: Payload) -> Iterator[Finding]:
          include.release.openshift.io/ibm-cloud-managed: "true"
     ```
     """
+    yield from narrowed_for_others(payload, "profile")
     for manifest, unmet_needs in by_manifest(payload, "profile"):
         stale = only_indexed(unmet_needs, manifest.file.component)
         finding = unmet_finding(

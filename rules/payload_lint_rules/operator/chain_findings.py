@@ -4,10 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from payload_lint import Field, Finding, Manifest, Payload, Related, evidence_from, grouped
 from payload_lint.model.finding import manifests_of
-from payload_lint.model.manifest.evidence import Evidence
+from payload_lint.model.manifest.evidence import WEAKEST_LAST, Evidence
 from payload_lint.model.workloads.chain import blocked_cluster_operator, cluster_with, workload_of
-
-_WEAKEST_LAST = ("files", "index", "guess", "excluded")
 
 
 def with_levels(
@@ -61,4 +59,4 @@ def _update_waits_for_pods(workload: Manifest) -> bool:
 
 def _evidence(fault: Finding) -> Evidence:
     """The weaker of the fault's own evidence and that of its manifests."""
-    return max(fault.evidence, evidence_from(workload_of(fault), *fault.requires), key=_WEAKEST_LAST.index)
+    return max(fault.evidence, evidence_from(workload_of(fault), *fault.requires), key=WEAKEST_LAST.index)

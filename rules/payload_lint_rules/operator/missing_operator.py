@@ -6,6 +6,7 @@ from functools import partial
 from payload_lint import Code, Condition, Finding, Fix, Manifest, Payload, Related, keys, rule
 from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import any_from_index, from_files
 from payload_lint.model.workloads.chain import any_one_of, cluster_with, link, workload_of
 from payload_lint.model.workloads.operators import (
@@ -132,9 +133,16 @@ def _without_operator(status: Manifest, guess: OperatorGuess, payload: Payload) 
     if tombstones:
         message = f"the CVO will wait for {status}, but its operator, {tombstones[0]}, is deleted"
         return unreported(code="deleted", message=message, remedy=remedy)
-    is_proven = payload.surely_has_all_files or _had_operator(status, payload)
     message = f"the CVO will wait for {status}, but no Deployment reports it"
-    return unreported(code="absent", message=message, remedy=remedy, evidence="files" if is_proven else "guess")
+    return unreported(code="absent", message=message, remedy=remedy, evidence=_absence_evidence(status, payload))
+
+
+def _absence_evidence(status: Manifest, payload: Payload) -> Evidence:
+    if payload.surely_has_all_files or _had_operator(status, payload):
+        return "files"
+    if any(manifest.is_a("Deployment") for manifest in payload.component.past):
+        return "index"
+    return "guess"
 
 
 def _operator_tombstones(status: Manifest, variants: list[Manifest], payload: Payload) -> list[Manifest]:

@@ -2,7 +2,7 @@
 
 from payload_lint import Finding, Payload, Related
 from payload_lint.model.manifest.evidence import Blocks, Evidence
-from payload_lint.model.manifest.manifest import Manifest, run_level
+from payload_lint.model.manifest.manifest import Manifest, any_from_index, run_level
 from payload_lint.model.order.deadlocks import Deadlock
 from payload_lint.model.waits import deadlocks
 
@@ -49,6 +49,8 @@ def evidence_of(deadlock: Deadlock) -> Evidence:
     """A deadlock does not happen yet if a mistake keeps one of its manifests off every cluster."""
     if any(m.excluded_by_mistake for step in deadlock.steps for m in (step.waiter, step.provider)):
         return "excluded"
+    if any_from_index(step.waiter for step in deadlock.steps):
+        return "index"
     return "files"
 
 

@@ -9,7 +9,7 @@ from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import identify, run_level
 from payload_lint.model.update.effects import goes_with
 from payload_lint.model.update.successions import deployed, deployed_variants, surely_updates, updating_cluster
-from payload_lint_rules.update.tombstones import tombstone_fix
+from payload_lint_rules.update.tombstones import is_still_needed, tombstone_fix
 
 CODES = {
     "dropped": Code("Clusters that update keep the object."),
@@ -26,10 +26,10 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     The CVO prunes nothing, so updated clusters keep the object for ever, unmanaged: an old binding keeps granting, an
     old alert keeps firing. Objects that a deleted Namespace or CRD takes with it are skipped; so, across minor
     releases, are those that only feature sets which cannot update had (a note, if the previous release is not
-    known). If an operator takes the object over, ignore the finding with that reason. Against an index, only a run
-    that seems to have all of the component's files is judged, and CRDs are not, as they are often vendored. A narrowing
-    that only hosted clusters see is a note. While any file does not load, nothing counts as dropped, and the closing
-    lines say so.
+    known). If an operator takes the object over, ignore the finding with that reason; if another component does, list
+    it under `moved` in the config. Against an index, only a run that seems to have all of the component's files is
+    judged, and its CRDs only if the Dockerfile or the config lists the files. A narrowing that only hosted clusters see
+    is a note. While any file does not load, nothing counts as dropped, and the closing lines say so.
 
     ```diff
      # previous/01_role.yaml
@@ -51,6 +51,7 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. Updates then delete the object, which something outside the payload may still use.
     A renamed operator's tombstone is placed before its replacement and its ClusterOperator, and all others go last.
     None is written for an object that seems to ship still, with a typo in its kind, its namespace or its file's name.
+    In a component's run, none is written for a CRD either, since it may only have moved.
     """
     findings = list(_left_on_clusters(payload))
     if findings and payload.broken_files:
@@ -129,7 +130,12 @@ def _would_be_shown(old: Manifest, start: PreviousRelease[Payload], payload: Pay
     if start.source != "index":
         return _linted_component(payload) in (None, old.file.component)
     nodes = {run_level(file.name) for file in payload.files if file.origin.is_source}
-    return payload.has_all_component_files and not old.is_a(CRD) and run_level(old.file.name) in nodes
+    return payload.component.is_whole or (_likely_shown(old, payload) and run_level(old.file.name) in nodes)
+
+
+def _likely_shown(old: Manifest, payload: Payload) -> bool:
+    """Files that only seem to be the whole component may lack its CRDs, which Dockerfiles often add from vendor/."""
+    return payload.component.is_whole or (payload.has_all_component_files and not old.is_a(CRD))
 
 
 def _surely_kept(old: Manifest, start: PreviousRelease[Payload], payload: Payload) -> bool:
@@ -174,7 +180,7 @@ def _left_behind(
     """
     if payload.providers.cluster_has(olds[0].identity):
         return None
-    if start.source == "index" and not (payload.has_all_component_files and not olds[0].is_a(CRD)):
+    if start.source == "index" and not _likely_shown(olds[0], payload):
         return None  # a variant may be in a file that was not shown
     reached = [m.condition.without_capabilities for m in (*variants, *_taken_with(olds[0], payload))]
     for old in olds:
@@ -194,10 +200,14 @@ def _advice(old: Manifest, payload: Payload, where: str = "") -> str:
         return "have its operator delete it"
     if old.create_only:
         return "leave it: the CVO never managed it, and a tombstone would delete what an administrator has set"
+    if old.is_a(CRD, "Namespace") and not where and is_still_needed(old, payload):
+        return "ship it again, as other objects still need it"
     advice = f'ship it{where} with {keys.DELETE}: "true"'
     loss = goes_with(old)
     if loss:
         advice += f"; that also deletes {loss}"
+    if loss and not where and payload.component.listed_as:
+        return f"if another component has taken it over, list it under `moved` in the config; if not, {advice}"
     return advice
 
 
@@ -208,7 +218,7 @@ def _cause(old: Manifest) -> str:
 
 def _taken_care_of(old: Manifest, payload: Payload) -> bool:
     is_clusters_own = payload.providers.cluster_has(old.identity)
-    return is_clusters_own or bool(_taken_with(old, payload))
+    return is_clusters_own or payload.component.has_moved(old.identity) or bool(_taken_with(old, payload))
 
 
 def _taken_with(old: Manifest, payload: Payload) -> list[Manifest]:

@@ -36,12 +36,18 @@ def tombstone_fix(variants: list[Manifest], orphans: list[Manifest], before: Pay
 def _can_be_deleted(variants: list[Manifest], orphans: list[Manifest], payload: Payload) -> bool:
     """Whether one tombstone would work for all the variants, and take nothing that is still needed."""
     old = variants[0]
-    if mistyped_in(payload, old.identity):
+    may_have_moved = old.is_a(CRD) and payload.component.listed_as
+    if may_have_moved or mistyped_in(payload, old.identity):
         return False
     loses_kind = any(crd.is_a(CRD) and defines(crd, old.identity.api) for crd in orphans)
-    in_use = any(target in payload.needed_by for target in provided_by(old))
     alike = len({variant.condition._replace(profiles=None) for variant in variants}) == 1
-    return alike and not (loses_kind or in_use or old.is_a("ClusterOperator"))
+    return alike and not (loses_kind or is_still_needed(old, payload) or old.is_a("ClusterOperator"))
+
+
+def is_still_needed(old: Manifest, payload: Payload) -> bool:
+    """Whether a manifest, of this component or of another, needs what a dropped one provided."""
+    provided = set(provided_by(old))
+    return not provided.isdisjoint(payload.needed_by) or any(n.target in provided for n in payload.needs_of_others)
 
 
 def _body(variants: list[Manifest], kind: Kind, payload: Payload) -> dict[str, Any]:

@@ -51,7 +51,7 @@ class FindingsCache:
 
 def _follows_from_files(payload: Payload) -> bool:
     has_other_inputs = payload.solver.only or payload.cvo.starts or payload.cvo.overrides is not None
-    return payload.is_full_payload and not has_other_inputs
+    return payload.is_full_payload and not has_other_inputs and not payload.component.listed_as
 
 
 def _is_built_in(rule: Rule) -> bool:

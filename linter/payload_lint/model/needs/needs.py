@@ -25,17 +25,22 @@ class Need(NamedTuple):
 
 def needs_of(manifest: Manifest, kinds: Kinds) -> Iterator[Need]:
     """Everything that the manifest cannot do without. Optional references are left out."""
-    # A tombstone needs only its kind, and not even that on the typed path, where "not found" is success.
-    if manifest.group not in kinds.built_in_groups and not (manifest.tombstone and kinds.is_typed(manifest)):
-        yield Need(manifest, manifest["kind"], manifest.identity.api, hard=True)
+    yield from hard_needs_of(manifest, kinds)
     if manifest.tombstone:
         return
-    if kinds.stored_identity(manifest).namespace:
-        yield Need(manifest, manifest.metadata["namespace"], identify("Namespace", "", manifest.namespace), hard=True)
     yield from _references(manifest)
     for at, target, judged in references_of(manifest, kinds):
         if judged == "always":
             yield Need(manifest, at, target)
+
+
+def hard_needs_of(manifest: Manifest, kinds: Kinds) -> Iterator[Need]:
+    """Its kind and its Namespace. An entry of the index is enough to tell these."""
+    # A tombstone needs only its kind, and not even that on the typed path, where "not found" is success.
+    if manifest.group not in kinds.built_in_groups and not (manifest.tombstone and kinds.is_typed(manifest)):
+        yield Need(manifest, manifest["kind"], manifest.identity.api, hard=True)
+    if not manifest.tombstone and kinds.stored_identity(manifest).namespace:
+        yield Need(manifest, manifest.metadata["namespace"], identify("Namespace", "", manifest.namespace), hard=True)
 
 
 def _references(manifest: Manifest) -> Iterator[Need]:

@@ -10,7 +10,7 @@ from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.needs.needs import provided_by
-from payload_lint.model.schema.kinds import defined_kind, names_kind
+from payload_lint.model.schema.kinds import defined_kind, is_crd_name_of
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import near_miss
@@ -136,8 +136,7 @@ def defines(crd: Manifest, api: Identity) -> bool:
     defined = defined_kind(crd)
     if defined.kind:
         return defined == api
-    plural, _, group = crd.name.partition(".")
-    return group == api.group and names_kind(plural, api.kind)
+    return is_crd_name_of(crd.name, api)
 
 
 def _describes(entry: dict[str, Any], target: Identity) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from payload_lint.model.conditions.condition import Cluster, Condition
+from payload_lint.model.conditions.condition import ALWAYS, Cluster, Condition
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.needs.needs import Need
 from payload_lint.model.needs.providers import Provider, Providers, omitted_when_hosted
@@ -56,9 +56,9 @@ def unmet_conditions(
                 return
 
 
-def find_unmet(need: Need, providers: Providers, solver: Solver) -> Iterator[UnmetNeed]:
-    """The ways in which a need goes unmet, on clusters where no tombstone deletes its target."""
-    wanted, offered = need.manifest.condition, providers.conditions(need.target)
+def find_unmet(need: Need, providers: Providers, solver: Solver, within: Condition = ALWAYS) -> Iterator[UnmetNeed]:
+    """The ways in which a need goes unmet, on clusters `within` a condition where no tombstone deletes its target."""
+    wanted, offered = need.manifest.condition & within, providers.conditions(need.target)
     if not solver.find_cluster([wanted], offered, future_hosted=True):
         return  # nearly all needs are met everywhere
     sources = providers.of(need.target)

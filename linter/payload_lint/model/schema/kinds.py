@@ -56,6 +56,12 @@ def names_kind(word: str, kind: str) -> bool:
     return word.lower() in (kind.lower(), plural_of(kind), kind.lower() + "s", kind.lower() + "es")
 
 
+def is_crd_name_of(name: str, api: Identity) -> bool:
+    """Whether a name, `plural.group`, is that of a kind's CRD."""
+    plural, _, group = name.partition(".")
+    return group == api.group and names_kind(plural, api.kind)
+
+
 class Kinds:
     """Lookups over the built-in table, the release's facts and the CRDs at hand."""
 

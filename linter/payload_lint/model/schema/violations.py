@@ -57,6 +57,8 @@ def _shows_in_operand(violation: SchemaViolation) -> bool:
     """An unknown value may be of any type, and an empty one may be filled in."""
     if violation.at.path[:1] == ("status",):
         return False
+    if violation.kind == "missing" and violation.crd and violation.crd.origin.is_index:
+        return False  # OpenShift's own kinds have Go types, which send every required field
     if violation.kind in ("unknown", "missing"):
         return True
     return violation.at.value not in (None, "") and not is_unknown(violation.at.value)

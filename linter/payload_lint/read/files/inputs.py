@@ -8,7 +8,7 @@ from payload_lint.errors import LintError
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.origin import SOURCE
 from payload_lint.read.files.path_specs import PathSpec, listed_files
-from payload_lint.read.files.repository.discovery import discover
+from payload_lint.read.files.repository.discovery import Build, discover
 from payload_lint.read.files.repository.operands import Operands
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 from payload_lint.read.files.tree import Tree, join
@@ -28,7 +28,7 @@ class Input(NamedTuple):
     """The files to lint. `named` holds the paths of those that the user singled out, if any were.
 
     `dockerfile` is the one that chose the files, and `notices` say what was passed over or not understood. The files
-    are `declared` if a config or a Dockerfile says that they are all that ships.
+    are `listed` if a config or a Dockerfile chose them.
     """
 
     form: Form
@@ -37,9 +37,15 @@ class Input(NamedTuple):
     named: frozenset[str] | None = None
     dockerfile: str = ""
     notices: tuple[str, ...] = ()
-    declared: bool = False
+    listed: bool = False
+    build: Build = Build()
     operand_places: tuple[str, ...] = ()
     left_out_count: int = 0
+
+    @property
+    def declared(self) -> bool:
+        """Whether a config or a Dockerfile says that the files are all that ships."""
+        return self.listed and not self.build.unfollowed
 
     def with_operands(self, operands: Operands) -> "Input":
         """The operands come after the CVO's files, and count as singled out if any of those are."""
@@ -111,13 +117,13 @@ def _directories_of(tree: Tree, paths: list[str]) -> list[str]:
 def _component(tree: Tree, directories: list[str], configured: dict[str, str], base: str) -> Input:
     """The `configured` files, by path and shipped name, if they cover the directories; or else the directories."""
     homes = {os.path.dirname(os.path.abspath(path)) for path in configured}
-    declared = homes.issuperset(map(os.path.abspath, directories))
+    is_listed = homes.issuperset(map(os.path.abspath, directories))
     names = configured
-    if not declared:
+    if not is_listed:
         names = {path: os.path.basename(path) for directory in directories for path in tree.files(directory)}
     files = [tree.read(path).replace(name=name, origin=SOURCE) for path, name in names.items()]
     root = next(iter(directories), base)
-    return Input("component", root or ".", files, declared=declared)
+    return Input("component", root or ".", files, listed=is_listed)
 
 
 def _is_worth_linting(file: SourceFile) -> bool:
@@ -145,9 +151,9 @@ def _read_shipped(tree: Tree, base: str) -> Input:
     if top:
         roots.append(os.path.relpath(top))
     for root in roots:
-        specs, dockerfile, notices = discover(tree, root)
+        specs, dockerfile, notices, build = discover(tree, root)
         if dockerfile:
-            return read_input(tree, (), specs, root)._replace(dockerfile=dockerfile, notices=notices)
+            return read_input(tree, (), specs, root)._replace(dockerfile=dockerfile, notices=notices, build=build)
         if specs:
             return read_input(tree, [join(root, specs[0].pattern)], (), root)._replace(notices=notices)
         if notices:

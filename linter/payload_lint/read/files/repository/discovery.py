@@ -16,12 +16,20 @@ _PLACES = ("", "*/", "images/*/")
 _USUAL = ("manifests", "install", "openshift/manifests")
 
 
+class Build(NamedTuple):
+    """A Dockerfile's text, and its steps that were not followed and may ship more files."""
+
+    text: str = ""
+    unfollowed: frozenset[str] = frozenset()
+
+
 class Discovery(NamedTuple):
     """What ships; the Dockerfile that says so, if one does; and what could not be worked out."""
 
     specs: list[PathSpec]
     dockerfile: str = ""
     notices: tuple[str, ...] = ()
+    build: Build = Build()
 
 
 def discover(tree: Tree, root: str, dockerfile: str | None = None) -> Discovery:
@@ -63,7 +71,7 @@ def _dockerfiles(tree: Tree, root: str, place: str) -> list[str]:
 
 def _likeliest_first(tree: Tree, paths: list[str]) -> list[tuple[str, str]]:
     """OpenShift builds a file with the operator label; of several, the one that is named for it."""
-    texts = {path: tree.read(path).data.decode("utf-8-sig", errors="replace") for path in paths}
+    texts = {path: _text_of(tree, path) for path in paths}
     labelled = {path: text for path, text in texts.items() if _OPERATOR_LABEL in text}
 
     def rank(item: tuple[str, str]) -> tuple[bool, int]:
@@ -79,7 +87,19 @@ def _follow(tree: Tree, root: str, path: str, text: str) -> Discovery:
         + (", and the like" if unfollowed[1:] else "")
         for first in unfollowed[:1]
     ]
-    return Discovery(specs, path, tuple(notices))
+    may_add_files = frozenset(step for step in unfollowed if not step.startswith("sed "))
+    return Discovery(specs, path, tuple(notices), Build(text, may_add_files))
+
+
+def ships_nothing(tree: Tree, root: str, dockerfile: str) -> bool:
+    """Whether a Dockerfile builds an image for the CVO, and surely puts no manifest into it."""
+    text = _text_of(tree, dockerfile)
+    specs, unfollowed = shipped_paths(text, tree, root)
+    return _OPERATOR_LABEL in text and not specs and not unfollowed
+
+
+def _text_of(tree: Tree, dockerfile: str) -> str:
+    return tree.read(dockerfile).data.decode("utf-8-sig", errors="replace")
 
 
 def _manifests(tree: Tree, specs: list[PathSpec]) -> dict[str, str]:

@@ -1,0 +1,49 @@
+"""The base of --since, and which of its files prove what a component shipped before the change."""
+
+import os
+
+from payload_lint.config.file import Config
+from payload_lint.errors import LintError
+from payload_lint.loader.sides import Side, read_side, repository_of
+from payload_lint.read.files.git import run_git
+from payload_lint.read.files.inputs import Input
+from payload_lint.read.files.repository.discovery import ships_nothing
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.files.tree import Tree
+from payload_lint.release.facts import known_releases
+
+
+def read_base(where: str, inputs: Input, config: Config, tree: Tree) -> Side:
+    """Raises LintError if the change empties the image, as the files that were found instead do not ship."""
+    side = read_side("--since", where, config, tree, known_releases()[-1], merge_base="HEAD")
+    base = side.inputs
+    if base and base.files[0].ref and base.dockerfile not in ("", inputs.dockerfile) and not config.paths:
+        if tree.is_file(base.dockerfile) and ships_nothing(tree, base.root, base.dockerfile):
+            raise LintError(
+                f"{base.dockerfile} no longer copies any manifest to /manifests, so its image ships none;"
+                " if another file builds the image now, run: payload-lint init --dockerfile FILE"
+            )
+    return side
+
+
+def comparable_files(base: Input | None, inputs: Input, config: Config) -> list[SourceFile]:
+    """The base's files for the CVO, as far as the linted files would include them if they still shipped."""
+    if base is None or base.form != "component":
+        return []
+    if base.listed and not inputs.listed:
+        return []  # the base is a whole image, and what is linted may be one of its directories
+    if inputs.build.text != base.build.text and inputs.build.unfollowed - base.build.unfollowed:
+        return []  # a new step of the Dockerfile may ship any of them
+    files = [file for file in base.files if not file.origin.is_operand]
+    linted = {file.path for file in inputs.files}
+    root = repository_of(config)
+    if root and any(file.ref and file.path not in linted for file in files):
+        absent = _not_checked_out(root)
+        return [file for file in files if os.path.abspath(file.path) not in absent]
+    return files
+
+
+def _not_checked_out(root: str) -> set[str]:
+    """The paths that a sparse checkout leaves out of the work tree."""
+    entries = os.fsdecode(run_git(root, "ls-files", "-t", "-z")).split("\0")
+    return {os.path.join(root, entry.removeprefix("S ")) for entry in entries if entry.startswith("S ")}

@@ -1,0 +1,42 @@
+"""Picks the source of what clusters update from: the caller, the user, or a search."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from payload_lint.config.file import Config
+from payload_lint.loader.previous import named_previous_releases
+from payload_lint.loader.previous_discovery import discover_previous_releases
+from payload_lint.loader.release_choice import ChosenRelease
+from payload_lint.model.cvo import PreviousRelease
+from payload_lint.model.manifest.field import Identity
+from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
+from payload_lint.model.payload import Payload
+from payload_lint.read.files.inputs import Input, as_shipped
+from payload_lint.read.files.tree import Tree
+
+
+class StartFinder(NamedTuple):
+    """Starts that are `given` replace those of the settings. With neither, a component's are found if it `searches`."""
+
+    config: Config
+    tree: Tree
+    chosen: ChosenRelease
+    given: Sequence[PreviousRelease[Payload]] | None
+    searches: bool
+
+    def starts(self, inputs: Input, listed_as: str, notices: list[str]) -> Sequence[PreviousRelease[Payload]]:
+        options = self.config.options
+        if self.given is not None:
+            return self.given
+        if options.previous is not None:
+            return named_previous_releases(options.previous_names, self.tree, inputs, self.chosen, self.config, notices)
+        if self.searches and inputs.form == "component":
+            return discover_previous_releases(inputs, listed_as, self.chosen, self.config)
+        return []
+
+    def released_objects(self, inputs: Input) -> Iterator[set[Identity]]:
+        """A component's objects in each start, the latest first. They can be had before its name is known."""
+        unnamed = inputs._replace(files=as_shipped(inputs.files, UNKNOWN_COMPONENT))
+        for start in reversed(self.starts(unnamed, UNKNOWN_COMPONENT, [])):
+            if start.payload.manifests and not start.payload.is_full_payload:
+                yield {manifest.identity for manifest in start.payload.manifests}
