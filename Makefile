@@ -13,7 +13,8 @@ test: $(VENV)/.has-test
 	$(BIN)/pytest -n auto --dist worksteal $(TESTS)
 
 fuzz: $(VENV)/.has-test
-	FUZZ_SEEDS=$(FUZZ_SEEDS) $(BIN)/pytest -n auto --dist worksteal tests/integration/test_robustness.py tests/integration/test_fix_properties.py
+	FUZZ_SEEDS=$(FUZZ_SEEDS) $(BIN)/pytest -n auto --dist worksteal tests/integration/test_robustness.py tests/integration/test_fix_properties.py \
+	  tests/integration/test_component_verdicts.py
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,10 @@
 """`init`."""
 
-from helpers import brief, cli, crd, namespace, obj, refusal, summary, write
+from pathlib import Path
+
+import pytest
+
+from helpers import brief, cli, cluster_operator, crd, image_references, namespace, obj, refusal, summary, write
 
 
 def test_init_reads_the_dockerfile():
@@ -27,3 +31,17 @@ def test_init_reads_the_dockerfile():
     assert "missing/*.yaml" in cli("init").err
     assert (brief(), summary()["files"]) == ([], 3)
     assert "already exists" in refusal("init")
+
+
+def test_init_writes_the_component_that_the_index_knows():
+    status = cluster_operator() | {"metadata": {"name": "dns"}}
+    write("manifests", [status])
+    assert cli("init").code == 0
+    assert '\ncomponent: "cluster-dns-operator"\n' in Path(".payload-lint.yaml").read_text()
+
+
+@pytest.mark.parametrize(("more", "name"), [({"image-references": image_references()}, "lamp"), ({}, None)])
+def test_init_names_a_new_component_for_its_image(more, name):
+    write("manifests", {"00.yaml": namespace(), **more})
+    assert cli("init").code == 0
+    assert summary()["component"] == name and "component: " in Path(".payload-lint.yaml").read_text()

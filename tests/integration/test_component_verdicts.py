@@ -22,10 +22,21 @@ from helpers import (
     write,
     write_payload,
 )
+from payload_lint.model.manifest.manifest import CRD, SCC
 from payload_lint.read.yaml.decode import decode
 from samples import PREVIEW, lamp, policy, working
 
 SEEDS = int(os.environ.get("FUZZ_SEEDS", "1"))
+RELIED_ON = (
+    "Namespace",
+    CRD,
+    SCC,
+    "NetworkPolicy",
+    "ServiceAccount",
+    "ClusterRole",
+    "ClusterRoleBinding",
+    "Deployment",
+)
 DOCKERFILE = "FROM scratch\nCOPY manifests /manifests\nLABEL io.openshift.release.operator=true\n"
 # A component's files are taken from a built payload here, so they lack the placeholders that these rules look for.
 NEED_PLACEHOLDERS = "images,operator-version,clusteroperator-status"
@@ -65,14 +76,15 @@ def invented_payload():
 def make_change(payload, rng):
     """Writes the changed payload to after/, and the component's repository to repository/. Returns the change."""
     owned = [file for file in load(payload).files if file.loaded]
-    component = rng.choice(sorted({file.component for file in owned}))
+    component = rng.choice(owned).component
     texts = {file.name: file.data for file in owned if file.component == component}
     before, files = (
         {name: [d.value for d in decode(data).documents] for name, data in texts.items()} for _ in range(2)
     )
     files = json.loads(json.dumps(files))
     documents = [document for documents in files.values() for document in documents]
-    kind = rng.choice(sorted({document["kind"] for document in documents}))
+    kinds = sorted({document["kind"] for document in documents})
+    (kind,) = rng.choices(kinds, weights=[4 if kind in RELIED_ON else 1 for kind in kinds])
     document = rng.choice([document for document in documents if document["kind"] == kind])
     change = rng.choice([*REMOVALS, *REMOVALS, *RENAMES, *EDITS, *EDITS, *EDITS])
     print(f"{component}: {change.__name__} on {kind} {document['metadata']['name']}")

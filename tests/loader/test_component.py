@@ -91,8 +91,8 @@ def test_an_own_index_names_the_component_and_notices_a_deleted_namespace(name):
     assert cli("index", write_payload("p", SHIPPED), "--output", name).code == 0
     write("manifests", ACCOUNTS)
     assert (summary("--index", name)["component"], summary("--index", name)["release"]) == ("lamp", "4.20")
-    assert brief("--index", name) == ["error missing-dependency account-0"]
-    assert brief() == ["warning missing-dependency account-0"]
+    assert "this component no longer ships" in findings("--index", name)[0]["message"]
+    assert "nothing known provides" in findings()[0]["message"]
 
 
 def test_the_index_proves_little_about_a_components_own_crd():
@@ -135,13 +135,4 @@ def test_a_real_component_is_recognised(corpus):
     shutil.copytree(corpus / "repos/operator-marketplace/manifests", "manifests")
     assert (summary()["component"], cli("--fail-on", "warning").code) == ("operator-marketplace", 0)
     os.remove("manifests/01_namespace.yaml")
-    assert any(found.startswith("error missing-dependency") for found in brief())
-
-
-@pytest.mark.parametrize(("declared", "level"), [(False, "warning"), (True, "error")])
-def test_a_bare_majority_is_the_whole_component_only_if_the_repository_says_so(declared, level):
-    more = {f"0000_50_lamp_2{n}.yaml": obj("ServiceAccount", f"more-{n}") for n in range(2)}
-    cli("index", write_payload("p", SHIPPED | more), "--output", "index.json")
-    write("manifests", ACCOUNTS)
-    write(".", {"Dockerfile": "FROM x\nCOPY manifests /manifests"} if declared else {})
-    assert brief("--index", "index.json") == [f"{level} missing-dependency account-0"]
+    assert any(found.startswith("warning missing-dependency") for found in brief())

@@ -99,7 +99,7 @@ def _examine(target: LintTarget, selected: list[Rule], config: Config, progress:
     result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected, options)
 
     result = result._replace(findings=_all_findings(result, config, locator, progress))
-    result = result.keeping(in_named_files(result.findings, target), "other-file")
+    result = result.keeping(in_named_files(result.findings, target, options.paths), "other-file")
     result = result.keeping(on_the_cluster(result.findings, target), "other-cluster")
     result, unused_ignores = _less_ignores(result, config, locator)
 

@@ -80,7 +80,18 @@ class ComponentLoader:
         facts = self._facts(match)
         placed = self._in_host(files, facts) if self._host else self._in_index(files, facts)
         past = [*self._builder.manifests_in(base_files), *placed.facts.past]
-        return placed._replace(facts=facts._replace(past=past), changed=_changed(base_files, files))
+        return placed._replace(facts=facts._replace(past=past), changed=self._changed(base_files, files, facts))
+
+    def _changed(
+        self, base_files: list[SourceFile], files: list[SourceFile], facts: ComponentFacts
+    ) -> list[SourceFile]:
+        """What a broken file shipped is unknown, and what another component has taken over is not gone."""
+        unchanged = {(file.name, file.data) for file in files}
+        broken = {file.name for file in files if file.decoded.problems}
+        of_others = set().union(*(objects for name, objects in self._known.items() if name != facts.listed_as))
+        taken_over = {one for one in self._at_base - self._linted if one in of_others or facts.has_moved(one)}
+        changed = [f for f in base_files if f.loaded and (f.name, f.data) not in unchanged and f.name not in broken]
+        return [_without(file, taken_over) for file in changed]
 
     def _facts(self, match: Match) -> ComponentFacts:
         """What the files lack was dropped if they are whole, or had it at the base.
@@ -137,8 +148,7 @@ class ComponentLoader:
         return has_prefix or manifest.identity in self._linted or manifest.identity in self._at_base
 
 
-def _changed(base_files: list[SourceFile], files: list[SourceFile]) -> list[SourceFile]:
-    """While a file does not load, what it shipped is unknown and not gone."""
-    unchanged = {(file.name, file.data) for file in files}
-    broken = {file.name for file in files if file.decoded.problems}
-    return [f for f in base_files if f.loaded and (f.name, f.data) not in unchanged and f.name not in broken]
+def _without(file: SourceFile, identities: set[Identity]) -> SourceFile:
+    chunks = {manifest.chunk for manifest in outline([file]) if manifest.identity in identities}
+    documents = [document for document in file.decoded.documents if document.chunk not in chunks]
+    return file.replace(decoded=file.decoded._replace(documents=documents))

@@ -15,7 +15,7 @@ from payload_lint.loader.release_choice import stated_release
 from payload_lint.read.files.git import GitTree, commit_of, git_lines, repository_root
 from payload_lint.read.files.inputs import Input, NoManifests, form_of, read_input
 from payload_lint.read.files.path_specs import PathSpec
-from payload_lint.read.files.repository.discovery import discover
+from payload_lint.read.files.repository.discovery import Build, discover
 from payload_lint.read.files.tree import Tree, join
 
 
@@ -66,16 +66,16 @@ def _read_component(directory: str, tree: Tree) -> Input:
     specs: Sequence[PathSpec] = []
     if config_path:
         specs = Config(Options(config=config_path), tree).paths
-    home = os.path.dirname(config_path)
+    home, build = os.path.dirname(config_path), Build()
     if not specs:
         home = directory
         top = repository_root(directory)
         if top and top != repository_root("."):
             home = top
-        specs = discover(tree, home).specs
+        specs, _, _, build = discover(tree, home)
     if specs and os.path.abspath(home) == os.path.abspath(directory):
-        return read_input(tree, (), specs, directory)
-    return read_input(tree, [directory], specs, directory)._replace(named=None)
+        return read_input(tree, (), specs, directory)._replace(build=build)
+    return read_input(tree, [directory], specs, directory)._replace(named=None, build=build)
 
 
 def repository_of(config: Config) -> str | None:

@@ -128,13 +128,18 @@ class Payload(Objects):
         return Providers(self.release, self.component.past)
 
     @cached_property
+    def of_others(self) -> list[Manifest]:
+        """The index entries of other components. An object that this one shipped may be credited to another."""
+        once_own = {manifest.identity for manifest in self.component.past}
+        others = (entry for entry in self._index_entries if entry.file.component != self.component.listed_as)
+        return [entry for entry in others if entry.identity not in once_own]
+
+    @cached_property
     def needs_of_others(self) -> list[Need]:
         """The hard needs of other components' index entries, for what this component provided before or deletes."""
         if self.is_full_payload:
             return []
-        once_own = {manifest.identity for manifest in self.component.past}
-        others = (m for m in self._index_entries if m.file.component != self.component.listed_as)
-        needs = (need for m in others if m.identity not in once_own for need in hard_needs_of(m, self.kinds))
+        needs = (need for manifest in self.of_others for need in hard_needs_of(manifest, self.kinds))
         return [need for need in needs if self.past.manifests(need.target) or self._is_deleted_here(need.target)]
 
     def _is_deleted_here(self, target: Identity) -> bool:

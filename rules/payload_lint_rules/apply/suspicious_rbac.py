@@ -199,6 +199,9 @@ class _Resources:
         self.apis = {(api.group, kind.plural): api for api, kind in payload.kinds.known.items()}
         for api, kind in payload.kinds.known.items():
             self.by_group.setdefault(api.group, set()).add(kind.plural)
+        for crd in payload.component.past_crds:  # that it is gone is no sign of a wrong name
+            plural, _, group = crd.name.partition(".")
+            self.by_group.setdefault(group, set()).add(plural)
         for entry in payload.release.entries("virtual_resources"):
             self.by_group.setdefault(entry["group"], set()).update(entry["names"])
         self.names = set[str]().union(*self.by_group.values())

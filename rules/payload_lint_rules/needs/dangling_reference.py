@@ -25,6 +25,7 @@ from payload_lint.model.manifest.manifest import any_from_index, identify
 from payload_lint.model.needs.config_keys import known_keys
 from payload_lint.model.needs.references import references_of
 from payload_lint.model.workloads.chain import any_one_of, cluster_with, link
+from payload_lint.model.workloads.dependents import dependent_workloads, own_objects
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.pods import runs_on_management_cluster
 from payload_lint_rules.needs.binding_checks import missing_subjects, narrow_bindings, users_of_bindings
@@ -48,8 +49,10 @@ CODES = {
 def reference_faults(payload: Payload) -> Iterator[Finding]:
     """A pod needs its ServiceAccount, its PriorityClass, and the ConfigMaps and Secrets that it reads."""
     refused = refused_somewhere(payload)
-    for workload in payload.of_kind(*WORKLOADS):
+    for workload in (*payload.of_kind(*WORKLOADS), *dependent_workloads(payload)):
         needs = [need for need in payload.needs(workload) if not need.hard and not _is_left_to_code(need, payload)]
+        if workload.origin.is_index:
+            needs = [need for need in needs if need.target in own_objects(payload)]
         # An operator cannot wait for what it is to apply itself.
         around = payload.without_operands if workload in cluster_operators_by_deployment(payload) else payload
         for need in needs:

@@ -24,22 +24,27 @@ def by_manifest(payload: Payload, cause: str) -> list[tuple[Manifest, list[Unmet
 def narrowed_for_others(payload: Payload, cause: str) -> Iterator[Finding]:
     """What this component now ships to fewer clusters than get the other components' objects that need it."""
     unmet_needs = [unmet for unmet in needs_lost_by_others(payload) if unmet.cause == cause and not unmet.future_hosted]
-    for target, (first, *others) in grouped(unmet_needs, lambda unmet: unmet.need.target).items():
+    for target, for_target in grouped(unmet_needs, lambda unmet: unmet.need.target).items():
         providers = from_files(payload.providers.manifests(target))
         if not providers:
             continue
+        first = for_target[0]
         user = first.need.manifest
         yield Finding(
             providers[0].metadata["annotations"],
             f"{providers[0]} does not ship to all clusters that get {user.in_words} from {user.file.component}",
             code=code_of(first),
             evidence="index",
-            related=[Related(one.need.at, f"{one.need.manifest.in_words} needs it") for one in (first, *others)],
+            related=needing_places(for_target),
             witness=first.witness,
             effect=refusal_effect(first),
             remedy="ship it to these clusters too, until the other component no longer needs it there",
             fingerprint="others",
         )
+
+
+def needing_places(unmet_needs: list[UnmetNeed]) -> list[Related]:
+    return [Related(unmet.need.at, f"{unmet.need.manifest.in_words} needs it") for unmet in unmet_needs]
 
 
 def only_indexed(unmet_needs: list[UnmetNeed], component: str | None) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from payload_lint import (
-    CRD,
     Code,
     Finding,
     Identity,
@@ -21,7 +20,7 @@ from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.needs.unmet import UnmetNeed
 from payload_lint.model.schema.kinds import defined_kind
 from payload_lint_rules.deletion.stranded_needs import OPERAND_REFUSED, mentions_of_resource
-from payload_lint_rules.needs.hard_needs import blocked_without, code_of, refusal_effect
+from payload_lint_rules.needs.hard_needs import blocked_without, code_of, needing_places, refusal_effect
 
 CODES = {
     "namespace": Code("Nothing creates its Namespace.", blocks="both"),
@@ -58,12 +57,14 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
             return payload.providers.hint(target)
         return did_you_mean(f"{target.kind}.{target.group}", (f"{api.kind}.{api.group}" for api in payload.kinds.known))
 
-    for unmet in sorted(_absent(payload), key=lambda unmet: unmet.need.manifest.excluded_by_mistake):
+    cvo = payload.without_operands
+    of_others = grouped(_absent(needs_lost_by_others(cvo)), lambda unmet: unmet.need.target)
+    own = _absent([*unexplained_needs(cvo), *_lost_by_operands(payload)])
+    for unmet in sorted(own, key=lambda unmet: unmet.need.manifest.excluded_by_mistake):
         manifest, target = unmet.need.manifest, unmet.need.target
-        subject = f"{manifest} from {manifest.file.component}" if manifest.origin.is_index else str(manifest)
         finding = Finding(
             unmet.need.at,
-            f"{subject} needs {target}, which {_whereabouts(target, hint_for(target), payload)}",
+            f"{manifest} needs {target}, which {_whereabouts(target, hint_for(target), payload)}",
             code=code_of(unmet),
             evidence=_evidence(manifest, target, payload),
             blocks=blocked_without(target, payload),
@@ -74,25 +75,45 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
             remedy=_remedy(target, payload),
         )
         if manifest.origin.is_operand:
-            finding = finding._replace(effect=OPERAND_REFUSED)
+            finding = finding._replace(effect=OPERAND_REFUSED, blocks="nothing")
         yield finding
-    yield from _still_named(payload.without_operands)
+    for target, unmet_needs in of_others.items():
+        yield _dropped_for_others(target, unmet_needs, payload)
+    yield from _still_named(cvo, reported={*of_others, *(unmet.need.target for unmet in own)})
 
 
-def _absent(payload: Payload) -> list[UnmetNeed]:
-    """The hard needs that nothing meets. The CVO cannot wait for what an operator applies."""
-    cvo = payload.without_operands
-    of_operands = [unmet for unmet in unexplained_needs(payload) if unmet.need.manifest.origin.is_operand]
-    lost_by_operands = [unmet for unmet in of_operands if payload.past.manifests(unmet.need.target)]
-    unmet_needs = [*unexplained_needs(cvo), *needs_lost_by_others(cvo), *lost_by_operands]
+def _absent(unmet_needs: list[UnmetNeed]) -> list[UnmetNeed]:
     return [unmet for unmet in unmet_needs if unmet.need.hard and unmet.cause == "absent"]
 
 
-def _still_named(payload: Payload) -> Iterator[Finding]:
+def _lost_by_operands(payload: Payload) -> list[UnmetNeed]:
+    """An operator may apply an operand only where its kind is served, so only what the component has dropped counts."""
+    if not payload.component.past:
+        return []
+    of_operands = [unmet for unmet in unexplained_needs(payload) if unmet.need.manifest.origin.is_operand]
+    return [unmet for unmet in of_operands if payload.past.manifests(unmet.need.target)]
+
+
+def _dropped_for_others(target: Identity, unmet_needs: list[UnmetNeed], payload: Payload) -> Finding:
+    first, old = unmet_needs[0], payload.past.manifests(target)[0]
+    user = first.need.manifest
+    return Finding(
+        old.title,
+        f"{old} no longer ships, though {user.in_words} from {user.file.component} needs it",
+        code=code_of(first),
+        evidence="index",
+        blocks=blocked_without(target, payload),
+        related=needing_places(unmet_needs),
+        witness=first.witness,
+        effect=refusal_effect(first),
+        remedy=_remedy(target, payload),
+        fingerprint="others",
+    )
+
+
+def _still_named(payload: Payload, reported: set[Identity]) -> Iterator[Finding]:
     """A dropped CRD stops no manifest if nothing of its kind ships, but the operator may still watch the kind."""
-    reported = {unmet.need.target for unmet in _absent(payload)}
-    crds = (manifest for manifest in payload.component.past if manifest.is_a(CRD) and not manifest.tombstone)
-    for kind, (crd, *_) in grouped(crds, defined_kind).items():
+    for kind, (crd, *_) in grouped(payload.component.past_crds, defined_kind).items():
         if kind in reported or payload.providers.of(kind) or payload.providers.tombstones(kind):
             continue
         mentions = mentions_of_resource(crd, payload)
@@ -104,7 +125,7 @@ def _still_named(payload: Payload) -> Iterator[Finding]:
                 evidence="guess",
                 related=_shipped_before(kind, payload),
                 effect="on a new cluster, an operator that still watches the kind can fail to start",
-                remedy=f"drop the resource from the rule if it is no longer used, or else {_remedy(kind, payload)}",
+                remedy=f"if the kind is no longer used, drop it from the rule; if it is, {_remedy(kind, payload)}",
                 fingerprint=crd.name,
             )
 
@@ -125,12 +146,13 @@ def _shipped_before(target: Identity, payload: Payload) -> list[Related]:
 
 
 def _remedy(target: Identity, payload: Payload) -> str:
-    options = ["ship it"]
-    if payload.past.manifests(target):
-        options = ["ship it again", "if another component has taken it over, list it under `moved` in the config"]
-    if not payload.surely_has_all_files or not (payload.is_full_payload or payload.past.manifests(target)):
-        options.append("if the image gets it from elsewhere, add that to `paths`")
-    return "; ".join(options)
+    elsewhere = "if the image gets it from elsewhere, add that to `paths`"
+    moved = "if another component has taken it over, list it under `moved` in the config"
+    if not payload.past.manifests(target):
+        return "ship it" if payload.is_full_payload else f"ship it; {elsewhere}"
+    if payload.component.is_whole:
+        return f"ship it again; {moved}"
+    return f"ship it again; {elsewhere}; {moved}"
 
 
 def _evidence(manifest: Manifest, target: Identity, payload: Payload) -> Evidence:

@@ -8,6 +8,7 @@ from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.manifest import any_from_index, from_files
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.workloads.chain import cluster_with, link
+from payload_lint.model.workloads.dependents import dependent_workloads
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment, status_grants
 from payload_lint.model.workloads.rbac import Grant, Request, rbac_of, rule_allows
 from payload_lint_rules.operator.chain_findings import with_levels
@@ -26,7 +27,7 @@ def rights_faults(payload: Payload) -> Iterator[Finding]:
     if kind_may_be_unread(payload, *BINDINGS):
         return
     for operator, reported in cluster_operators_by_deployment(payload).items():
-        if operator.origin.is_index:
+        if operator.origin.is_index and operator not in dependent_workloads(payload):
             continue
         for status in reported:
             writing = status_writing(operator, status, payload)

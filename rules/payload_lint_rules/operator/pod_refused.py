@@ -27,6 +27,7 @@ from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import SCC, any_from_index, identify
 from payload_lint.model.workloads import pod_security, scc
 from payload_lint.model.workloads.chain import any_one_of, link, workload_of
+from payload_lint.model.workloads.dependents import dependent_workloads
 from payload_lint.model.workloads.pods import Objection
 from payload_lint.model.workloads.rbac import Grant, Request, group_names, rbac_of, user_name
 from payload_lint_rules.operator.chain_findings import with_levels
@@ -49,7 +50,7 @@ def admission_faults(payload: Payload) -> Iterator[Finding]:
     constraints = payload.all_of_kind(SCC)
     are_readable = all(constraint.origin.has_content for constraint in constraints)
     sccs_known = bool(constraints) and are_readable and not kind_may_be_unread(payload, SCC, *BINDINGS)
-    for workload in payload.of_kind(*WORKLOADS):
+    for workload in (*payload.of_kind(*WORKLOADS), *dependent_workloads(payload)):
         for namespace in payload.live_variants(identify("Namespace", "", workload.namespace)):
             if not namespace.origin.has_content or not workload.pod["containers"]:
                 continue
@@ -68,7 +69,7 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
     level of the namespace applies. Namespaces with a run level skip SCCs, so nothing is filled in there.
 
     An update fails on any such Deployment, and an install on an operator. It is a warning for other workloads, and
-    where the SCCs come from the release index.
+    in a component's run, unless the change under `--since` takes away what let the pod in.
 
     ```diff
      # manifests/00_namespace.yaml

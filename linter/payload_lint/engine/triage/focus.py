@@ -1,5 +1,7 @@
 """Narrows the findings to what the user asked about: some files, some components, one cluster, or one change."""
 
+import os
+
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.triage.baseline import as_baseline, subtract
 from payload_lint.errors import LintError
@@ -7,14 +9,23 @@ from payload_lint.loader.target import LintTarget
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.manifest.overrides import unmanaged_by
 from payload_lint.model.payload import Payload
+from payload_lint.read.files.source import SourceFile
 from payload_lint.util.wording import did_you_mean, listed
 
 
-def in_named_files(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
+def in_named_files(findings: list[Diagnostic], target: LintTarget, paths: tuple[str, ...]) -> list[Diagnostic]:
+    """A file of an earlier commit counts as named if its directory is among the `paths`, since it may be gone."""
     named = target.inputs.named
     if named is None:
         return findings
-    return [d for d in findings if any(p.file.path in named and not p.file.ref for p in (d.location, *d.related))]
+    directories = set(map(os.path.abspath, paths))
+
+    def is_named(file: SourceFile) -> bool:
+        if file.ref:
+            return os.path.dirname(os.path.abspath(file.path)) in directories
+        return file.path in named
+
+    return [d for d in findings if any(is_named(place.file) for place in (d.location, *d.related))]
 
 
 def check_components(names: tuple[str, ...], *payloads: Payload) -> None:

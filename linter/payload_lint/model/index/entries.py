@@ -16,7 +16,7 @@ from payload_lint.release.index import Index
 
 IndexEntry = dict[str, Any]
 Selection = dict[SourceFile, list[IndexEntry]]  # some files of an index, each with some of its objects
-_OLDER_FORMS: dict[int, OriginForm] = {1: "index-1", 2: "index-2"}
+_OLDER_FORMS: dict[int, OriginForm] = {1: "index-1", 2: "index-2", 3: "index-3"}
 
 
 class IndexedManifest(Manifest):

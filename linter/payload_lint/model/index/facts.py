@@ -20,8 +20,14 @@ _ANNOTATIONS = _all(
     keys.DELETE, keys.CREATE_ONLY, keys.BOOTSTRAP_REQUIRED, *keys.SERVING_CERT, keys.NODE_SELECTOR, keys.SCC_UID_RANGE,
     keys.SCC_GROUP_RANGE, keys.DEFAULT_TOLERATIONS,
 )  # fmt: skip
-_POD: Template = {"hostNetwork": True, "containers": {"ports": True}}
-_WORKLOAD: Template = {"spec": {"replicas": True, "template": {"metadata": _all("labels"), "spec": _POD}}}
+_CONTAINER: Template = {"ports": True, "securityContext": True, "volumeMounts": _all("name")}
+_POD: Template = {
+    **_all("hostNetwork", "hostPID", "hostIPC", "hostUsers", "securityContext", "volumes", "priorityClassName"),
+    **_all("serviceAccountName", "serviceAccount", "automountServiceAccountToken"),
+    **dict.fromkeys(("containers", "initContainers"), _CONTAINER),
+}
+_POD_METADATA: Template = {"labels": True, "annotations": _all(keys.REQUIRED_SCC)}
+_WORKLOAD: Template = {"spec": {"replicas": True, "template": {"metadata": _POD_METADATA, "spec": _POD}}}
 _BINDING: Template = {"roleRef": _all("kind", "name"), "subjects": _all("kind", "namespace", "name")}
 _VERSION: Template = {"name": True, "served": True, "storage": True, "subresources": True}
 _KEPT: dict[str, Template] = {

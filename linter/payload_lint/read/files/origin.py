@@ -9,9 +9,10 @@ OriginName = Literal["payload", "operand"]
 #   "source":     a file in a repository, whose images and versions oc has yet to fill in.
 #   "built":      a file as clusters get it.
 #   "index":      an entry of a release index, which holds only the facts that other components depend on.
-#   "index-2":    an entry of an index of format 2, which does not say what an update cannot change.
+#   "index-3":    an entry of an index of format 3, which does not say what a pod needs in order to start.
+#   "index-2":    one of format 2, which does not say what an update cannot change either.
 #   "index-1":    one of format 1, which does not say what policies, roles and pods contain either.
-OriginForm = Literal["source", "built", "index", "index-2", "index-1"]
+OriginForm = Literal["source", "built", "index", "index-3", "index-2", "index-1"]
 
 
 class Origin(NamedTuple):
@@ -31,7 +32,7 @@ class Origin(NamedTuple):
 
     @property
     def is_index(self) -> bool:
-        return self.form in ("index", "index-2", "index-1")
+        return self.form.startswith("index")
 
     @property
     def has_content(self) -> bool:
@@ -40,6 +41,10 @@ class Origin(NamedTuple):
     @property
     def has_immutable_fields(self) -> bool:
         return self.form not in ("index-1", "index-2")
+
+    @property
+    def has_pod_settings(self) -> bool:
+        return self.form not in ("index-1", "index-2", "index-3")
 
     @property
     def is_cvos_own(self) -> bool:
