@@ -28,6 +28,7 @@ def _alone(tmp_path, tmp_path_factory, monkeypatch):
         "GIT_DIR",
         "GIT_INDEX_FILE",
         "GIT_WORK_TREE",
+        "PRE_COMMIT",
         "PULL_BASE_REF",
         "PULL_BASE_SHA",
         "GITHUB_BASE_REF",

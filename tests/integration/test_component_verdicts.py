@@ -116,7 +116,8 @@ def check_verdicts(payload, rng, monkeypatch, flags=(), component_flags=()):
     errors = [finding["message"] for finding in in_component if finding["severity"] == "error"]
     blockers = [finding["message"] for finding in in_payload if finding["blocks"] != "nothing"]
     if all(finding["severity"] != "error" for finding in in_payload):
-        assert not errors, f"the payload has no new error, and the component fails: {errors[0]}"
+        is_refused_by_oc = any(finding["code"] == "first-document" for finding in in_component)  # no payload is built
+        assert is_refused_by_oc or not errors, f"the payload has no new error, and the component fails: {errors[0]}"
     elif blockers and change in REMOVALS:
         assert errors, f"the component passes, and the payload stops: {blockers[0]}"
     elif blockers:

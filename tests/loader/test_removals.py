@@ -53,6 +53,17 @@ def test_without_a_base_it_is_a_warning_and_fails_no_later_pull_request():
     assert serious(*SINCE) == [f"warning {NO_API}"]
 
 
+def test_in_a_hook_the_commit_that_is_being_made_is_the_change(monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    lamp_repository(own=[lamp()])
+    drop_crd()
+    assert serious(*INDEX) == [f"error {NO_API}"]
+    commit_all()
+    assert serious(*INDEX) == [f"warning {NO_API}"]
+    shutil.rmtree(".git")
+    assert serious(*INDEX) == [f"warning {NO_API}"]
+
+
 def test_a_crd_that_is_newer_than_the_index_counts_too():
     lamp_repository(own=[lamp()])
     drop_crd()

@@ -1,6 +1,8 @@
-"""The base of --since, and which of its files prove what a component shipped before the change."""
+"""The base of a change, and which of its files prove what a component shipped before."""
 
 import os
+from contextlib import suppress
+from functools import partial
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
@@ -13,9 +15,18 @@ from payload_lint.read.files.tree import Tree
 from payload_lint.release.facts import known_releases
 
 
-def read_base(where: str, inputs: Input, config: Config, tree: Tree) -> Side:
-    """Raises LintError if the change empties the image, as the files that were found instead do not ship."""
-    side = read_side("--since", where, config, tree, known_releases()[-1], merge_base="HEAD")
+def read_base(inputs: Input, config: Config, tree: Tree) -> Side:
+    """The base of --since. In a pre-commit hook the change is the commit that is being made, so HEAD is its base.
+
+    Raises LintError if the change empties the image, as the files that were found instead do not ship.
+    """
+    read = partial(read_side, "--since", config=config, tree=tree, current=known_releases()[-1], merge_base="HEAD")
+    side = Side(None)
+    if config.options.since is not None:
+        side = read(config.options.since)
+    elif os.environ.get("PRE_COMMIT") and inputs.form == "component":
+        with suppress(LintError):  # nobody asked for HEAD, so it may be unreadable
+            side = read("HEAD")
     base = side.inputs
     if base and base.files[0].ref and base.dockerfile not in ("", inputs.dockerfile) and not config.paths:
         if tree.is_file(base.dockerfile) and ships_nothing(tree, base.root, base.dockerfile):

@@ -50,7 +50,7 @@ class Removals(NamedTuple):
 class LintTarget(NamedTuple):
     """What is linted. With --payload, `unchanged` gives the payload as it is without the component's files.
 
-    `base` is that of --since. `release_origin` says how the release was found. `overridden` is the payload on the
+    `base` is that of the change. `release_origin` says how the release was found. `overridden` is the payload on the
     cluster that the overrides are of, if their file describes it. A cluster that is `installed` has only updates ahead
     of it.
     """
@@ -99,7 +99,7 @@ def load_target(
     """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted.
 
     `inputs` stands in for the files that the settings' paths name, and `starts` for what their `previous` names.
-    `with_history`, the base of --since is read, and a component with no starts works out what clusters update from.
+    `with_history`, the change's base is read, and a component with no starts works out what clusters update from.
     """
     options = config.options
     inputs = _with_sources(inputs or read_with_operands(tree, options, config), config)
@@ -108,9 +108,7 @@ def load_target(
     index = None
     if options.index_file is not None:
         index = read_index(options.index_file, tree)
-    base = Side(None)
-    if with_history and options.since is not None:
-        base = read_base(options.since, inputs, config, tree)
+    base = read_base(inputs, config, tree) if with_history else Side(None)
 
     chosen = pick_release(inside or inputs, config, index, tree, notices)
     release = chosen.release
