@@ -51,8 +51,10 @@ def rename_namespace(files, document, rng):
 
 def narrow(files, document, rng):
     annotations = _annotations(document)
-    key, value = rng.choice([(CAPABILITY, "Insights"), (FEATURE_SET, "TechPreviewNoUpgrade"), (FEATURE_SET, "Default")])
-    annotations[key] = value
+    if FEATURE_SET in annotations or rng.random() < 0.4:
+        annotations[CAPABILITY] = "+".join(filter(None, [annotations.get(CAPABILITY), "Insights"]))
+    else:
+        annotations[FEATURE_SET] = rng.choice(["TechPreviewNoUpgrade", "Default"])
 
 
 def drop_profile(files, document, rng):

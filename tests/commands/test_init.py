@@ -45,3 +45,10 @@ def test_init_names_a_new_component_for_its_image(more, name):
     write("manifests", {"00.yaml": namespace(), **more})
     assert cli("init").code == 0
     assert summary()["component"] == name and "component: " in Path(".payload-lint.yaml").read_text()
+
+
+def test_init_does_not_write_down_a_loose_likeness():
+    write("manifests", [namespace(name="openshift-dns-operator"), obj("Secret", "a", type="Opaque")])
+    assert summary()["component"] == "cluster-dns-operator"
+    assert cli("init").code == 0
+    assert "\n# component: NAME\n" in Path(".payload-lint.yaml").read_text()

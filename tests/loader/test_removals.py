@@ -124,10 +124,23 @@ def test_a_need_that_this_component_shipped_itself_goes_with_it_though_the_index
 
 def test_a_namespace_that_moves_behind_another_components_object_stops_updates():
     lamp_repository(own=[namespace(name="shared")], others=[account(namespace="shared")])
-    write("old", {"a.yaml": namespace()})
     os.rename("manifests/2_own_0.yaml", "manifests/0000_90_lamp_shared.yaml")
-    assert serious(*SINCE, "--previous", "old") == ["error dependency-order[update] lamp"]
-    assert serious(*SINCE, "--previous", "none") == ["warning dependency-order[update] lamp"]
+    assert serious(*SINCE) == ["error dependency-order[update] lamp"]
+    assert serious(*INDEX) == ["warning dependency-order[update] lamp"]
+
+
+def test_a_removal_does_not_prove_what_only_the_last_releases_index_says():
+    lamp_repository(own=[policy("allow", egress=[{}])], others=[policy("deny")])
+    os.rename("manifests/2_own_0.yaml", "manifests/0000_90_lamp_allow.yaml")
+    assert serious(*SINCE) == ["warning pod-isolated[update-order] lamp-operator"]
+
+
+def test_a_removal_does_not_prove_a_guess():
+    lamp_repository(own=[obj("Secret", "key", type="Opaque")])
+    replace_in("manifests/1_operator.yaml", '"env": [', '"envFrom": [{"secretRef": {"name": "key"}}], "env": [')
+    commit_all()
+    os.remove("manifests/2_own_0.yaml")
+    assert serious(*SINCE) == ["warning dangling-reference[absent] lamp-operator"]
 
 
 def shade_operator(**pod):

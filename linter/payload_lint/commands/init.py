@@ -75,13 +75,13 @@ def _component_entry(specs: list[PathSpec]) -> str:
 
 
 def _component_name(specs: list[PathSpec]) -> str | None:
-    """The component that a run would recognise. One that is not in the index yet is named for its image."""
+    """The component that a run surely recognises. Any other may be new, and is named for its image."""
     try:
         inputs = read_input(DISK, (), specs, "", lenient=True)
         target = load_target(Config(Options(config=os.devnull)), inputs=inputs, with_history=True)
     except LintError:  # there is no manifest yet
         return None
-    name = target.component if target.component_known else own_image(target.inputs.files)
+    name = target.component if target.payload.component.is_whole else own_image(target.inputs.files)
     if name and re.fullmatch(COMPONENT_NAME, name):
         return name
     return None

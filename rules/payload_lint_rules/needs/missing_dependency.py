@@ -35,7 +35,7 @@ def missing_dependency(payload: Payload) -> Iterator[Finding]:
 
     No manifest creates it, and it is not among the things that a cluster has anyway. A tombstone needs its kind too.
     In a component it is a warning, since the rest of the release may have changed since the index was made. It is an
-    error if the change under `--since` removes the Namespace or the CRD, and then other components' objects count too.
+    error if the change itself removes the Namespace or the CRD, as `--since` shows. Other components count too.
     If another component has taken the object over, list it under `moved` in the config. An operand is reported only
     for what its own component no longer ships.
 
@@ -106,7 +106,7 @@ def _dropped_for_others(target: Identity, unmet_needs: list[UnmetNeed], payload:
         related=needing_places(unmet_needs),
         witness=first.witness,
         effect=refusal_effect(first),
-        remedy=_remedy(target, payload),
+        remedy=f"{_remedy(target, payload)}; if the other component no longer needs it, ignore this finding",
         fingerprint="others",
     )
 
@@ -150,8 +150,6 @@ def _remedy(target: Identity, payload: Payload) -> str:
     moved = "if another component has taken it over, list it under `moved` in the config"
     if not payload.past.manifests(target):
         return "ship it" if payload.is_full_payload else f"ship it; {elsewhere}"
-    if payload.component.is_whole:
-        return f"ship it again; {moved}"
     return f"ship it again; {elsewhere}; {moved}"
 
 

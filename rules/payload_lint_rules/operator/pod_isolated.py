@@ -269,7 +269,7 @@ def _late_on_update(
         if any(graph.precedes(status, step) for status, step in product(reported, steps)):
             fault = fault._replace(blocks="updates")
         if not payload.cvo.previous:
-            fault = fault._replace(evidence="index")
+            fault = fault._replace(evidence="index", start="the release before, as its index has it")
         yield fault
 
 

@@ -18,15 +18,13 @@ def weigh_removals(findings: list[Diagnostic], target: LintTarget) -> list[Diagn
     unproven = _cured_by(target.removals.presumed_own, errors, target)
     findings = [_as_unproven(d, target) if id(d) in unproven else d for d in findings]
 
-    proven = _cured_by(target.removals.changed, [d for d in findings if _can_be_proven(d, target)], target)
+    proven = _cured_by(target.removals.changed, [d for d in findings if _can_be_proven(d)], target)
     return [_as_proven(d, target) if id(d) in proven else d for d in findings]
 
 
-def _can_be_proven(diagnostic: Diagnostic, target: LintTarget) -> bool:
-    """A removal proves nothing of what clusters had before an update. That takes the previous release's files."""
-    if diagnostic.assumes != "index" or diagnostic.would_block == "nothing":
-        return False
-    return diagnostic.would_block != "updates" or target.payload.cvo.previous is not None
+def _can_be_proven(diagnostic: Diagnostic) -> bool:
+    """A removal proves nothing of what clusters had in the release that they update from."""
+    return diagnostic.assumes == "index" and diagnostic.would_block != "nothing" and not diagnostic.finding.start
 
 
 def _cured_by(files: Sequence[SourceFile], findings: list[Diagnostic], target: LintTarget) -> set[int]:
