@@ -89,6 +89,15 @@ def test_a_new_component_that_shares_an_object_does_not_take_anothers_place():
     assert findings(*INDEX, "--config", "new/.payload-lint.yaml", "--select", "needs") == []
 
 
+def test_the_repositorys_name_overrules_neither_the_objects_nor_the_user():
+    lamp_repository(others=[obj("Secret", "shade", type="Opaque")])
+    git("remote", "add", "origin", "https://example.com/lamps/shade.git")
+    write("part", [namespace()])
+    assert summary("part", *INDEX)["component"] == "lamp"
+    write("part", [SETTINGS[0]])
+    assert summary("part", *INDEX)["not_judged"] and not summary("part", *INDEX, "--component", "new")["not_judged"]
+
+
 def test_an_unrecognised_component_says_what_was_not_judged():
     lamp_repository(own=SETTINGS)
     kettles = [obj("Secret", f"kettle-{number}", type="Opaque") for number in range(9)]

@@ -1,5 +1,6 @@
 """What a component has removed provides nothing, and under --since the removal is proof."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -26,7 +27,7 @@ from helpers import (
     write,
 )
 from pull_requests import INDEX, MOVED, SINCE, delete_crd, drop_crd, lamp_repository, replace_in, serious
-from samples import AS_LAMP, PREVIEW, account, cluster_binding, lamp, policy, role
+from samples import AS_LAMP, NO_PROFILE, PREVIEW, account, cluster_binding, lamp, policy, role
 
 CRD_NAME = "lamps.lamp.example.com"
 PAYLOAD = ("--payload", "p")
@@ -113,6 +114,25 @@ def test_a_fault_that_another_component_had_anyway_is_not_this_ones():
     assert serious(*INDEX) == []
 
 
+def test_neither_is_a_version_that_its_crd_never_served():
+    lamp_repository(others=[lamp(api="lamp.example.com/v2")])
+    assert serious(*INDEX) == []
+
+
+def test_nor_a_capability_that_hosted_clusters_cannot_turn_off():
+    lamp_repository(own=[namespace(BOTH, "shared")], others=[account(BOTH | NO_PROFILE, namespace="shared")])
+    write("manifests", {"2_own_0.yaml": namespace(BOTH | {CAPABILITY: "Storage"}, "shared")})
+    assert serious(*SINCE) == []
+
+
+def test_the_components_own_entries_may_be_stale_and_prove_no_need():
+    lamp_repository(own=[namespace(name="shared"), account(namespace="shared")])
+    write("extra", [namespace(name="shared"), obj("Secret", "key", type="Opaque")])
+    commit_all()
+    os.remove("extra/00.yaml")
+    assert serious("extra", *SINCE, "--component", "lamp") == []
+
+
 def test_a_need_that_this_component_shipped_itself_goes_with_it_though_the_index_credits_another():
     lamp_repository(others=[lamp()])
     write("manifests", {"3_lamp.yaml": lamp()})
@@ -166,19 +186,42 @@ def test_two_other_components_policies_are_not_this_ones_business():
 
 
 @pytest.mark.parametrize(
-    ("edited", "expected"),
-    [
-        ([account(PREVIEW, "shade"), cluster_binding(name="shade")], "dangling-reference[left-out]"),
-        ([account(name="shade")], "operator-rbac[write]"),
-    ],
+    ("notes", "keeps_binding", "expected"),
+    [(PREVIEW, True, "dangling-reference[left-out]"), (None, False, "operator-rbac[write]")],
 )
-def test_what_another_components_operator_needs_in_order_to_start(edited, expected):
+def test_what_another_components_operator_needs_in_order_to_start(notes, keeps_binding, expected):
     binding = cluster_binding(name="shade", subject={"kind": "ServiceAccount", "name": "shade", "namespace": NS})
     others = shade_operator(serviceAccountName="shade", volumes=[{"name": "a", "secret": {"secretName": "made-later"}}])
     lamp_repository(own=[[account(name="shade"), binding]], others=others)
     assert serious(*INDEX) == []
-    write("manifests", {"2_own_0.yaml": [edited[0], *[binding][: len(edited) - 1]]})
+    write("manifests", {"2_own_0.yaml": [account(notes, "shade"), *([binding] if keeps_binding else [])]})
     assert serious(*SINCE) == [f"error {expected} shade-operator"]
+
+
+def shade_with_rights_from_lamp():
+    subject = {"kind": "ServiceAccount", "name": "shade", "namespace": NS}
+    own = [account(name="shade"), cluster_binding(name="shade", subject=subject)]
+    lamp_repository(own, shade_operator(serviceAccountName="shade"))
+
+
+def test_what_it_needs_may_lie_in_a_directory_that_is_not_linted():
+    shade_with_rights_from_lamp()
+    os.rename("manifests/2_own_1.yaml", "vendor/binding.yaml")
+    assert serious("manifests", *INDEX) == []
+
+
+def test_an_index_of_format_3_does_not_say_what_it_needs():
+    shade_with_rights_from_lamp()
+    replace_in("index.json", '"version":4', '"version":3')
+    replace_in("index.json", '"serviceAccountName":"shade",', "")
+    assert serious(*INDEX) == []
+
+
+def test_an_operator_that_needs_nothing_of_this_component_is_not_judged():
+    operator, status = shade_operator()
+    operator["metadata"]["namespace"] = "shade"
+    lamp_repository(others=[namespace(name="shade"), operator, status])
+    assert serious(*INDEX) == []
 
 
 def test_an_scc_that_other_components_require(corpus):
@@ -224,11 +267,12 @@ def test_a_role_that_still_names_a_dropped_crd_is_told_so_and_not_that_its_group
         {"kind": "Lamp2", "plural": "lamp2s"},
     )
     grant = [role((["lamp.example.com"], ["lamps"]), name="reader"), cluster_binding(role="reader", name="reader")]
-    lamp_repository(own=[grant, sibling])
+    namesake = json.loads(json.dumps(crd()).replace("lamp.example.com", "street.example.com"))
+    lamp_repository(own=[grant, sibling, namesake])
     drop_crd()
     assert serious(*SINCE) == ["warning missing-dependency[still-named] reader"]
     write(".", {".payload-lint.yaml": MOVED})
-    assert serious(*SINCE) == []
+    assert serious(*SINCE) == serious("--release", "4.20", "--since", "HEAD") == []
 
 
 @pytest.mark.parametrize("around", [INDEX, PAYLOAD, ("--release", "4.20")])
@@ -326,6 +370,12 @@ def test_what_a_broken_file_shipped_is_unknown(text):
     assert f"error {NO_API}" not in serious(*SINCE)
 
 
+def test_a_typo_in_a_crd_is_the_one_cause():
+    lamp_repository(others=[lamp()])
+    replace_in("vendor/0_crd.yaml", '"scope"', '"scope" [')
+    assert [finding["rule"] for finding in findings(*SINCE)] == ["unloadable"]
+
+
 def test_a_step_that_cannot_be_followed_may_ship_it():
     lamp_repository(own=[lamp()])
     replace_in("Dockerfile", "COPY vendor/0_crd.yaml /manifests/", "RUN ./generate /manifests")
@@ -364,6 +414,16 @@ def test_a_dockerfile_that_no_longer_ships_anything_fails_the_run(other):
     assert "Dockerfile no longer copies any manifest" in refusal(*SINCE)
     os.remove("Dockerfile")
     assert cli(*SINCE).code != 2
+
+
+def test_another_dockerfile_or_the_config_may_take_over():
+    write(".", {".payload-lint.yaml": "version: 1"})
+    lamp_repository()
+    shutil.copy("Dockerfile", "Dockerfile.ocp")
+    assert serious(*SINCE) == []
+    write(".", {"Dockerfile": "FROM base\nLABEL io.openshift.release.operator=true\n"})
+    write(".", {".payload-lint.yaml": "paths: [manifests, vendor]"})
+    assert serious(*SINCE) == []
 
 
 def test_an_enum_in_the_index_draws_a_warning():
