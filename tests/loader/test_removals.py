@@ -1,6 +1,5 @@
 """What a component has removed provides nothing, and under --since the removal is proof."""
 
-import json
 import os
 import shutil
 from pathlib import Path
@@ -27,7 +26,7 @@ from helpers import (
     write,
 )
 from pull_requests import INDEX, MOVED, SINCE, delete_crd, drop_crd, lamp_repository, replace_in, serious
-from samples import AS_LAMP, NO_PROFILE, PREVIEW, account, cluster_binding, lamp, policy, role
+from samples import AS_LAMP, NO_PROFILE, PREVIEW, account, cluster_binding, lamp, policy
 
 CRD_NAME = "lamps.lamp.example.com"
 PAYLOAD = ("--payload", "p")
@@ -258,21 +257,6 @@ def test_an_operands_crd_is_no_help_to_the_cvo():
     drop_crd()
     write("assets", [crd()])
     assert serious(*SINCE) == [f"error {NO_API}"]
-
-
-def test_a_role_that_still_names_a_dropped_crd_is_told_so_and_not_that_its_group_is_wrong():
-    sibling = crd()
-    sibling["metadata"]["name"], sibling["spec"]["names"] = (
-        "lamp2s.lamp.example.com",
-        {"kind": "Lamp2", "plural": "lamp2s"},
-    )
-    grant = [role((["lamp.example.com"], ["lamps"]), name="reader"), cluster_binding(role="reader", name="reader")]
-    namesake = json.loads(json.dumps(crd()).replace("lamp.example.com", "street.example.com"))
-    lamp_repository(own=[grant, sibling, namesake])
-    drop_crd()
-    assert serious(*SINCE) == ["warning missing-dependency[still-named] reader"]
-    write(".", {".payload-lint.yaml": MOVED})
-    assert serious(*SINCE) == serious("--release", "4.20", "--since", "HEAD") == []
 
 
 @pytest.mark.parametrize("around", [INDEX, PAYLOAD, ("--release", "4.20")])

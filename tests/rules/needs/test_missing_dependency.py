@@ -1,7 +1,10 @@
 """The rule `missing-dependency`."""
 
-from helpers import GONE, binding, crd, deployment, in_payload
-from samples import account, broken, by_rule, lamp
+import json
+
+from helpers import GONE, binding, crd, deployment, in_payload, write
+from pull_requests import MOVED, SINCE, drop_crd, lamp_repository, serious
+from samples import account, broken, by_rule, cluster_binding, lamp, role
 
 
 def test_a_crd_of_another_major():
@@ -35,3 +38,18 @@ def test_a_kind_may_be_in_a_file_that_does_not_load_and_only_if_it_is_named_ther
 def test_a_need_that_refuses_nothing_is_not_reported():
     assert by_rule("missing-dependency", deployment(pod={"serviceAccountName": "nobody"})) == []
     assert by_rule("missing-dependency", binding(role="nothing")) == []
+
+
+def test_a_role_that_still_names_a_dropped_crd_is_told_so_and_not_that_its_group_is_wrong():
+    sibling = crd()
+    sibling["metadata"]["name"], sibling["spec"]["names"] = (
+        "lamp2s.lamp.example.com",
+        {"kind": "Lamp2", "plural": "lamp2s"},
+    )
+    grant = [role((["lamp.example.com"], ["lamps"]), name="reader"), cluster_binding(role="reader", name="reader")]
+    namesake = json.loads(json.dumps(crd()).replace("lamp.example.com", "street.example.com"))
+    lamp_repository(own=[grant, sibling, namesake])
+    drop_crd()
+    assert serious(*SINCE) == ["warning missing-dependency[still-named] reader"]
+    write(".", {".payload-lint.yaml": MOVED})
+    assert serious(*SINCE) == serious("--release", "4.20", "--since", "HEAD") == []
