@@ -1,7 +1,5 @@
 """The rule `missing-dependency`."""
 
-import json
-
 from helpers import GONE, binding, crd, deployment, in_payload, write
 from pull_requests import MOVED, SINCE, drop_crd, lamp_repository, serious
 from samples import account, broken, by_rule, cluster_binding, lamp, role
@@ -42,12 +40,12 @@ def test_a_need_that_refuses_nothing_is_not_reported():
 
 def test_a_role_that_still_names_a_dropped_crd_is_told_so_and_not_that_its_group_is_wrong():
     sibling = crd()
-    sibling["metadata"]["name"], sibling["spec"]["names"] = (
-        "lamp2s.lamp.example.com",
-        {"kind": "Lamp2", "plural": "lamp2s"},
-    )
+    sibling["metadata"]["name"] = "lamp2s.lamp.example.com"
+    sibling["spec"]["names"] = {"kind": "Lamp2", "plural": "lamp2s"}
+    namesake = crd()
+    namesake["metadata"]["name"] = "lamps.street.example.com"
+    namesake["spec"]["group"] = "street.example.com"
     grant = [role((["lamp.example.com"], ["lamps"]), name="reader"), cluster_binding(role="reader", name="reader")]
-    namesake = json.loads(json.dumps(crd()).replace("lamp.example.com", "street.example.com"))
     lamp_repository(own=[grant, sibling, namesake])
     drop_crd()
     assert serious(*SINCE) == ["warning missing-dependency[still-named] reader"]
