@@ -31,9 +31,9 @@ class ComponentFacts(NamedTuple):
             return (target.kind, target.namespace, target.name) in self.moved
         return any(kind == CRD and is_crd_name_of(name, target) for kind, _, name in self.moved)
 
-    @property
-    def past_crds(self) -> list[Manifest]:
-        return [manifest for manifest in self.past if manifest.is_a(CRD) and not manifest.tombstone]
+    def past_of_kind(self, kind: str) -> list[Manifest]:
+        """The objects of a kind that the component shipped before, without its tombstones."""
+        return [manifest for manifest in self.past if manifest.is_a(kind) and not manifest.tombstone]
 
 
 NO_COMPONENT = ComponentFacts()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from payload_lint import (
+    CRD,
     ROLES,
     Code,
     Field,
@@ -199,7 +200,7 @@ class _Resources:
         self.apis = {(api.group, kind.plural): api for api, kind in payload.kinds.known.items()}
         for api, kind in payload.kinds.known.items():
             self.by_group.setdefault(api.group, set()).add(kind.plural)
-        for crd in payload.component.past_crds:  # that it is gone is no sign of a wrong name
+        for crd in payload.component.past_of_kind(CRD):  # that it is gone is no sign of a wrong name
             plural, _, group = crd.name.partition(".")
             self.by_group.setdefault(group, set()).add(plural)
         for entry in payload.release.entries("virtual_resources"):

@@ -12,11 +12,11 @@ from payload_lint import (
     Manifest,
     Need,
     Payload,
-    Related,
     evidence_from,
 )
 from payload_lint.model.manifest.evidence import WEAKEST_LAST
 from payload_lint.model.needs.needs import role_of
+from payload_lint_rules.needs.hard_needs import needing_places
 
 OPERAND_REFUSED = "the operator will fail to apply it"
 
@@ -48,7 +48,7 @@ def stranded_by(
         tombstone.title,
         f"{tombstone} is deleted while {first.manifest.in_words} still needs it",
         evidence=evidence_from(tombstone, first.manifest),
-        related=[Related(need.at, f"{need.manifest.in_words} needs it") for need, _ in stranded],
+        related=needing_places(need for need, _ in stranded),
         witness=witness,
         effect=f"the CVO will retry for ever: {refusal}",
     )

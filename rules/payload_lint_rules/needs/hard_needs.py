@@ -1,8 +1,8 @@
 """What the rules about a missing Namespace or kind share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from payload_lint import Finding, Identity, Manifest, Payload, Related, grouped, listed
+from payload_lint import Finding, Identity, Manifest, Need, Payload, Related, grouped, listed
 from payload_lint.model.guesses import needs_lost_by_others, unexplained_needs
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.manifest import from_files
@@ -35,7 +35,7 @@ def narrowed_for_others(payload: Payload, cause: str) -> Iterator[Finding]:
             f"{providers[0]} does not ship to all clusters that get {user.in_words} from {user.file.component}",
             code=code_of(first),
             evidence="index",
-            related=needing_places(for_target),
+            related=needing_places(unmet.need for unmet in for_target),
             witness=first.witness,
             effect=refusal_effect(first),
             remedy="ship it to these clusters too, until the other component no longer needs it there",
@@ -43,8 +43,8 @@ def narrowed_for_others(payload: Payload, cause: str) -> Iterator[Finding]:
         )
 
 
-def needing_places(unmet_needs: list[UnmetNeed]) -> list[Related]:
-    return [Related(unmet.need.at, f"{unmet.need.manifest.in_words} needs it") for unmet in unmet_needs]
+def needing_places(needs: Iterable[Need]) -> list[Related]:
+    return [Related(need.at, f"{need.manifest.in_words} needs it") for need in needs]
 
 
 def only_indexed(unmet_needs: list[UnmetNeed], component: str | None) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from payload_lint import (
+    CRD,
     Code,
     Finding,
     Identity,
@@ -103,7 +104,7 @@ def _dropped_for_others(target: Identity, unmet_needs: list[UnmetNeed], payload:
         code=code_of(first),
         evidence="index",
         blocks=blocked_without(target, payload),
-        related=needing_places(unmet_needs),
+        related=needing_places(unmet.need for unmet in unmet_needs),
         witness=first.witness,
         effect=refusal_effect(first),
         remedy=f"{_remedy(target, payload)}; if the other component no longer needs it, ignore this finding",
@@ -113,7 +114,7 @@ def _dropped_for_others(target: Identity, unmet_needs: list[UnmetNeed], payload:
 
 def _still_named(payload: Payload, reported: set[Identity]) -> Iterator[Finding]:
     """A dropped CRD stops no manifest if nothing of its kind ships, but the operator may still watch the kind."""
-    for kind, (crd, *_) in grouped(payload.component.past_crds, defined_kind).items():
+    for kind, (crd, *_) in grouped(payload.component.past_of_kind(CRD), defined_kind).items():
         if kind in reported or payload.providers.of(kind) or payload.providers.tombstones(kind):
             continue
         mentions = mentions_of_resource(crd, payload)

@@ -48,7 +48,8 @@ def egress_faults(payload: Payload) -> Iterator[Finding]:
     """Policies must leave a pod a way to the API server: on every cluster, and at every point of an update."""
     if kind_may_be_unread(payload, "NetworkPolicy"):
         return
-    linted = {m.namespace for m in (*payload.of_kind("NetworkPolicy", *WORKLOADS), *_past_policies(payload))}
+    past_policies = payload.component.past_of_kind("NetworkPolicy")
+    linted = {m.namespace for m in (*payload.of_kind("NetworkPolicy", *WORKLOADS), *past_policies)}
     traffic = to_api_server(payload.release)
     for workload in payload.all_of_kind(*WORKLOADS):
         if workload.namespace not in linted or not _needs_egress(workload, payload):
@@ -66,13 +67,6 @@ def egress_faults(payload: Payload) -> Iterator[Finding]:
         elif not workload.origin.is_index and all(policy.origin.has_content for policy in verdict.openers):
             yield from _late_on_install(workload, verdict, payload)
             yield from _late_on_update(workload, of_cvo, verdict, payload)
-
-
-def _past_policies(payload: Payload) -> list[Manifest]:
-    """The policies that the linted component shipped before."""
-    return [
-        manifest for manifest in payload.component.past if manifest.is_a("NetworkPolicy") and not manifest.tombstone
-    ]
 
 
 def _policies_around(member: Manifest, payload: Payload) -> list[Manifest]:
@@ -172,7 +166,8 @@ def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, pay
 
 def _was_let_through(workload: Manifest, payload: Payload) -> bool:
     """Whether a policy that the linted component shipped before let another component's pods reach the API server."""
-    policies = [policy for policy in _past_policies(payload) if policy.namespace == workload.namespace]
+    past_policies = payload.component.past_of_kind("NetworkPolicy")
+    policies = [policy for policy in past_policies if policy.namespace == workload.namespace]
     return bool(judge(policies, workload.pod_labels.mapping, to_api_server(payload.release)).openers)
 
 
