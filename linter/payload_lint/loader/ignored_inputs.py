@@ -1,23 +1,25 @@
 """Notices that list the files and the options which a run ignores."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.read.files.image import is_pull_spec
 from payload_lint.read.files.inputs import Input
-from payload_lint.read.files.repository.operands import USUAL_NAMES
+from payload_lint.read.files.repository.directories import USUAL_NAMES
 from payload_lint.read.files.source import EXTENSIONS
 from payload_lint.read.files.tree import Tree, join
 from payload_lint.util.wording import listed, near_miss
 
 USUAL_BASELINE = ".payload-lint-baseline.json"
+_MOST_PLACES = 40
 
 
 def ignored_input_notices(inputs: Input, config: Config, tree: Tree) -> Iterator[str]:
     if not any(file.ref for file in inputs.files):
         yield from _beside_manifests(inputs, tree)
     yield from _beside_config(config, tree)
+    yield from left_out_notices(inputs.operands_left_out)
     options = config.options
     for path in options.paths:
         if inputs.form == "component" and not set(USUAL_NAMES).isdisjoint(path.split(os.sep)):
@@ -29,6 +31,15 @@ def ignored_input_notices(inputs: Input, config: Config, tree: Tree) -> Iterator
             yield "--insecure and --registry-config do nothing, as no image is named"
         if options.registry.idms_file or options.registry.icsp_file:
             yield "--idms-file and --icsp-file do nothing, as no image is named"
+
+
+def left_out_notices(places: Sequence[str]) -> list[str]:
+    if not places:
+        return []
+    return [
+        "not taken for operands, as they look like input for kustomize or a generator, files for the installer, or "
+        f"examples: {listed(places, most=_MOST_PLACES)}; to check one, give it with --operands"
+    ]
 
 
 def _beside_manifests(inputs: Input, tree: Tree) -> Iterator[str]:

@@ -6,6 +6,7 @@ import os
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.errors import LintError
+from payload_lint.loader.ignored_inputs import left_out_notices
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.inputs import Input, NoManifests, read_input
 from payload_lint.read.files.path_specs import PathSpec
@@ -23,6 +24,8 @@ def read_with_operands(tree: Tree, options: Options, config: Config, lenient: bo
             raise
         inputs = Input("component", next(iter(options.operands), config.base or "."), [], notices=error.notices)
         operands = operands_of(tree, inputs, options, config, lenient)
+        if not operands.files and operands.left_out:
+            raise NoManifests(str(error), tuple(left_out_notices(operands.left_out))) from None
         if not operands.files:
             raise
         return inputs.with_operands(operands)
@@ -39,7 +42,8 @@ def operands_of(tree: Tree, inputs: Input, options: Options, config: Config, len
         specs = [PathSpec("", glob.escape(path)) for path in options.operands]
         operands = named_operands(tree, specs, inputs.files, lenient)
         if not operands.files and not lenient:
-            raise LintError(f"--operands: there is no Kubernetes object in {listed(options.operands)}")
+            absent = f"there is no Kubernetes object in {listed(options.operands)}"
+            raise LintError(f"--operands: {next(iter(left_out_notices(operands.left_out)), absent)}")
         return operands
     if options.paths:
         return Operands()

@@ -151,8 +151,8 @@ def operands_read(result: Result) -> list[str]:
     if not inputs.operand_places:
         return []
     sentence = f"Operands: {counted(operand_objects(result), 'object')} in {listed(inputs.operand_places, most=20)}"
-    if inputs.left_out_count:
-        sentence += f", leaving out {counted(inputs.left_out_count, 'file')} with no object or for a generator"
+    if inputs.count_without_object:
+        sentence += f", leaving out {counted(inputs.count_without_object, 'file')} with no object"
     return [f"{sentence}."]
 
 

@@ -28,6 +28,7 @@ def content(result: Result) -> dict[str, Any]:
         "objects": objects,
         "operand_objects": operand_objects(result),
         "operands": [as_utf8(place) for place in target.inputs.operand_places],
+        "operands_left_out": [as_utf8(place) for place in target.inputs.operands_left_out],
         **{f"{level}s": sum(diagnostic.severity == level for diagnostic in result.findings) for level in SEVERITIES},
         "ignored": len(result.hidden.get("ignored", [])),
         "baselined": len(result.hidden.get("baseline", [])),

@@ -87,6 +87,9 @@ class GitTree(Tree):
     def is_link(self, path: str) -> bool:
         return self._item(self._unfollowed(path)).mode == _LINK
 
+    def real_path(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self._root, self._real(self._key(path))))
+
     def names(self, directory: str) -> list[str]:
         return sorted(self._listing(self._real(self._key(directory))))
 

@@ -40,7 +40,8 @@ class Input(NamedTuple):
     listed: bool = False
     build: Build = Build()
     operand_places: tuple[str, ...] = ()
-    left_out_count: int = 0
+    operands_left_out: tuple[str, ...] = ()
+    count_without_object: int = 0
 
     @property
     def declared(self) -> bool:
@@ -54,7 +55,11 @@ class Input(NamedTuple):
             named |= {file.path for file in operands.files}
         files = [*self.files, *operands.files]
         return self._replace(
-            files=files, named=named, operand_places=operands.places, left_out_count=operands.left_out_count
+            files=files,
+            named=named,
+            operand_places=operands.places,
+            operands_left_out=operands.left_out,
+            count_without_object=operands.count_without_object,
         )
 
 

@@ -32,6 +32,10 @@ class Tree(ABC):
     def read(self, path: str) -> SourceFile:
         """The file, not yet decoded. A failure to read it becomes its `problem`."""
 
+    def real_path(self, path: str) -> str:
+        """One name for a file or a directory, by whichever links it is reached."""
+        return os.path.realpath(path)
+
     def exists(self, path: str) -> bool:
         return self.is_file(path) or self.is_directory(path)
 
@@ -101,6 +105,9 @@ class Unsaved(Tree):
 
     def is_link(self, path: str) -> bool:
         return self._saved.is_link(path)
+
+    def real_path(self, path: str) -> str:
+        return self._saved.real_path(path)
 
     def exists(self, path: str) -> bool:
         return self._saved.exists(path) or super().exists(path)

@@ -19,6 +19,8 @@ from payload_lint.read.files.tree import Tree
 
 TARGET = "/manifests"
 _UNKNOWN_WORKDIR = "/.workdir"  # a builder image sets its own
+_VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
+_MOST_EXPANSION = 4096  # characters, on one line
 _HARMLESS = ("", "ls", "echo", "chmod", "chown", "chgrp", "test", "[", "set", "true", "exit", "cat")
 
 
@@ -103,7 +105,7 @@ def _last_stage(text: str, tree: Tree, context: str) -> _Stage:
     stages: dict[str, _Stage] = {}
     variables: dict[str, str] = {}
     for number, (verb, written) in enumerate(instructions):
-        rest = re.sub(r"\$(?:\{(\w+)\}|(\w+))", lambda m: variables.get(m[1] or m[2], m[0]), written)
+        rest = _expanded(written, variables)
         words = [word for word in _words(rest) if not word.startswith("--")]
         if verb == "FROM":
             stage = _Stage(tree, context, "/" if number == last else _UNKNOWN_WORKDIR)
@@ -117,6 +119,14 @@ def _last_stage(text: str, tree: Tree, context: str) -> _Stage:
         elif verb == "RUN":
             _run(stage, rest)
     return stage
+
+
+def _expanded(line: str, variables: dict[str, str]) -> str:
+    """A variable can double on each line. Past the bound, a line's variables stay as they are, and so are unknown."""
+    added = sum(len(variables.get(braced or bare, "")) for braced, bare in _VARIABLE.findall(line))
+    if added > _MOST_EXPANSION:
+        return line
+    return _VARIABLE.sub(lambda match: variables.get(match[1] or match[2], match[0]), line)
 
 
 def _begin(stage: _Stage, words: list[str], stages: dict[str, _Stage]) -> None:
