@@ -14,7 +14,7 @@ test: $(VENV)/.has-test
 
 fuzz: $(VENV)/.has-test
 	FUZZ_SEEDS=$(FUZZ_SEEDS) $(BIN)/pytest -n auto --dist worksteal tests/integration/test_robustness.py tests/integration/test_fix_properties.py \
-	  tests/integration/test_component_verdicts.py
+	  tests/integration/test_component_verdicts.py tests/integration/test_unknown_values.py tests/integration/test_go_templates.py
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from payload_lint.loader.target import open_tree
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.finding import AddDocument, Finding, Fix, Move, Quote, Related, Remove, SetValue
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.answers import NO, UNKNOWN, YES
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.field import Field, Identity, Position
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest
@@ -28,9 +29,12 @@ from payload_lint.version import __version__
 __all__ = [
     "BINDINGS",
     "CRD",
+    "NO",
     "ROLES",
+    "UNKNOWN",
     "WEBHOOKS",
     "WORKLOADS",
+    "YES",
     "AddDocument",
     "Cluster",
     "Code",

@@ -3,7 +3,20 @@
 import pytest
 
 from helpers import BOTH, FEATURE_SET, NS, binding, crd, deployment, namespace, obj, with_operands
-from samples import AS_LAMP, MASTER, ON_MASTERS, PREVIEW, account, lamp, monitor, mounting, policy, service, working
+from samples import (
+    AS_LAMP,
+    MASTER,
+    ON_MASTERS,
+    PREVIEW,
+    WEB,
+    account,
+    lamp,
+    monitor,
+    mounting,
+    policy,
+    service,
+    working,
+)
 
 API = [{"ports": [{"port": 6443}]}]
 HOST_PORT = {"ports": [{"containerPort": 9100, "hostPort": 9100}]}
@@ -25,6 +38,12 @@ def test_the_cvos_rules_leave_an_operand_alone():
         {"apiVersion": "apps/v1", "kind": "DaemonSet", "spec": {"template": {"spec": {"containers": [{"name": "a"}]}}}},
         bulb(spec={"strategy": {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 0}}}),
         bulb(name="REPLACE_ME"),
+        bulb(container={"imagePullPolicy": "PULL_POLICY"}),
+        obj("Deployment", "bulb", spec={}),
+        obj("Service", "bulb", spec=None),
+        obj("DaemonSet", "bulb", spec={"selector": None, "template": {"spec": {"containers": None}}}),
+        obj("Deployment", "bulb", spec={"replicas": 1, "template": {}}),
+        obj("Shade", "bulb", api="shades.example.com/v1"),
         bulb(container={"imagePullPolicy": ""}),
         bulb(pod={"tolerations": [None]}),
         mounting({"secret": {"secretName": "made-in-code"}}),
@@ -47,7 +66,16 @@ def test_what_the_operators_code_sees_to(operand):
     ("operand", "expected"),
     [
         (bulb(container={"imagePullPolicy": "Sometimes"}), "error invalid-field[value]"),
-        (bulb(container={"imagePullPolicy": "ALWAYS"}), "warning invalid-field[value]"),
+        (bulb(container={"imagePullPolicy": "ALWAYS"}), "error invalid-field[value]"),
+        (bulb(container={"imagePullPolicy": "WHENEVER"}), "warning invalid-field[value]"),
+        (bulb(container={"imagePullPolicy": "Replace"}), "error invalid-field[value]"),
+        (bulb() | {"kind": "Deploymnet"}, "warning unserved-api[unknown]"),
+        (bulb() | {"apiVersion": "app/v1"}, "warning unserved-api[unknown]"),
+        (bulb() | {"apiVersion": "v1"}, "warning unserved-api[unknown]"),
+        (bulb() | {"apiVersion": "apps"}, "warning unserved-api[unknown]"),
+        (bulb() | {"apiVersion": None}, "warning unserved-api[no-api-version]"),
+        (obj("ServiceMonitr", "bulb", api="monitoring.coreos.com/v1"), "warning unserved-api[unknown]"),
+        (obj("ServiceMonitor", "bulb", api="monitoring.coreso.com/v1"), "warning unserved-api[unknown]"),
         (bulb(spec={"replicas": "two"}), "error invalid-field[type]"),
         (bulb(notes={"a": True}), "warning invalid-field[type]"),
         (bulb(container={"volumeMounts": [{"name": "a", "mountPath": "/a"}]}), "note invalid-field[server-check]"),
@@ -64,6 +92,53 @@ def test_only_what_is_written_out_is_an_error(operand, expected):
 def test_a_document_with_no_kind():
     operands = [[bulb(), {"apiVersion": "v1", "metadata": {"name": "a"}}, {"some": "settings"}]]
     assert with_operands(operands) == ["error unloadable[object] -"]
+
+
+@pytest.mark.parametrize(("key", "level"), [("knid", "error"), ("Kind", "error"), ("platform", "warning")])
+def test_a_file_whose_only_document_has_no_kind(key, level):
+    operand = {"apiVersion": "v1", key: "ConfigMap", "metadata": {"name": "a"}}
+    assert with_operands([operand]) == [f"{level} unloadable[object] -"]
+
+
+def test_a_policy_with_an_empty_spec_is_no_stub():
+    deny = obj("NetworkPolicy", "deny", spec={"podSelector": {}})
+    found = with_operands([deny, bulb(container=WEB), service()], "--select", "pod-isolated")
+    assert found == ["warning pod-isolated[closed-port] metrics"]
+
+
+def test_a_copy_in_another_directory_does_not_make_up_for_a_fault():
+    other = bulb(container={"ports": [{"name": "other", "containerPort": 8443}]})
+    operands = {"aws/a.yaml": [bulb(container=WEB), service()], "gcp/a.yaml": other, "gcp/b.yaml": service()}
+    assert with_operands(operands, "--select", "selector-mismatch") == ["warning selector-mismatch[port] metrics"]
+
+
+def test_an_object_that_the_cvo_hands_over_with_a_gate():
+    gate_off = {"release.openshift.io/feature-gate": "-Example"}
+    rule = {"apiGroups": ["lamp.example.com"], "apiVersions": ["v2"], "resources": ["lamps"], "operations": ["*"]}
+    operands = [crd(version="v2"), obj("ValidatingWebhookConfiguration", "lamp", webhooks=[{"rules": [rule]}])]
+    flags = ("--release", "5.0", "--select", "duplicate-object,matches-nothing")
+    assert with_operands(operands, *flags, manifests=[crd(gate_off)]) == []
+    duplicate = ["warning duplicate-object[operand] lamps.lamp.example.com"]
+    assert with_operands(operands, *flags, manifests=[crd()]) == duplicate
+    assert with_operands(operands, *flags, manifests=[crd(gate_off), deployment(gate_off)]) == duplicate
+
+
+def test_an_init_script_may_name_a_file_of_another_container():
+    script = {"name": "setup", "image": "a", "command": ["sh", "-c", "configure --ca /ca/ca.crt"]}
+    volume = {"name": "ca", "configMap": {"name": "ca", "items": [{"key": "a", "path": "ca.crt"}]}}
+    pod = {"initContainers": [script], "volumes": [volume]}
+    assert with_operands([bulb(pod=pod, container={"volumeMounts": [{"name": "ca", "mountPath": "/ca"}]})]) == []
+    assert with_operands([bulb(pod=pod)]) == ["warning container-misconfigured[not-mounted] bulb"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "count"), [('up{job="${JOB}" > 1', 1), ('up{job="${JOB}"} > 1', 0), ("up ${COMPARISON} 1", 0)]
+)
+def test_an_unknown_within_a_string_hides_no_fault_of_an_expression(expression, count):
+    rules = obj(
+        "PrometheusRule", "bulb", spec={"groups": [{"name": "a", "rules": [{"alert": "A", "expr": expression}]}]}
+    )
+    assert len(with_operands([rules], "--select", "invalid-promql")) == count
 
 
 def test_a_near_miss_of_an_account():

@@ -19,9 +19,8 @@ class Code(NamedTuple):
     """One branch of a rule: what it finds, its level if that is not the rule's, and what its errors block.
 
     A fault in a manifest that no cluster gets has no effect yet, unless it holds `even_if_excluded`. A branch that
-    is not `default` is reported only if its rule is selected by name, by family or as `all`. In an operand, a
-    finding at a value that only the operator knows is dropped, unless it is `about_key` and holds for any value.
-    One that is `about_several_fields` may rest on other branches of a template than the one that it is in.
+    is not `default` is reported only if its rule is selected by name, by family or as `all`. One that is
+    `about_several_fields` may rest on other branches of a template than the one that it is in.
     `effect` and `remedy` are those of each finding that gives none of its own.
     """
 
@@ -30,7 +29,6 @@ class Code(NamedTuple):
     blocks: Blocks = "nothing"
     even_if_excluded: bool = False
     default: bool = True
-    about_key: bool = False
     in_openshift_ci: bool = False  # whether OpenShift's own tests enforce it
     effect: str = ""
     remedy: str = ""

@@ -25,9 +25,10 @@ from payload_lint.model.manifest.loading import Loaded, load_manifests, load_ord
 from payload_lint.model.manifest.manifest import SCC, Manifest
 from payload_lint.read.files.decoding import decode_all
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
-from payload_lint.read.yaml.decode import decode, variants_of
+from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.decoded_files import DecodedFiles
 from payload_lint.read.yaml.documents import Dialect
+from payload_lint.read.yaml.template import variants_of
 from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 from payload_lint.util.parallel import Progress

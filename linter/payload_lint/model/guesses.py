@@ -3,13 +3,15 @@
 import re
 
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.answers import NO, equal
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.inclusion import ignored_selectors
+from payload_lint.model.manifest.loading import Rejected
 from payload_lint.model.manifest.manifest import CRD, WORKLOADS, Manifest, identify
 from payload_lint.model.needs.unmet import UnmetNeed, find_unmet
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.templates.unknowns import is_unknown, may_equal
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import near_miss
@@ -30,8 +32,11 @@ def is_operator_namespace(payload: Payload, namespace: str) -> bool:
 def may_be_unread(payload: Payload, target: Identity) -> bool:
     """Whether an object or a kind may lie in a file that did not load, or be an operand that is yet to be named.
 
-    One that has moved to another component lies in a file that was not read either.
+    One that has moved to another component lies in a file that was not read either. One whose name is unknown may be
+    any object.
     """
+    if is_unknown(target.name):
+        return not payload.providers.of(target)
     if payload.component.has_moved(target):
         return True
     if any(_may_be_named(operand, target) for operand in _loosely_named(payload).get(target.kind, ())):
@@ -46,6 +51,8 @@ def _may_be_in_broken_file(payload: Payload, target: Identity) -> bool:
 
     A file that could not be read at all may hold anything that nothing else provides.
     """
+    if any(_may_be_of_kind(rejected, target) for rejected in payload.cvo.rejected):
+        return True
     kinds = _PROVIDING_KINDS.get(target.kind, [target.kind]) if target.name else [CRD]
     for file in payload.broken_files:
         if _mentions(file, kinds, target.name or target.kind):
@@ -53,6 +60,12 @@ def _may_be_in_broken_file(payload: Payload, target: Identity) -> bool:
         if not file.data and not payload.providers.of(target):
             return True
     return False
+
+
+def _may_be_of_kind(rejected: Rejected, target: Identity) -> bool:
+    """A document whose kind only the operator knows may be of any kind in the group that it names."""
+    api_version = rejected.at.parent["apiVersion"].known_text
+    return rejected.is_unknown and bool(api_version) and api_version.rpartition("/")[0] == target.group
 
 
 def _mentions(file: SourceFile, kinds: list[str], name: str) -> bool:
@@ -68,14 +81,14 @@ def _loosely_named(payload: Payload) -> dict[str, set[Identity]]:
     for operand in payload.operands:
         kind = payload.kinds.of(operand)
         lacks_namespace = kind and kind.namespaced and not operand.namespace
-        if not operand.name or lacks_namespace or is_unknown(operand.name + operand.namespace):
+        if not operand.name or lacks_namespace or is_unknown(operand.name) or is_unknown(operand.namespace):
             by_kind.setdefault(operand.kind, set()).add(operand.identity)
     return by_kind
 
 
 def _may_be_named(operand: Identity, target: Identity) -> bool:
     pairs = ((operand.name, target.name), (operand.namespace, target.namespace))
-    return operand != target and all(not own or may_equal(own, wanted) for own, wanted in pairs)
+    return operand != target and all(not own or equal(own, wanted) is not NO for own, wanted in pairs)
 
 
 @once_per_payload
@@ -112,7 +125,7 @@ def mistyped_in(payload: Payload, missing: Identity) -> SourceFile | None:
     for file in payload.files:
         if not file.is_read and _mentions(file, [missing.kind], missing.name):
             return file
-    for manifest in _live_by_name(payload).get(missing.name, []):
+    for manifest in live_by_name(payload).get(missing.name, []):
         if manifest.kind != missing.kind and not near_miss(manifest.kind, [missing.kind]):
             continue
         has_unknown_kind = payload.kinds.of(manifest) is None
@@ -125,7 +138,7 @@ def mistyped_in(payload: Payload, missing: Identity) -> SourceFile | None:
 
 
 @once_per_payload
-def _live_by_name(payload: Payload) -> dict[str, list[Manifest]]:
+def live_by_name(payload: Payload) -> dict[str, list[Manifest]]:
     return grouped(payload.live, lambda manifest: manifest.name)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from payload_lint import WEBHOOKS, Code, Field, Finding, Fix, Manifest, Payload, SetValue, rule
 from payload_lint.model.admission.policies import POLICY, POLICY_BINDING
+from payload_lint.model.manifest.answers import NO, any_of, equal, is_among
 from payload_lint.model.schema.kinds import Kind, names_kind
 from payload_lint.util.wording import listed, near_miss
 
@@ -53,11 +54,13 @@ def matches_nothing(payload: Payload) -> Iterator[Finding]:
 
 
 def _entry(manifest: Manifest, entry: Field, payload: Payload) -> Iterator[Finding]:
+    if entry["apiGroups"].is_open:
+        return
     groups = entry["apiGroups"].texts
     known = {api: kind for api, kind in payload.kinds.known.items() if api.group in groups or "*" in groups}
-    for at in entry["resources"]:
+    for at in (at for at in entry["resources"] if not at.is_unknown):
         name, slash, subresource = at.text.partition("/")
-        kinds = [kind for kind in known.values() if kind.plural == name]
+        kinds = [kind for kind in known.values() if equal(kind.plural, name) is not NO]
         if kinds:
             yield from _unreachable(manifest, entry, kinds)
         elif name != "*":
@@ -93,8 +96,11 @@ def _unreachable(manifest: Manifest, entry: Field, kinds: list[Kind]) -> Iterato
     resource = kinds[0].plural
     versions = sorted({version for kind in kinds for version in kind.versions})
     scopes = {"Namespaced" if kind.namespaced else "Cluster" for kind in kinds}
+    if any(crd["spec"]["scope"].is_unknown for kind in kinds for crd in kind.crds):
+        scopes = {"Namespaced", "Cluster"}
     idle = partial(Finding, effect=UNCHECKED, fingerprint=resource)
-    if versions and entry["apiVersions"] and {"*", *versions}.isdisjoint(entry["apiVersions"].texts):
+    names_a_version = any_of(is_among(name, ["*", *versions]) for name in entry["apiVersions"].texts)
+    if versions and entry["apiVersions"] and names_a_version is NO:
         message = f"a rule of {manifest} names no version that {resource} have"
         yield idle(entry["apiVersions"], message, code="version", remedy=f"write {listed(versions, 'or')}")
     elif entry["scope"].text in ("Cluster", "Namespaced") and entry["scope"].text not in scopes:

@@ -68,7 +68,7 @@ def contradictory_schema(payload: Payload) -> Iterator[Finding]:
 def _pruned_scale_paths(crd: Manifest, version: Field) -> Iterator[Finding]:
     """If the schema has none of the paths, the subresource is a leftover that nothing can have used."""
     scale, schema = version["subresources"]["scale"], version["schema"]["openAPIV3Schema"].mapping
-    pruned = [(key, at) for key, at in scale.items() if _is_pruned(at.text, schema)]
+    pruned = [(key, at) for key, at in scale.items() if _is_pruned(at.known_text, schema)]
     for key, at in pruned:
         yield Finding(
             at,
@@ -85,7 +85,7 @@ def _pruned_scale_paths(crd: Manifest, version: Field) -> Iterator[Finding]:
 def _empty_columns(crd: Manifest, version: Field) -> Iterator[Finding]:
     schema = version["schema"]["openAPIV3Schema"].mapping
     for at in (column["jsonPath"] for column in version["additionalPrinterColumns"]):
-        path = re.split(r"[\\\[*]|\.\.", at.text)[0]  # as far as it is a plain path
+        path = re.split(r"[\\\[*]|\.\.", at.known_text)[0]  # as far as it is a plain path
         if not path.startswith(".metadata") and _is_pruned(path.rstrip("."), schema):
             yield Finding(
                 at,

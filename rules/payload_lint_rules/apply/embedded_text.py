@@ -11,7 +11,7 @@ from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.needs.references import fields_at
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.read.templates.strings import STRING
-from payload_lint.read.templates.unknowns import without_unknowns
+from payload_lint.read.templates.unknowns import MORE, without_unknowns
 from payload_lint.read.yaml.decode import decode
 from payload_lint.util.go_regex import re2_error
 from payload_lint.util.wording import shortened
@@ -24,7 +24,6 @@ _DASHBOARD_VARIABLE = r"\$\{?\w+(?::\w+\})?\}?|\[\[\w+\]\]"
 CODES = {
     "json": Code(
         "A key that ends in `.json`, or an annotation that must hold JSON, does not.",
-        about_key=True,
         remedy="correct the JSON",
     ),
     "yaml": Code("A key that ends in `.yaml` does not hold YAML.", remedy="correct the YAML"),
@@ -32,7 +31,6 @@ CODES = {
     "regex": Code("A regular expression does not compile.", remedy="correct it, in Go's syntax"),
     "provider-spec": Code(
         "A CredentialsRequest's `providerSpec` has an unknown kind or field.",
-        about_key=True,
         remedy="correct the name, or remove the field",
     ),
 }
@@ -78,9 +76,9 @@ def _file(holder: Manifest, key: str, at: Field, release: Release) -> Iterator[F
     if key.endswith(".json"):
         value, findings = _as_json(holder, at)
         yield from findings
-        if any(label in holder.labels for label in release.names("embedded/dashboard_labels")):
+        if not at.is_unknown and any(label in holder.labels for label in release.names("embedded/dashboard_labels")):
             yield from _queries(holder, at, value, release)
-    elif key.endswith((".yaml", ".yml")) and not re.search(_TEMPLATED, at.text):
+    elif key.endswith((".yaml", ".yml")) and not at.is_unknown and not re.search(_TEMPLATED, at.text):
         for problem in decode(at.text.encode(errors="replace")).problems[:1]:
             if problem.kind == "refused":
                 offset = len("\n".join(at.text.split("\n")[: problem.line]).rstrip()) - 1
@@ -90,6 +88,8 @@ def _file(holder: Manifest, key: str, at: Field, release: Release) -> Iterator[F
 
 def _as_json(manifest: Manifest, at: Field) -> tuple[Any, list[Finding]]:
     """The value, or else the finding."""
+    if MORE in at.text or not at.is_set:
+        return None, []
     text = without_unknowns(at.text)
     try:
         return json.loads(text, parse_int=str), []
@@ -131,7 +131,7 @@ def _expressions(dashboard: Any) -> Iterator[str]:
 
 def _regular_expressions(manifest: Manifest, fields: list[Field]) -> Iterator[Finding]:
     for at in fields:
-        error = re2_error(at.text)
+        error = re2_error(at.known_text)
         if error:
             message = f"in {manifest}, {at.path[-1]} is not a regular expression: {error}"
             yield Finding(at, message, code="regex", effect=UNREADABLE)

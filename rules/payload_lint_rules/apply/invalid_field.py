@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Manifest, Payload, Related, near_miss, rule
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.schema.checks import refusals
+from payload_lint.model.schema.walk import schema_at
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
 from payload_lint.model.update.successions import evidence_of_update
-from payload_lint.read.templates.unknowns import is_unknown
-from payload_lint.release.facts import Release
 from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
 
 REFUSED = "the API server will refuse it, and the CVO will retry for ever"
@@ -58,7 +57,7 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
     undecodable = {violation.manifest for violation in payload.violations if violation.kind == "type"}
     for finding in _as_written(payload, undecodable):
         if isinstance(finding.at, Field) and finding.at.source.file.origin.is_operand:
-            yield from _in_operand(finding, finding.at, payload.release)
+            yield from _in_operand(finding, finding.at, payload)
         else:
             yield finding
     yield from _merged(payload.without_operands, undecodable)
@@ -108,15 +107,17 @@ def _as_written(payload: Payload, undecodable: set[Manifest]) -> Iterator[Findin
             yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", code="server-check", effect=REFUSED)
 
 
-def _in_operand(finding: Finding, at: Field, release: Release) -> Iterator[Finding]:
+def _in_operand(finding: Finding, at: Field, payload: Payload) -> Iterator[Finding]:
     """Only a value that is written out is proof. The operator's code may add what is absent, such as a volume."""
     key = at.path[-1] if at.path else ""
-    if not at and (isinstance(key, int) or key in release.names("operands/filled_in")):
+    if not at and (isinstance(key, int) or key in payload.release.names("operands/filled_in")):
         return
-    if is_unknown(at.value) or any(re.search(word, at.text) for word in release.names("operands/replaced_words")):
-        return
+    if at.text.isupper() and "_" in at.text and str(key).upper().endswith(at.text.rpartition("_")[2]):
+        return  # a marker that is named for its field, as in schedule: CRON_SCHEDULE
     finding = finding._replace(effect="the operator will fail to apply it", witness=None)
-    is_literal = bool(at) and not isinstance(at.value, dict | list) and not at.text.isupper()
+    # Any other word in capitals may be a marker too, unless it stands for one of the field's own choices.
+    may_be_marker = at.text.isupper() and not _is_choice_in_capitals(at, payload)
+    is_literal = bool(at) and not isinstance(at.value, dict | list) and not may_be_marker
     if finding.fix:  # it quotes the value, and some operators' decoders take a number or a boolean for a string
         yield finding._replace(evidence="guess")
     elif finding.code == "type":
@@ -128,3 +129,10 @@ def _in_operand(finding: Finding, at: Field, release: Release) -> Iterator[Findi
         yield finding
     else:
         yield finding._replace(evidence="guess")
+
+
+def _is_choice_in_capitals(at: Field, payload: Payload) -> bool:
+    """As IF_NOT_PRESENT is for IfNotPresent."""
+    violations = (one for one in payload.violations if (one.manifest, one.at.path) == (at.source, at.path))
+    choices = (choice for one in violations for choice in schema_at(one.schema, at.path).get("enum", ()))
+    return any(str(choice).upper() == re.sub("[_-]", "", at.text) for choice in choices)

@@ -53,7 +53,7 @@ def _holders(names: list[str], payload: Payload) -> list[Field]:
 
 def _judge(at: Field, entry: dict[str, Any]) -> Iterator[Finding]:
     text, words = keys.as_written(at.value), entry.get("near", ())
-    if text in words:
+    if text in words or at.is_unknown:
         return
     meant = near_miss(text, words) if words else None
     if meant:

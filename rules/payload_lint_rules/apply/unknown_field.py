@@ -8,7 +8,7 @@ from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.apply.violations import intended_path, schema_place, short_path
 
 CODES = {
-    "dropped": Code("The schema has no such field.", about_key=True),
+    "dropped": Code("The schema has no such field."),
 }
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, islice
+from itertools import islice
 from typing import NamedTuple
 
 from payload_lint import (
@@ -16,16 +16,18 @@ from payload_lint import (
     Related,
     Release,
     did_you_mean,
+    grouped,
     keys,
     near_miss,
     quoted,
     rule,
 )
 from payload_lint.model.conditions.profiles import hosted, standalone
+from payload_lint.model.manifest.answers import NO, YES, any_of, equal
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.workloads.chain import link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
-from payload_lint.model.workloads.pods import host_ports, runs_on_management_cluster, tolerates
+from payload_lint.model.workloads.pods import host_ports, pod_tolerates, runs_on_management_cluster
 from payload_lint.model.workloads.selectors import selects
 from payload_lint_rules.operator.chain_findings import with_levels
 
@@ -51,11 +53,13 @@ def scheduling_faults(payload: Payload) -> Iterator[Finding]:
             continue
         namespaces = payload.live_variants(identify("Namespace", "", workload.namespace))
         own = list(_demands(workload))
-        adds_tolerations = any(keys.DEFAULT_TOLERATIONS in namespace.annotations for namespace in namespaces)
+        adds_tolerations = any(namespace.annotation(keys.DEFAULT_TOLERATIONS) for namespace in namespaces)
         for fault in _placement(workload, own, payload.release):
             if not (fault.code == "taint" and adds_tolerations):
                 yield fault
         for namespace in namespaces:
+            if namespace.annotation(keys.NODE_SELECTOR).is_unknown:
+                continue
             if keys.NODE_SELECTOR in namespace.annotations:
                 yield from _namespace_selector(workload, namespace, own, payload.release)
             elif namespace.origin.has_content:
@@ -101,13 +105,13 @@ class _Demand(NamedTuple):
 def _demands(workload: Manifest) -> Iterator[_Demand]:
     """Any one term of a node affinity is enough, so a label counts only if every term asks for it."""
     for key, at in workload.pod["nodeSelector"].items():
-        yield _Demand(at, key, [keys.as_written(at.value)])
+        yield _Demand(at, key, [] if at.is_unknown else [keys.as_written(at.value)])
     required = workload.pod["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
     terms = required["nodeSelectorTerms"]
     for wanted in terms[0]["matchExpressions"]:
-        in_every_term = all(wanted.value in term["matchExpressions"] for term in terms)
-        if wanted["operator"].text in ("In", "Exists") and in_every_term:
-            yield _Demand(wanted["key"], wanted["key"].text, wanted["values"].texts)
+        in_every_term = not terms.is_open and all(wanted.value in term["matchExpressions"] for term in terms)
+        if wanted["operator"].text in ("In", "Exists") and wanted["key"].known_text and in_every_term:
+            yield _Demand(wanted["key"], wanted["key"].text, [] if wanted["values"].is_open else wanted["values"].texts)
 
 
 def _placement(workload: Manifest, demands: list[_Demand], release: Release) -> Iterator[Finding]:
@@ -132,7 +136,7 @@ def _placement(workload: Manifest, demands: list[_Demand], release: Release) -> 
     if not role:
         return
     for taint in release.names("control_plane_taints"):
-        if not any(tolerates(toleration, taint) for toleration in workload.pod["tolerations"]):
+        if pod_tolerates(workload.pod, taint) is NO:
             message = f"{workload} selects control-plane nodes, but does not tolerate their taint"
             yield Finding(
                 role.at,
@@ -218,7 +222,7 @@ def _default_selector(
     """In a namespace with no selector, admission adds the cluster's default."""
     is_operator = _control_plane_role(own, payload.release) and workload in cluster_operators_by_deployment(payload)
     taints = payload.release.names("control_plane_taints")
-    is_for_all_nodes = any(tolerates(one, taint) for one in workload.pod["tolerations"] for taint in taints)
+    is_for_all_nodes = any(pod_tolerates(workload.pod, taint) is YES for taint in taints)
     if is_operator or (workload.kind == "DaemonSet" and is_for_all_nodes and not namespace.origin.is_index):
         yield _through_namespace(workload, namespace)._replace(
             code="default-selector",
@@ -267,25 +271,51 @@ def _rollout(workload: Manifest, payload: Payload) -> Iterator[Finding]:
         effect = "on a single node the new pod will stay pending"
         yield stuck(code="host-port-rollout", at=at.parent, message=message, effect=effect)
     for term in workload.pod["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]:
-        avoids_itself = term["labelSelector"] and selects(term["labelSelector"], workload.pod_labels.mapping)
+        avoids_itself = term["labelSelector"] and selects(term["labelSelector"], workload.pod_labels.mapping) is YES
         if avoids_itself and not term["matchLabelKeys"]:
             message = f"{workload} keeps its pods apart, {waits}"
             effect = "where no node is spare, the new pod will stay pending"
             yield stuck(code="anti-affinity-rollout", at=term["topologyKey"], message=message, effect=effect)
 
 
-def _are_tied(first: Manifest, second: Manifest) -> bool:
-    """Operands in different directories are mostly for different platforms."""
-    if first.origin.is_operand and second.origin.is_operand:
-        return os.path.dirname(first.file.path) == os.path.dirname(second.file.path)
-    return True
+class _PortUser(NamedTuple):
+    workload: Manifest
+    at: Field
+
+
+def _are_different(first: Manifest, second: Manifest) -> bool:
+    pairs = zip(first.identity, second.identity, strict=True)
+    return any(equal(one, other) is NO for one, other in pairs)
+
+
+def _rivals(users: list[_PortUser]) -> Iterator[tuple[_PortUser, _PortUser]]:
+    """Each pair of different workloads. Operands in different directories are mostly for different platforms."""
+    of_cvo = [user for user in users if not user.workload.origin.is_operand]
+    operands = [user for user in users if user.workload.origin.is_operand]
+    yield from _pairs([], of_cvo)
+    for together in grouped(operands, lambda user: os.path.dirname(user.workload.file.path)).values():
+        yield from _pairs(of_cvo, together)
+
+
+def _pairs(before: list[_PortUser], users: list[_PortUser]) -> Iterator[tuple[_PortUser, _PortUser]]:
+    earlier = grouped(before, lambda user: user.workload.identity)
+    for user in users:
+        for copies in earlier.values():
+            if _are_different(copies[0].workload, user.workload):
+                yield from ((copy, user) for copy in copies)
+        earlier.setdefault(user.workload.identity, []).append(user)
 
 
 def _must_surge(spec: Field) -> bool:
     """Whether no pod may be down during a rollout. A percentage of the replicas is rounded down."""
     strategy, replicas = spec["strategy"], spec["replicas"].value
     limit = strategy["rollingUpdate"]["maxUnavailable"].value
-    if strategy["type"].text == "Recreate" or strategy["rollingUpdate"]["maxSurge"].value in (0, "0%") or replicas == 0:
+    exceptions = [
+        strategy["type"].equals("Recreate"),
+        strategy["rollingUpdate"]["maxSurge"].equals(0, "0%"),
+        spec["replicas"].equals(0),
+    ]
+    if any_of(exceptions) is not NO:
         return False
     percent = "25" if limit is None else str(limit).removesuffix("%")
     if isinstance(limit, int) or not (percent.isascii() and percent.isdigit() and len(percent) < 4):
@@ -295,15 +325,15 @@ def _must_surge(spec: Field) -> bool:
 
 def _shared_ports(payload: Payload) -> Iterator[Finding]:
     """On a single-node cluster, every two pods share a node. Which of them gets the port is a race."""
-    users: dict[tuple[int, str], list[tuple[Manifest, Field]]] = {}
+    users: dict[tuple[int, str], list[_PortUser]] = {}
     workloads = payload.all_of_kind("Deployment", "DaemonSet", "StatefulSet")
     for workload in sorted(workloads, key=lambda manifest: not manifest.origin.is_index):
-        if workload["spec"]["replicas"].value != 0:
+        if workload.kind == "DaemonSet" or workload["spec"]["replicas"].equals(0) is NO:
             for at, port in host_ports(workload.pod):
-                users.setdefault(port, []).append((workload, at))
+                users.setdefault(port, []).append(_PortUser(workload, at))
     for (number, _), rivals in users.items():
-        for (first, there), (second, here) in combinations(rivals, 2):
-            if first.identity != second.identity and not second.origin.is_index and _are_tied(first, second):
+        for (first, there), (second, here) in _rivals(rivals):
+            if not second.origin.is_index:
                 yield Finding(
                     here,
                     f"{second} takes the host port {number}, and so does {first}",

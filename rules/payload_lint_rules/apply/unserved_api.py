@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, did_you_mean, listed, near_miss, rule
 from payload_lint.model.guesses import may_be_newer
+from payload_lint.model.manifest.answers import NO, is_among
 from payload_lint.model.manifest.manifest import from_files
 from payload_lint.model.schema.kinds import maturity, served_versions
 
@@ -38,7 +39,8 @@ def unserved_api(payload: Payload) -> Iterator[Finding]:
     """An apiVersion that is malformed, removed, or not served for the kind.
 
     The CVO cannot resolve the kind, not even to delete the object. It is a warning for a core kind with no
-    apiVersion, which happens to work, and a note if the next release removes the version.
+    apiVersion, which happens to work, and a note if the next release removes the version. In an operand it is a
+    warning, and a kind that we do not know is reported only if it nearly names one that we do.
 
     ```diff
      # manifests/01_budget.yaml
@@ -81,17 +83,30 @@ def _no_longer_served(payload: Payload) -> Iterator[Finding]:
 
 
 def _operand(manifest: Manifest, payload: Payload) -> Iterator[Finding]:
-    """A Go type may decode it, whatever version it names. So only one that a release has removed is a sign."""
+    """A Go type may decode it, whatever it is called. An operator may also bring APIs that we do not know."""
     if payload.release.has_removed(manifest.api_version, manifest.kind):
-        yield Finding(
-            manifest["apiVersion"],
-            f"release {payload.release} no longer serves {manifest.kind} as {manifest.api_version}",
-            code="removed",
-            evidence="guess",
-            effect="the operator will fail to apply it, unless its code converts it",
-            remedy=_remedy(manifest, payload),
-            cause=manifest.api_version,
-        )
+        message = f"release {payload.release} no longer serves {manifest.kind} as {manifest.api_version}"
+        finding = Finding(manifest["apiVersion"], message, code="removed", cause=manifest.api_version)
+    elif not manifest.api_version:
+        finding = Finding(manifest["apiVersion"], f"{manifest} has no apiVersion", code="no-api-version")
+    elif manifest.api_version == "v1" and any(".openshift.io/" in home for home in _served_as(manifest, payload)):
+        return  # OpenShift's own kinds were once in the core group, and their Go types still decode that
+    elif not _may_be_served(manifest, payload) or _has_misspelt_api(manifest, payload):
+        finding = _unknown(manifest, payload)
+    else:
+        return
+    effect = "the operator will fail to apply it, unless its code converts it"
+    yield finding._replace(evidence="guess", effect=effect, remedy=_remedy(manifest, payload))
+
+
+def _has_misspelt_api(manifest: Manifest, payload: Payload) -> bool:
+    """Whether an unknown kind is nearly a known one of its group, or its group nearly that of a known kind."""
+    if payload.kinds.of(manifest):
+        return False
+    siblings = (api.kind for api in payload.kinds.known if api.group == manifest.group)
+    homes = (api.group for api in payload.kinds.known if api.kind == manifest.kind)
+    is_undotted = "." not in manifest.group  # a CRD's group has a dot
+    return is_undotted or bool(near_miss(manifest.kind, siblings) or near_miss(manifest.group, homes))
 
 
 def _without_version(manifest: Manifest, payload: Payload) -> Finding:
@@ -146,7 +161,7 @@ def _may_be_served(manifest: Manifest, payload: Payload) -> bool:
     kind = payload.kinds.of(manifest)
     if not kind and manifest.group not in payload.kinds.built_in_groups:
         return re.fullmatch(VERSION, manifest.version) is not None
-    if kind and manifest.version in kind.versions:
+    if kind and is_among(manifest.version, kind.versions) is not NO:
         return True
     # A release that predates its Kubernetes table still has the versions that were removed between the two.
     release = payload.release.next if payload.kinds.table.version != payload.release.kubernetes else None

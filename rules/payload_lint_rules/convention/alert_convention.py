@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Payload, Release, rule
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.labels import is_small, labels_of
 from payload_lint.read.templates.syntax import ACTION
+from payload_lint.read.templates.unknowns import holds_unknown
 from payload_lint_rules.monitoring.prometheus_rules import PrometheusEntry, entries
 
 GITHUB_FILE = re.compile(r"https://github\.com/[\w.-]+/(?!blob/|tree/)[\w.-]+/(?:blob|tree)/.+\.md(?:#\S*)?")
@@ -92,44 +94,49 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
         for code, lacking in _lacking(entry.at):
             message = f'the alert "{entry.name}" lacks {lacking}'
             yield Finding(entry.at["alert"], message, code=code, fingerprint=f"{entry.name}: {code}")
-        for code, at, fault in _record(entry) if entry.at["record"] else _alert(entry, payload.release):
+        for code, at, fault in _record(entry) if entry.at["record"].is_set else _alert(entry, payload.release):
             yield Finding(at, f'the rule "{entry.name}" {fault}', code=code, fingerprint=f"{entry.name}: {code}")
 
 
 def _lacking(alert: Field) -> Iterator[tuple[str, str]]:
-    if not alert["alert"].text:
+    if not alert["alert"].text or alert["record"].is_set:
         return
     texts, severity = alert["annotations"], alert["labels"]["severity"].text
     runbook = texts["runbook_url"].text
-    if not re.fullmatch(r"[A-Z][A-Za-z0-9]*", alert["alert"].text):
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9]*", alert["alert"].text) and not alert["alert"].is_unknown:
         yield "name", "a CamelCase name"
-    if severity not in ("critical", "warning", "info"):
+    if alert["labels"]["severity"].equals("critical", "warning", "info") is NO:
         yield "severity", "a severity of critical, warning or info"
-    if not alert["labels"]["namespace"] and _drops_namespace(alert["expr"].text):
+    if not alert["labels"]["namespace"] and _drops_namespace(alert["expr"].known_text):
         yield "namespace", "a namespace label"
     if not texts["summary"]:
         yield "summary", "a summary"
     if not texts["description"]:
         yield "description", "a description"
+    if texts["runbook_url"].is_unknown:
+        return
     if (runbook or severity == "critical") and not runbook.startswith(("http://", "https://")):
         yield "runbook", "an HTTP runbook_url"
 
 
 def _alert(entry: PrometheusEntry, release: Release) -> Iterator[tuple[str, Field, str]]:
     runbook, expression = entry.at["annotations"]["runbook_url"], entry.at["expr"]
-    if runbook.text.startswith("https://github.com/") and not GITHUB_FILE.fullmatch(runbook.text.strip()):
+    if runbook.known_text.startswith("https://github.com/") and not GITHUB_FILE.fullmatch(runbook.text.strip()):
         yield "runbook-path", runbook, "has a runbook_url that is not that of a file in a repository"
     tree = parse(expression.text, release).tree
-    if tree is None or not is_small(tree):
+    if tree is None or expression.is_unknown or entry.at["record"] or not is_small(tree):
         return
     labels = labels_of(tree)
     keeps_them = labels.only is None and not (labels.lacks("pod") and labels.lacks("instance"))
     actions = " ".join(ACTION.findall(" ".join(at.text for at in entry.texts)))
-    if keeps_them and not re.search(r"\b(?:pod|instance)\b", actions):
+    has_unknown_text = holds_unknown([entry.at["labels"].value, entry.at["annotations"].value])
+    if keeps_them and not has_unknown_text and not re.search(r"\b(?:pod|instance)\b", actions):
         yield "pod-labels", expression, "keeps the labels pod and instance"
 
 
 def _record(entry: PrometheusEntry) -> Iterator[tuple[str, Field, str]]:
+    if entry.at["record"].is_unknown or entry.at["expr"].is_unknown:
+        return
     if ":" not in entry.name:
         yield "record-name", entry.at["record"], "is not named level:metric:operations"
     elif re.search("[:_]total$", entry.name) and not re.search("_(?:total|count|sum)", entry.at["expr"].text):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, rule
+from payload_lint.model.manifest.answers import YES
 from payload_lint.model.workloads.selectors import selects
 from payload_lint_rules.convention.pods import replicas_of
 
@@ -65,4 +66,4 @@ def disruption_budget(payload: Payload) -> Iterator[Finding]:
 
 
 def _covers(budget: Manifest, deployment: Manifest) -> bool:
-    return selects(budget["spec"]["selector"], deployment.pod_labels.mapping)
+    return selects(budget["spec"]["selector"], deployment.pod_labels.mapping) is YES

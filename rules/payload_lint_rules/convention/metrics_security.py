@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import WORKLOADS, Code, Finding, Payload, rule
+from payload_lint.model.manifest.answers import NO, any_of
 from payload_lint.model.workloads.pods import settings_of
 
 CODES = {
@@ -59,17 +60,18 @@ def metrics_security(payload: Payload) -> Iterator[Finding]:
     for monitor in payload.of_kind("ServiceMonitor", "PodMonitor"):
         for endpoint in (*monitor["spec"]["endpoints"], *monitor["spec"]["podMetricsEndpoints"]):
             tls = endpoint["tlsConfig"]
-            if endpoint["scheme"].text.lower() != "https":
+            if endpoint["scheme"].text.lower() != "https" and not endpoint["scheme"].is_unknown:
                 yield Finding(endpoint["scheme"], f"{monitor} scrapes over plain HTTP", code="plain-http")
-            if tls["insecureSkipVerify"]:
+            if tls["insecureSkipVerify"].is_set:
                 yield Finding(tls["insecureSkipVerify"], f"{monitor} does not check certificates", code="skip-verify")
-            if (at := endpoint["bearerTokenFile"]) and not tls["certFile"]:
+            if (at := endpoint["bearerTokenFile"]).is_set and not tls["certFile"]:
                 yield Finding(at, f"{monitor} authenticates with a token only", code="token-file")
     for workload in payload.of_kind(*WORKLOADS):
         for container in (c for c in workload.containers if "kube-rbac-proxy" in c["name"].text + c["image"].text):
             name, flags = container["name"].text, " ".join(at.text for at in settings_of(container))
             proxy = f'the proxy "{name}" of {workload}'
-            if "--tls-cipher-suites" not in flags:
+            in_unknown_word = any_of(container[key].has("--tls-cipher-suites") for key in ("command", "args"))
+            if "--tls-cipher-suites" not in flags and in_unknown_word is NO:
                 yield Finding(
                     container["args"], f"{proxy} has no --tls-cipher-suites", code="ciphers", fingerprint=name
                 )

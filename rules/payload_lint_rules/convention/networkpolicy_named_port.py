@@ -28,7 +28,7 @@ def networkpolicy_named_port(payload: Payload) -> Iterator[Finding]:
     """
     for policy in payload.of_kind("NetworkPolicy"):
         for entry in (*policy["spec"]["ingress"], *policy["spec"]["egress"]):
-            for port in (item["port"] for item in entry["ports"] if item["port"].text):
+            for port in (item["port"] for item in entry["ports"] if item["port"].known_text):
                 yield Finding(
                     port, f'{policy} names the port "{port.text}"', remedy="give its number", fingerprint=port.text
                 )

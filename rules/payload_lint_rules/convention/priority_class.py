@@ -29,5 +29,5 @@ def priority_class(payload: Payload) -> Iterator[Finding]:
     accepted = payload.release.names("platform_priority_classes")
     for workload in payload.of_kind(*WORKLOADS):
         at = workload.pod["priorityClassName"]
-        if not any(fnmatchcase(at.text, pattern) for pattern in accepted):
+        if not at.is_unknown and not any(fnmatchcase(at.text, pattern) for pattern in accepted):
             yield Finding(at, f"{workload} has no platform priority class", remedy=f"use {listed(accepted, 'or')}")

@@ -52,7 +52,8 @@ def resource_requests(payload: Payload) -> Iterator[Finding]:
         wanted = ["memory"] if pod_annotation(workload, keys.WORKLOAD_PARTITION) else ["cpu", "memory"]
         for container in workload.pod["containers"]:
             requests, name = container["resources"]["requests"], container["name"].text
-            for resource in (resource for resource in wanted if not amount_of(requests[resource].value)):
+            known = (resource for resource in wanted if not requests[resource].is_unknown)
+            for resource in (resource for resource in known if not amount_of(requests[resource].value)):
                 yield Finding(
                     requests[resource], f'the container "{name}" of {workload} requests no {resource}', code=resource
                 )

@@ -39,7 +39,7 @@ def stable_crd_version(payload: Payload) -> Iterator[Finding]:
         if not payload.solver.find_cluster([crd.condition, by_default]):
             continue
         for version in crd["spec"]["versions"]:
-            name = version["name"].text
-            if version["served"] and not re.fullmatch("v[0-9]+", name):
+            name = version["name"].known_text
+            if name and version["served"].is_set and not re.fullmatch("v[0-9]+", name):
                 remedy = "promote it, or ship it in preview feature sets only"
                 yield Finding(version["name"], f"{crd} serves {name} by default", remedy=remedy, fingerprint=name)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import WORKLOADS, Code, Finding, Fix, Payload, SetValue, rule
+from payload_lint.model.manifest.answers import NO
 
 CODES = {
     "not-fallback": Code(
@@ -36,7 +37,7 @@ def termination_message_policy(payload: Payload) -> Iterator[Finding]:
     for workload in payload.of_kind(*WORKLOADS):
         for container in workload.containers:
             at = container["terminationMessagePolicy"]
-            if at.text != "FallbackToLogsOnError":
+            if at.equals("FallbackToLogsOnError") is NO:
                 message = f'the container "{container["name"].text}" of {workload} does not fall back to its log'
                 remedy = "set terminationMessagePolicy: FallbackToLogsOnError"
                 yield Finding(at, message, remedy=remedy, fix=Fix([SetValue(at, "FallbackToLogsOnError")]))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.answers import NO, is_among
 from payload_lint.model.workloads.pods import settings_of
-from payload_lint.model.workloads.services import declared_ports, pods_behind
+from payload_lint.model.workloads.services import pods_behind, port_values
 
 LISTENING = re.compile(r"--[\w-]*(?:listen|bind|port)[\w-]*[= ](?:\S{0,60}:)?([1-9][0-9]{1,4})\b(?![.:][0-9])")
 
@@ -48,7 +49,7 @@ def undeclared_port(payload: Payload) -> Iterator[Finding]:
         ):
             for port in service["spec"]["ports"]:
                 number = port["targetPort"].value or port["port"].value
-                if type(number) is int and number not in _declared(workload):
+                if type(number) is int and not _may_declare(workload, number):
                     yield Finding(
                         workload.pod["containers"][0]["ports"],
                         f"{workload} does not declare the port {number}, which {service} targets",
@@ -57,14 +58,16 @@ def undeclared_port(payload: Payload) -> Iterator[Finding]:
                         remedy="add it to the container's ports",
                         fingerprint=str(number),
                     )
-    for workload in (m for m in payload.of_kind(*WORKLOADS) if m.pod["hostNetwork"]):
+    for workload in (m for m in payload.of_kind(*WORKLOADS) if m.pod["hostNetwork"].is_set):
         for at in (at for container in workload.pod["containers"] for at in settings_of(container)):
-            for number in sorted(set(map(int, LISTENING.findall(at.text))) - _declared(workload)):
+            for number in sorted(set(map(int, LISTENING.findall(at.text)))):
+                if _may_declare(workload, number):
+                    continue
                 message = f"{workload} listens on the host's port {number}, and does not declare it"
                 yield Finding(
                     at, message, code="host-network", remedy="add it to the container's ports", fingerprint=str(number)
                 )
 
 
-def _declared(workload: Manifest) -> set[int]:
-    return {number for port in declared_ports(workload) if type(number := port["containerPort"].value) is int}
+def _may_declare(workload: Manifest, number: int) -> bool:
+    return is_among(number, port_values(workload, "containerPort")) is not NO

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import WORKLOADS, Code, Finding, Payload, listed, rule
+from payload_lint.model.manifest.answers import YES
 from payload_lint.model.workloads.pods import tolerates
 
 CORDON = "node.kubernetes.io/unschedulable"
@@ -40,7 +41,7 @@ def unevictable_pod(payload: Payload) -> Iterator[Finding]:
             taints = [
                 taint
                 for taint in payload.release.names("dead_node_taints")
-                if tolerates(toleration, taint, "NoExecute")
+                if tolerates(toleration, taint, "NoExecute") is YES
             ]
             if taints and toleration["tolerationSeconds"].value is None:
                 yield Finding(
@@ -51,7 +52,7 @@ def unevictable_pod(payload: Payload) -> Iterator[Finding]:
                     remedy="name the taints that it needs, and give these a tolerationSeconds",
                     fingerprint=toleration["key"].text or "*",
                 )
-            elif tolerates(toleration, CORDON):
+            elif tolerates(toleration, CORDON) is YES:
                 message = f"{workload} tolerates {CORDON}"
                 effect = "an evicted pod will come straight back to the node that is being drained"
                 yield Finding(toleration, message, code="cordon", effect=effect, remedy="remove the toleration")

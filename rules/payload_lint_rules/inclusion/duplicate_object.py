@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, grouped, rule
+from payload_lint import YES, Code, Finding, Manifest, Payload, Related, evidence_from, grouped, rule
 
 CODES = {
     "different": Code("The two differ, and undo each other."),
@@ -16,7 +16,8 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
     """Two manifests of one object that some cluster both includes.
 
     Variants for different profiles or feature sets are normal. If one cluster gets two, the CVO applies both on every
-    pass and they overwrite each other. It is a note if they differ in nothing but their metadata.
+    pass and they overwrite each other. It is a note if they differ in nothing but their metadata. An object that
+    the CVO ships only while a gate is off is no duplicate of an operand, which takes over once the gate is on.
 
     ```diff
      # manifests/01_settings.yaml
@@ -55,10 +56,14 @@ def duplicate_object(payload: Payload) -> Iterator[Finding]:
 def _operands(payload: Payload) -> Iterator[Finding]:
     """Two operands in different files are taken to be alternatives, of which the operator picks one."""
     for variants in grouped(payload.live, payload.kinds.stored_identity).values():
-        for position, operand in enumerate(variants):
+        of_cvo = [manifest for manifest in variants if not manifest.origin.is_operand]
+        first_in_file: dict[object, Manifest] = {}
+        for operand in variants:
             if not operand.origin.is_operand or not operand.name:
                 continue
-            rivals = [other for other in variants[:position] if _is_rival(other, operand, payload)]
+            first = first_in_file.setdefault(operand.file, operand)
+            earlier = of_cvo if first is operand else [*of_cvo, first]
+            rivals = [other for other in earlier if _is_rival(other, operand, payload)]
             if not rivals:
                 continue
             finding = _twice(operand, rivals[0], payload)._replace(code="operand", witness=None)
@@ -74,10 +79,15 @@ def _operands(payload: Payload) -> Iterator[Finding]:
 
 
 def _is_rival(other: Manifest, operand: Manifest, payload: Payload) -> bool:
-    """What the CVO creates only once is the operator's from then on."""
+    """What the CVO creates only once is the operator's from then on.
+
+    What it ships only while a gate is off is being handed over, to an operator that applies it once the gate is on.
+    """
     if other.origin.is_operand:
-        return other.file is operand.file
-    return not other.create_only and payload.find_cluster(other, operand) is not None
+        keys = ["name", "namespace"] if payload.kinds.stored_identity(operand).namespace else ["name"]
+        return all(other.metadata[key].equals(operand.metadata[key].value) is YES for key in keys)
+    is_handed_over = not other.condition.gates_off <= operand.condition.gates_off
+    return not other.create_only and not is_handed_over and payload.find_cluster(other, operand) is not None
 
 
 def _twice(manifest: Manifest, other: Manifest, payload: Payload) -> Finding:

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Literal
 
 from payload_lint import WORKLOADS, Code, Field, Finding, Fix, Manifest, Move, Payload, Release, keys, near_miss, rule
+from payload_lint.model.manifest.answers import NO
 
 Home = Literal["annotation", "label", "pod annotation"]
 
@@ -56,7 +57,7 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
     for manifest in payload.checked:
         blocks = _blocks(manifest)
         for where, block in blocks.items():
-            for key in block.mapping:
+            for key, _ in block.items():
                 meant = meant_by(key)
                 if manifest.origin.is_operand and (meant or key).startswith(_FOR_THE_CVO):
                     continue
@@ -65,7 +66,7 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                         yield from _unknown(block, key, manifest)
                 elif manifest.origin.is_operand and key == f"{meant}-":
                     continue  # library-go takes that key off the object
-                elif homes[meant] in blocks and meant not in blocks[homes[meant]]:
+                elif homes[meant] in blocks and blocks[homes[meant]].has(meant) is NO:
                     yield _astray(block[key], where, blocks[homes[meant]][meant], manifest)
 
 

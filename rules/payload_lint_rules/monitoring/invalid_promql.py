@@ -8,7 +8,9 @@ from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.templates import template_error
 from payload_lint.model.schema.checks.names import repeats
+from payload_lint.read.templates.strings import STRING
 from payload_lint.read.templates.syntax import UnknownFunction
+from payload_lint.read.templates.unknowns import has_stand_in, without_unknowns
 from payload_lint_rules.monitoring.prometheus_rules import PrometheusEntry, entries
 
 DURATION = re.compile(r"0|(?:[0-9]+y)?(?:[0-9]+w)?(?:[0-9]+d)?(?:[0-9]+h)?(?:[0-9]+m)?(?:[0-9]+s)?(?:[0-9]+ms)?")
@@ -76,9 +78,9 @@ def invalid_promql(payload: Payload) -> Iterator[Finding]:
 
 def _expression(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
     at = entry.at["expr"]
-    if not at.text:
-        return
-    parsed = parse(at.text, payload.release)
+    if not at.text or not at.is_set or has_stand_in(re.sub(STRING, "", at.text)):
+        return  # an unknown may be any part of an expression, unless it is within a string
+    parsed = parse(without_unknowns(at.text), payload.release)
     if parsed.error:
         yield Finding(
             at,
@@ -94,7 +96,7 @@ def _expression(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
 
 def _templates(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
     for at in (at for at in entry.texts if "{{" in at.text):
-        error = template_error(at.text, payload.release)
+        error = template_error(without_unknowns(at.text), payload.release)
         if error:
             yield Finding(
                 at,
@@ -110,25 +112,25 @@ def _templates(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
 
 def _durations(holder: Field, fields: tuple[str, ...], name: str) -> Iterator[Finding]:
     for at in (holder[field] for field in fields):
-        if not DURATION.fullmatch(at.text):
+        if not DURATION.fullmatch(at.known_text):
             yield Finding(
                 at, f'"{at.text}" is not a Prometheus duration', code="duration", effect=REFUSED, fingerprint=name
             )
 
 
 def _shape(entry: Field) -> Iterator[tuple[Field, str, str]]:
-    if bool(entry["alert"]) == bool(entry["record"]):
+    if (entry["alert"].is_set and entry["record"].is_set) or not (entry["alert"] or entry["record"]):
         yield entry["record"], "shape", "needs exactly one of alert and record"
-    elif entry["record"]:
+    elif entry["record"] and not entry["alert"]:
         for at in (entry[key] for key in ("annotations", "for", "keep_firing_for")):
-            if at.mapping or re.search("[1-9]", at.text):
+            if any(at.items()) or re.search("[1-9]", at.known_text):
                 yield at, "shape", f"is a recording rule, and may not have {at.path[-1]}"
     if entry["expr"].value == "":
         yield entry["expr"], "shape", "has an empty expression"
 
 
 def _names(entry: Field, release: Release) -> Iterator[tuple[Field, str, str]]:
-    free, record = "any-name" in release.names("prometheus/syntax"), entry["record"].text
+    free, record = "any-name" in release.names("prometheus/syntax"), entry["record"].known_text
     if record and (re.search("[{}]", record) if free else not re.fullmatch(METRIC_NAME, record)):
         yield entry["record"], "name", "does not have the name of a metric"
     for section in ("labels", "annotations"):

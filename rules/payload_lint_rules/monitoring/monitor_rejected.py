@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Payload, Related, rule
+from payload_lint.model.manifest.answers import NO
 
 REJECTED = "the Prometheus operator will leave the whole monitor out, so nothing will be scraped"
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -52,7 +53,7 @@ def monitor_rejected(payload: Payload) -> Iterator[Finding]:
 
 def _timeout(endpoint: Field) -> Iterator[Finding]:
     timeout, interval = endpoint["scrapeTimeout"], endpoint["interval"]
-    if _seconds(timeout.text) > _seconds(interval.text) > 0:
+    if _seconds(timeout.known_text) > _seconds(interval.known_text) > 0:
         message = f"{endpoint.source} allows a scrape {timeout.text}, and scrapes every {interval.text}"
         yield Finding(timeout, message, code="timeout", related=[Related(interval, "the interval")])
 
@@ -63,9 +64,9 @@ def _seconds(duration: str) -> float:
 
 def _client_certificate(tls: Field) -> Iterator[Finding]:
     certificate, key = tls["certFile"] or tls["cert"], tls["keyFile"] or tls["keySecret"]
-    if certificate and not key:
+    if certificate.is_set and not key:
         yield Finding(certificate, f"{tls.source} has a client certificate and no key", code="client-certificate")
-    elif key and not certificate:
+    elif key.is_set and not certificate:
         yield Finding(key, f"{tls.source} has a client key and no certificate", code="client-certificate")
 
 
@@ -73,5 +74,5 @@ def _relabeling(step: Field) -> Iterator[Finding]:
     action = step["action"].text.lower() or "replace"
     if action in _WRITING_ACTIONS and not step["targetLabel"]:
         yield Finding(step, f'a relabeling of {step.source} has the action "{action}" and no target', code="relabeling")
-    elif action == "drop" and "regex" not in step:
+    elif action == "drop" and step.has("regex") is NO:
         yield Finding(step, f"a relabeling of {step.source} drops everything", code="drops-all")

@@ -22,6 +22,7 @@ from payload_lint import (
 from payload_lint.model.conditions.condition import ALWAYS
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread
+from payload_lint.model.manifest.answers import NO, YES, equal
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.payload import once_per_payload
@@ -107,11 +108,16 @@ def monitoring_not_wired(payload: Payload) -> Iterator[Finding]:
     monitors = payload.of_kind("ServiceMonitor", "PodMonitor", "PrometheusRule")
     for name, members in grouped(monitors, lambda monitor: monitor.namespace).items():
         variants = payload.providers.manifests(identify("Namespace", "", name))
-        labelled = [m for m in variants if keys.as_written(m.labels.get(keys.CLUSTER_MONITORING)) == "true"]
+        labelled = [m for m in variants if _may_be_labelled(m)]
         for namespace in variants:
             unseen = [monitor for monitor in members if payload.find_cluster(monitor, namespace, without=labelled)]
             if unseen:
                 yield _unlabelled(namespace, unseen)
+
+
+def _may_be_labelled(namespace: Manifest) -> bool:
+    label = namespace.metadata["labels"][keys.CLUSTER_MONITORING]
+    return equal(keys.as_written(label.value), "true") is not NO
 
 
 def _unlabelled(namespace: Manifest, unseen: list[Manifest]) -> Finding:
@@ -136,7 +142,7 @@ def _unlabelled(namespace: Manifest, unseen: list[Manifest]) -> Finding:
 
 def _scrape_class(fault: Finding, monitor: Manifest, payload: Payload) -> Iterator[Finding]:
     at, known = monitor["spec"]["scrapeClass"], payload.release.names("scrape_classes")
-    if at.text and known and at.text not in known:
+    if at.text and known and at.equals(*known) is NO:
         message = f'{monitor} names the scrape class "{at.text}", which Prometheus does not have'
         yield fault._replace(
             code="scrape-class", at=at, message=message, remedy=f"write {listed(known, 'or')}", evidence="guess"
@@ -195,6 +201,8 @@ def _discovered_through(monitor: Manifest) -> dict[str, str]:
     """The resources in which Prometheus looks for a monitor's targets, each with its group."""
     if monitor.kind == "PodMonitor":
         return {"pods": ""}
+    if monitor["spec"]["serviceDiscoveryRole"].is_unknown:
+        return {"pods": "", "services": ""}
     if monitor["spec"]["serviceDiscoveryRole"].text == "EndpointSlice":
         return {"pods": "", "services": "", "endpointslices": "discovery.k8s.io"}
     return {"pods": "", "services": "", "endpoints": ""}
@@ -204,7 +212,7 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
     """A serving certificate is valid for the DNS names of the one Service that asked for it, and for no address."""
     monitor, tls = endpoint.source, endpoint["tlsConfig"]
     has_class = monitor["spec"]["scrapeClass"] and endpoint["scheme"].text.lower() == "https"
-    if not (tls or has_class) or tls["insecureSkipVerify"]:
+    if not (tls or has_class) or tls["insecureSkipVerify"] or endpoint["scheme"].is_unknown:
         return
     name = tls["serverName"].text
     certified = _certified_services(workload_of(fault), service, payload)
@@ -224,7 +232,7 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
     elif endpoint["scheme"].text.lower() != "https":
         message = f"{monitor} has TLS settings for an endpoint that it scrapes over plain HTTP"
         yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, remedy=HTTPS, evidence="guess")
-    elif not any(_is_named(name, other) for other in certified):
+    elif not any(_is_named(name, other) for other in certified) and _all_are_known(name, certified, workload_of(fault)):
         asker = certified[0]
         its_name = f'the server name "{name}"' if name else "no server name"
         yield fault._replace(
@@ -238,6 +246,13 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
         )
 
 
+def _all_are_known(name: str, certified: list[Manifest], workload: Manifest) -> bool:
+    """Whether a server name is known, and so is each Service whose certificate the workload may have."""
+    names = [name, *mounted_secrets(workload)]
+    names += [service.metadata[key].text for service in certified for key in ("name", "namespace")]
+    return not any(map(is_unknown, names)) and not workload.pod["volumes"].is_open
+
+
 def _proxy(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -> Iterator[Finding]:
     """kube-rbac-proxy speaks only TLS on its secure address, and asks the API server whose a token is."""
     workload = workload_of(fault)
@@ -246,7 +261,7 @@ def _proxy(fault: Finding, endpoint: Field, service: Manifest, payload: Payload)
     flag = next((at for at in flags if _secure_port(at.text) in numbers), None)
     if flag is None or not endpoint["port"]:
         return
-    if endpoint["scheme"].text.lower() != "https" and not endpoint["tlsConfig"]:
+    if endpoint["scheme"].equals("https", "HTTPS") is NO and not endpoint["tlsConfig"]:
         message = f"{endpoint.source} scrapes over plain HTTP a port that speaks only TLS"
         related = [Related(flag, "the address")]
         yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, related=related, remedy=HTTPS)
@@ -301,10 +316,13 @@ def _certificate_requests(payload: Payload) -> dict[tuple[str, str], list[tuple[
 
 def _shared_certificates(payload: Payload) -> Iterator[Finding]:
     for askers in _certificate_requests(payload).values():
+        if len({asker.name for asker, _ in askers}) == 1:
+            continue
         for (first, there), (second, here) in combinations(
             sorted(askers, key=lambda asker: not asker[0].origin.is_index), 2
         ):
-            if first.name != second.name and not second.origin.is_index:
+            is_shared = equal(first.name, second.name) is NO and equal(here.text, there.text) is YES
+            if is_shared and not second.origin.is_index:
                 yield Finding(
                     here,
                     f'{second} asks for its certificate in the Secret "{here.text}", and so does {first}',

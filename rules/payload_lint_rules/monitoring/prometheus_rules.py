@@ -48,4 +48,4 @@ class Mistake(NamedTuple):
 def entries(payload: Payload) -> Iterator[PrometheusEntry]:
     for manifest in payload.of_kind("PrometheusRule"):
         for at in (at for group in manifest["spec"]["groups"] for at in group["rules"]):
-            yield PrometheusEntry(manifest, at, at["alert"].text or at["record"].text)
+            yield PrometheusEntry(manifest, at, at["alert"].known_text or at["record"].text or at["alert"].text)

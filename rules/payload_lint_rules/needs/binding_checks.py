@@ -20,7 +20,7 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
     for binding in payload.of_kind(*BINDINGS):
         for at, account in accounts_of(binding):
             namespace = identify("Namespace", "", account.namespace)
-            if is_unknown(account.name + account.namespace):
+            if is_unknown(account.name) or is_unknown(account.namespace):
                 continue
             if payload.providers.of(account) or may_be_unread(payload, account) or may_be_embedded(payload, account):
                 continue

@@ -19,7 +19,13 @@ from payload_lint import (
 )
 from payload_lint.model.admission.webhooks import guarded_writes
 from payload_lint.model.conditions.profiles import standalone
-from payload_lint.model.guesses import may_be_embedded, may_be_unread, refused_somewhere, unexplained_needs
+from payload_lint.model.guesses import (
+    live_by_name,
+    may_be_embedded,
+    may_be_unread,
+    refused_somewhere,
+    unexplained_needs,
+)
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import any_from_index, identify
 from payload_lint.model.needs.config_keys import known_keys
@@ -189,7 +195,7 @@ def _is_in_stand_in_namespace(target: Identity, payload: Payload) -> bool:
     """Files from another project often keep its namespace, which the operator replaces with its own."""
     if not target.namespace or payload.providers.of(identify("Namespace", "", target.namespace)):
         return False
-    has_namesake = any(other.name == target.name for other in payload.of_kind(target.kind))
+    has_namesake = any(other.is_a(target.kind) for other in live_by_name(payload).get(target.name, []))
     return has_namesake and target.namespace in payload.in_namespace
 
 

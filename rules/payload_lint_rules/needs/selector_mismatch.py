@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import cache
+from itertools import filterfalse, pairwise
 
 from payload_lint import (
     CRD,
@@ -21,8 +22,10 @@ from payload_lint import (
 )
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread, may_be_unread
+from payload_lint.model.manifest.answers import NO, is_among
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
+from payload_lint.model.workloads.alternatives import copies_beside
 from payload_lint.model.workloads.chain import any_one_of, link
 from payload_lint.model.workloads.selectors import selects
 from payload_lint.model.workloads.services import (
@@ -30,7 +33,9 @@ from payload_lint.model.workloads.services import (
     declared_ports,
     may_listen_on,
     mounted_secrets,
+    perhaps_selected,
     pods_behind,
+    port_values,
     ports_behind,
     services_behind,
     services_of,
@@ -107,7 +112,7 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     """
     for workload in payload.of_kind("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"):
         selector = workload["spec"]["selector"]
-        if not selects(selector, workload.pod_labels.mapping):
+        if selects(selector, workload.pod_labels.mapping) is NO:
             related = [Related(workload.pod_labels, "the pods' labels")]
             message = f"the selector of {workload} does not match its own pods"
             yield Finding(selector, message, code="own-pods", related=related, effect="the API server will refuse it")
@@ -142,16 +147,23 @@ def _shared_selectors(payload: Payload) -> Iterator[Finding]:
 
 def _misspelt_selectors(payload: Payload) -> Iterator[Finding]:
     """A budget or an affinity may be for pods that an operator makes, so only a value that is nearly right counts."""
+    if kind_may_be_unread(payload, *WORKLOADS):
+        return
     selectors = [(budget, budget["spec"]["selector"]) for budget in payload.of_kind("PodDisruptionBudget")]
     for workload in payload.of_kind(*WORKLOADS):
         for _, affinity in workload.pod["affinity"].items():
             terms = affinity["requiredDuringSchedulingIgnoredDuringExecution"]
             selectors += [(workload, term["labelSelector"]) for term in terms]
+    anywhere = [m for m in payload.of_kind(*WORKLOADS) if m.metadata["namespace"].is_unknown]
+
+    @cache
+    def values_of(namespace: str, key: str) -> set[str]:
+        return {workload.pod_labels[key].text for workload in (*payload.among(namespace, *WORKLOADS), *anywhere)}
+
     for chooser, selector in selectors:
-        labels = [workload.pod_labels for workload in payload.among(chooser.namespace, *WORKLOADS)]
         for key, at in selector["matchLabels"].items():
-            values = {one[key].text for one in labels}
-            meant = at.text not in values and near_miss(at.text, values)
+            values = values_of(chooser.namespace, key)
+            meant = at.text not in values and at.equals(*values) is NO and near_miss(at.text, values)
             if meant:
                 message = f'{chooser} selects pods by "{at.text}", which none has'
                 effect = "the selector will match no pod"
@@ -186,8 +198,8 @@ def _monitor(monitor: Manifest, payload: Payload) -> Iterator[Finding]:
 def _target_port(monitor: Manifest, at: Field, services: list[Manifest], payload: Payload) -> Iterator[Finding]:
     """Prometheus keeps only the targets whose container declares that port."""
     pods = [(service, pod) for service in services for pod in from_files(pods_behind(payload, service))]
-    declared = [port[key].value for _, pod in pods for port in declared_ports(pod) for key in ("name", "containerPort")]
-    if at and pods and at.value not in declared:
+    declared = [value for _, pod in pods for key in ("name", "containerPort") for value in port_values(pod, key)]
+    if at and pods and at.equals(*declared) is NO and not at.is_unknown:
         service, pod = pods[0]
         message = f"{monitor} scrapes the container port {shortened(str(at.value))}, which {pod} does not declare"
         fault = _mismatch("port", monitor, service, at, message, payload)
@@ -210,7 +222,7 @@ def _selection(
 ) -> Iterator[Finding]:
     if not chosen:
         meant = _meant(chooser, wanted, candidates, payload)
-        if meant:
+        if meant and not perhaps_selected(payload, chooser):
             fault = _mismatch("no-match", chooser, meant, wanted, f"{chooser} selects nothing that ships", payload)
             yield fault._replace(
                 related=[Related(_labels(meant), f"the labels of {meant}")],
@@ -219,7 +231,8 @@ def _selection(
             )
         return
     identities, taken = dict.fromkeys(manifest.identity for manifest in chosen), set(chosen)
-    variants = [other for identity in identities for other in payload.live_variants(identity) if other not in taken]
+    copies = (copy for identity in identities for copy in copies_beside(payload, identity, chooser))
+    variants = [copy for copy in copies if copy not in taken]
     for variant in variants:
         message = f"{chooser} selects only some variants of {variant}"
         yield _mismatch("variant", chooser, variant, wanted, message, payload)._replace(
@@ -240,20 +253,19 @@ def _selection(
 
 
 def _named_port(chooser: Manifest, at: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Finding]:
-    if not at.text:
+    if not at.known_text:
         return
-    having = [manifest for manifest in chosen if at.text in _port_names(manifest)]
-    for lacking in (manifest for manifest in chosen if manifest not in having):
-        hint = did_you_mean(at.text, _port_names(lacking))
+
+    def may_have_port(manifest: Manifest) -> bool:
+        return at.equals(*port_values(manifest, "name")) is not NO
+
+    for lacking in filterfalse(may_have_port, chosen):
+        having = list(filter(may_have_port, [*chosen, *perhaps_selected(payload, chooser)]))
+        hint = did_you_mean(at.text, map(str, port_values(lacking, "name")))
         message = f'{chooser} names the port "{at.text}", which {lacking} lacks{hint}'
         yield _mismatch("port", chooser, lacking, at, message, payload)._replace(
             related=[Related(lacking.title, "is what it selects")], fixed_by=any_one_of(having), fingerprint=at.text
         )
-
-
-def _port_names(manifest: Manifest) -> set[str]:
-    ports = manifest["spec"]["ports"] if manifest.is_a("Service") else declared_ports(manifest)
-    return {port["name"].text for port in ports}
 
 
 def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Finding]:
@@ -268,7 +280,7 @@ def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payl
     for lacking in (workload for workload in chosen if workload not in having):
         used = [port.number for other in services_of(payload, lacking) for _, port in ports_behind(other, lacking)]
         spare = [port for port in declared_ports(lacking) if port["containerPort"].value not in used]
-        if spare:
+        if spare and set(perhaps_selected(payload, service)) <= set(chosen):
             message = f"{service} leads to the port {at.value}, which {lacking} mentions nowhere"
             yield _mismatch("port-number", service, lacking, at, message, payload)._replace(
                 effect="nothing will answer there",
@@ -283,7 +295,7 @@ def _called_port(need: Need, payload: Payload) -> Iterator[Finding]:
     at = need.at.parent["port"]
     number = at.value or 443
     for service in from_files(payload.live_variants(need.target)):
-        if number not in [port["port"].value for port in service["spec"]["ports"]]:
+        if is_among(number, port_values(service, "port")) is NO:
             message = f"{need.manifest} calls the port {shortened(str(number))}, which {service} lacks"
             fault = _mismatch("port", need.manifest, service, at, message, payload)
             yield fault._replace(related=[Related(service["spec"]["ports"], "its ports")])
@@ -321,9 +333,7 @@ def _named_partner(chooser: Manifest, candidates: list[Manifest], payload: Paylo
 
 
 def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
-    values, labels = (
-        {v for v in field.mapping.values() if isinstance(v, str)} for field in (wanted, _labels(candidate))
-    )
+    values, labels = ({at.text for _, at in field.items() if at.known_text} for field in (wanted, _labels(candidate)))
     if any(near_miss(value, labels) for value in values) or (values and values <= labels):
         return True
     # If some Service selects the workload, another that misses it is likely for an operand's pods.

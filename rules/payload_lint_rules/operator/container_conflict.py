@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.answers import NO, YES, equal
 from payload_lint.model.workloads.pods import PROBES, has_shell, settings_of
-from payload_lint.model.workloads.services import config_texts
+from payload_lint.model.workloads.services import config_texts, may_hide_port
+from payload_lint.read.templates.unknowns import holds_unknown, is_unknown
 
 _FLAG_AND_VALUE = re.compile(r"--?[a-z][\w-]* \S.*")
 _UPSTREAM = re.compile(r"--upstream=\S+")
@@ -78,14 +80,17 @@ def container_conflict(payload: Payload) -> Iterator[Finding]:
 def _variables(workload: Manifest, container: Field) -> Iterator[Finding]:
     earlier: dict[str, Field] = {}
     names = {env["name"].text: env for env in container["env"]}
+    may_have_more = any(map(is_unknown, container["env"].column("name")))
     for env in container["env"]:
         name = env["name"].text
         used = re.findall(r"(?<!\$)\$\((\w+)\)", env["value"].text)
-        for other in (other for other in used if other in names and other not in earlier and other != name):
+        too_early = [other for other in used if other in names and other not in earlier and other != name]
+        for other in too_early if not may_have_more else ():
             message = f'{workload} uses "$({other})" in "{name}" before it is set'
             related = [Related(names[other]["name"], "it is set here")]
             yield Finding(env["value"], message, code="later-variable", related=related, fingerprint=f"{name} {other}")
-        if name in earlier and earlier[name].value != env.value and name not in used:
+        is_repeated = name in earlier and not holds_unknown([earlier[name].value, env.value])
+        if is_repeated and earlier[name].value != env.value and name not in used:
             message = f'{workload} sets the variable "{name}" twice'
             related = [Related(earlier[name]["name"], "this value is discarded")]
             yield Finding(env["name"], message, code="repeated-variable", related=related, fingerprint=name)
@@ -95,7 +100,7 @@ def _variables(workload: Manifest, container: Field) -> Iterator[Finding]:
 def _unsplit(workload: Manifest, container: Field) -> Iterator[Finding]:
     """An image's entry point may be a script that splits its arguments, so only those after a command count."""
     program = container["command"][0]
-    if len(program.text.split()) > 1:
+    if len(program.known_text.split()) > 1:
         yield Finding(program, f"the name of the program of {workload} has a blank in it", code="unsplit-argument")
     elif program:
         for at in (*container["command"], *container["args"]):
@@ -106,12 +111,13 @@ def _unsplit(workload: Manifest, container: Field) -> Iterator[Finding]:
 
 
 def _shared_ports(workload: Manifest) -> Iterator[Finding]:
-    def key(port: Field) -> tuple[object, str]:
-        return port["containerPort"].value, port["protocol"].text or "TCP"
+    def are_same(port: Field, other: Field) -> bool:
+        has_same_number = port["containerPort"].equals(other["containerPort"].value) is YES
+        return has_same_number and equal(port["protocol"].text or "TCP", other["protocol"].text or "TCP") is YES
 
     for first, second in combinations(workload.pod["containers"], 2):
         for port in second["ports"]:
-            for other in (other for other in first["ports"] if key(other) == key(port)):
+            for other in (other for other in first["ports"] if are_same(port, other)):
                 at = port["containerPort"]
                 message = f"two containers of {workload} declare the port {at.value}"
                 related = [Related(other["containerPort"], "the other")]
@@ -122,7 +128,7 @@ def _upstreams(workload: Manifest, payload: Payload) -> Iterator[Finding]:
     """A program may listen on its default port, so the sign of a mistake is a local address that nothing leads to."""
     settings = [at for container in workload.pod["containers"] for at in settings_of(container)]
     upstreams = [at for at in settings if _UPSTREAM.fullmatch(at.text)]
-    if not upstreams:
+    if not upstreams or may_hide_port(workload, payload):
         return
     text = " ".join([str(workload.pod.value), *config_texts(workload, payload)])
 
@@ -139,8 +145,8 @@ def _upstreams(workload: Manifest, payload: Payload) -> Iterator[Finding]:
 def _probes(workload: Manifest, container: Field) -> Iterator[Finding]:
     requests = [container[probe]["httpGet"] for probe in PROBES if container[probe]["httpGet"]]
     for first, second in combinations(requests, 2):
-        is_secure = {request["scheme"].text == "HTTPS" for request in (first, second)}
-        if first["port"].value == second["port"].value and len(is_secure) == 2:
+        is_secure = {request["scheme"].equals("HTTPS") for request in (first, second)}
+        if first["port"].equals(second["port"].value) is YES and is_secure == {YES, NO}:
             message = f"{workload} probes the port {second['port'].value} both with and without TLS"
             related = [Related(first["scheme"], "the other")]
             yield Finding(second["scheme"], message, code="probe-scheme", related=related)

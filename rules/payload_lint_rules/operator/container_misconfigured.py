@@ -8,11 +8,19 @@ from itertools import product
 from typing import NamedTuple
 
 from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, did_you_mean, listed, rule
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.needs.config_keys import known_keys
 from payload_lint.model.workloads.chain import link, workload_of
 from payload_lint.model.workloads.pods import has_shell, probe_ports, settings_of
-from payload_lint.model.workloads.services import config_texts, may_listen_on, ports_behind, services_of
+from payload_lint.model.workloads.services import (
+    config_texts,
+    may_hide_port,
+    may_listen_on,
+    ports_behind,
+    services_of,
+)
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint_rules.operator.chain_findings import with_levels
 
 _QUOTED_FLAG = re.compile(r"""(--?[\w.-]+)=(?:"[^"]*"|'[^']*')""")
@@ -92,7 +100,7 @@ def _probes(workload: Manifest, container: Field, payload: Payload) -> Iterator[
     names = {port["name"].text for port in container["ports"]}
     wrong_port = partial(Finding, workload=workload, remedy="correct the port", blocks="nothing")
     for probe, at in probe_ports(container):
-        if at.text and not at.text.isdecimal() and at.text not in names:
+        if at.known_text and not at.text.isdecimal() and at.equals(*container["ports"].column("name")) is NO:
             message = f'the {probe} of {workload} names the port "{at.text}", which its container lacks'
             effect = "the probe will never run" if probe == "livenessProbe" else "the pod will never be ready"
             yield wrong_port(code="probe-port", at=at, message=message + did_you_mean(at.text, names), effect=effect)
@@ -108,7 +116,7 @@ def _probes(workload: Manifest, container: Field, payload: Payload) -> Iterator[
 def _listening(workload: Manifest, container: Field, payload: Payload) -> Iterator[Finding]:
     """The container's one address is used nowhere else, and nothing tells the pod of the port that is."""
     told = [(at, match[1]) for at in settings_of(container) for match in _LISTENS.finditer(at.text)]
-    if len(told) != 1:
+    if len(told) != 1 or may_hide_port(workload, payload):
         return
     at, number = told[0]
     served = {port.number for service in services_of(payload, workload) for _, port in ports_behind(service, workload)}
@@ -116,7 +124,7 @@ def _listening(workload: Manifest, container: Field, payload: Payload) -> Iterat
     texts = [field.text for other in workload.containers for field in settings_of(other)]
     texts += config_texts(workload, payload)
     probed = [port for _, port in probe_ports(container)]
-    if int(number) in served or any(port.value == int(number) for port in (*declared, *probed)):
+    if int(number) in served or any(port.equals(int(number)) is not NO for port in (*declared, *probed)):
         return
     for port in declared:
         if port.value in list(served) and not any(str(port.value) in text for text in texts):
@@ -138,6 +146,8 @@ def _contents(volume: Field, workload: Manifest, payload: Payload) -> list[_File
     source, kind = volume["secret"], "Secret"
     if "configMap" in volume:
         source, kind = volume["configMap"], "ConfigMap"
+    if any(map(is_unknown, source["items"].column("path"))):
+        return []
     if source["items"]:
         return [_Files({item["path"].text.partition("/")[0] for item in source["items"]}, ())]
     target = identify(kind, workload.namespace, source["name"].text or source["secretName"].text)
@@ -153,6 +163,8 @@ def _contents(volume: Field, workload: Manifest, payload: Payload) -> list[_File
 
 
 def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]]) -> Iterator[Finding]:
+    if any(map(is_unknown, container["volumeMounts"].column("mountPath"))):
+        return  # such a mount may hold any of the paths
     mounts = _mounts(container)
     for at, path, is_config in _paths(container):
         fault = Finding(
@@ -169,7 +181,7 @@ def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]
             continue
         mount = mounts[home]
         name = posixpath.join(mount["subPath"].text, path[len(home) + 1 :]).partition("/")[0]
-        if not name or name.startswith("..") or "subPathExpr" in mount:
+        if not name or name.startswith("..") or mount["subPathExpr"] or mount["subPath"].is_unknown:
             continue
         for names, holders in volumes.get(mount["name"].text, []):
             if name in names or not (names or is_config):  # an empty one is there to be filled
@@ -189,13 +201,15 @@ def _not_mounted(
 ) -> Iterator[Finding]:
     """The path is in no mount, yet a volume has a file of that name.
 
-    It is not reported if the container also names the file where it is mounted, as it may copy it; or if it can see
-    the files of another container, which has the mount.
+    It is not reported if the container also names the file where it is mounted, as it may copy it. Nor is it if another
+    container has the mount, and this one can see its files, or is a script that prepares its settings.
     """
     workload, name = workload_of(fault), posixpath.basename(path)
     volume = next((key for key, contents in volumes.items() if any(name in files.names for files in contents)), None)
     copied = any(f"{top}/{name}" in setting for top in _mounts(container))
-    shared = workload.pod["shareProcessNamespace"] and any(_home(path, _mounts(other)) for other in workload.containers)
+    prepares_settings = container.path[-2] == "initContainers" and has_shell(container)
+    may_mean_another = workload.pod["shareProcessNamespace"] or prepares_settings
+    shared = may_mean_another and any(_home(path, _mounts(other)) for other in workload.containers)
     if volume and not copied and not shared and not path.removeprefix("/var").startswith(_ACCOUNT_DIRECTORY):
         message = f'{workload} is told to read "{path}", but the volume "{volume}" is not mounted there'
         yield fault._replace(
@@ -228,7 +242,8 @@ def _paths(container: Field) -> Iterator[tuple[Field, str, bool]]:
 
 def _variables(workload: Manifest, container: Field) -> Iterator[Finding]:
     """Kubernetes expands `$(NAME)`. Only a shell expands `$NAME`."""
-    words = [*container["command"], *container["args"]]
+    lists = (container["command"], container["args"])
+    words = [items[index] for items in lists for index in range(len(items))]  # a bare $NAME reads as unknown
     variables = {env["name"].text for env in container["env"]}
     unexpanded = partial(
         Finding, workload=workload, effect="the program will get the text as it is written", evidence="guess"

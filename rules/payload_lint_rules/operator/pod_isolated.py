@@ -8,6 +8,7 @@ from operator import attrgetter
 from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.conditions.profiles import hosted
 from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
 from payload_lint.model.order.graph import TaskGraph
@@ -15,7 +16,6 @@ from payload_lint.model.workloads.callers import Caller, callers_of
 from payload_lint.model.workloads.chain import any_one_of, link
 from payload_lint.model.workloads.network_policy import (
     OTHER_PORT,
-    LabelValues,
     Peer,
     Port,
     Traffic,
@@ -26,8 +26,10 @@ from payload_lint.model.workloads.network_policy import (
 )
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.pods import runs_on_management_cluster
+from payload_lint.model.workloads.policy_index import policies_around
+from payload_lint.model.workloads.selectors import LabelValues
 from payload_lint.model.workloads.services import pods_behind, ports_behind
-from payload_lint.read.templates.unknowns import may_equal
+from payload_lint.read.templates.unknowns import holds_unknown
 from payload_lint_rules.operator.chain_findings import with_levels
 
 CUT_OFF = "its pods will not reach the API server"
@@ -55,7 +57,7 @@ def egress_faults(payload: Payload) -> Iterator[Finding]:
         if workload.namespace not in linted or not _needs_egress(workload, payload):
             continue
         labels = workload.pod_labels.mapping
-        policies = _policies_around(workload, payload)
+        policies = policies_around(payload, workload)
         of_cvo = [policy for policy in policies if not policy.origin.is_operand]
         verdict = judge(of_cvo, labels, traffic)
         if verdict.closers and workload in cluster_operators_by_deployment(payload):
@@ -66,18 +68,12 @@ def egress_faults(payload: Payload) -> Iterator[Finding]:
             yield from _late_by_operator(workload, verdict.closers, allowing(policies, labels, traffic), payload)
         elif not workload.origin.is_index and all(policy.origin.has_content for policy in verdict.openers):
             yield from _late_on_install(workload, verdict, payload)
-            yield from _late_on_update(workload, of_cvo, verdict, payload)
+            yield from _late_on_update(workload, verdict, payload)
 
 
-def _policies_around(member: Manifest, payload: Payload) -> list[Manifest]:
-    """The policies of an object's namespace. If there are any, operands that may allow traffic there count too."""
-    policies = payload.among(member.namespace, "NetworkPolicy")
-    for policy in payload.of_kind("NetworkPolicy") if policies and payload.operands else ():
-        may_be_here = not policy.namespace or may_equal(policy.namespace, member.namespace)
-        if policy.origin.is_operand and may_be_here and policy not in policies:
-            if policy["spec"]["egress"] or policy["spec"]["ingress"]:
-                policies.append(policy)
-    return policies
+def _closers_of(workload: Manifest, verdict: Verdict) -> list[Manifest]:
+    """A policy that only may be in a workload's namespace can let traffic through, but proves no isolation."""
+    return [policy for policy in verdict.closers if policy.namespace == workload.namespace]
 
 
 @link("network")
@@ -86,11 +82,9 @@ def ingress_faults(payload: Payload) -> Iterator[Finding]:
     if kind_may_be_unread(payload, "NetworkPolicy"):
         return
     for service in payload.of_kind("Service"):
-        policies = _policies_around(service, payload)
-        if not policies:
-            continue
         for workload in from_files(pods_behind(payload, service)):
-            if not workload.pod["hostNetwork"]:
+            policies = policies_around(payload, workload)
+            if policies and not workload.pod["hostNetwork"]:
                 yield from _closed_ports(service, workload, policies, payload)
 
 
@@ -135,7 +129,8 @@ def pod_isolated(payload: Payload) -> Iterator[Finding]:
 
 def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload) -> Iterator[Finding]:
     # The finding is at the closer that the user can change, and that says least.
-    for closer in sorted(verdict.closers, key=lambda policy: (policy.origin.is_index, bool(policy["spec"]["egress"]))):
+    closers = _closers_of(workload, verdict)
+    for closer in sorted(closers, key=lambda policy: (policy.origin.is_index, bool(policy["spec"]["egress"]))):
         at, other_place = workload.pod_labels, Related(closer.title, f"{closer} isolates them")
         if workload.origin.is_index:
             if closer.origin.is_index and not _was_let_through(workload, payload):
@@ -180,7 +175,7 @@ def _needs_egress(workload: Manifest, payload: Payload) -> bool:
     if workload.origin.is_operand:
         if not payload.bindings.get(workload.service_account) or runs_on_management_cluster(workload, payload.release):
             return False
-    return bool(pod) and not pod["hostNetwork"] and pod["automountServiceAccountToken"].value is not False
+    return bool(pod) and not pod["hostNetwork"] and pod["automountServiceAccountToken"].equals(False) is NO
 
 
 def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload) -> Iterator[Finding]:
@@ -245,9 +240,7 @@ def _late_on_install(workload: Manifest, verdict: Verdict, payload: Payload) -> 
             yield _late(workload, closer, verdict.openers[0], "install", payload)._replace(blocks="installs")
 
 
-def _late_on_update(
-    workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload
-) -> Iterator[Finding]:
+def _late_on_update(workload: Manifest, verdict: Verdict, payload: Payload) -> Iterator[Finding]:
     """The running pods lose their way, and the CVO waits for something before it gives them a new one."""
     graph = payload.cvo.graphs["update"]
     has_gap = any(_waits_between(graph, closer, verdict.openers[0]) for closer in verdict.closers)
@@ -257,7 +250,7 @@ def _late_on_update(
     old_labels = _running_labels(workload, payload)
     steps = [_takes_effect_at(opener, workload, old_labels, payload) for opener in verdict.openers]
     reported = cluster_operators_by_deployment(payload).get(workload, [])
-    for cut in _cuts(workload, policies, old_labels, payload):
+    for cut in _cuts(workload, old_labels, payload):
         if not all(_waits_between(graph, cut, step) for step in steps):
             continue
         fault = _late(workload, cut, steps[0], "update", payload)._replace(blocks="nothing")
@@ -283,9 +276,10 @@ def _takes_effect_at(opener: Manifest, workload: Manifest, old_labels: LabelValu
     return max(opener, workload, key=attrgetter("order"))
 
 
-def _cuts(workload: Manifest, policies: list[Manifest], labels: LabelValues, payload: Payload) -> list[Manifest]:
+def _cuts(workload: Manifest, labels: LabelValues, payload: Payload) -> list[Manifest]:
     """The steps of an update that take the way to the API server from running pods with these labels."""
     traffic = to_api_server(payload.release)
+    policies = payload.without_operands.among(workload.namespace, "NetworkPolicy")
     old_policies = [policy for policy in policies if payload.cvo.existed_before(policy.identity)]
     if payload.cvo.previous:
         of_others = [policy for policy in old_policies if policy.origin.is_index]
@@ -332,11 +326,13 @@ def _closed_ports(
     ports = ports_behind(service, workload)
     uses = [(entry, port, caller) for entry, port in ports for caller in callers_of(service, entry, payload)]
     # A Service may list a port that nobody uses. With no known caller, it is enough that one of its ports is open.
-    if not uses and not any(allowing(policies, labels, Traffic("Ingress", Peer(), port)) for _, port in ports):
+    has_open_port = any(allowing(policies, labels, Traffic("Ingress", Peer(), port)) for _, port in ports)
+    has_unknown_port = len(ports) < len(service["spec"]["ports"]) and holds_unknown(service["spec"]["ports"].value)
+    if not (uses or has_open_port or has_unknown_port):
         uses = [(entry, port, Caller("its clients", Peer(), [])) for entry, port in ports[:1]]
     for entry, port, caller in uses:
         verdict = judge(policies, labels, Traffic("Ingress", caller.peer, port))
-        for closer in verdict.closers:
+        for closer in _closers_of(workload, verdict):
             places = [
                 Related(workload.pod_labels, f"the labels of {workload}"),
                 Related(closer.title, f"{closer} isolates them"),

@@ -8,7 +8,7 @@ from payload_lint.read.files.source import SourceFile
 from payload_lint_rules.syntax.merged_documents import runs_together
 
 CODES = {
-    "repeated": Code("The last value replaces the first.", about_key=True, effect="only the last value will count"),
+    "repeated": Code("The last value replaces the first.", effect="only the last value will count"),
 }
 
 

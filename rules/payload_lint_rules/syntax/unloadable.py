@@ -39,6 +39,11 @@ CODES = {
         "payload-lint cannot read the file, or it is beyond a limit.",
         remedy="make the file readable, or split or simplify it",
     ),
+    "unknown-object": Code(
+        "Only the operator knows the kind or the apiVersion of a document.",
+        "note",
+        remedy="write the kind and the apiVersion out, or ignore this finding",
+    ),
     "unsupported-template": Code(
         "payload-lint cannot evaluate the file's template.",
         "warning",
@@ -74,9 +79,7 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
             yield from _decoding(file, payload)
             if not file.decoded.problems and not file.origin.is_operand:
                 yield from _contents(file, payload)
-    for at, reason, earlier in payload.cvo.rejected:
-        related = [Related(earlier.title, "the first is here")] if earlier else []
-        yield Finding(at, reason, code="object", related=related, effect=_effect(at.source.file))
+    yield from _rejections(payload)
     shipped = [file for file in payload.files if not file.origin.is_source]
     if shipped:
         for name in sorted({IMAGE_REFERENCES, RELEASE_METADATA} - {file.name for file in shipped}):
@@ -87,6 +90,20 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
                 effect=REJECTED,
                 fingerprint=name,
             )
+
+
+def _rejections(payload: Payload) -> Iterator[Finding]:
+    files_with_objects = {manifest.file for manifest in payload.operands}
+    for at, reason, earlier, is_unknown in payload.cvo.rejected:
+        file = at.source.file
+        related = [Related(earlier.title, "the first is here")] if earlier else []
+        finding = Finding(at, reason, code="object", related=related, effect=_effect(file))
+        if is_unknown:
+            yield Finding(at, reason, code="unknown-object", effect="the document was not checked")
+        elif file.origin.is_operand and file not in files_with_objects and at.path == ("kind",):
+            yield finding._replace(evidence="guess")  # the file may hold settings, as install-config.yaml does
+        else:
+            yield finding
 
 
 def _decoding(file: SourceFile, payload: Payload) -> Iterator[Finding]:

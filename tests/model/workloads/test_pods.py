@@ -1,6 +1,7 @@
 """What is read from a pod's spec."""
 
 from helpers import deployment, manifest_of
+from payload_lint import NO, YES
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.workloads.pods import effective, host_ports, runs_on_management_cluster, tolerates
 from payload_lint.read.files.origin import OPERAND
@@ -31,11 +32,11 @@ def test_the_ports_that_a_pod_takes_on_its_node():
 
 
 def test_what_a_toleration_covers():
-    assert tolerates(field({"key": "a"}), "a")
-    assert tolerates(field({"key": "a", "operator": "Exists", "value": "b"}), "a")
-    assert tolerates(field({"operator": "Exists"}), "a")
-    assert not tolerates(field({"key": "a", "value": "b"}), "a")
-    assert not tolerates(field({}), "a")
+    assert tolerates(field({"key": "a"}), "a") is YES
+    assert tolerates(field({"key": "a", "operator": "Exists", "value": "b"}), "a") is YES
+    assert tolerates(field({"operator": "Exists"}), "a") is YES
+    assert tolerates(field({"key": "a", "value": "b"}), "a") is NO
+    assert tolerates(field({}), "a") is NO
 
 
 def test_only_its_priority_class_puts_an_operand_on_the_management_cluster():

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from payload_lint.read.templates.pieces import Resolver
 from payload_lint.read.templates.rendering import Rendering
+from payload_lint.read.templates.resolver import Resolver
 from payload_lint.read.templates.syntax import TemplateError, UnknownFunction, parse
 from payload_lint.read.templates.variants import cover
 
@@ -80,7 +80,7 @@ def test_any_text_is_refused_or_rendered():
     for _ in range(5000):
         text = "{{ " + " ".join(chance.choices(words, k=chance.randint(1, 6))) + " }}"
         try:
-            pieces = Resolver(text).pieces(parse(text))
+            pieces = Resolver(text, parse(text)).pieces()
         except TemplateError:
             continue
         for assignment in cover(pieces).assignments:

@@ -2,16 +2,18 @@
 
 import pytest
 
-from payload_lint.read.templates.pieces import Resolver
 from payload_lint.read.templates.rendering import Rendering
-from payload_lint.read.templates.syntax import parse
-from payload_lint.read.templates.unknowns import may_equal, stand_in
+from payload_lint.read.templates.resolver import Resolver
+from payload_lint.read.templates.syntax import TemplateError, parse
+from payload_lint.read.templates.unknowns import stand_in
 from payload_lint.read.templates.variants import MOST_VARIANTS, cover
+
+FIRST = "<.L.key>=<.L.item.A>;"
 
 
 def variants(text):
     """With each unknown in angle brackets."""
-    pieces = Resolver(text).pieces(parse(text))
+    pieces = Resolver(text, parse(text)).pieces()
     outputs = (Rendering(text, pieces, assignment).output for assignment in cover(pieces).assignments)
     return sorted(output.translate(str.maketrans(stand_in(""), "<>")) for output in outputs)
 
@@ -31,10 +33,21 @@ def variants(text):
         ("{{ if gt .N 1 }}a{{ end }}{{ if gt .N 1 }}b{{ end }}", ["", "ab"]),
         ('{{ if index . "A" }}a{{ end }}{{ if .A }}b{{ end }}', ["", "ab"]),
         ("{{ $a := .A }}{{ if $a }}a{{ end }}{{ if $.A }}b{{ end }}", ["", "ab"]),
-        ("{{ $a := false }}{{ if .B }}{{ $a = true }}{{ end }}{{ if $a }}a{{ else }}b{{ end }}", ["a", "b"]),
+        ("{{ $a := false }}{{ if .B }}{{ $a = true }}{{ end }}{{ if $a }}a{{ else }}b{{ end }}", ["b", "a"]),
         ("{{ if false }}a{{ end }}b", ["b"]),
-        ("{{ range $k, $v := .L }}{{ $k }}: {{ $v.A }} {{ . }}{{ end }}", ["<.L.key>: <.L.item.A> <.L.item>"]),
-        ("{{ range .L }}a{{ else }}b{{ end }}", ["a", "b"]),
+        ("{{ range $k, $v := .L }}{{ $k }}={{ $v.A }};{{ end }}", [FIRST, FIRST + "<.L.key2>=<.L.item2.A>;"]),
+        ("{{ range .L }}a{{ else }}b{{ end }}", ["a", "aa", "b"]),
+        ("{{ range $i, $_ := .L }}{{ if $i }},{{ end }}a{{ end }}", ["a", "a,a"]),
+        ("{{ range $i, $_ := .L }}{{ if lt 0 $i }},{{ end }}a{{ end }}", ["a", "a,a"]),
+        ("{{ range $i, $_ := .L }}a{{ if ne $i $.Last }},{{ end }}{{ end }}", ["a", "a,a"]),
+        ("{{ range $i, $_ := .L }}a{{ if lt (add1 $i) (len $.L) }},{{ end }}{{ end }}", ["a", "a,a"]),
+        ('{{ $s := "" }}{{ range .L }}{{ $s }}a{{ $s = "," }}{{ end }}', ["a", "a,a"]),
+        ("{{ range .L }}a{{ break }}b{{ end }}", ["a"]),
+        ('{{ define "a" }}x: {{ .B }}{{ end }}{{ template "a" .A }}', ["x: <.A.B>"]),
+        ('{{ block "a" . }}{{ if .A }}a{{ end }}{{ end }}', ["", "a"]),
+        ('{{ define "a" }}a: {{ template "a" }}{{ end }}{{ template "a" }}', ["a: <template_a>"]),
+        ('{{ define "a" }}\n{{- .A -}}\n{{ end }}x: {{ template "a" . }}y', ["x: <.A>y"]),
+        ("a: ${A:=b} ${C:-${D}}", ["a: <A_b> <C_-$_D>"]),
         ("x {{ with .A }}{{ .B }}{{ else }}{{ .B }}{{ end }}", ["x <.A.B>", "x <.B>"]),
         ("a: {{ .A | quote }} {{ 1 | quote }} ${B-C} {{ f .A }}", ['a: <.A> "1" <B-C> <f_.A>']),
         ("a:\n  {{ .A | indent 2 }}\n${B}\nb: <injected>\nc: <b>x", ["a:\n  \n\nb: <injected>\nc: <b>x"]),
@@ -51,13 +64,13 @@ def test_independent_conditions_need_only_two():
 
 def test_branches_beyond_the_bound_are_named():
     text = "".join(f"{{{{ if eq .M {n} }}}}a{{{{ end }}}}" for n in range(1, MOST_VARIANTS + 4))
-    coverage = cover(Resolver(text).pieces(parse(text)))
+    coverage = cover(Resolver(text, parse(text)).pieces())
     assert (len(coverage.assignments), len(coverage.unchecked)) == (MOST_VARIANTS, 3)
 
 
 def test_a_condition_that_takes_too_long_a_search_is_named():
     text = "{{ if not (or " + " ".join(f".A{n}" for n in range(30)) + ") }}a{{ end }}"
-    assert len(cover(Resolver(text).pieces(parse(text))).unchecked) == 1
+    assert len(cover(Resolver(text, parse(text)).pieces()).unchecked) == 1
 
 
 def test_variables_cannot_blow_a_condition_up():
@@ -65,7 +78,19 @@ def test_variables_cannot_blow_a_condition_up():
     assert variants("{{ $a0 := .A }}" + doubling + "{{ if $a300 }}a{{ end }}") == ["", "a"]
 
 
-def test_what_a_text_with_an_unknown_may_be():
-    loose = f"lamp-{stand_in('.A')}-tls"
-    assert may_equal(loose, "lamp-a-tls") and may_equal("lamp-a-tls", loose) and may_equal("a", "a")
-    assert not (may_equal(loose, "shade-a-tls") or may_equal(loose, "lamp-a") or may_equal("a", "ab"))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{{ range .L }}" * 40 + "a" + "{{ end }}" * 40,
+        "".join(f'{{{{ define "{n}" }}}}' + f'{{{{ template "{n + 1}" }}}}' * 2 + "{{ end }}" for n in range(60))
+        + '{{ template "0" }}',
+        "".join(f'{{{{ define "{n}" }}}}{{{{ template "{n + 1}" }}}}{{{{ end }}}}' for n in range(2000))
+        + '{{ template "0" }}',
+        "{{ range .L }}" + "{{ if .A }}{{ continue }}{{ end }}" * 2000 + "{{ end }}",
+    ],
+    ids=["loops", "doubling calls", "a chain of calls", "jumps"],
+)
+def test_a_template_that_unfolds_too_far_is_refused(text):
+    with pytest.raises(TemplateError) as caught:
+        variants(text)
+    assert caught.value.beyond_us

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from helpers import coded, findings, image_references, in_component, in_payload, namespace, write_payload
+from helpers import coded, findings, image_references, in_component, in_payload, namespace, with_operands, write_payload
 from samples import account, by_rule, in_component_alone, with_operands_alone
 
 
@@ -122,3 +122,8 @@ def test_any_architecture_may_be_named_from_4_21():
         "metadata": {"release.openshift.io/architecture": "a"},
     }
     assert coded(write_payload("p", {"0.yaml": account(), "release-metadata": metadata}, "4.21"), *ONLY) == []
+
+
+def test_an_operand_whose_api_version_is_unknown():
+    operand = "apiVersion: ${VERSION}\nkind: Lamp\nmetadata: {name: a}\n"
+    assert with_operands([operand]) == ["note unloadable[unknown-object] -"]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from payload_lint.config.file import Config
-from payload_lint.engine.fixes.draft import Draft
+from payload_lint.engine.fixes.draft import Draft, KeyEdit, draft_of
 from payload_lint.engine.fixes.protection import home_of, protection
 from payload_lint.engine.fixes.text import Unfixable, block_yaml
 from payload_lint.engine.fixes.verified import Outdated
@@ -89,9 +89,12 @@ def _edit_files(offers: list[Offer], fixed: Fixed) -> list[tuple[Diagnostic, Add
     except Unfixable as reason:
         fixed.skipped.extend((diagnostic, str(reason)) for diagnostic in made)
         return additions
-    for path, data in contents.items():
-        if data != drafts[path].original:
-            fixed.before.setdefault(path, drafts[path].original)
+    names = {os.path.realpath(path): path for path in fixed.after}
+    for real_path, data in contents.items():
+        file = drafts[real_path].file
+        if data != file.data:
+            path = names.get(real_path, file.path)
+            fixed.before.setdefault(path, file.data)
             fixed.after[path] = data
     fixed.applied.extend(made)
     return additions
@@ -103,17 +106,20 @@ def _moves(offer: Fix) -> bool:
 
 def _edit_drafts(offer: Fix, drafts: dict[str, Draft], result: Result) -> None:
     """All of a fix's edits, or none."""
-    changes: dict[tuple[Draft, int], bytes] = {}
+    by_file: dict[str, list[KeyEdit]] = {}
     for edit in offer.edits:
         if reason := protection(edit, result.target):
             raise Unfixable(reason)
         if not isinstance(edit, AddDocument):
             file = edit.at.source.file
-            draft = drafts.get(file.path) or drafts.setdefault(file.path, Draft(file))
-            part = draft.part_of(edit.at.source.chunk)
-            changes[draft, part] = draft.edit(changes.get((draft, part), draft.parts[part]), edit)
-    for (draft, part), text in changes.items():
-        draft.parts[part] = text
+            real_path = os.path.realpath(file.path)  # a file may have two names, and must have one draft
+            if real_path not in drafts:
+                drafts[real_path] = draft_of(file)
+            by_file.setdefault(real_path, []).append(edit)
+    for real_path, edits in by_file.items():
+        drafts[real_path].propose(edits)
+    for real_path in by_file:
+        drafts[real_path].accept()
 
 
 def _add_files(additions: list[tuple[Diagnostic, AddDocument]], fixed: Fixed, config: Config, tree: Tree) -> None:

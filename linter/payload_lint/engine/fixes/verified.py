@@ -9,7 +9,6 @@ from payload_lint.model.manifest.field import Document, Field
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.read.yaml.positions import Layout
-from payload_lint.read.yaml.template import touches_action
 
 
 class Outdated(Unfixable):
@@ -36,10 +35,9 @@ def edited(file: SourceFile, data: bytes, chunk: int, edit: SetValue | Quote | R
         text = editor.set(at.path, value)
         put(at, value)
 
-    if file.origin.is_operand and layout.is_template:
-        if touches_action(layout.text, text):
-            raise Unfixable("the edit would touch a template's action")
     result = text.encode(errors="surrogateescape")
+    if result == data:
+        raise Outdated("it is already done")
     after = file.decode(result)
     actual = {str(document.chunk): document.value for document in after.documents}
     if json.dumps(actual, sort_keys=True) != json.dumps(expected, sort_keys=True) or len(after.problems) != len(

@@ -14,8 +14,8 @@ from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.findings_cache import FindingsCache
 from payload_lint.engine.running.portable import Codec, Unportable
 from payload_lint.engine.triage.evidence import weigh
-from payload_lint.engine.triage.operands import across_variants, rests_on_unknown
 from payload_lint.engine.triage.secrets import without_secrets
+from payload_lint.engine.triage.variants import across_variants
 from payload_lint.model.finding import SEVERITIES, Finding
 from payload_lint.model.payload import Payload
 from payload_lint.util.grouping import grouped
@@ -113,7 +113,7 @@ def _run_batch(rules: list[Rule], payload: Payload) -> _BatchResult:
 def _diagnosed(rule: Rule, findings: list[Finding], payload: Payload, locator: Locator) -> list[Diagnostic]:
     """The findings in the origins that the rule checks, without repeats."""
     located = [locator.diagnose(rule, finding) for finding in findings]
-    located = [d for d in located if d.location.file.origin.name in rule.origins and not rests_on_unknown(d)]
+    located = [d for d in located if d.location.file.origin.name in rule.origins]
     in_payload = [diagnostic for diagnostic in located if not diagnostic.location.file.origin.is_operand]
     in_operands = [diagnostic for diagnostic in located if diagnostic.location.file.origin.is_operand]
     weighed = [without_secrets(weigh(d, payload)) for d in (*in_payload, *across_variants(in_operands))]

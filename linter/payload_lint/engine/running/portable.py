@@ -10,6 +10,7 @@ from payload_lint.model.finding import AddDocument, Finding, Fix, Move, Quote, R
 from payload_lint.model.manifest.field import Document, Field, Identity, Position
 from payload_lint.model.payload import Payload, earlier_payloads
 from payload_lint.read.files.source import SourceFile
+from payload_lint.read.templates.unknowns import UnknownValue
 from payload_lint.read.yaml.positions import Region
 
 _RECORDS = (
@@ -42,7 +43,7 @@ class Codec:
 
     def encode(self, value: Any) -> Any:
         kind = type(value)
-        if value is None or kind in (str, int, bool, float):
+        if value is None or kind in (str, int, bool, float, UnknownValue):
             return value
         if id(value) in self._numbers:
             return ["shared", self._numbers[id(value)]]

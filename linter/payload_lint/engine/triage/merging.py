@@ -74,8 +74,14 @@ def _with_same_cause(alike: list[Diagnostic]) -> Diagnostic:
     if not others:
         return lead
     message = f"{lead.finding.message} (and {len(others)} more like it)"
-    whole = _merge(lead, others, (other.finding.message for other in others))
+    whole = _merge(lead, others, map(_in_full, others))
     return whole._replace(finding=lead.finding._replace(message=message))
+
+
+def _in_full(diagnostic: Diagnostic) -> str:
+    if diagnostic.when:
+        return f"{diagnostic.finding.message}, when {diagnostic.when}"
+    return diagnostic.finding.message
 
 
 def _under_exclusions(findings: list[Diagnostic], rules_in_full: set[str]) -> list[Diagnostic]:

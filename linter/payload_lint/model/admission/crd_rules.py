@@ -15,8 +15,9 @@ from payload_lint.model.admission.expressions import new_libraries, refused, too
 from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.admission.unguarded import unguarded_field
 from payload_lint.model.manifest.field import Field
-from payload_lint.model.schema.keywords import fields_of
+from payload_lint.model.schema.keywords import fields_of, is_partly_unknown
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
+from payload_lint.read.templates.unknowns import holds_unknown, is_unknown
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.wording import listed
@@ -53,7 +54,10 @@ class RuleJudge:
     def faults(self, root: Field) -> Iterator[CelFault]:
         """The faults in the schema of one version."""
         costs: list[tuple[int, SchemaNode, _Expression]] = []
+        has_unknowns = root.source.file.origin.is_operand and holds_unknown(root.value)
         for node, result in self._walk.find(root.mapping):
+            if has_unknowns and _rests_on_unknown(node):
+                continue
             if isinstance(result, str):
                 yield CelFault("default", root.at(*node.path, "default"), result, _place(node))
                 continue
@@ -118,6 +122,12 @@ class RuleJudge:
                 )
                 remedy = f"give {listed(bounds)}, or less"
         return CelFault("cost", root.at(*node.path, RULES, *expression.key), message, _place(node), remedy=remedy)
+
+
+def _rests_on_unknown(node: SchemaNode) -> bool:
+    """A rule is compiled against its part of the schema, and costed by the bounds of the lists and maps around that."""
+    around = (value for outer in node.lineage() for key, value in outer.schema.items() if key != "description")
+    return is_partly_unknown(node.schema) or any(map(is_unknown, around))
 
 
 def _place(node: SchemaNode) -> str:

@@ -12,6 +12,7 @@ from payload_lint.cel.values import UNKNOWN, Failure, Partial, Undecided
 from payload_lint.model.admission.expressions import new_libraries, refused, too_new
 from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.manifest.field import Field
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.release.facts import Release
 
 
@@ -22,6 +23,7 @@ class Expressions:
         self._holder = holder
         self._outcomes: dict[tuple[str | int, ...], tuple[Field, Checked | CompileError]] = {}
         has_params = bool(holder["paramKind"])
+        self._has_unknown_variables = any(map(is_unknown, holder["variables"].column("name")))
         for condition in holder["matchConditions"]:
             self._compile(condition["expression"], (BOOL,), has_params=has_params)
         variables: dict[str, Type] = {}
@@ -36,11 +38,13 @@ class Expressions:
             self._compile(annotation["valueExpression"], (STRING, NULL), **known)
 
     def _compile(self, at: Field, wanted: tuple[Type, ...], **known: Any) -> Checked | None:
-        if not at.text.strip():
+        if not at.known_text.strip():
             return None
         try:
             checked = compiled(at.text, wanted, **known)
         except CompileError as error:
+            if self._has_unknown_variables and "variables" in at.text:
+                return None
             self._outcomes[at.path] = at, error
             return None
         self._outcomes[at.path] = at, checked

@@ -12,6 +12,7 @@ from payload_lint.model.admission.writes import (
     writes_by_resource,
     writes_under,
 )
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, Manifest, from_files, identify
 from payload_lint.model.needs.needs import Need
@@ -36,7 +37,7 @@ class Hook(NamedTuple):
 
     @property
     def fails_closed(self) -> bool:
-        return self.at["failurePolicy"].text != "Ignore"
+        return self.at["failurePolicy"].equals("Ignore") is NO
 
 
 def hooks_of(owner: Manifest) -> list[Hook]:

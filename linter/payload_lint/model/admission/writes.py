@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from payload_lint.model.admission.policy_expressions import as_scope
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.answers import YES
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest, from_files, identify
 from payload_lint.model.order.graph import Mode
@@ -83,14 +84,14 @@ def is_selected(holder: Field, write: Write, payload: Payload) -> bool:
     if any(names_write(rule, write) for rule in holder["excludeResourceRules"]):
         return False
     stored = write.old if write.operation == "DELETE" else manifest
-    if holder["objectSelector"] and not (stored and selects(holder["objectSelector"], stored.labels)):
+    if holder["objectSelector"] and not (stored and selects(holder["objectSelector"], stored.labels) is YES):
         return False
     name = manifest.name if manifest.is_a("Namespace") else manifest.namespace
     if not name or not holder["namespaceSelector"]:
         return True
     variants = [m for m in payload.live_variants(identify("Namespace", "", name)) if m.origin.has_content]
     labels = [namespace.labels | {keys.NAMESPACE_NAME: name} for namespace in variants]
-    return bool(labels) and all(selects(holder["namespaceSelector"], one) for one in labels)
+    return bool(labels) and all(selects(holder["namespaceSelector"], one) is YES for one in labels)
 
 
 def scope_of(write: Write, payload: Payload) -> dict[str, Any]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
+from payload_lint.model.manifest.answers import NO, UNKNOWN, YES, Answer, is_among
 from payload_lint.read.files.source import SourceFile
+from payload_lint.read.templates.unknowns import MORE, UnknownValue, is_open
 from payload_lint.read.yaml.documents import KeyPath, path_text
 
 
@@ -55,7 +57,7 @@ class Document:
         self.repeated: Final = repeated
 
     def __getitem__(self, key: str) -> "Field":
-        return Field(self, (key,), self.body.get(key) if type(self.body) is dict else None)
+        return Field(self, (key,), _value_at(self.body, key))
 
     def at(self, *path: str | int) -> "Field":
         """The field at a key path; with none, the whole document."""
@@ -66,6 +68,10 @@ class Field:
     """A place in a document, and the value there: None if it is absent.
 
     No access fails. A value of an unexpected type reads as empty, so a rule needs no type checks.
+
+    In an operand, a value may be unknown, and a mapping or a list may be open to entries that are not written out.
+    Whatever may be there is unknown too. An unknown field is true and its value is not None, so a rule that reports
+    what is absent needs no care. One that reports what is there asks `is_set`, `equals` or `has`.
     """
 
     __slots__ = ("path", "source", "value")
@@ -80,7 +86,7 @@ class Field:
         value = self.value
         if type(value) is list and type(step) is int and -len(value) <= step < len(value):
             return Field(self.source, (*self.path, step % len(value)), value[step])
-        return Field(self.source, (*self.path, step), value.get(step) if type(value) is dict else None)
+        return Field(self.source, (*self.path, step), _value_at(value, step))
 
     def at(self, *path: str | int) -> "Field":
         """The field some steps further down."""
@@ -94,18 +100,20 @@ class Field:
         return len(self.value) if type(self.value) in (list, dict) else 0
 
     def __iter__(self) -> Iterator["Field"]:
-        """The items of a list."""
+        """The items of a list, less those of which nothing is known."""
         if type(self.value) is list:
             for index, item in enumerate(self.value):
-                yield Field(self.source, (*self.path, index), item)
+                if not _may_be_anything(item):
+                    yield Field(self.source, (*self.path, index), item)
 
     def items(self) -> Iterator[tuple[str, "Field"]]:
-        """The keys and fields of a mapping."""
+        """The known keys of a mapping, with their fields."""
         for key, value in self.mapping.items():
-            yield key, Field(self.source, (*self.path, key), value)
+            if type(key) is not UnknownValue:
+                yield key, Field(self.source, (*self.path, key), value)
 
     def __contains__(self, key: str) -> bool:
-        """Whether a mapping has the key, or a list has the item."""
+        """Whether the key is written out in a mapping, or the item in a list."""
         return type(self.value) in (dict, list) and key in self.value
 
     def __bool__(self) -> bool:
@@ -117,17 +125,65 @@ class Field:
 
     @property
     def text(self) -> str:
+        """For an unknown, this is the text that stands in its place."""
+        return self.value if isinstance(self.value, str) else ""
+
+    @property
+    def known_text(self) -> str:
+        """Empty for an unknown. It is for judging the form of a value."""
         return self.value if type(self.value) is str else ""
 
     @property
     def texts(self) -> list[str]:
+        if self.is_unknown:
+            return [MORE]
         if type(self.value) is not list:
             return []
-        return [item for item in self.value if type(item) is str]
+        return [item for item in self.value if isinstance(item, str)]
 
     @property
     def mapping(self) -> dict[str, Any]:
+        if self.is_unknown:
+            return {MORE: MORE}
         return self.value if type(self.value) is dict else {}
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether the value, or a part of its text, is up to an operator's code."""
+        return type(self.value) is UnknownValue
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a mapping or a list may have other entries than those that are written out."""
+        return is_open(self.value)
+
+    @property
+    def is_present(self) -> bool:
+        """Whether it surely has a value, though that may be empty, false or 0."""
+        return self.value is not None and not _may_be_anything(self.value)
+
+    @property
+    def is_set(self) -> bool:
+        """Whether it surely has a value that is not empty, false or 0."""
+        return bool(self.value) and not _may_be_anything(self.value)
+
+    def column(self, *path: str) -> list[Any]:
+        """The scalar at a key path in each item of a list that has one, with an unknown if the list may have more."""
+        values = [item.at(*path).value for item in self]
+        scalars = [value for value in values if isinstance(value, str | int | float)]
+        return [*scalars, MORE] if self.is_open else scalars
+
+    def equals(self, *values: Any) -> Answer:
+        """Whether it is one of some scalars."""
+        return is_among(self.value, values)
+
+    def has(self, entry: str) -> Answer:
+        """Whether a mapping has the key, or a list has the item."""
+        if entry in self and entry != MORE:
+            return YES
+        if self.is_unknown:
+            return UNKNOWN
+        return is_among(entry, self.value) if type(self.value) in (dict, list) else NO
 
     @property
     def parent(self) -> "Field":
@@ -138,11 +194,21 @@ class Field:
         pending = [(self.path, self.value)]
         while pending:
             path, value = pending.pop()
-            if type(value) is str:
+            if isinstance(value, str):
                 yield Field(self.source, path, value)
             elif type(value) is dict or type(value) is list:
                 children = value.items() if type(value) is dict else enumerate(value)
                 pending += reversed([((*path, step), child) for step, child in children])
+
+
+def _value_at(holder: Any, step: str | int) -> Any:
+    if type(holder) is dict:
+        return holder.get(step, holder.get(MORE))
+    return MORE if is_open(holder) else None
+
+
+def _may_be_anything(value: Any) -> bool:
+    return type(value) is UnknownValue and value.may_be_anything
 
 
 def first_document(file: SourceFile) -> Document:

@@ -8,17 +8,19 @@ from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Document, Field, Identity
 from payload_lint.model.manifest.inclusion import Inclusion, wherever_any_of
 from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.manifest.placeholders import with_stub_unknown, with_unknowns
 from payload_lint.read.files.source import SourceFile
 from payload_lint.release.facts import Release
 from payload_lint.util.wording import near_miss
 
 
 class Rejected(NamedTuple):
-    """A document that decodes, and that the loader then refuses."""
+    """A document that decodes, and that the loader then refuses. If it `is_unknown`, it cannot be judged."""
 
     at: Field
     reason: str
     earlier: Manifest | None = None
+    is_unknown: bool = False
 
 
 class Loaded(NamedTuple):
@@ -60,19 +62,37 @@ def _load_as_cvo(file: SourceFile, release: Release, start: int, result: Loaded)
 def _load_as_operator(file: SourceFile, release: Release, start: int, inclusion: Inclusion, result: Loaded) -> None:
     """An operator may give an object its name, take a list apart, and read documents of other sorts."""
     for number, (value, chunk, repeated) in enumerate(file.decoded.documents):
-        document = Document(file, chunk, value)
-        if not document["kind"].text:
-            if document["apiVersion"] and document["metadata"]:
-                result.rejected.append(Rejected(document["kind"], "the document has no kind"))
-            continue
+        document = Document(file, chunk, with_unknowns(value, release))
         objects = [document.at()]
-        if document["kind"].text.endswith("List") and "items" in value:
-            objects = [item for item in document["items"] if item["kind"].text]
+        if document["kind"].known_text.endswith("List") and "items" in document.body:
+            items = document["items"]
+            objects = [items] if items.is_unknown else [items[index] for index in range(len(items))]
         for at in objects:
-            own = tuple(path[len(at.path) :] for path in repeated if path[:-1][: len(at.path)] == at.path)
-            manifest = Manifest(file, chunk, at.value, own, release=release, order=start + number)
-            manifest.root, manifest.inclusion = at.path, inclusion
-            result.manifests.append(manifest)
+            rejected = _operands_rejection(at)
+            if rejected:
+                result.rejected.append(rejected)
+            elif at["kind"].text:
+                own = tuple(path[len(at.path) :] for path in repeated if path[:-1][: len(at.path)] == at.path)
+                body = with_stub_unknown(at.value, release)
+                manifest = Manifest(file, chunk, body, own, release=release, order=start + number)
+                manifest.root, manifest.inclusion = at.path, inclusion
+                result.manifests.append(manifest)
+
+
+def _operands_rejection(at: Field) -> Rejected | None:
+    """A document that has no kind, and lacks the rest of an object's header too, is of another sort."""
+    kind = at["kind"]
+    for field in (kind, at["apiVersion"]):
+        if field.is_unknown:
+            return Rejected(field, f"only the operator knows the {field.path[-1]} of this document", is_unknown=True)
+    if kind.text:
+        return None
+    misspelt = near_miss("kind", at.mapping)
+    if misspelt and (at["apiVersion"] or at["metadata"]):
+        return Rejected(at[misspelt], f'the document has no kind (only "{misspelt}")')
+    if at["apiVersion"] and at["metadata"]:
+        return Rejected(kind, "the document has no kind")
+    return None
 
 
 def outline(files: Iterable[SourceFile]) -> list[Manifest]:

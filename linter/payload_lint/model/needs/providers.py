@@ -11,6 +11,7 @@ from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.schema.kinds import defined_kind, is_crd_name_of
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import near_miss
@@ -48,8 +49,10 @@ class Providers:
 
     def meant_by(self, target: Identity) -> str | None:
         """The name of the object, of the same kind and namespace, for which a missing one may be a typo."""
+        if is_unknown(target.name):
+            return None
         if target not in self._near_misses and self.can_hint(target):
-            names = (other.name for other in self._siblings.get(target[:3], []))
+            names = (other.name for other in self._siblings.get(target[:3], []) if not is_unknown(other.name))
             self._near_misses[target] = near_miss(target.name, names)
         return self._near_misses.get(target)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import GROUPS, Manifest
 from payload_lint.model.schema.kinds import Kinds
+from payload_lint.read.templates.unknowns import MORE
 from payload_lint.release.facts import Release
 
 
@@ -51,7 +52,9 @@ def _steps(path: str) -> list[str]:
 def _namespace(manifest: Manifest, at: Field, path: str) -> str:
     start = manifest.at() if path.startswith("/") else at.parent
     written = fields_at(start, path.removeprefix("/"))
-    return written[0].text if written else manifest.namespace
+    if written:
+        return written[0].text
+    return MORE if path and start.is_open else manifest.namespace
 
 
 @lru_cache(maxsize=8)

@@ -1,14 +1,16 @@
 """Checks an object of a built-in kind: first as Go decodes it into its type, and then against its constraints.
 
-Go reads a null as the zero value, and sends no zero value, so either counts as absent.
+Go reads a null as the zero value, and sends no zero value, so either counts as absent. An unknown value may be of any
+type, and an open mapping may have any field.
 """
 
 import re
 from collections.abc import Callable
 from typing import Any
 
-from payload_lint.model.schema.json_schema import BOUNDS, SchemaFault, schema_faults, wrong_type
+from payload_lint.model.schema.json_schema import BOUNDS, SchemaFault, schema_faults, unknown_value_faults, wrong_type
 from payload_lint.model.schema.keywords import PYTHON_TYPES, declared_types, describe, prunes
+from payload_lint.read.templates.unknowns import MORE, UnknownValue, is_open, is_unknown
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.quantities import is_quantity
 
@@ -54,6 +56,8 @@ class BuiltInValidator:
         go_type = self._types[id(schema)]
         if value is None or id(value) in go_type.valid_parts:
             return []
+        if type(value) is UnknownValue:
+            return unknown_value_faults(value, schema)
         faults = _own_faults(value, go_type)
         if type(value) is dict:
             faults += self._faults_in_mapping(value, go_type)
@@ -68,7 +72,7 @@ class BuiltInValidator:
         schema = go_type.schema
         faults = []
         for name in schema.get("required", ()):
-            if mapping.get(name) in (None, "", [], 0):
+            if mapping.get(name, mapping.get(MORE)) in (None, "", [], 0):
                 faults.append(SchemaFault("missing", (name,), "is required"))
         for key, item in mapping.items():
             field = go_type.fields.get(key, schema.get("additionalProperties"))
@@ -76,7 +80,7 @@ class BuiltInValidator:
                 inner_faults = self.faults(item, field)
                 if inner_faults:
                     faults += _under(key, inner_faults)
-            elif prunes(schema, key):
+            elif prunes(schema, key) and not is_unknown(key):
                 faults.append(SchemaFault("unknown", (key,)))
         return faults
 
@@ -89,7 +93,7 @@ def _own_faults(value: Any, go_type: _GoType) -> list[SchemaFault]:
         python_type, wanted, decodes = go_type.format
         if type(value) is python_type and not decodes(value):
             return [SchemaFault("type", (), f"must be {wanted}, not {describe(value)}")]
-    if value and go_type.constraints:
+    if value and go_type.constraints and not is_open(value):
         return schema_faults(value, go_type.constraints)
     return []
 

@@ -6,7 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from jsonschema import Draft4Validator, ValidationError, validators
 
-from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, describe
+from payload_lint.model.manifest.answers import NO, is_among
+from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, declared_types, describe
+from payload_lint.read.templates.unknowns import MORE, UnknownValue, holds_unknown, is_open
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.go_formats import TEXT_FORMATS
@@ -36,6 +38,16 @@ def schema_faults(value: Any, schema: Schema) -> list[SchemaFault]:
     for fault in map(_as_fault, errors):
         faults.setdefault(fault.path, fault)
     return list(faults.values())
+
+
+def unknown_value_faults(value: UnknownValue, schema: Schema) -> list[SchemaFault]:
+    """What is wrong whatever the value turns out to be. One that is partly written out is a scalar."""
+    types, choices = declared_types(schema), schema.get("enum")
+    if types in (["object"], ["array"]) and value.written_parts[0].strip():
+        return [SchemaFault("type", (), wrong_type(value, types))]
+    if choices and type(choices) is list and is_among(value, choices) is NO:
+        return [SchemaFault("value", (), _broken_keyword(value, "enum", choices))]
+    return []
 
 
 def wrong_type(value: Any, types: list[str]) -> str:
@@ -81,7 +93,7 @@ def _format(_: Any, name: str, value: Any, schema: Schema) -> Iterator[Validatio
 
 def _required(_: Any, names: list[str], value: Any, schema: Schema) -> Iterator[ValidationError]:
     """Unlike jsonschema's own, this error says which field is absent."""
-    if type(value) is dict:
+    if type(value) is dict and not is_open(value):
         yield from (ValidationError("it is absent", path=[name]) for name in names if name not in value)
 
 
@@ -93,9 +105,9 @@ def _list_type(_: Any, list_type: str, value: Any, schema: Schema) -> Iterator[V
     seen = set()
     for position, item in enumerate(value):
         if is_map and type(item) is dict:
-            item = [item.get(str(name)) for name in schema[MAP_KEYS]]
+            item = [item.get(str(name), item.get(MORE)) for name in schema[MAP_KEYS]]
         key = json.dumps(item, sort_keys=True)
-        if key in seen:
+        if key in seen and not holds_unknown(item):
             yield ValidationError("it is repeated", path=[position])
         seen.add(key)
 

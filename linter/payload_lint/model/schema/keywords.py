@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from payload_lint.read.templates.unknowns import is_open, is_unknown
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.wording import shortened
 
@@ -10,6 +11,7 @@ ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever
 OPEN = "x-kubernetes-preserve-unknown-fields"
 LIST_TYPE = "x-kubernetes-list-type"
 MAP_KEYS = "x-kubernetes-list-map-keys"
+_PROSE = ("description", "message")
 
 # The Python types of the values of each type in a schema.
 PYTHON_TYPES: dict[str, tuple[type, ...]] = {
@@ -33,10 +35,24 @@ def keeps_unknown(schema: Schema) -> bool:
 
 
 def prunes(schema: Schema, key: str) -> bool:
-    """Whether a key that the schema does not describe is dropped."""
+    """Whether a key that the schema does not describe is surely dropped."""
+    fields = schema.get("properties")
+    if is_open(schema) or is_open(fields) or is_unknown(fields_of(schema).get(key, schema.get("additionalProperties"))):
+        return False
     if keeps_unknown(schema) or (schema.get("x-kubernetes-embedded-resource") and key in ENVELOPE):
         return False
     return "properties" in schema or schema.get("type") == "object"
+
+
+def is_partly_unknown(schema: Schema) -> bool:
+    """Whether anything in a schema is up to an operator's code, other than its descriptions and messages."""
+    parts: list[Any] = [schema]
+    for part in parts:
+        if type(part) is dict:
+            parts += [value for key, value in part.items() if key not in _PROSE or type(value) is dict]
+        elif type(part) is list:
+            parts += part
+    return any(map(is_unknown, parts))
 
 
 def describe(value: Any) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
+from payload_lint.read.templates.unknowns import MORE
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema, Table, table_for
 
@@ -28,6 +29,8 @@ def defined_kind(crd: Manifest) -> Identity:
 
 def served_versions(crd: Manifest) -> set[str]:
     versions = {version["name"].text for version in crd["spec"]["versions"] if version["served"].value is not False}
+    if crd["spec"]["versions"].is_open:
+        versions.add(MORE)
     return versions or {crd["spec"]["version"].text} - {""}
 
 
@@ -98,14 +101,16 @@ class Kinds:
             for name in entry["names"]
         }
         variants: dict[Identity, list[Manifest]] = {}
+        versions: dict[Identity, set[str]] = {}
         for crd in self._crds:
+            versions.setdefault(defined_kind(crd), set()).update(served_versions(crd))
             known = variants.setdefault(defined_kind(crd), [])
-            # An operand, which loads last, defines only a kind that the CVO's files do not.
+            # An operand, which loads last, defines only a kind that the CVO's files do not. Its versions still count.
             if not crd.origin.is_operand or all(other.origin.is_operand for other in known):
                 known.append(crd)
         for api, crds in variants.items():
-            spec, versions = crds[0]["spec"], frozenset().union(*map(served_versions, crds))
-            kinds[api] = Kind(spec["names"]["plural"].text, spec["scope"].text != "Cluster", versions, tuple(crds))
+            plural, scope = crds[0]["spec"]["names"]["plural"].text, crds[0]["spec"]["scope"].text
+            kinds[api] = Kind(plural, scope != "Cluster", frozenset(versions[api]), tuple(crds))
         return kinds | self.built_in
 
     @cached_property

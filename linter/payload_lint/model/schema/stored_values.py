@@ -4,6 +4,7 @@ from typing import Any
 
 from payload_lint.model.schema.keywords import ENVELOPE, fields_of, prunes
 from payload_lint.model.schema.walk import child_schema
+from payload_lint.read.templates.unknowns import MORE
 from payload_lint.release.kubernetes import Schema
 
 
@@ -24,7 +25,7 @@ def with_defaults(value: Any, schema: Schema) -> Any:
     for key, item in value.items():
         field = child_schema(schema, key)
         if field is None:
-            if not prunes(schema, key):
+            if key == MORE or not prunes(schema, key):
                 result[key] = item
         elif item is None and not field.get("nullable"):
             continue
@@ -33,6 +34,6 @@ def with_defaults(value: Any, schema: Schema) -> Any:
         else:
             result[key] = with_defaults(item, field)
     for key, field in fields_of(schema).items():
-        if key not in result and type(field) is dict and field.get("default") is not None:
+        if key not in result and MORE not in value and type(field) is dict and field.get("default") is not None:
             result[key] = with_defaults(field["default"], field)
     return result

@@ -13,7 +13,6 @@ from payload_lint.model.schema.json_schema import SchemaFault, ViolationKind
 from payload_lint.model.schema.keywords import ENVELOPE, fields_of
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.model.schema.resource_rules import refused_by_rules
-from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.release.kubernetes import Schema
 
 
@@ -54,14 +53,14 @@ def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver)
 
 
 def _shows_in_operand(violation: SchemaViolation) -> bool:
-    """An unknown value may be of any type, and an empty one may be filled in."""
+    """An empty value may be filled in."""
     if violation.at.path[:1] == ("status",):
         return False
     if violation.kind == "missing" and violation.crd and violation.crd.origin.is_index:
         return False  # OpenShift's own kinds have Go types, which send every required field
     if violation.kind in ("unknown", "missing"):
         return True
-    return violation.at.value not in (None, "") and not is_unknown(violation.at.value)
+    return violation.at.value not in (None, "")
 
 
 def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:

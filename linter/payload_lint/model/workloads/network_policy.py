@@ -4,20 +4,19 @@ A pod is open in a direction until some policy isolates it. From then on, traffi
 select the pod has a rule for it.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.answers import NO, UNKNOWN, YES, Answer, all_of, answer, any_of, equal
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.workloads.selectors import may_select, selects
-from payload_lint.read.templates.unknowns import is_unknown
+from payload_lint.model.workloads.selectors import LabelValues, partly_known, selects
 from payload_lint.release.facts import Release
 
 OTHER_PORT = 7443  # stands for whichever port a hosted cluster gives its API server
 Direction = Literal["Ingress", "Egress"]
-LabelValues = Mapping[str, Any]
 
 
 class Peer(NamedTuple):
@@ -61,63 +60,61 @@ def to_api_server(release: Release) -> Traffic:
 
 
 def isolating(policies: Iterable[Manifest], labels: LabelValues, direction: Direction) -> list[Manifest]:
-    """The policies that apply to a pod with these labels, in one direction."""
-    return [
-        p
-        for p in policies
-        if p.origin.has_content and direction in _directions(p) and selects(p["spec"]["podSelector"], labels)
-    ]
+    """The policies that surely apply to a pod with these labels, in one direction."""
+    return [policy for policy in policies if policy.origin.has_content and _applies(policy, labels, direction) is YES]
 
 
 def allowing(policies: Iterable[Manifest], labels: LabelValues, traffic: Traffic) -> list[Manifest]:
-    """The policies that let some traffic of such a pod through. One whose content is not known may."""
-    return [
-        policy
-        for policy in policies
-        if not policy.origin.has_content
-        or (
-            traffic.direction in _directions(policy)
-            and may_select(policy["spec"]["podSelector"], labels)
-            and any(_covers(rule, traffic, policy) for rule in policy["spec"][traffic.direction.lower()])
-        )
-    ]
+    """The policies that may let some traffic of such a pod through."""
+    return [policy for policy in policies if not policy.origin.has_content or _may_allow(policy, labels, traffic)]
 
 
-def _directions(policy: Manifest) -> list[str]:
-    written = policy["spec"]["policyTypes"].texts
-    if written:
-        return written
-    if policy["spec"]["egress"]:
-        return ["Ingress", "Egress"]
-    return ["Ingress"]
+def _applies(policy: Manifest, labels: LabelValues, direction: Direction) -> Answer:
+    spec = policy["spec"]
+    if spec["policyTypes"].texts:
+        has_direction = spec["policyTypes"].has(direction)
+    elif direction == "Egress" and spec["egress"].is_unknown:
+        has_direction = UNKNOWN
+    else:
+        has_direction = answer(direction == "Ingress" or bool(spec["egress"]))
+    return all_of([has_direction, selects(spec["podSelector"], labels)])
 
 
-def _covers(rule: Field, traffic: Traffic, policy: Manifest) -> bool:
+def _may_allow(policy: Manifest, labels: LabelValues, traffic: Traffic) -> bool:
+    if _applies(policy, labels, traffic.direction) is NO:
+        return False
+    rules = policy["spec"][traffic.direction.lower()]
+    return rules.is_open or any(_may_cover(rule, traffic, policy) for rule in rules)
+
+
+def _may_cover(rule: Field, traffic: Traffic, policy: Manifest) -> bool:
     """An empty list of peers or of ports stands for all."""
-    peers = rule["from" if traffic.direction == "Ingress" else "to"]
-    has_peer = not peers or any(_is_peer(entry, traffic.peer, policy.namespace) for entry in peers)
-    has_port = not rule["ports"] or any(_is_port(entry, traffic.port) for entry in rule["ports"])
+    peers, ports = rule["from" if traffic.direction == "Ingress" else "to"], rule["ports"]
+    has_peer = not peers or peers.is_open or any(_may_be_peer(entry, traffic.peer, policy.namespace) for entry in peers)
+    has_port = not ports or ports.is_open or any(_may_be_port(entry, traffic.port) for entry in ports)
     return has_peer and has_port
 
 
-def _is_peer(entry: Field, peer: Peer, home: str) -> bool:
-    if "ipBlock" in entry or not peer.namespaces:
+def _may_be_peer(entry: Field, peer: Peer, home: str) -> bool:
+    if entry.has("ipBlock") is not NO or not peer.namespaces:
         return True
     if peer.is_on_host and entry["podSelector"].value is None and "policy-group" not in str(entry.value):
         return False
     if entry["namespaceSelector"].value is None:
-        in_namespace = any(labels.get(keys.NAMESPACE_NAME) == home for labels in peer.namespaces)
+        in_namespace = any_of(equal(labels.get(keys.NAMESPACE_NAME), home) for labels in peer.namespaces)
     else:
-        in_namespace = any(may_select(entry["namespaceSelector"], labels, partial=True) for labels in peer.namespaces)
-    return in_namespace and may_select(entry["podSelector"], peer.labels, partial=True)
+        in_namespace = any_of(selects(entry["namespaceSelector"], partly_known(labels)) for labels in peer.namespaces)
+    return in_namespace is not NO and selects(entry["podSelector"], partly_known(peer.labels)) is not NO
 
 
-def _is_port(entry: Field, port: Port) -> bool:
-    first, last = entry["port"].value, entry["endPort"].value
-    if (entry["protocol"].text or "TCP") != port.protocol:
+def _may_be_port(entry: Field, port: Port) -> bool:
+    first, last = entry["port"], entry["endPort"]
+    if equal(entry["protocol"].text or "TCP", port.protocol) is NO:
         return False
-    if type(first) is not int:
-        return first is None or is_unknown(first) or port.name in (None, first)
-    if type(last) is int:
-        return first <= port.number <= last
-    return first == port.number
+    if type(first.value) is not int:
+        return first.value is None or first.is_unknown or port.name is None or first.equals(port.name) is not NO
+    if last.is_unknown:
+        return first.value <= port.number
+    if type(last.value) is int:
+        return first.value <= port.number <= last.value
+    return first.value == port.number

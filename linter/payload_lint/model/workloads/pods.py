@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from payload_lint.model.manifest.answers import NO, UNKNOWN, Answer, all_of, any_of, equal, is_among
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.read.templates.unknowns import MORE
 from payload_lint.release.facts import Release
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
@@ -49,9 +51,9 @@ def host_ports(pod: Field) -> Iterator[tuple[Field, tuple[int, str]]]:
     """Each port that a pod takes on its node, with its number and protocol. On the host network it takes them all."""
     for port in (port for container in containers_of(pod) for port in container["ports"]):
         at = port["hostPort"]
-        if not at and pod["hostNetwork"]:
+        if not at and pod["hostNetwork"].is_set:
             at = port["containerPort"]
-        if type(at.value) is int and at.value:
+        if type(at.value) is int and at.value and not port["protocol"].is_unknown:
             yield at, (at.value, port["protocol"].text or "TCP")
 
 
@@ -61,11 +63,20 @@ def settings_of(container: Field) -> list[Field]:
     return [field for field in fields if field.text]
 
 
-def tolerates(toleration: Field, taint: str, effect: str = "NoSchedule") -> bool:
+def tolerates(toleration: Field, taint: str, effect: str = "NoSchedule") -> Answer:
     """Whether a toleration covers a taint that has no value."""
-    exists = toleration["operator"].text == "Exists"
-    matches = toleration["key"].text == taint and (exists or not toleration["value"].text)
-    return toleration["effect"].text in ("", effect) and (matches or (exists and not toleration["key"].text))
+    key, value = toleration["key"].text, toleration["value"].text
+    exists = toleration["operator"].equals("Exists")
+    names_taint = all_of([equal(key, taint), any_of([exists, equal(value, "")])])
+    names_all = all_of([exists, equal(key, "")])
+    return all_of([is_among(toleration["effect"].text, ["", effect]), any_of([names_taint, names_all])])
+
+
+def pod_tolerates(pod: Field, taint: str) -> Answer:
+    answers = [tolerates(toleration, taint) for toleration in pod["tolerations"]]
+    if pod["tolerations"].is_open:
+        answers.append(UNKNOWN)
+    return any_of(answers)
 
 
 def probe_ports(container: Field) -> list[tuple[str, Field]]:
@@ -77,12 +88,16 @@ def probe_ports(container: Field) -> list[tuple[str, Field]]:
 
 
 def runs_on_management_cluster(workload: Manifest, release: Release) -> bool:
-    """Whether it is an operand that HyperShift runs outside the cluster that the payload is for."""
-    priority = workload.pod["priorityClassName"].text
-    return workload.origin.is_operand and priority in release.names("operands/management_priorities")
+    """Whether it is an operand that HyperShift may run outside the cluster that the payload is for."""
+    if not workload.origin.is_operand or "priorityClassName" not in workload.pod:
+        return False
+    return workload.pod["priorityClassName"].equals(*release.names("operands/management_priorities")) is not NO
 
 
 def has_shell(container: Field) -> bool:
-    """Whether a shell reads its command and arguments. An image's own entry point may be one."""
+    """Whether a shell may read its command and arguments. An image's own entry point may be one."""
+    start = container["command"] or container["args"]
+    if MORE in start or (start[0].is_unknown and not start[0].is_set):
+        return True
     words = [*container["command"].texts, *container["args"].texts]
     return any(re.search(r"(?:^|/)(?:ba|da|a|z)?sh$", word) for word in words) or container["args"].texts[:1] == ["-c"]

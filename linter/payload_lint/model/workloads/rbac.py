@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import NamedTuple
 
+from payload_lint.model.manifest.answers import NO, all_of, any_of, equal
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import BINDINGS, ROLES, Manifest
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.workloads.selectors import selects
+from payload_lint.read.templates.unknowns import holds_unknown
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 
@@ -37,17 +40,15 @@ def group_names(account: Identity) -> tuple[str, ...]:
 
 
 def rule_allows(rule: Field, request: Request) -> bool:
-    """Whether one rule of a role covers a request."""
+    """Whether one rule of a role covers a request, or may once its values are known."""
     _, slash, subresource = request.resource.partition("/")
-    resources = {"*", request.resource}
+    resources = ["*", request.resource]
     if slash:
-        resources.add(f"*/{subresource}")
-    return (
-        not resources.isdisjoint(rule["resources"].texts)
-        and any(verb in ("*", request.verb) for verb in rule["verbs"].texts)
-        and any(group in ("*", request.group) for group in rule["apiGroups"].texts)
-        and (not rule["resourceNames"] or request.name in rule["resourceNames"].texts)
-    )
+        resources.append(f"*/{subresource}")
+    wanted = {"resources": resources, "verbs": ["*", request.verb], "apiGroups": ["*", request.group]}
+    if rule["resourceNames"].is_set:
+        wanted["resourceNames"] = [request.name]
+    return all_of(any_of(map(rule[key].has, names)) for key, names in wanted.items()) is not NO
 
 
 class Rbac:
@@ -62,7 +63,9 @@ class Rbac:
         self._scoped: dict[tuple[tuple[str, str], str], list[Manifest]] = {}
         self._granted: dict[tuple[tuple[str, str], Request], list[Grant]] = {}
         self._answers: dict[tuple[Manifest, Request], list[Grant]] = {}
-        for binding in (m for m in relevant if m.kind in BINDINGS and not m.tombstone):
+        bindings = [m for m in relevant if m.kind in BINDINGS and not m.tombstone]
+        self._unsettled = [b for b in bindings if holds_unknown([b["subjects"].value, b.metadata["namespace"].value])]
+        for binding in bindings:
             for subject in dict.fromkeys(_subject(entry, binding) for entry in binding["subjects"]):
                 self._bindings.setdefault(subject, []).append(binding)
                 if binding.kind == "ClusterRoleBinding":
@@ -78,9 +81,12 @@ class Rbac:
         """Every way in which an account may be allowed one of some requests."""
         subjects = [("User", user_name(account)), *(("Group", name) for name in group_names(account))]
         bound = (subject for subject in subjects if subject in self._bindings)
-        all_grants = (
+        all_grants = [
             grant for subject in bound for request in requests for grant in self._of_subject(subject, request)
-        )
+        ]
+        for binding, request in product(self._unsettled, requests):
+            if _may_bind(binding, account, request.namespace):
+                all_grants += self._through(binding, Request(*request[:4]), to_everyone=False)
         return list(dict.fromkeys(all_grants))
 
     def _of_subject(self, subject: tuple[str, str], request: Request) -> list[Grant]:
@@ -100,8 +106,9 @@ class Rbac:
     def _through(self, binding: Manifest, request: Request, to_everyone: bool) -> Iterator[Grant]:
         role = role_of(binding)
         if role is None:
-            return
-        if role in self._roles:
+            if binding["roleRef"]["kind"].is_unknown:
+                yield (binding,)
+        elif role in self._roles:
             for variant in self._roles[role]:
                 yield from ((binding, *roles) for roles in self._from_role(variant, request))
         elif self._may_allow(role.name, request, to_everyone):
@@ -111,11 +118,7 @@ class Rbac:
         if role.tombstone:
             return []
         if (role, request) not in self._answers:
-            self._answers[role, request] = [
-                path
-                for path in self._sources(role)
-                if not path[-1].origin.has_content or any(rule_allows(rule, request) for rule in path[-1]["rules"])
-            ]
+            self._answers[role, request] = [path for path in self._sources(role) if _role_allows(path[-1], request)]
         return self._answers[role, request]
 
     def _sources(self, role: Manifest) -> Iterator[Grant]:
@@ -124,11 +127,11 @@ class Rbac:
         seen = {role}
         for path in queue:
             selectors = path[-1]["aggregationRule"]["clusterRoleSelectors"]
-            if not selectors:
+            if not selectors.is_set:
                 yield path
                 continue
             for other in self._cluster_roles:
-                if other not in seen and any(selects(selector, other.labels) for selector in selectors):
+                if other not in seen and any_of(selects(one, other.labels) for one in selectors) is not NO:
                     seen.add(other)
                     queue.append((*path, other))
 
@@ -144,6 +147,23 @@ class Rbac:
 @once_per_payload
 def rbac_of(payload: Payload) -> Rbac:
     return Rbac(payload.with_index, payload.release)
+
+
+def _role_allows(role: Manifest, request: Request) -> bool:
+    if not role.origin.has_content or role["rules"].is_open:
+        return True
+    return any(rule_allows(rule, request) for rule in role["rules"])
+
+
+def _may_bind(binding: Manifest, account: Identity, namespace: str) -> bool:
+    """Whether a binding with unknown values may give an account its role in a namespace."""
+    if binding.kind == "RoleBinding" and (not namespace or binding.metadata["namespace"].equals(namespace) is NO):
+        return False
+    for entry in binding["subjects"]:
+        home = entry["namespace"].text or binding.namespace
+        if all_of([entry["name"].equals(account.name), equal(home, account.namespace)]) is not NO:
+            return True
+    return binding["subjects"].is_open
 
 
 def _stored_identity(role: Manifest) -> Identity:

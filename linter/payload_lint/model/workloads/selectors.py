@@ -1,36 +1,47 @@
-"""Kubernetes label selectors."""
+"""Kubernetes label selectors. Either side may have unknown values, or more labels than are written out."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from payload_lint.model.manifest.answers import NO, UNKNOWN, YES, Answer, all_of, is_among, negated
 from payload_lint.model.manifest.field import Field
-from payload_lint.read.templates.unknowns import is_unknown
+from payload_lint.read.templates.unknowns import MORE, is_unknown
+
+LabelValues = Mapping[str, Any]
 
 
-def selects(selector: Field, labels: Mapping[str, Any], partial: bool = False) -> bool:
-    """Whether a selector matches. If the labels are `partial`, a term about any other key is taken to hold."""
-    return all(
-        key in labels and labels[key] == value
-        for key, value in selector["matchLabels"].mapping.items()
-        if key in labels or not partial
-    ) and all(
-        term_holds(term, labels) for term in selector["matchExpressions"] if term["key"].text in labels or not partial
-    )
+def selects(selector: Field, labels: LabelValues) -> Answer:
+    """Whether a selector with `matchLabels` and `matchExpressions` matches."""
+    terms = selector["matchExpressions"]
+    answers = [has_labels(selector["matchLabels"].mapping, labels), *(term_holds(term, labels) for term in terms)]
+    if terms.is_open:
+        answers.append(UNKNOWN)
+    return all_of(answers)
 
 
-def term_holds(term: Field, labels: Mapping[str, Any]) -> bool:
+def has_labels(wanted: LabelValues, labels: LabelValues) -> Answer:
+    return all_of(_has_label(key, [value], labels) for key, value in wanted.items())
+
+
+def term_holds(term: Field, labels: LabelValues) -> Answer:
     """Whether one entry of `matchExpressions` holds."""
-    key, operator = term["key"].text, term["operator"].text
-    has_match = key in labels and (operator in ("Exists", "DoesNotExist") or labels[key] in term["values"].texts)
-    return has_match == (operator in ("In", "Exists"))
+    key, operator = term["key"].text, term["operator"]
+    if operator.is_unknown:
+        return UNKNOWN
+    values = None if operator.text in ("Exists", "DoesNotExist") else term["values"].texts
+    has_match = _has_label(key, values, labels)
+    return has_match if operator.text in ("In", "Exists") else negated(has_match)
 
 
-def may_select(selector: Field, labels: Mapping[str, Any], partial: bool = False) -> bool:
-    """The same, with the benefit of the doubt for what only an operator's code knows."""
-    if selects(selector, labels, partial):
-        return True
-    if any(map(is_unknown, labels)) or any(is_unknown(at.value) for at in selector.strings()):
-        return True
-    known = {key: value for key, value in labels.items() if not is_unknown(value)}
-    wanted = [*selector["matchLabels"].mapping, *(term["key"].text for term in selector["matchExpressions"])]
-    return all(key in labels for key in wanted) and selects(selector, known, partial=True)
+def partly_known(labels: LabelValues) -> LabelValues:
+    """The same labels, beside which there may be others."""
+    return {**labels, MORE: MORE}
+
+
+def _has_label(key: str, values: list[Any] | None, labels: LabelValues) -> Answer:
+    """Whether a label has one of some values; with None, whether it is there at all."""
+    if key == MORE or key not in labels:
+        return UNKNOWN if is_unknown(key) or MORE in labels else NO
+    if values is None:
+        return YES
+    return is_among(labels[key], values)

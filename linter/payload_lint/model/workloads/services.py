@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.answers import NO, YES, is_among
 from payload_lint.model.manifest.field import Field, Identity
-from payload_lint.model.manifest.manifest import WORKLOADS, Manifest, identify
+from payload_lint.model.manifest.manifest import WORKLOADS, Manifest, identify, in_load_order
 from payload_lint.model.needs.needs import config_references
 from payload_lint.model.payload import Payload, once_per_payload
+from payload_lint.model.workloads.alternatives import copies_beside
 from payload_lint.model.workloads.network_policy import Port
 from payload_lint.model.workloads.pods import probe_ports, settings_of
-from payload_lint.model.workloads.selectors import selects
+from payload_lint.model.workloads.selectors import has_labels, selects
+from payload_lint.read.templates.unknowns import MORE, UnknownValue, holds_unknown, is_unknown
 from payload_lint.release.facts import Release
+
+_ADDRESS_WORD = re.compile("port|addr|listen|bind|endpoint|upstream|url|host", re.IGNORECASE)
 
 
 def prometheus_account(release: Release) -> Identity:
@@ -21,10 +26,44 @@ def prometheus_account(release: Release) -> Identity:
 
 
 def pods_behind(payload: Payload, service: Manifest) -> list[Manifest]:
-    """The workloads, of any cluster, that a Service selects."""
+    """The workloads, of any cluster, that a Service surely selects."""
     wanted = service["spec"]["selector"].mapping
-    candidates = _with_rarest(payload, service.namespace, wanted)
-    return [m for m in candidates if m.kind != "Service" and wanted.items() <= m.pod_labels.mapping.items()]
+    candidates = _with_rarest(payload, service.namespace, wanted, service)
+    return [m for m in candidates if m.kind != "Service" and has_labels(wanted, m.pod_labels.mapping) is YES]
+
+
+def may_select(chooser: Manifest, other: Manifest) -> bool:
+    """Whether a Service may select a workload, or a ServiceMonitor a Service, once all of their values are known."""
+    selector = chooser["spec"]["selector"]
+    if chooser.kind == "Service":
+        namespaces, matches = [chooser.namespace], has_labels(selector.mapping, other.pod_labels.mapping)
+    else:
+        namespaces, matches = watched_namespaces(chooser), selects(selector, other.labels)
+    if chooser.metadata["namespace"].is_unknown and namespaces == [""]:
+        namespaces = [MORE]
+    return bool(selector) and matches is not NO and other.metadata["namespace"].equals(*namespaces) is not NO
+
+
+def perhaps_selected(payload: Payload, chooser: Manifest) -> list[Manifest]:
+    """What a Service or a ServiceMonitor may select, as far as that depends on unknown values."""
+    kinds = WORKLOADS if chooser.kind == "Service" else ("Service",)
+    candidates = _with_unknown_labels(payload)
+    if chooser in candidates:
+        return [other for other in payload.all_of_kind(*kinds) if may_select(chooser, other)]
+    return [other for other in candidates if other.is_a(*kinds) and may_select(chooser, other)]
+
+
+@once_per_payload
+def _with_unknown_labels(payload: Payload) -> dict[Manifest, None]:
+    """The workloads, Services and monitors whose namespace, labels or selector are not known in full."""
+
+    def is_unsettled(manifest: Manifest) -> bool:
+        fields = [manifest.pod_labels]
+        if not manifest.is_a(*WORKLOADS):
+            fields = [manifest.metadata["labels"], manifest["spec"]["selector"], manifest["spec"]["namespaceSelector"]]
+        return any(holds_unknown(at.value) for at in (manifest.metadata["namespace"], *fields))
+
+    return dict.fromkeys(filter(is_unsettled, payload.of_kind(*WORKLOADS, "Service", "ServiceMonitor")))
 
 
 def services_of(payload: Payload, workload: Manifest) -> list[Manifest]:
@@ -32,18 +71,19 @@ def services_of(payload: Payload, workload: Manifest) -> list[Manifest]:
     return _selecting(payload).get(workload, [])
 
 
-def _with_rarest(payload: Payload, namespace: str, labels: dict[str, Any]) -> list[Manifest]:
+def _with_rarest(payload: Payload, namespace: str, labels: dict[str, Any], chooser: Manifest) -> list[Manifest]:
     """The Services and workloads that have the rarest of some labels, among which are those that have them all."""
-    having = (_by_label(payload).get((namespace, key, str(value)), []) for key, value in labels.items())
-    return min(having, key=len, default=[])
+    having = (_by_label(payload).get((namespace, key, str(value)), {}) for key, value in labels.items())
+    identities = min(having, key=len, default=())
+    return in_load_order(copy for identity in identities for copy in copies_beside(payload, identity, chooser))
 
 
 @once_per_payload
-def _by_label(payload: Payload) -> dict[tuple[str, str, str], list[Manifest]]:
-    by_label: dict[tuple[str, str, str], list[Manifest]] = {}
+def _by_label(payload: Payload) -> dict[tuple[str, str, str], dict[Identity, None]]:
+    by_label: dict[tuple[str, str, str], dict[Identity, None]] = {}
     for manifest in payload.all_of_kind(*WORKLOADS, "Service"):
         for key, value in (manifest.labels if manifest.kind == "Service" else manifest.pod_labels.mapping).items():
-            by_label.setdefault((manifest.namespace, key, str(value)), []).append(manifest)
+            by_label.setdefault((manifest.namespace, key, str(value)), {})[manifest.identity] = None
     return by_label
 
 
@@ -59,6 +99,8 @@ def _selecting(payload: Payload) -> dict[Manifest, list[Manifest]]:
 def watched_namespaces(monitor: Manifest) -> list[str]:
     """Where a monitor looks for targets; none if it looks everywhere."""
     selector = monitor["spec"]["namespaceSelector"]
+    if selector["any"].is_unknown:
+        return [MORE]
     if selector["any"]:
         return []
     return selector["matchNames"].texts or [monitor.namespace]
@@ -71,16 +113,16 @@ def services_behind(payload: Payload, monitor: Manifest) -> list[Manifest]:
     candidates = []
     for name in watched_namespaces(monitor):
         if wanted:
-            candidates += _with_rarest(payload, name, wanted)
+            candidates += _with_rarest(payload, name, wanted, monitor)
         else:
             candidates += payload.among(name, "Service")
-    return [m for m in candidates if m.kind == "Service" and selects(selector, m.labels)]
+    return [m for m in candidates if m.kind == "Service" and selects(selector, m.labels) is YES]
 
 
 def scrapes(endpoint: Field, service_port: Field) -> bool:
     """Whether an endpoint of a ServiceMonitor takes in a port of a Service. One that names no port takes in all."""
     if endpoint["port"]:
-        return endpoint["port"].text == service_port["name"].text
+        return endpoint["port"].equals(service_port["name"].text) is YES
     return endpoint["targetPort"].value in (None, service_port["targetPort"].value, service_port["port"].value)
 
 
@@ -88,15 +130,27 @@ def declared_ports(workload: Manifest) -> list[Field]:
     return [port for container in workload.containers for port in container["ports"]]
 
 
+def port_values(manifest: Manifest, key: str) -> list[Any]:
+    """One field of each port that a Service or a workload has, with an unknown if it may have more."""
+    if manifest.is_a("Service"):
+        return manifest["spec"]["ports"].column(key)
+    values = [value for container in manifest.containers for value in container["ports"].column(key)]
+    if manifest.pod["containers"].is_open or manifest.pod["initContainers"].is_open:
+        values.append(MORE)
+    return values
+
+
 def target_of(service_port: Field, workload: Manifest) -> Port | None:
     """The port of a pod that a Service's port leads to, if the pod has it."""
     wanted = service_port["targetPort"].value or service_port["port"].value
     protocol = service_port["protocol"].text or "TCP"
     for port in declared_ports(workload):
-        if wanted in (port["name"].value, port["containerPort"].value) and type(port["containerPort"].value) is int:
-            return Port(port["containerPort"].value, port["name"].text, protocol)
+        number = port["containerPort"].value
+        if is_among(wanted, [port["name"].value, number]) is YES and type(number) is int:
+            return Port(number, port["name"].text, protocol)
     if type(wanted) is int:
-        return Port(wanted, "", protocol)
+        may_be_declared = any(map(is_unknown, port_values(workload, "containerPort")))
+        return Port(wanted, None if may_be_declared else "", protocol)
     return None
 
 
@@ -108,7 +162,7 @@ def ports_behind(service: Manifest, workload: Manifest) -> list[tuple[Field, Por
 
 def certificates_of(service: Manifest) -> Iterator[Field]:
     """The annotations in which a Service asks for a serving certificate, each naming its Secret."""
-    return (at for at in map(service.annotation, keys.SERVING_CERT) if at.text)
+    return (at for at in map(service.annotation, keys.SERVING_CERT) if at.text and at.text != MORE)
 
 
 def mounted_secrets(workload: Manifest) -> set[str]:
@@ -130,7 +184,24 @@ def may_listen_on(workload: Manifest, at: Field, payload: Payload) -> bool:
         return True
     texts = [field.text for container in workload.containers for field in settings_of(container)]
     texts += config_texts(workload, payload)
-    return any(re.search(rf"(?<![0-9]){at.value}(?![0-9])", text) for text in texts)
+    if any(re.search(rf"(?<![0-9]){at.value}(?![0-9])", text) for text in texts):
+        return True
+    return any(map(is_unknown, port_values(workload, "containerPort"))) or may_hide_port(workload, payload)
+
+
+def may_hide_port(workload: Manifest, payload: Payload) -> bool:
+    """Whether an unknown in a pod's settings may be a port: it is called something like that, or may be any setting."""
+    if workload.pod["containers"].is_open:
+        return True
+    texts = config_texts(workload, payload)
+    for container in workload.containers:
+        texts += [*container["command"].texts, *container["args"].texts]
+        if any(map(is_unknown, container["env"].column("name"))):
+            return True
+        if any(env["value"].is_unknown and _ADDRESS_WORD.search(env["name"].text) for env in container["env"]):
+            return True
+    unknowns = (text for text in texts if isinstance(text, UnknownValue))
+    return any(text.may_be_anything or MORE in text or _ADDRESS_WORD.search(text) for text in unknowns)
 
 
 def config_texts(workload: Manifest, payload: Payload) -> list[str]:

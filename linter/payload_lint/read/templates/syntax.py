@@ -84,7 +84,16 @@ class Block(NamedTuple):
     arms: list[Arm]
 
 
-Node = Text | Action | Block
+class Definition(NamedTuple):
+    """A named template, from `define` or `block`. Its body goes from `start` to `end`."""
+
+    name: str
+    body: "list[Node]"
+    start: int
+    end: int
+
+
+Node = Text | Action | Block | Definition
 
 
 class _Token(NamedTuple):
@@ -125,11 +134,16 @@ class _Parser:
             if action.keyword in _BLOCKS:
                 nodes.append(self._block(action))
             elif action.keyword in ("define", "block"):
-                self._block(action)  # a named template is not followed
+                nodes.append(self._definition(action))
                 if action.keyword == "block":
                     nodes.append(action)
-            elif action.expression is not None:
+            elif action.keyword or action.expression is not None:
                 nodes.append(action)
+
+    def _definition(self, first: Action) -> Definition:
+        name = re.search(STRING, self._text[first.start : first.end])
+        arm = self._block(first).arms[0]
+        return Definition(unquoted(name[0]) if name else "", arm.body, first.end, arm.end)
 
     def _block(self, first: Action) -> Block:
         """Its scope was opened when its first action was read."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from payload_lint.read.templates.pieces import Branch, Choice, Piece
+from payload_lint.read.templates.pieces import Branch, Choice, Piece, Way
 from payload_lint.read.templates.terms import OTHER, Assignment, Term, telling_values, value_of
 
 MOST_VARIANTS = 16
@@ -32,26 +32,30 @@ class _Goal(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """The assignments, of which there is at least one, and the written branches that a bound has left untried."""
+    """The assignments, of which there is at least one, and the written ways that a bound has left untried."""
 
     assignments: list[Assignment]
-    unchecked: list[Branch]
+    unchecked: list[Way]
 
 
 def cover(pieces: list[Piece]) -> Coverage:
-    """Each assignment takes as many of the remaining branches as it can. One that no values lead to is dead code."""
+    """Each assignment takes as many of the remaining ways as it can. One that no values lead to is dead code."""
     goals = list(_goals(pieces, None))
     values = _values(goals)
     remaining = [goal for goal in goals if _is_worth_taking(goal, values)]
     assignments: list[Assignment] = []
     too_complex = []
+    taken: set[Way] = set()
     while remaining and len(assignments) < MOST_VARIANTS:
         assignment: Assignment = {}
         postponed = []
         for goal in remaining:
+            if goal.branch.way.is_written and goal.branch.way in taken:
+                continue  # in another round of a loop
             extended, gave_up = _extended(assignment, goal, values)
             if extended is not None:
                 assignment = extended
+                taken.add(goal.branch.way)
             elif assignment:
                 postponed.append(goal)
             elif gave_up:
@@ -59,8 +63,8 @@ def cover(pieces: list[Piece]) -> Coverage:
         if assignment:
             assignments.append(assignment)
         remaining = postponed
-    unchecked = [goal.branch for goal in (*too_complex, *remaining) if goal.branch.written]
-    return Coverage(assignments or [{}], unchecked)
+    unchecked = {goal.branch.way for goal in (*too_complex, *remaining) if goal.branch.way.is_written}
+    return Coverage(assignments or [{}], sorted(unchecked - taken))
 
 
 def _goals(pieces: list[Piece], outer: _Goal | None) -> Iterator[_Goal]:
@@ -82,7 +86,7 @@ def _values(goals: list[_Goal]) -> dict[str, list[Any]]:
 
 def _is_worth_taking(goal: _Goal, values: dict[str, list[Any]]) -> bool:
     """A loop is taken to run. An unknown that is compared with several constants is taken to be one of them."""
-    if goal.branch.written:
+    if goal.branch.way.is_written:
         return True
     if goal.choice.is_loop:
         return False

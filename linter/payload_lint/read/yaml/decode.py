@@ -1,85 +1,60 @@
-"""Bytes to documents, exactly as the CVO decodes a manifest file."""
+"""Decodes a manifest file, which may be a template."""
+
+import re
+from bisect import bisect_left
 
 from payload_lint.read.templates.rendering import Rendering
-from payload_lint.read.yaml.builder import Builder, Built
-from payload_lint.read.yaml.chunks import Chunk, split
-from payload_lint.read.yaml.documents import NEWEST, Decoded, DecodedDocument, Dialect, Problem, Refusal
-from payload_lint.read.yaml.events import as_text
-from payload_lint.read.yaml.json_values import build_json
+from payload_lint.read.templates.unknowns import STAND_IN
+from payload_lint.read.yaml.documents import NEWEST, Decoded, Dialect, Problem, Refusal
+from payload_lint.read.yaml.plain import decode_plain
 from payload_lint.read.yaml.repeats import Repeats
-from payload_lint.read.yaml.template import in_source, template_of
+from payload_lint.read.yaml.splices import with_splices
+from payload_lint.read.yaml.template import template_of
+
+# An unknown where it may bring syntax of its own: at the start of a line, unless it is a key; or right after a colon.
+_MAY_BE_SYNTAX = re.compile(rf"^[ -]*+{STAND_IN}(?!\S*:)|^[ -]*+[\w./-]+:{STAND_IN}")
 
 
 def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = None) -> Decoded:
-    """Decode a file. Where the CVO stops at a bad document, we note it and go on to the next.
-
-    `repeats` are those of several files that are decoded together. They save time, and never change the result.
-    """
-    if not dialect.may_render(data):
-        return _decode_plain(data, dialect, repeats)
+    """`repeats` are those of several files that are decoded together. They save time, and never change the result."""
     try:
         template = template_of(data, dialect)
     except Refusal as refusal:
         return Decoded([], [refusal.problem])
     if template is None:
-        return _decode_plain(data, dialect, repeats)
+        return decode_plain(data, dialect, repeats)
     rendering = template.variants[dialect.variant]
-    documents, problems = _decode_plain(rendering.output.encode(errors="surrogateescape"), dialect, None)
-    problems = [in_source(problem, rendering) for problem in problems]
+    decoded = decode_plain(rendering.output.encode(errors="surrogateescape"), dialect)
+    if rendering.splices:
+        decoded = with_splices(decoded, rendering, dialect.without_templates)
+    problems = [_in_source(problem, rendering) for problem in decoded.problems]
     if template.unchecked:
         problems.append(template.unchecked)
-    return Decoded(documents, problems)
+    return Decoded(decoded.documents, problems)
 
 
-def variants_of(data: bytes, dialect: Dialect) -> list[Rendering]:
-    """What a file renders to. There is nothing if it is plain, or if it cannot be rendered."""
-    if not dialect.may_render(data):
-        return []
-    try:
-        template = template_of(data, dialect)
-    except Refusal:
-        return []
-    return template.variants if template else []
+def _in_source(problem: Problem, rendering: Rendering) -> Problem:
+    """A problem of a variant, at the template's own line."""
+    line = rendering.line_in_source(problem.line)
+    if problem.kind == "refused" and _may_be_mended(problem.line, rendering):
+        return Problem("unknown", f"the template does not render to YAML without its values: {problem.message}", line)
+    return problem._replace(line=line)
 
 
-def _decode_plain(data: bytes, dialect: Dialect, repeats: Repeats | None) -> Decoded:
-    result, builder, repeats = Decoded([], []), Builder(), repeats or Repeats([data])
-    try:
-        for number, chunk in enumerate(split(data, dialect.comments_separate)):
-            raw = data[chunk.start : chunk.end]
-            try:
-                built = _build(raw, chunk, builder, repeats)
-            except Refusal as refusal:
-                problem = refusal.problem._replace(line=refusal.problem.line + chunk.line - 1)
-                if problem.kind == "unread":
-                    return Decoded([], [problem])
-                result.problems.append(chunk.json_error.problem if chunk.json_error else problem)
-                continue
-            if built.value is not None:
-                result.documents.append(DecodedDocument(built.value, number, built.repeated))
-            if built.dropped is not None:
-                result.problems.append(Problem("lost", _why_dropped(raw), built.dropped + chunk.line - 1))
-    except Refusal as refusal:
-        result.problems.append(refusal.problem)
-    return result
-
-
-def _build(raw: bytes, chunk: Chunk, builder: Builder, repeats: Repeats) -> Built:
-    if chunk.json:
-        return build_json(raw)
-    # The decoder reads by lines, and ends every one, the last included, with a bare newline.
-    lines = raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw
-    lines = lines if lines.endswith(b"\n") else lines + b"\n"
-    return repeats.build(lines) or builder.build(as_text(lines))
-
-
-def _why_dropped(raw: bytes) -> str:
-    if raw[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return "the file is UTF-16, so the decoder does not see its separators"
-    if b"\r---" in raw:
-        return "lines end in a bare CR, so the decoder does not see the separators"
-    if b"\n---" in raw:
-        return 'in this release, a "---" with other text on its line does not separate documents'
-    if b"\n..." in raw:
-        return 'it follows "..." with no "---" between'
-    return 'no "---" separates it from the document before'
+def _may_be_mended(line: int, rendering: Rendering) -> bool:
+    """Whether an unknown on a bad line, or just before it, could make it YAML. One in a value's place is a scalar."""
+    output, starts = rendering.output, rendering.output_line_starts
+    start = starts[min(line, len(starts)) - 1]
+    bad_line = output[start : starts[line] if line < len(starts) else None]
+    indentation = bad_line[: len(bad_line) - len(bad_line.lstrip(" \t"))]
+    if "\t" in indentation:
+        return False
+    end_of_last = start
+    while end_of_last and output[end_of_last - 1].isspace():
+        end_of_last -= 1
+    last_line = output[output.rfind("\n", 0, end_of_last) + 1 : end_of_last]
+    if _MAY_BE_SYNTAX.match(bad_line) or _MAY_BE_SYNTAX.match(last_line):
+        return True
+    first = bisect_left(rendering.splices, end_of_last, key=lambda splice: splice.offset)
+    last = bisect_left(rendering.splices, start + len(indentation) + 1, key=lambda splice: splice.offset)
+    return any(splice.column is None or splice.column < len(indentation) for splice in rendering.splices[first:last])

@@ -29,6 +29,11 @@ class Dialect(NamedTuple):
     operand: bool = False
     variant: int = 0
 
+    @property
+    def without_templates(self) -> "Dialect":
+        """How the output of a template is decoded."""
+        return Dialect(self.comments_separate)
+
     def may_render(self, data: bytes) -> bool:
         """Whether the content has anything that a template would replace."""
         if self.operand:

@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple
 from ruamel.yaml import events
 
 from payload_lint.read.yaml.chunks import Chunk, split
-from payload_lint.read.yaml.decode import variants_of
 from payload_lint.read.yaml.documents import MAX_DEPTH, Dialect, KeyPath, Refusal
 from payload_lint.read.yaml.events import UNPRINTABLE, NextEvent, parse
 from payload_lint.read.yaml.scalars import key_text, resolve
+from payload_lint.read.yaml.template import variants_of
 
 _WORD = re.compile(r"\w+")
 _COMMENT = re.compile(r"#[^\r\n]*")
@@ -50,10 +50,10 @@ class Node:
         if self._by_key is None:
             self._by_key = {}
             for key, value in self.entries():
-                self._by_key.setdefault(key._as_key(), []).append((key, value))
+                self._by_key.setdefault(key.as_key(), []).append((key, value))
         return self._by_key.get(step, [])
 
-    def _as_key(self) -> str | None:
+    def as_key(self) -> str | None:
         try:
             return self.text if self.style else key_text(resolve(self.text))
         except ValueError:

@@ -1,23 +1,22 @@
 """Which manifest files are templates, and what they render to: the CVO's own, and an operator's operands."""
 
-import re
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from payload_lint.read.templates.pieces import PLACEHOLDER, Choice, Piece, Resolver, Value
+from payload_lint.read.templates.pieces import Choice, Piece, Value
 from payload_lint.read.templates.rendering import Rendering
-from payload_lint.read.templates.syntax import ACTION, Constant, Node, TemplateError, Text, parse
+from payload_lint.read.templates.resolver import PLACEHOLDER, Resolver
+from payload_lint.read.templates.syntax import Constant, Node, TemplateError, Text, parse
 from payload_lint.read.templates.terms import Term, Unknown, name_of
 from payload_lint.read.templates.variants import MOST_VARIANTS, cover
-from payload_lint.read.yaml.documents import Dialect, Problem, Refusal
+from payload_lint.read.yaml import braces
+from payload_lint.read.yaml.documents import NEWEST, Decoded, Dialect, Problem, Refusal
+from payload_lint.read.yaml.headers import holds_object
+from payload_lint.read.yaml.plain import decode_plain
 from payload_lint.util.wording import counted, did_you_mean, shortened
 
 _IMAGE = "release.invalid/payload@sha256:" + "0" * 64
 _DEFAULT_PROFILE = "self-managed-high-availability"
-# A field of the operator's data, which those of an alert's are not; or an escape for the braces of an inner template.
-_OPERATORS_ACTION = re.compile(r"""(?<![\w).])\.(?!Labels|Value\b|External[LU])[A-Z]|^\s*["`][^"`]*(?:\{\{|\}\})""")
-_OPENS_BLOCK_SCALAR = re.compile(r"(?:[:-]|^) +[|>][-+0-9]*\s*(?:#.*)?$")
-_STARTS_WITH_ACTION = re.compile(r"\s*(?:- +)*(?:[\w./-]+: +)?\{\{")
 
 
 class Template(NamedTuple):
@@ -29,6 +28,8 @@ class Template(NamedTuple):
 
 def template_of(data: bytes, dialect: Dialect) -> Template | None:
     """None for a file that is plain. Raises Refusal for a template that has an error, or that is beyond us."""
+    if not dialect.may_render(data):
+        return None
     try:
         if dialect.template:
             return _cvos_own(data, dialect)
@@ -38,6 +39,15 @@ def template_of(data: bytes, dialect: Dialect) -> Template | None:
         raise Refusal(f"Go template: {error}", line, kind="unknown" if error.beyond_us else "bad-template") from None
 
 
+def variants_of(data: bytes, dialect: Dialect) -> list[Rendering]:
+    """What a file renders to. There is nothing if it is plain, or if it cannot be rendered."""
+    try:
+        template = template_of(data, dialect)
+    except Refusal:
+        return []
+    return template.variants if template else []
+
+
 def _as_text(data: bytes) -> str:
     return data.decode(errors="surrogateescape")
 
@@ -45,7 +55,7 @@ def _as_text(data: bytes) -> str:
 def _cvos_own(data: bytes, dialect: Dialect) -> Template:
     """We know all of the data that the CVO gives its templates, so there is one variant."""
     text = _as_text(data)
-    pieces = Resolver(text, partial(_cvos_data, dialect), placeholders=False).pieces(parse(text))
+    pieces = Resolver(text, parse(text), partial(_cvos_data, dialect), placeholders=False).pieces()
     _require_constants(pieces)
     return Template([Rendering(text, pieces, {})])
 
@@ -67,7 +77,7 @@ def _require_constants(pieces: list[Piece]) -> None:
             _require_constant(piece.term, piece.start)
         elif isinstance(piece, Choice):
             for branch in piece.branches:
-                _require_constant(branch.condition, branch.start)
+                _require_constant(branch.condition, branch.way.start)
                 _require_constants(branch.body)
 
 
@@ -78,71 +88,44 @@ def _require_constant(term: Term, offset: int) -> None:
 
 @lru_cache(maxsize=1024)  # each variant is decoded, and then laid out if it has findings
 def _operand(data: bytes) -> Template | None:
+    """A file is a Go template if it parses as one. If that goes wrong, its braces may be for another program."""
     text = _as_text(data)
-    nodes: list[Node] = [Text(0, len(text))]
-    if _is_go_template(text):
-        nodes = parse(text)
-    elif not PLACEHOLDER.search(text):
-        return None
-    pieces = Resolver(text).pieces(nodes)
+    without_go = _template(text, [Text(0, len(text))]) if PLACEHOLDER.search(text) else None
+    if "{{" not in text:
+        return without_go
+    as_written = without_go.variants[0].output if without_go else text
+    decoded = _decoded(as_written)
+    if braces.are_for_prometheus(decoded):
+        return without_go
+    may_be_text = braces.may_be_text(as_written, decoded)
+    try:
+        template = _template(text, parse(text))
+    except TemplateError:
+        if may_be_text:
+            return without_go
+        raise
+    if may_be_text and not decoded.problems:
+        if template.unchecked or any(_decoded(variant.output).problems for variant in template.variants):
+            return without_go
+    return template
+
+
+def _decoded(text: str) -> Decoded:
+    return decode_plain(text.encode(errors="surrogateescape"), NEWEST)
+
+
+def _template(text: str, nodes: list[Node]) -> Template:
+    """A named template that holds an object and is not called here is read as a further document."""
+    resolver = Resolver(text, nodes)
+    pieces = resolver.pieces()
+    for definition in resolver.uncalled_definitions():
+        if holds_object(text[definition.start : definition.end].encode(errors="surrogateescape")):
+            pieces.append(Value(definition.start, definition.start, Constant("\n---\n")))
+            pieces += resolver.pieces_of(definition, Unknown(""))
     assignments, unchecked = cover(pieces)
     variants = [Rendering(text, pieces, assignment) for assignment in assignments]
     if not unchecked:
         return Template(variants)
-    message = (
-        f"{counted(len(unchecked), 'branch', 'branches')} of the template did not fit into {MOST_VARIANTS} variants"
-    )
-    return Template(variants, Problem("unknown", message, text.count("\n", 0, unchecked[0].start) + 1))
-
-
-def _is_go_template(text: str) -> bool:
-    """Braces inside a block of text may be for the program that reads that text, so they alone do not count.
-
-    In a JSON file, every string is such a block.
-    """
-    if "{{" not in text:
-        return False
-    is_json = re.match(r'\ufeff?\s*\{\s*"', text)
-    block_indent = None
-    for line in text.split("\n"):
-        indent = len(line) - len(line.lstrip(" "))
-        if block_indent is not None and (indent > block_indent or not line.strip()):
-            continue
-        block_indent = None
-        if is_json:
-            line = re.sub(r'"(?:[^"\\]|\\.)*+"', '""', line)
-        if "{{" in line and _has_operators_action(line):
-            return True
-        if _OPENS_BLOCK_SCALAR.search(line):
-            block_indent = len(line) - len(line.lstrip(" -"))
-    return False
-
-
-def _has_operators_action(line: str) -> bool:
-    """An alert's text may go on over several lines, and so may start one with an action of its own."""
-    if line.lstrip().startswith("#"):
-        return False
-    if any(_OPERATORS_ACTION.search(action) for action in ACTION.findall(line)):
-        return True
-    return line.startswith("{{") or (": {{" in line and _STARTS_WITH_ACTION.match(line) is not None and "$" not in line)
-
-
-def in_source(problem: Problem, rendering: Rendering) -> Problem:
-    """A problem of a variant, at the template's own line. Beside an unknown value, that value may be the cause."""
-    line = rendering.line_in_source(problem.line)
-    if problem.kind == "refused" and not rendering.lines_with_unknowns.isdisjoint([line - 1, line]):
-        return Problem("unknown", f"the template does not render to YAML without its values: {problem.message}", line)
-    return problem._replace(line=line)
-
-
-def touches_action(before: str, after: str) -> bool:
-    """Whether the stretch in which two texts differ holds a template's action, or lies in one."""
-    start = _shared_length(before, after)
-    end = len(before) - _shared_length(before[start:][::-1], after[start:][::-1])
-    actions = (match for pattern in (ACTION, PLACEHOLDER) for match in pattern.finditer(before))
-    return any(match.start() < end and start < match.end() for match in actions)
-
-
-def _shared_length(first: str, second: str) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((position for position, (a, b) in pairs if a != b), min(len(first), len(second)))
+    branches = counted(len(unchecked), "branch", "branches")
+    message = f"{branches} of the template did not fit into {MOST_VARIANTS} variants"
+    return Template(variants, Problem("unknown", message, variants[0].line_of(unchecked[0].start)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WEBHOOKS, WORKLOADS, Manifest
 from payload_lint.model.schema.checks import crds, names, networking, others, policies, rbac, workloads
@@ -26,7 +27,11 @@ _CHECKS: dict[str, Callable[[Manifest], Refusals]] = {
 
 
 def refusals(manifest: Manifest, kinds: Kinds) -> Refusals:
-    """Everything for which the server would refuse to create the object."""
+    """Everything for which the server would refuse to create the object. An unknown value may be one that it takes."""
+    return ((at, fault) for at, fault in _refusals(manifest, kinds) if not at.is_unknown)
+
+
+def _refusals(manifest: Manifest, kinds: Kinds) -> Refusals:
     yield from names.name(manifest, kinds)
     yield from names.metadata(manifest.metadata)
     version = manifest.metadata["resourceVersion"]
@@ -44,4 +49,4 @@ def refusals(manifest: Manifest, kinds: Kinds) -> Refusals:
 
 def _is_cvo(owner: Field) -> bool:
     """The CVO replaces a reference to the ClusterVersion with its own."""
-    return owner["kind"].text == "ClusterVersion"
+    return owner["kind"].equals("ClusterVersion") is not NO

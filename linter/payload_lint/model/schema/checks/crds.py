@@ -9,9 +9,10 @@ from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import LABEL, Refusals, repeats
 from payload_lint.model.schema.custom import custom_faults
-from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, OPEN, fields_of, required_of
+from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, OPEN, fields_of, is_partly_unknown, required_of
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.go_regex import re2_error
@@ -26,6 +27,7 @@ SchemaObjection = tuple[KeyPath, str]
 _Objections = Iterator[SchemaObjection]
 _INT_OR_STRING = "x-kubernetes-int-or-string"
 _MAP_TYPE = "x-kubernetes-map-type"
+_ABOUT_OTHER_KEYWORDS = ("default", LIST_TYPE, MAP_KEYS, _MAP_TYPE)
 
 
 def crd_refusals(crd: Manifest, kinds: Kinds) -> Refusals:
@@ -33,7 +35,9 @@ def crd_refusals(crd: Manifest, kinds: Kinds) -> Refusals:
     if crd.version != "v1" or not spec:
         return
     yield from _names(crd)
-    if spec["versions"] and sum(version["storage"].value is True for version in spec["versions"]) != 1:
+    storage = spec["versions"].column("storage")
+    count = sum(flag is True for flag in storage)
+    if spec["versions"] and (count > 1 or (count == 0 and not any(map(is_unknown, storage)))):
         yield spec["versions"], "must have exactly one storage version"
     if spec["preserveUnknownFields"]:
         yield spec["preserveUnknownFields"], "cannot be true"
@@ -47,7 +51,7 @@ def crd_refusals(crd: Manifest, kinds: Kinds) -> Refusals:
 
 
 def _names(crd: Manifest) -> Refusals:
-    group, plural = crd["spec"]["group"].text, crd["spec"]["names"]["plural"].text
+    group, plural = crd["spec"]["group"].known_text, crd["spec"]["names"]["plural"].known_text
     if group and plural and crd.name != f"{plural}.{group}":
         yield crd.title, f'must be "{plural}.{group}"'
     if group and "." not in group:
@@ -61,6 +65,8 @@ def _names(crd: Manifest) -> Refusals:
 
 
 def _conversion(conversion: Field) -> Refusals:
+    if conversion["strategy"].is_unknown or conversion["webhook"]["clientConfig"].is_unknown:
+        return
     if (conversion["strategy"].text == "Webhook") != bool(conversion["webhook"]["clientConfig"]):
         yield conversion, "must have the strategy Webhook exactly when it has a webhook"
     elif conversion["webhook"] and not conversion["webhook"]["conversionReviewVersions"]:
@@ -95,7 +101,9 @@ def _structure(node: SchemaNode) -> list[SchemaObjection]:
     if not _KEYWORD_CHECKS.keys().isdisjoint(schema):
         for key in sorted(_KEYWORD_CHECKS.keys() & schema):
             if schema[key] is not None:
-                objections += _KEYWORD_CHECKS[key](schema, key)
+                found = list(_KEYWORD_CHECKS[key](schema, key))
+                if found and not (key in _ABOUT_OTHER_KEYWORDS and is_partly_unknown(schema)):
+                    objections += found
     return objections
 
 

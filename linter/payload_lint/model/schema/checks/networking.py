@@ -2,18 +2,22 @@
 
 import re
 
+from payload_lint.model.manifest.answers import NO, any_of
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.schema.checks.names import SUBDOMAIN, Refusals, labels, repeats, selector
+from payload_lint.model.schema.checks.names import SUBDOMAIN, Refusals, breaks_one_of, labels, repeats, selector
+
+_ADDRESS_BLOCK = re.compile(r"(?:[0-9]+(?:\.[0-9]+){3}|[0-9a-fA-F.]*:[0-9a-fA-F:.]*)/[0-9]+")
 
 
 def service_refusals(service: Manifest) -> Refusals:
     spec, seen = service["spec"], set()
     ports, kind = list(spec["ports"]), spec["type"].text or "ClusterIP"
+    may_be_headless = any_of([spec["clusterIP"].equals("None"), spec["clusterIPs"].has("None")]) is not NO
     headless = "None" in (spec["clusterIP"].text, *spec["clusterIPs"].texts)
     yield from labels(spec["selector"])
     yield from repeats(port["name"] for port in ports)
-    if not ports and not headless and kind != "ExternalName":
+    if not spec["ports"] and not may_be_headless and spec["type"].equals("ExternalName") is NO:
         yield spec["ports"], "is required"
     if headless and kind in ("NodePort", "LoadBalancer"):
         yield spec["type"], f"cannot be {kind} beside clusterIP: None"
@@ -23,7 +27,7 @@ def service_refusals(service: Manifest) -> Refusals:
         if len(ports) > 1 and not port["name"]:
             yield port["name"], "is required when there are several ports"
         key = (str(port["port"].value), port["protocol"].text or "TCP")
-        if key in seen and port["port"]:
+        if key in seen and port["port"] and not port["protocol"].is_unknown:
             yield port["port"], f"repeats the port {key[0]}"
         seen.add(key)
         if port["nodePort"] and kind == "ClusterIP":
@@ -38,18 +42,22 @@ def policy_refusals(policy: Manifest) -> Refusals:
         for port in rule["ports"]:
             yield from _port(port["port"])
             first, last = port["port"].value, port["endPort"].value
-            if type(last) is int and (type(first) is not int or last < first):
+            if type(last) is int and not port["port"].is_unknown and (type(first) is not int or last < first):
                 yield port["endPort"], "needs a numbered port that is not above it"
         for peer in (*rule["from"], *rule["to"]):
-            selectors = [peer[key] for key in ("podSelector", "namespaceSelector") if peer[key].value is not None]
-            if bool(selectors) == (peer["ipBlock"].value is not None):
-                yield peer, "needs either selectors or an ipBlock"
-            yield from (refusal for one in selectors for refusal in selector(one))
-            for block in (peer["ipBlock"]["cidr"], *peer["ipBlock"]["except"]):
-                if block.text and not re.fullmatch(
-                    r"(?:[0-9]+(?:\.[0-9]+){3}|[0-9a-fA-F.]*:[0-9a-fA-F:.]*)/[0-9]+", block.text
-                ):
-                    yield block, "must be an address with a prefix length"
+            yield from _peer(peer)
+
+
+def _peer(peer: Field) -> Refusals:
+    pods, namespaces, addresses = peer["podSelector"], peer["namespaceSelector"], peer["ipBlock"]
+    has_both = addresses.is_present and (pods.is_present or namespaces.is_present)
+    if has_both or all(at.value is None for at in (pods, namespaces, addresses)):
+        yield peer, "needs either selectors or an ipBlock"
+    yield from selector(pods)
+    yield from selector(namespaces)
+    for block in (addresses["cidr"], *addresses["except"]):
+        if block.text and not _ADDRESS_BLOCK.fullmatch(block.text):
+            yield block, "must be an address with a prefix length"
 
 
 def webhook_refusals(configuration: Manifest) -> Refusals:
@@ -58,10 +66,10 @@ def webhook_refusals(configuration: Manifest) -> Refusals:
         name, client = hook["name"], hook["clientConfig"]
         if name.text and (name.text.count(".") < 2 or not SUBDOMAIN.fullmatch(name.text)):
             yield name, "must be a domain name of at least three parts"
-        if client and (client["url"].value is None) == (client["service"].value is None):
+        if client and breaks_one_of([client["url"], client["service"]]):
             yield client, "needs exactly one of url and service"
         versions = hook["admissionReviewVersions"]
-        if versions and "v1" not in versions and "v1beta1" not in versions:
+        if versions and versions.has("v1") is NO and versions.has("v1beta1") is NO:
             yield versions, "must include v1 or v1beta1"
         path = client["service"]["path"]
         if path.text and not path.text.startswith("/"):

@@ -2,8 +2,9 @@
 
 import re
 
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.schema.checks.names import Refusals, selector
+from payload_lint.model.schema.checks.names import Refusals, filled_in, selector
 from payload_lint.util.wording import did_you_mean, listed
 
 _KEY = re.compile(r"[-._a-zA-Z0-9]{1,253}")
@@ -22,7 +23,9 @@ _SYSTEM_PRIORITIES = ("system-cluster-critical", "system-node-critical")
 def data_refusals(holder: Manifest) -> Refusals:
     """A ConfigMap or a Secret."""
     for section in ("data", "binaryData", "stringData"):
-        yield from ((value, "is not a valid key") for key, value in holder[section].items() if not _KEY.fullmatch(key))
+        for key, value in holder[section].items():
+            if not _KEY.fullmatch(key):
+                yield filled_in(value), "is not a valid key"
     if holder.kind == "ConfigMap":
         yield from (
             (value, "is in binaryData too") for key, value in holder["data"].items() if key in holder["binaryData"]
@@ -31,7 +34,7 @@ def data_refusals(holder: Manifest) -> Refusals:
             yield holder["data"], "is larger than 1 MiB"
         return
     for key in _REQUIRED_KEYS.get(holder["type"].text, ()):
-        if key not in holder["data"] and key not in holder["stringData"]:
+        if holder["data"].has(key) is NO and holder["stringData"].has(key) is NO:
             yield holder["data"][key], "is required in a Secret of this type"
     account = holder.annotation("kubernetes.io/service-account.name")
     if holder["type"].text == "kubernetes.io/service-account-token" and not account:
@@ -40,7 +43,7 @@ def data_refusals(holder: Manifest) -> Refusals:
 
 def budget_refusals(budget: Manifest) -> Refusals:
     spec = budget["spec"]
-    amounts = [spec[key] for key in ("minAvailable", "maxUnavailable") if spec[key].value is not None]
+    amounts = [spec[key] for key in ("minAvailable", "maxUnavailable") if spec[key].is_present]
     if len(amounts) > 1:
         yield spec, "has both minAvailable and maxUnavailable"
     for amount in amounts:
@@ -63,7 +66,7 @@ def flow_refusals(schema: Manifest) -> Refusals:
     for policy in schema["spec"]["rules"]:
         for rule in (*policy["resourceRules"], *policy["nonResourceRules"]):
             for key in ("verbs", "apiGroups", "resources", "nonResourceURLs"):
-                if "*" in rule[key] and len(rule[key]) > 1:
+                if "*" in rule[key] and len(list(rule[key])) > 1:
                     yield rule[key], 'may have nothing beside "*"'
         for rule in policy["resourceRules"]:
             if not rule["clusterScope"] and not rule["namespaces"]:
@@ -86,5 +89,5 @@ def stream_refusals(stream: Manifest) -> Refusals:
         kinds = ("DockerImage", "ImageStreamTag", "ImageStreamImage")
         if source["kind"].text not in ("", *kinds):
             yield source["kind"], f"must be {listed(kinds, 'or')}"
-        elif source["kind"].text in kinds[1:] and "/" in source["name"].text:
+        elif source["kind"].text in kinds[1:] and "/" in source["name"].known_text:
             yield source["kind"], "must be DockerImage, as the name is a pull spec"

@@ -35,7 +35,8 @@ def binding_refusals(binding: Manifest) -> Refusals:
         yield actions, "may not have both Deny and Warn"
     if reference.value is None:
         return
-    if bool(reference["name"]) == (reference["selector"].value is not None):
+    has_both = reference["name"].is_set and reference["selector"].is_present
+    if has_both or (not reference["name"] and reference["selector"].value is None):
         yield reference, "needs exactly one of name and selector"
     if not reference["parameterNotFoundAction"] and binding.version != "v1alpha1":
         yield reference["parameterNotFoundAction"], "is required"

@@ -3,6 +3,8 @@
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import SUBDOMAIN, Refusals
 
+_RESOURCE_KEYS = ("apiGroups", "resources", "resourceNames")
+
 
 def role_refusals(role: Manifest) -> Refusals:
     for rule in role["rules"]:
@@ -10,7 +12,7 @@ def role_refusals(role: Manifest) -> Refusals:
             yield from ((rule[key], "is required") for key in ("apiGroups", "resources") if not rule[key])
         elif role.kind == "Role":
             yield rule["nonResourceURLs"], "is allowed only in a ClusterRole"
-        elif rule["apiGroups"] or rule["resources"] or rule["resourceNames"]:
+        elif rule["nonResourceURLs"].is_set and any(rule[key].is_set for key in _RESOURCE_KEYS):
             yield rule, "mixes resources with nonResourceURLs"
 
 
@@ -20,7 +22,7 @@ def binding_refusals(binding: Manifest) -> Refusals:
         yield binding["roleRef"]["kind"], "must be ClusterRole"
     for subject in binding["subjects"]:
         account, group = subject["kind"].text == "ServiceAccount", subject["apiGroup"]
-        if group.text and (account or group.text != binding.group):
+        if group.text and not subject["kind"].is_unknown and (account or group.text != binding.group):
             yield group, "must be empty for a ServiceAccount" if account else f"must be {binding.group}"
         if account and cluster_wide and not subject["namespace"]:
             yield subject["namespace"], "is required"

@@ -2,9 +2,10 @@
 
 import re
 
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.schema.checks.names import Refusals, labels, metadata, repeats, selector
+from payload_lint.model.schema.checks.names import Refusals, breaks_one_of, labels, metadata, repeats, selector
 from payload_lint.util.quantities import amount_of
 from payload_lint.util.wording import did_you_mean
 
@@ -61,8 +62,9 @@ def _volumes(workload: Manifest) -> Refusals:
     for volume in volumes:
         if sum(isinstance(value, dict) for value in volume.mapping.values()) > 1:
             yield volume, "has more than one source"
-    names = {volume["name"].text for volume in volumes}
-    names |= {claim["metadata"]["name"].text for claim in workload["spec"]["volumeClaimTemplates"]}
+    names = set(volumes.column("name"))
+    if workload.kind == "StatefulSet":
+        names.update(workload["spec"]["volumeClaimTemplates"].column("metadata", "name"))
     for container in workload.containers:
         yield from _mounts(container, names)
 
@@ -71,7 +73,7 @@ def _mounts(container: Field, volumes: set[str]) -> Refusals:
     yield from repeats(mount["mountPath"] for mount in container["volumeMounts"])
     for mount in container["volumeMounts"]:
         name = mount["name"]
-        if name.text and name.text not in volumes:
+        if name.text and name.text not in volumes and name.equals(*volumes) is NO:
             yield name, f'names no volume: "{name.text}"{did_you_mean(name.text, volumes)}'
         if mount["subPath"].text.startswith("/") or ".." in mount["subPath"].text.split("/"):
             yield mount["subPath"], 'must be a relative path with no ".."'
@@ -82,12 +84,12 @@ def _mounts(container: Field, volumes: set[str]) -> Refusals:
 def _tolerations(pod: Field) -> Refusals:
     for toleration in pod["tolerations"]:
         if toleration["operator"].text == "Exists":
-            is_malformed = bool(toleration["value"].text)
+            is_malformed = bool(toleration["value"].known_text)
         else:
-            is_malformed = not toleration["key"].text
+            is_malformed = not toleration["key"].text and not toleration["operator"].is_unknown
         if is_malformed:
             yield toleration, "may have no value with the operator Exists, and needs a key with any other"
-        elif toleration["tolerationSeconds"].value is not None and toleration["effect"].text != "NoExecute":
+        elif toleration["tolerationSeconds"].value is not None and toleration["effect"].equals("NoExecute") is NO:
             yield toleration["tolerationSeconds"], "needs the effect NoExecute"
 
 
@@ -118,14 +120,15 @@ def _host(workload: Manifest) -> Refusals:
     pod, taken = workload.pod, set()
     if pod["hostUsers"].value is False:
         yield from ((pod[key], "cannot be true beside hostUsers: false") for key in ("hostPID", "hostIPC") if pod[key])
-    if pod["shareProcessNamespace"] and pod["hostPID"]:
+    if pod["shareProcessNamespace"] and pod["hostPID"].is_set:
         yield pod["shareProcessNamespace"], "cannot be true beside hostPID"
-    for port in (port for container in pod["containers"] for port in container["ports"] if port["hostPort"]):
+    for port in (port for container in pod["containers"] for port in container["ports"] if port["hostPort"].is_set):
         key = (str(port["hostPort"].value), port["protocol"].text or "TCP", port["hostIP"].text)
-        if key in taken:
+        if key in taken and not port.is_open:
             yield port, f"repeats the host port {key[0]}"
-        elif pod["hostNetwork"] and port["containerPort"] and port["hostPort"].value != port["containerPort"].value:
-            yield port["hostPort"], "must equal containerPort on the host network"
+        elif pod["hostNetwork"].is_set and port["containerPort"]:
+            if port["hostPort"].equals(port["containerPort"].value) is NO:
+                yield port["hostPort"], "must equal containerPort on the host network"
         taken.add(key)
 
 
@@ -148,7 +151,7 @@ def _rollout(workload: Manifest) -> Refusals:
     if unavailable.value in zero:
         if not surges:
             yield unavailable, "may not be 0 when maxSurge is 0"
-    elif is_daemon_set and surges and strategy["type"].text != "OnDelete":
+    elif is_daemon_set and surges and not unavailable.is_unknown and strategy["type"].equals("OnDelete") is NO:
         yield surge, "needs maxUnavailable: 0"
 
 
@@ -171,7 +174,7 @@ def _container(container: Field) -> Refusals:
             yield request, "is more than the limit"
     for name in _PROBES:
         probe = container[name]
-        if probe.value is not None and sum(probe[handler].value is not None for handler in _HANDLERS) != 1:
+        if probe.value is not None and breaks_one_of([probe[handler] for handler in _HANDLERS]):
             yield probe, "needs exactly one of exec, httpGet, tcpSocket and grpc"
         if name != "readinessProbe" and probe["successThreshold"].value not in (None, 0, 1):
             yield probe["successThreshold"], "must be 1"
@@ -180,24 +183,24 @@ def _container(container: Field) -> Refusals:
 
 def _escalation(context: Field) -> Refusals:
     escalation = context["allowPrivilegeEscalation"]
-    if escalation.value is False and context["privileged"]:
+    if escalation.value is False and context["privileged"].is_set:
         yield escalation, "cannot be false in a privileged container"
     if escalation.value is False and "CAP_SYS_ADMIN" in context["capabilities"]["add"].texts:
         yield escalation, "cannot be false beside the capability CAP_SYS_ADMIN"
 
 
 def _variable(env: Field) -> Refusals:
-    if env["valueFrom"].value is None:
+    if not env["valueFrom"].is_present:
         return
     path = env["valueFrom"]["fieldRef"]["fieldPath"]
     if path.text and not _FIELD_PATH.fullmatch(path.text):
         yield path, "is not a field that a variable can take"
-    if env["value"].text:
+    if env["value"].text and env["value"].is_set:
         yield env, "has both value and valueFrom"
 
 
 def _init_container(container: Field) -> Refusals:
-    if container["restartPolicy"].text == "Always":
+    if container["restartPolicy"].equals("Always") is not NO:
         return
     for key in (*_PROBES, "lifecycle"):
         if container[key].value is not None:

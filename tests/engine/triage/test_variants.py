@@ -28,7 +28,7 @@ def in_template(text, *flags):
 def test_a_finding_is_on_the_templates_own_line_and_names_its_branch():
     (found,) = in_template(POD + "{{- if .A }}\n    tty: true\n{{- else }}\n{{/* é */}}    ttty: true\n{{- end }}\n")
     assert (found["line"], found["column"], found["origin"]) == (13, 16, "operand")
-    assert (found["when"], found["evidence"]) == ("`if .A` does not hold (line 12)", "files")
+    assert (found["when"], found["evidence"]) == ("`if .A` does not hold (line 10)", "files")
 
 
 def test_one_that_every_variant_has_is_reported_once():
@@ -52,6 +52,11 @@ def test_one_that_takes_a_combination_of_branches_is_not_proven():
         "    ports: [{containerPort: {{ .Port }}, name: {{ .Name }}}]",
         "  tolerations: [{operator: {{ .Operator }}}]",
         "  priorityClassName: <injected>",
+        "  terminationGracePeriodSeconds: ${GRACE:=30}",
+        '    securityContext: {{ template "context" . }}',
+        "    imagePullPolicy: to-be-replaced",
+        "    tty: set by the operator",
+        "    volumeMounts: [{name: a, mountPath: /a}]\n  volumes:\n{{ toYaml .Volumes | indent 2 }}",
     ],
 )
 def test_an_unknown_value_draws_nothing(line):
@@ -68,6 +73,11 @@ def test_but_its_misspelt_key_does():
         ("{{ if .A }}\n", ("error", "syntax", 10)),
         ("    args: [{{ $labels.pod }}]\n", ("error", "syntax", 10)),
         ("    tty: true\n    stdin: true\n   workingDir: /\n", ("error", "syntax", 12)),
+        ("\ttty: true\n", ("error", "syntax", 10)),
+        ("      tty: true\n", ("error", "syntax", 10)),
+        ("{{ .Lines | indent 4 }}\n\ttty: true\n", ("error", "syntax", 11)),
+        ("{{ .Lines | indent 4 }}\n   tty: true\n", ("error", "syntax", 11)),
+        ("{{ .Lines | indent 4 }}\n      tty: true\n", ("warning", "unsupported-template", 11)),
         ("    tty: true\n    {{ .Lines }} stdin\n", ("warning", "unsupported-template", 12)),
         (
             "".join(f"{{{{ if eq .M {n} }}}}#\n{{{{ end }}}}" for n in range(1, 20)),
@@ -109,6 +119,11 @@ def test_a_baseline_and_since():
             "{{ if .A }}{{ else }}\n    tty: {{ .Tty }}\n{{ end }}\n",
         ),
         ("    env: [{name: A, value: 1}]\n", '    env: [{name: A, value: "1"}]\n'),
+        (
+            "{{ range .L }}\n  - {name: {{ . }}, ttty: true}\n{{ end }}\n",
+            "{{ range .L }}\n  - {name: {{ . }}, tty: true}\n{{ end }}\n",
+        ),
+        ("    ttty: true\n{{ if not .A }}{{ else }}\n    tty: false\n{{ end }}\n",) * 2,
         ("    hostname: {{ .Host }}\n    tty: true\n",) * 2,
         ("{{ if .A }}\n    hostname: a\n{{ end }}\n  hostPID: true\n",) * 2,
     ],
@@ -172,3 +187,83 @@ def test_a_key_that_two_separate_branches_set_is_a_note():
 
 def test_a_value_that_starts_a_line_of_its_own_does_not_run_into_its_key():
     assert in_template(POD + "    resources: {{- toYaml .Limits | nindent 6 }}\n    tty: true\n") == []
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "    env: {name: A, value: {{ .Value }}}\n",
+        "    ports:\n    - containerPort: eighty\n{{ toYaml .Ports | indent 4 }}\n",
+        "    imagePullPolicy: Sometimes\n${MORE}\n",
+        "    imagePullPolicy: IF_NOT_PRESENT\n",
+        "    imagePullPolicy: Sometimes-${WHEN}\n",
+        "    env: a-${B}\n",
+        '  nodeSelector: {"a b": {{ .Value }}}\n',
+        '  nodeSelector: {kubernetes.io/hostname: "a b-{{ .Value }}"}\n',
+        "  nodeSelector:\n    {{ .Key }}: [a]\n",
+    ],
+)
+def test_a_fault_that_holds_whatever_the_unknown_is(rest):
+    assert [found["severity"] for found in in_template(POD + rest, "--select", "invalid-field")] == ["error"]
+
+
+def test_an_else_names_every_test_before_it():
+    (found,) = in_template(POD + "{{ if .A }}\n{{ else if .B }}\n{{ else }}\n    ttty: true\n{{ end }}\n")
+    assert found["when"] == "`if .A` does not hold (line 10) and `if .B` does not hold (line 11)"
+
+
+@pytest.mark.parametrize(
+    ("rest", "lines"),
+    [
+        ("{{ if .A }}\n    tty: 1\n{{ else }}\n    tty: 1\n{{ end }}\n", [11, 13]),
+        ("    ttty: {{ if .A }}1{{ else }}2{{ end }}\n", [10]),
+        ("{{ range .L }}\n  - {name: {{ . }}, tty: 1}\n{{ end }}\n", [11]),
+    ],
+)
+def test_one_that_is_in_every_branch_names_none(rest, lines):
+    assert [(found["line"], found["when"]) for found in in_template(POD + rest)] == [(line, None) for line in lines]
+
+
+def test_findings_that_are_merged_keep_their_own_branches():
+    (found,) = in_template(POD + when("A", "    ttty: true") + "  - name: b\n" + when("B", "    ttty: true"))
+    assert "`if .A`" in found["when"] and "when `if .B` holds" in found["related"][0]["message"]
+
+
+def test_one_in_a_later_round_of_a_loop():
+    loop = "{{ range $i, $_ := .L }}\n  - name: {{ . }}\n{{ if $i }}\n    tty: 1\n{{ end }}\n{{ end }}\n"
+    (found,) = in_template(POD + loop)
+    assert found["severity"] == "error" and "`range $i, $_ := .L` has a later round (line 10)" in found["when"]
+
+
+def test_one_in_both_rounds_is_reported_once():
+    loop = "{{ range .L }}\n  - name: {{ . }}\n{{ if .A }}\n    tty: 1\n{{ end }}\n{{ end }}\n"
+    assert [found["line"] for found in in_template(POD + loop)] == [13]
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        '{{ define "pod" }}\n%s{{ end }}\n',
+        '{{ block "pod" . }}\n%s{{ end }}\n',
+        '{{ define "pod" }}\n%s{{ end }}\n{{ if .A }}{{ template "pod" . }}{{ end }}\n',
+    ],
+)
+def test_an_object_in_a_named_template_is_checked(around):
+    (found,) = in_template(around % f"{POD}    tty: 1\n")
+    assert (found["severity"], found["line"]) == ("error", 11)
+
+
+@pytest.mark.parametrize("text", [POD.replace("Pod", "{{ .Kind }}"), POD + '---\n{{ include "other" . }}\n'])
+def test_a_document_that_only_the_operator_knows_is_named(text):
+    assert [(found["severity"], found["code"]) for found in in_template(text)] == [("note", "unknown-object")]
+
+
+def test_a_call_of_fail_adds_no_document():
+    assert in_template('{{ if .A }}\n{{ fail "no" }}\n{{ end }}\n---\n' + POD) == []
+
+
+def test_a_file_with_two_names_is_fixed_once():
+    in_template(POD + "    env: [{name: A, value: 1}]\n")
+    Path("assets/other.yaml").symlink_to("bulb.yaml")
+    assert "Fixed 1 finding in 1 file" in cli("--fix").err
+    assert 'value: "1"' in Path("assets/bulb.yaml").read_text() and Path("assets/other.yaml").is_symlink()
