@@ -16,13 +16,18 @@ ENTRY_FORMS = (
     'BLANKS{{ template "chosen" . }}',
     "${CHOSEN_LINES}",
 )
+UNKNOWN_KEY = "BLANKS${KEY}: ${VALUE}"
 
 
 class Hidden(NamedTuple):
-    """The part at `path` is written as `form`. One of the ENTRY_FORMS stands for its key or its dash too."""
+    """The part at `path` is written as `form`. One of the ENTRY_FORMS stands for its key or its dash too.
+
+    With `is_beside`, the part stays, and the form follows it as a further entry.
+    """
 
     path: tuple
     form: str
+    is_beside: bool = False
 
 
 def paths_in(value, path=()):
@@ -35,10 +40,17 @@ def paths_in(value, path=()):
 
 def hide(rng, path, value, has_own_braces, whole_entry=True):
     """A way to hide a part. A file with another program's braces cannot be made a Go template."""
-    forms = BLOCK_FORMS if isinstance(value, dict | list) else SCALAR_FORMS
+    forms = BLOCK_FORMS if isinstance(value, dict | list) else (*SCALAR_FORMS, half_unknown(value))
     if whole_entry and rng.random() < 0.3:
         forms = ENTRY_FORMS
     return Hidden(path, rng.choice([form for form in forms if not (has_own_braces and "{{" in form)]))
+
+
+def half_unknown(value):
+    """A text with its second half unknown."""
+    if not isinstance(value, str) or "{" in value or "$" in value:
+        return SCALAR_FORMS[0]
+    return json.dumps(value[: len(value) // 2] + "${CHOSEN}", ensure_ascii=False)
 
 
 def as_yaml(body, hidden=None):
@@ -51,7 +63,10 @@ def _lines(holder, path, hidden):
         here = (*path, step)
         start = blanks + (f"{_scalar(step)}:" if isinstance(holder, dict) else "-")
         form = hidden.form if hidden and hidden.path == here else None
-        if form in ENTRY_FORMS:
+        if form and hidden.is_beside:
+            yield from _lines({step: value} if isinstance(holder, dict) else [value], path, None)
+            yield _indented(form, blanks)
+        elif form in ENTRY_FORMS:
             yield _indented(form, blanks)
         elif form in BLOCK_FORMS:
             yield start + _indented(form, blanks + "  ")

@@ -48,6 +48,7 @@ spec:
         env:
         - {name: COLOUR, value: amber}
         - {name: COLOUR, value: amber}
+        - {name: SIZE, valueFrom: {configMapKeyRef: {name: sizes, key: large, optional: true}}}
         - {name: SHADE, value: $(COLOUR)}
         - {name: NODE, value: "", valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
         ports:

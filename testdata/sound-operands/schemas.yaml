@@ -5,7 +5,9 @@ spec:
   group: lamp.example.com
   scope: Cluster
   names: {kind: Lamp, plural: lamps}
-  conversion: {strategy: None}
+  conversion:
+    strategy: Webhook
+    webhook: {conversionReviewVersions: [v1], clientConfig: {url: "https://example.com"}}
   versions:
   - name: v1
     served: true
@@ -67,7 +69,7 @@ stringData: {.dockercfg: "{}"}
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings, namespace: lamp}
-data: {a.json: '{"a": 1}', a.yaml: "a: 1"}
+data: {a.json: '[1, 2, 3]', a.yaml: 'a: [1, 2, 3, 4, 5]'}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

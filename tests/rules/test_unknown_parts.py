@@ -16,7 +16,7 @@ from payload_lint.read.files.origin import OPERAND
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.decode import decode
 from payload_lint.read.yaml.documents import Dialect
-from unknown_values import BLOCK_FORMS, ENTRY_FORMS, SCALAR_FORMS, Hidden, as_yaml, paths_in
+from unknown_values import BLOCK_FORMS, ENTRY_FORMS, SCALAR_FORMS, UNKNOWN_KEY, Hidden, as_yaml, half_unknown, paths_in
 
 DIALECT = Dialect(operand=True)
 RULES = [rule for rule in all_rules().values() if "operand" in rule.origins]
@@ -40,6 +40,19 @@ def codes(findings):
     return Counter(finding.qualified_code for finding in findings if finding.finding.code != "unknown-object")
 
 
+def ways_to_hide(body):
+    for where, value in paths_in(body):
+        yield Hidden(where, ENTRY_FORMS[0])
+        if isinstance(value, dict | list):
+            yield Hidden(where, BLOCK_FORMS[0])
+        else:
+            yield from (Hidden(where, form) for form in {SCALAR_FORMS[0], half_unknown(value)})
+        if value and isinstance(value, dict):
+            yield Hidden((*where, next(iter(value))), UNKNOWN_KEY, is_beside=True)
+        elif value and isinstance(value, list):
+            yield Hidden((*where, len(value) - 1), ENTRY_FORMS[0], is_beside=True)
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("testdata/sound-operands/*.yaml")), ids=lambda path: path.stem)
 def test_an_unknown_part_invents_no_fault(path):
     solver = load(write("manifests", [namespace()]), release="4.20").solver
@@ -50,10 +63,8 @@ def test_an_unknown_part_invents_no_fault(path):
 
     invented = []
     for number, body in enumerate(bodies):
-        for where, value in paths_in(body):
-            forms = BLOCK_FORMS if isinstance(value, dict | list) else SCALAR_FORMS
-            for hidden in (Hidden(where, forms[0]), Hidden(where, ENTRY_FORMS[0])):
-                changed = [*files[:number], operand(number, as_yaml(body, hidden)), *files[number + 1 :]]
-                added = codes(findings_in(changed, solver)) - codes(as_written)
-                invented += [f"{code}: {body['kind']} {hidden}" for code in added]
+        for hidden in ways_to_hide(body):
+            changed = [*files[:number], operand(number, as_yaml(body, hidden)), *files[number + 1 :]]
+            added = codes(findings_in(changed, solver)) - codes(as_written)
+            invented += [f"{code}: {body['kind']} {hidden}" for code in added]
     assert not invented, "\n".join(invented)

@@ -11,7 +11,7 @@ from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.needs.references import fields_at
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.read.templates.strings import STRING
-from payload_lint.read.templates.unknowns import MORE, without_unknowns
+from payload_lint.read.templates.unknowns import ends_in_unknown, without_unknowns
 from payload_lint.read.yaml.decode import decode
 from payload_lint.util.go_regex import re2_error
 from payload_lint.util.wording import shortened
@@ -88,8 +88,8 @@ def _file(holder: Manifest, key: str, at: Field, release: Release) -> Iterator[F
 
 def _as_json(manifest: Manifest, at: Field) -> tuple[Any, list[Finding]]:
     """The value, or else the finding."""
-    if MORE in at.text or not at.is_set:
-        return None, []
+    if ends_in_unknown(at.value):
+        return None, []  # the unknown may close whatever is open
     text = without_unknowns(at.text)
     try:
         return json.loads(text, parse_int=str), []

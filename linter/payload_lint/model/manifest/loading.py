@@ -64,7 +64,7 @@ def _load_as_operator(file: SourceFile, release: Release, start: int, inclusion:
     for number, (value, chunk, repeated) in enumerate(file.decoded.documents):
         document = Document(file, chunk, with_unknowns(value, release))
         objects = [document.at()]
-        if document["kind"].known_text.endswith("List") and "items" in document.body:
+        if document["kind"].text.endswith("List") and "items" in document.body:
             items = document["items"]
             objects = [items] if items.is_unknown else [items[index] for index in range(len(items))]
         for at in objects:

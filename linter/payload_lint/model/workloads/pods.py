@@ -7,7 +7,7 @@ from typing import NamedTuple
 from payload_lint.model.manifest.answers import NO, UNKNOWN, Answer, all_of, any_of, equal, is_among
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.read.templates.unknowns import MORE
+from payload_lint.read.templates.unknowns import MORE, ends_in_unknown
 from payload_lint.release.facts import Release
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
@@ -97,7 +97,7 @@ def runs_on_management_cluster(workload: Manifest, release: Release) -> bool:
 def has_shell(container: Field) -> bool:
     """Whether a shell may read its command and arguments. An image's own entry point may be one."""
     start = container["command"] or container["args"]
-    if MORE in start or (start[0].is_unknown and not start[0].is_set):
+    if MORE in start or ends_in_unknown(start[0].value):
         return True
     words = [*container["command"].texts, *container["args"].texts]
     return any(re.search(r"(?:^|/)(?:ba|da|a|z)?sh$", word) for word in words) or container["args"].texts[:1] == ["-c"]

@@ -46,6 +46,10 @@ def is_unknown(value: Any) -> bool:
     return type(value) is UnknownValue
 
 
+def ends_in_unknown(value: Any) -> bool:
+    return type(value) is UnknownValue and not value.written_parts[-1].strip()
+
+
 def is_open(value: Any) -> bool:
     """Whether a mapping or a list may have other entries than those that are written out."""
     if type(value) is dict:

@@ -54,7 +54,7 @@ def metadata(at: Field) -> Refusals:
     yield from labels(at["labels"])
     size = 0
     for key, annotation in at["annotations"].items():
-        size += len(key) + len(annotation.known_text)
+        size += len(key) + len(annotation.text)
         if not _is_key(key.lower()) and not _asks_for_removal(at, key):
             yield filled_in(annotation), "is not a valid key"
     if size > _MOST_ANNOTATION_BYTES:
@@ -94,6 +94,6 @@ def breaks_one_of(fields: list[Field]) -> bool:
 def repeats(fields: Iterable[Field]) -> Refusals:
     seen = set()
     for field in fields:
-        if field.known_text and field.text in seen:
+        if field.text and field.text in seen:
             yield field, f'repeats "{field.text}"'
         seen.add(field.text)
