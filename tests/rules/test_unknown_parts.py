@@ -1,12 +1,15 @@
-"""No rule finds anything new in sound operands when any one of their parts is unknown.
+"""An unknown part of an operand invents no fault.
 
-Each file in testdata/sound-operands is close to many faults, and avoids each by one value.
+Each file in testdata/sound-operands is close to many faults, and avoids each by one value. CLOSE_CALLS has the cases
+that take a certain unknown in a certain place.
 """
 
+import re
 from collections import Counter
 
 import pytest
 
+from close_calls import CLOSE_CALLS
 from helpers import ROOT, load, namespace, write
 from payload_lint.engine.running.execution import run_rules
 from payload_lint.engine.running.registry import all_rules
@@ -40,6 +43,19 @@ def codes(findings):
     return Counter(finding.qualified_code for finding in findings if finding.finding.code != "unknown-object")
 
 
+@pytest.fixture(scope="module")
+def solver(tmp_path_factory):
+    return load(write(tmp_path_factory.mktemp("manifests"), [namespace()]), release="4.20").solver
+
+
+@pytest.mark.parametrize(("code", "text"), CLOSE_CALLS, ids=[code for code, _ in CLOSE_CALLS])
+def test_a_fault_that_an_unknown_may_mend(code, text, solver):
+    with_unknown, faulty = (re.sub("«(.*?)¦(.*?)»", side, text) for side in (r"\1", r"\2"))
+    assert code in codes(findings_in([operand(0, faulty)], solver))
+    found = codes(findings_in([operand(0, with_unknown)], solver))
+    assert code not in found and "unloadable[syntax]" not in found
+
+
 def ways_to_hide(body):
     for where, value in paths_in(body):
         yield Hidden(where, ENTRY_FORMS[0])
@@ -54,8 +70,7 @@ def ways_to_hide(body):
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("testdata/sound-operands/*.yaml")), ids=lambda path: path.stem)
-def test_an_unknown_part_invents_no_fault(path):
-    solver = load(write("manifests", [namespace()]), release="4.20").solver
+def test_an_unknown_part_invents_no_fault(path, solver):
     bodies = [document.value for document in decode(path.read_bytes()).documents]
     files = [operand(number, as_yaml(body)) for number, body in enumerate(bodies)]
     as_written = findings_in(files, solver)

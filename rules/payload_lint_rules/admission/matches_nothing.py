@@ -58,7 +58,7 @@ def _entry(manifest: Manifest, entry: Field, payload: Payload) -> Iterator[Findi
         return
     groups = entry["apiGroups"].texts
     known = {api: kind for api, kind in payload.kinds.known.items() if api.group in groups or "*" in groups}
-    for at in (at for at in entry["resources"] if not at.is_unknown):
+    for at in entry["resources"]:
         name, slash, subresource = at.text.partition("/")
         kinds = [kind for kind in known.values() if equal(kind.plural, name) is not NO]
         if kinds:

@@ -99,7 +99,7 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
 
 
 def _lacking(alert: Field) -> Iterator[tuple[str, str]]:
-    if not alert["alert"].text or alert["record"].is_set:
+    if not alert["alert"].text:
         return
     texts, severity = alert["annotations"], alert["labels"]["severity"].text
     runbook = texts["runbook_url"].text
@@ -124,7 +124,7 @@ def _alert(entry: PrometheusEntry, release: Release) -> Iterator[tuple[str, Fiel
     if runbook.known_text.startswith("https://github.com/") and not GITHUB_FILE.fullmatch(runbook.text.strip()):
         yield "runbook-path", runbook, "has a runbook_url that is not that of a file in a repository"
     tree = parse(expression.text, release).tree
-    if tree is None or expression.is_unknown or entry.at["record"] or not is_small(tree):
+    if tree is None or entry.at["record"] or not is_small(tree):
         return
     labels = labels_of(tree)
     keeps_them = labels.only is None and not (labels.lacks("pod") and labels.lacks("instance"))

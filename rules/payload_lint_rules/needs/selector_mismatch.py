@@ -199,7 +199,7 @@ def _target_port(monitor: Manifest, at: Field, services: list[Manifest], payload
     """Prometheus keeps only the targets whose container declares that port."""
     pods = [(service, pod) for service in services for pod in from_files(pods_behind(payload, service))]
     declared = [value for _, pod in pods for key in ("name", "containerPort") for value in port_values(pod, key)]
-    if at and pods and at.equals(*declared) is NO and not at.is_unknown:
+    if at and pods and at.equals(*declared) is NO:
         service, pod = pods[0]
         message = f"{monitor} scrapes the container port {shortened(str(at.value))}, which {pod} does not declare"
         fault = _mismatch("port", monitor, service, at, message, payload)
@@ -253,7 +253,7 @@ def _selection(
 
 
 def _named_port(chooser: Manifest, at: Field, chosen: list[Manifest], payload: Payload) -> Iterator[Finding]:
-    if not at.known_text:
+    if not at.is_set or not at.text:
         return
 
     def may_have_port(manifest: Manifest) -> bool:

@@ -47,7 +47,7 @@ def variants(text):
         ('{{ block "a" . }}{{ if .A }}a{{ end }}{{ end }}', ["", "a"]),
         ('{{ define "a" }}a: {{ template "a" }}{{ end }}{{ template "a" }}', ["a: <template_a>"]),
         ('{{ define "a" }}\n{{- .A -}}\n{{ end }}x: {{ template "a" . }}y', ["x: <.A>y"]),
-        ("a: ${A:=b} ${C:-${D}}", ["a: <A_b> <C_-$_D>"]),
+        ("a: ${A:=b} ${C:-${D}}", ["a: <A> <C>"]),
         ("x {{ with .A }}{{ .B }}{{ else }}{{ .B }}{{ end }}", ["x <.A.B>", "x <.B>"]),
         ("a: {{ .A | quote }} {{ 1 | quote }} ${B-C} {{ f .A }}", ['a: <.A> "1" <B-C> <f_.A>']),
         ("a:\n  {{ .A | indent 2 }}\n${B}\nb: <injected>\nc: <b>x", ["a:\n  \n\nb: <injected>\nc: <b>x"]),

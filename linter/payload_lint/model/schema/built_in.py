@@ -10,7 +10,7 @@ from typing import Any
 
 from payload_lint.model.schema.json_schema import BOUNDS, SchemaFault, schema_faults, unknown_value_faults, wrong_type
 from payload_lint.model.schema.keywords import PYTHON_TYPES, declared_types, describe, prunes
-from payload_lint.read.templates.unknowns import MORE, UnknownValue, is_open, is_unknown
+from payload_lint.read.templates.unknowns import MORE, UnknownValue, is_unknown
 from payload_lint.release.kubernetes import Schema
 from payload_lint.util.quantities import is_quantity
 
@@ -93,7 +93,7 @@ def _own_faults(value: Any, go_type: _GoType) -> list[SchemaFault]:
         python_type, wanted, decodes = go_type.format
         if type(value) is python_type and not decodes(value):
             return [SchemaFault("type", (), f"must be {wanted}, not {describe(value)}")]
-    if value and go_type.constraints and not is_open(value):
+    if value and go_type.constraints:
         return schema_faults(value, go_type.constraints)
     return []
 

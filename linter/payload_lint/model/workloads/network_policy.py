@@ -112,7 +112,7 @@ def _may_be_port(entry: Field, port: Port) -> bool:
     if equal(entry["protocol"].text or "TCP", port.protocol) is NO:
         return False
     if type(first.value) is not int:
-        return first.value is None or first.is_unknown or port.name is None or first.equals(port.name) is not NO
+        return first.value is None or port.name is None or first.equals(port.name) is not NO
     if last.is_unknown:
         return first.value <= port.number
     if type(last.value) is int:

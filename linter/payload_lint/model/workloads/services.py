@@ -184,14 +184,13 @@ def may_listen_on(workload: Manifest, at: Field, payload: Payload) -> bool:
         return True
     texts = [field.text for container in workload.containers for field in settings_of(container)]
     texts += config_texts(workload, payload)
-    if any(re.search(rf"(?<![0-9]){at.value}(?![0-9])", text) for text in texts):
-        return True
-    return any(map(is_unknown, port_values(workload, "containerPort"))) or may_hide_port(workload, payload)
+    is_mentioned = any(re.search(rf"(?<![0-9]){at.value}(?![0-9])", text) for text in texts)
+    return is_mentioned or may_hide_port(workload, payload)
 
 
 def may_hide_port(workload: Manifest, payload: Payload) -> bool:
-    """Whether an unknown in a pod's settings may be a port: it is called something like that, or may be any setting."""
-    if workload.pod["containers"].is_open:
+    """Whether an unknown in a pod may be a port: it is one, it is named like one, or it may be any setting."""
+    if any(map(is_unknown, port_values(workload, "containerPort"))):
         return True
     texts = config_texts(workload, payload)
     for container in workload.containers:

@@ -23,9 +23,9 @@ from payload_lint.read.templates.syntax import (
 from payload_lint.read.templates.terms import FALSE, TRUE, LoopKey, Term, Unknown, as_condition, called, name_of
 
 # What operators replace by hand: `${NAME}`, the forms of envsubst such as `${NAME:=default}`, and a whole value such
-# as `<injected>`.
+# as `<injected>`. A default is no part of the unknown's name, as it may be a secret.
 PLACEHOLDER = re.compile(
-    r"\$\{([A-Za-z_][\w.-]*+(?:[:=?+#%/^,](?:\$\{[^{}\n]*+\}|[^{}\n])*+)?)\}"
+    r"\$\{([A-Za-z_][\w.-]*+)(?:[:=?+#%/^,](?:\$\{[^{}\n]*+\}|[^{}\n])*+)?\}"
     r"|<(?<=[:-] <)([a-z][\w-]*)>(?=[ \t]*\r?$)",
     re.MULTILINE,
 )

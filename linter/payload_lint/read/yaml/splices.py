@@ -37,19 +37,17 @@ def with_splices(decoded: Decoded, rendering: Rendering, plain: Dialect) -> Deco
 def _reached_by(splice: Splice, root: Node, text: str) -> list[_Place]:
     """The values that a splice may add to. If its indentation fits none of them, it may be any."""
     places = _unfinished_at(splice.offset, root, text)
-    innermost = places[-1]
-    collections = [place for place in places if place.node.kind != "scalar"]
-    columns = [_column(place.node, text) for place in collections]
-    if innermost.node.kind == "scalar" and innermost.node.text and not _is_block_text(innermost.node):
-        if splice.column is not None and splice.offset == innermost.node.end:
-            places = places[:-1]  # it starts a new line, and so does not run on from the value
-    if splice.column is None or not collections:
+    if splice.column is None:
         return places
-    if innermost.node.kind == "scalar" and splice.column > columns[-1]:
+    last = places[-1].node
+    if last.kind == "scalar" and not _is_empty(last) and not _is_block_text(last) and splice.offset == last.end:
+        places.pop()  # the splice starts a new line, and so does not run on from that value
+    columns = [_column(place.node, text) for place in places if place.node.kind != "scalar"]
+    if not columns or splice.column > columns[-1]:
         return places[-1:]
-    fitting = [place for place, column in zip(collections, columns, strict=True) if column == splice.column]
-    if _is_empty(innermost.node) and splice.column == columns[-1]:
-        fitting.append(innermost)  # a list may be indented no further than its key
+    fitting = [place for place, column in zip(places, columns, strict=False) if column == splice.column]
+    if _is_empty(last) and splice.column == columns[-1]:
+        fitting.append(places[-1])  # a list may be indented no further than its key
     return fitting or places
 
 

@@ -89,5 +89,5 @@ def stream_refusals(stream: Manifest) -> Refusals:
         kinds = ("DockerImage", "ImageStreamTag", "ImageStreamImage")
         if source["kind"].text not in ("", *kinds):
             yield source["kind"], f"must be {listed(kinds, 'or')}"
-        elif source["kind"].text in kinds[1:] and "/" in source["name"].known_text:
+        elif source["kind"].text in kinds[1:] and "/" in source["name"].text:
             yield source["kind"], "must be DockerImage, as the name is a pull spec"
