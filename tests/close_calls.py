@@ -1,7 +1,9 @@
 """Operands that have a fault with one value, and may be sound with an unknown in its place: «unknown¦faulty»."""
 
 OPEN = "«, ${KEY}: ${VALUE}¦»"
+POLICY_BINDING = "ValidatingAdmissionPolicyBinding"
 APIS = {
+    POLICY_BINDING: "admissionregistration.k8s.io/v1",
     "Deployment": "apps/v1",
     "DaemonSet": "apps/v1",
     "NetworkPolicy": "networking.k8s.io/v1",
@@ -63,8 +65,14 @@ APART = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecu
 ON_NODES = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [%s]}}}"
 READS = 'apiGroups: [""], resources: [pods, services, endpoints], verbs: [list, watch]'
 COSTLY = "type: string, maxLength: 99, x-kubernetes-validations: [{rule: \"self.matches('^a+b+c+d+$')\"}]"
+CALLED_A = "{matchLabels: {app.kubernetes.io/name: «${A}¦a»}}"
 NAMED = "kubernetes.io/metadata.name: «${A}¦a»"
 ALIKE = ("«'${A}-account-1'¦a-account-1»", "«'${B}-account-1'¦b-account-1»")
+BY_NAME_TOO = "selector: {}, parameterNotFoundAction: Deny, name: «${A}¦a»"
+SET_OF_TEXTS = "properties: {a: {type: array, items: {type: string}, x-kubernetes-list-type: set}}"
+FOR_PODS = "rules: [{apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE]}]"
+CALLS_SERVICE = "clientConfig: {service: {name: a, namespace: lamp-operator}}"
+GUARD = doc("ValidatingWebhookConfiguration", f"webhooks: [{{{FOR_PODS}, {CALLS_SERVICE}, %s}}]")
 SERVER_CHECK = "invalid-field[server-check]"
 
 CLOSE_CALLS = [
@@ -205,6 +213,40 @@ CLOSE_CALLS = [
     (
         "suspicious-value[unworkable]",
         monitor("tlsConfig: {caFile: /etc/prometheus/configmaps/serving-certs-ca-bundle/«${A}¦a»}"),
+    ),
+    (SERVER_CHECK, policy("podSelector: {matchExpressions: [{key: a, operator: Exists, values: «${A}¦[a]»}]}")),
+    (SERVER_CHECK, doc(POLICY_BINDING, f"spec: {{validationActions: [Deny], paramRef: {{{BY_NAME_TOO}}}}}")),
+    (SERVER_CHECK, doc("ValidatingWebhookConfiguration", "webhooks: [{admissionReviewVersions: [«${A}1¦v2»]}]")),
+    (
+        "invalid-field[value]",
+        crd(schema=SET_OF_TEXTS) + "---\napiVersion: a.openshift.io/v1\nkind: Lamp\na: «[templated, templated]¦[a, a]»",
+    ),
+    ("alert-convention[record-name]", rule("record: 'a«${A}¦»', expr: up")),
+    (
+        "suspicious-rbac[resource-name]",
+        doc("Namespace", name=ALIKE[0], namespace="null")
+        + doc("Role", f"rules: [{{apiGroups: [''], resources: [namespaces], resourceNames: [{ALIKE[1]}]}}]"),
+    ),
+    ("selector-mismatch[port]", workload(WEB) + service() + monitor("targetPort: «${A}¦81»")),
+    (
+        "pod-isolated[closed-port]",
+        workload(WEB) + service() + policy("podSelector: {}, ingress: [{ports: [{port: «${A}¦81»}]}]"),
+    ),
+    (
+        "pod-isolated[closed-port]",
+        SCRAPED
+        + policy(f"podSelector: {{}}, ingress: [{{from: [{{namespaceSelector: {{}}, podSelector: {CALLED_A}}}]}}]"),
+    ),
+    (
+        "webhook-unreachable[own-pods]",
+        workload(WEB) + service() + GUARD % "objectSelector: {matchLabels: {app: «${A}¦a»}}",
+    ),
+    (
+        "webhook-unreachable[own-pods]",
+        workload(WEB)
+        + service()
+        + doc("Namespace", name="lamp-operator", namespace="null")
+        + GUARD % "namespaceSelector: {matchLabels: {app: «${A}¦a»}}",
     ),
     ("duplicate-object[operand]", doc("ConfigMap", name="«templated¦a»") * 2),
     (

@@ -333,7 +333,7 @@ def _named_partner(chooser: Manifest, candidates: list[Manifest], payload: Paylo
 
 
 def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
-    values, labels = ({at.text for _, at in field.items() if at.known_text} for field in (wanted, _labels(candidate)))
+    values, labels = ({at.text for _, at in field.items() if at.text} for field in (wanted, _labels(candidate)))
     if any(near_miss(value, labels) for value in values) or (values and values <= labels):
         return True
     # If some Service selects the workload, another that misses it is likely for an operand's pods.

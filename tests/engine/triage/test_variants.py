@@ -253,7 +253,14 @@ def test_an_object_in_a_named_template_is_checked(around):
     assert (found["severity"], found["line"]) == ("error", 11)
 
 
-@pytest.mark.parametrize("text", [POD.replace("Pod", "{{ .Kind }}"), POD + '---\n{{ include "other" . }}\n'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        POD.replace("Pod", "{{ .Kind }}"),
+        POD + '---\n{{ include "other" . }}\n',
+        "apiVersion: v1\nkind: List\nitems: ${ITEMS}\n",
+    ],
+)
 def test_a_document_that_only_the_operator_knows_is_named(text):
     assert [(found["severity"], found["code"]) for found in in_template(text)] == [("note", "unknown-object")]
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from payload_lint.model.manifest import annotations as keys
-from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, WORKLOADS, Manifest, identify
 from payload_lint.model.needs.references import references_of
@@ -103,11 +102,11 @@ def _pod_needs(workload: Manifest) -> Iterator[Need]:
         yield Need(workload, priority, identify("PriorityClass", "", priority.text))
     for kind, reference in config_references(workload):
         name = reference["secretName"] or reference["name"]
-        if name.text and reference["optional"].equals(True) is NO:
+        if name.text and reference["optional"].value is not True:
             target = identify(kind, workload.namespace, name.text)
             yield Need(workload, name, target)
             for key in [reference["key"], *(item["key"] for item in reference["items"])]:
-                if key.known_text:
+                if key.text:
                     yield Need(workload, key, target, key=key.text)
 
 

@@ -52,7 +52,7 @@ class Providers:
         if is_unknown(target.name):
             return None
         if target not in self._near_misses and self.can_hint(target):
-            names = (other.name for other in self._siblings.get(target[:3], []) if not is_unknown(other.name))
+            names = (other.name for other in self._siblings.get(target[:3], []))
             self._near_misses[target] = near_miss(target.name, names)
         return self._near_misses.get(target)
 

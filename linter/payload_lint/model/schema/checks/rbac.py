@@ -22,7 +22,7 @@ def binding_refusals(binding: Manifest) -> Refusals:
         yield binding["roleRef"]["kind"], "must be ClusterRole"
     for subject in binding["subjects"]:
         account, group = subject["kind"].text == "ServiceAccount", subject["apiGroup"]
-        if group.text and not subject["kind"].is_unknown and (account or group.text != binding.group):
+        if group.text and (account or group.text != binding.group):
             yield group, "must be empty for a ServiceAccount" if account else f"must be {binding.group}"
         if account and cluster_wide and not subject["namespace"]:
             yield subject["namespace"], "is required"
