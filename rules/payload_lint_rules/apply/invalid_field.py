@@ -132,7 +132,8 @@ def _in_operand(finding: Finding, at: Field, payload: Payload) -> Iterator[Findi
 
 
 def _is_choice_in_capitals(at: Field, payload: Payload) -> bool:
-    """As IF_NOT_PRESENT is for IfNotPresent."""
+    """As IF_NOT_PRESENT is for IfNotPresent, or TCPP for TCP."""
     violations = (one for one in payload.violations if (one.manifest, one.at.path) == (at.source, at.path))
     choices = (choice for one in violations for choice in schema_at(one.schema, at.path).get("enum", ()))
-    return any(str(choice).upper() == re.sub("[_-]", "", at.text) for choice in choices)
+    in_capitals, word = [str(choice).upper() for choice in choices], re.sub("[_-]", "", at.text)
+    return word in in_capitals or near_miss(word, in_capitals) is not None

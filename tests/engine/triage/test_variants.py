@@ -74,6 +74,8 @@ def test_but_its_misspelt_key_does():
         ("    args: [{{ $labels.pod }}]\n", ("error", "syntax", 10)),
         ("    tty: true\n    stdin: true\n   workingDir: /\n", ("error", "syntax", 12)),
         ("\ttty: true\n", ("error", "syntax", 10)),
+        ("    args:\n    - ${A}\n   tty: true\n", ("error", "syntax", 12)),
+        ("    env:\n    - ${A}\n      value: a\n", ("warning", "unsupported-template", 12)),
         ("      tty: true\n", ("error", "syntax", 10)),
         ("{{ .Lines | indent 4 }}\n\ttty: true\n", ("error", "syntax", 11)),
         ("{{ .Lines | indent 4 }}\n   tty: true\n", ("error", "syntax", 11)),
@@ -196,6 +198,7 @@ def test_a_value_that_starts_a_line_of_its_own_does_not_run_into_its_key():
         "    ports:\n    - containerPort: eighty\n{{ toYaml .Ports | indent 4 }}\n",
         "    imagePullPolicy: Sometimes\n${MORE}\n",
         "    imagePullPolicy: IF_NOT_PRESENT\n",
+        "    ports: [{containerPort: ${PORT}, protocol: TCPP}]\n",
         "    imagePullPolicy: Sometimes-${WHEN}\n",
         "    env: a-${B}\n",
         '  nodeSelector: {"a b": {{ .Value }}}\n',
@@ -263,6 +266,11 @@ def test_an_object_in_a_named_template_is_checked(around):
 )
 def test_a_document_that_only_the_operator_knows_is_named(text):
     assert [(found["severity"], found["code"]) for found in in_template(text)] == [("note", "unknown-object")]
+
+
+def test_bad_json_is_not_blamed_on_a_placeholder():
+    text = '{"apiVersion": "v1", "kind": "Service",\n"spec": {"ports": ${PORTS}},\n"metadata": {} "status": {}}\n'
+    assert [(found["severity"], found["line"]) for found in in_template(text)] == [("error", 3)]
 
 
 def test_a_call_of_fail_adds_no_document():

@@ -64,8 +64,9 @@ class _Template:
         return bool(secret_lines(self.file))
 
     def in_words(self, ways: list[Way]) -> str:
+        """Each test is named once. That a loop has a later round says that it has items too."""
         phrases = []
-        for test, start, result in dict.fromkeys(outcome for way in ways for outcome in way.outcomes):
+        for test, start, result in {outcome.start: outcome for way in ways for outcome in way.outcomes}.values():
             shown = without_constants(test) if self.has_secrets else test
             phrases.append(f"`{shortened(shown)}` {result} (line {self.variants[0].line_of(start)})")
         return " and ".join(phrases)

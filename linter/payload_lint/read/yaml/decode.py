@@ -12,7 +12,8 @@ from payload_lint.read.yaml.splices import with_splices
 from payload_lint.read.yaml.template import template_of
 
 # An unknown where it may bring syntax of its own: at the start of a line, unless it is a key; or right after a colon.
-_MAY_BE_SYNTAX = re.compile(rf"^[ -]*+{STAND_IN}(?!\S*:)|^[ -]*+[\w./-]+:{STAND_IN}")
+_MAY_BE_SYNTAX = re.compile(rf" *+{STAND_IN}(?!\S*:)|[ -]*+[\w./-]+:{STAND_IN}")
+_WHOLE_ITEM = re.compile(rf"( *+)- ++{STAND_IN}")  # it may be the first entry of a mapping
 
 
 def decode(data: bytes, dialect: Dialect = NEWEST, repeats: Repeats | None = None) -> Decoded:
@@ -54,6 +55,9 @@ def _may_be_mended(line: int, rendering: Rendering) -> bool:
         end_of_last -= 1
     last_line = output[output.rfind("\n", 0, end_of_last) + 1 : end_of_last]
     if _MAY_BE_SYNTAX.match(bad_line) or _MAY_BE_SYNTAX.match(last_line):
+        return True
+    item = _WHOLE_ITEM.fullmatch(last_line)
+    if item and len(item[1]) < len(indentation):
         return True
     first = bisect_left(rendering.splices, end_of_last, key=lambda splice: splice.offset)
     last = bisect_left(rendering.splices, start + len(indentation) + 1, key=lambda splice: splice.offset)

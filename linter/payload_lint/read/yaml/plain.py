@@ -1,5 +1,6 @@
 """Bytes to documents, exactly as the CVO decodes a manifest file that is no template."""
 
+from payload_lint.read.templates.unknowns import has_stand_in
 from payload_lint.read.yaml.builder import Builder, Built
 from payload_lint.read.yaml.chunks import Chunk, split
 from payload_lint.read.yaml.documents import Decoded, DecodedDocument, Dialect, Problem, Refusal
@@ -20,7 +21,9 @@ def decode_plain(data: bytes, dialect: Dialect, repeats: Repeats | None = None) 
                 problem = refusal.problem._replace(line=refusal.problem.line + chunk.line - 1)
                 if problem.kind == "unread":
                     return Decoded([], [problem])
-                result.problems.append(chunk.json_error.problem if chunk.json_error else problem)
+                if chunk.json_error and not has_stand_in(raw.decode(errors="replace")):  # a stand-in is never JSON
+                    problem = chunk.json_error.problem
+                result.problems.append(problem)
                 continue
             if built.value is not None:
                 result.documents.append(DecodedDocument(built.value, number, built.repeated))
