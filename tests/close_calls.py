@@ -248,6 +248,7 @@ CLOSE_CALLS = [
         + doc("Namespace", name="lamp-operator", namespace="null")
         + GUARD % "namespaceSelector: {matchLabels: {app: «${A}¦a»}}",
     ),
+    ("alert-convention[severity]", rule("«record¦alert»: A, expr: up, labels: {a: b}" + OPEN)),
     ("duplicate-object[operand]", doc("ConfigMap", name="«templated¦a»") * 2),
     (
         "matches-nothing[resource]",

@@ -18,7 +18,6 @@ from samples import AS_LAMP, ON_MASTERS, account, lamp, monitor, policy, service
 from unknown_values import FAULTS, as_yaml, hide, paths_in
 
 SEEDS = int(os.environ.get("FUZZ_SEEDS", "1"))
-FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
 LARGEST_FILE = 200_000
 NOT_CHECKED = "unloadable[unknown-object]"  # it says that a document went unchecked, and is no fault
 
@@ -43,12 +42,12 @@ class Repository:
         ]
 
     def findings(self, path, number, body, hidden=None):
-        """How many findings of each sub-code the component has, with this in place of one document of a file."""
+        """The findings of the component, with this in place of one document of a file."""
         texts = [as_yaml(document) for document in self.documents[path]]
         texts[number] = as_yaml(body, hidden)
         result = lint(self._config, Unsaved(DISK, {path: "---\n".join(texts).encode()}))
         assert not result.crashes
-        return Counter(finding.qualified_code for finding in unmerged(result.findings))
+        return unmerged(result.findings)
 
     def has_own_braces(self, path):
         return any("{{" in str(value) for _, value in paths_in(self.documents[path]) if isinstance(value, str))
@@ -85,11 +84,11 @@ def false_alarms(repository, rng, count):
     """For each case, what making one value or block unknown adds to the findings."""
     for path, number in rng.choices(repository.objects, k=count) if repository.objects else ():
         body = repository.documents[path][number]
-        before = repository.findings(path, number, body)
+        before = _codes(repository.findings(path, number, body))
         parts = list(paths_in(body))
         for where, value in rng.sample(parts, min(len(parts), 5)):
             hidden = hide(rng, where, value, repository.has_own_braces(path))
-            added = repository.findings(path, number, body, hidden) - before
+            added = _codes(repository.findings(path, number, body, hidden)) - before
             del added[NOT_CHECKED]
             yield f"{path} #{number} {hidden}: {dict(added)}" if added else None
 
@@ -101,14 +100,13 @@ def hidden_faults(repository, rng, count):
         sound = repository.documents[path][number]
         body, fault = json.loads(json.dumps(sound)), rng.choice(FAULTS)
         bearing = (*fault(body["spec"], _first_container(body)), "kind", "apiVersion")
-        faulty = repository.findings(path, number, body)
-        shown = {code for code in faulty - repository.findings(path, number, sound) if _is_default(code)}
+        shown = _faults(repository.findings(path, number, body)) - _faults(repository.findings(path, number, sound))
         values = [(where, value) for where, value in paths_in(body) if _has_no_bearing(where, value, bearing)]
         beside = [pair for pair in values if pair not in list(paths_in(sound))] or values
         for where, value in (*rng.choices(beside, k=2), *rng.choices(values, k=2)) if shown else ():
             hidden = hide(rng, where, value, repository.has_own_braces(path), whole_entry=False)
-            lost = faulty - repository.findings(path, number, body, hidden)
-            yield f"{path} #{number} {fault.__name__} {hidden}: {dict(lost)}" if shown <= set(lost) else None
+            is_found = shown & _faults(repository.findings(path, number, body, hidden))
+            yield None if is_found else f"{path} #{number} {fault.__name__} {hidden}: {shown}"
 
 
 def _first_container(body):
@@ -117,8 +115,13 @@ def _first_container(body):
     return containers[0] if is_workload and isinstance(containers[0], dict) else None
 
 
-def _is_default(code):
-    return code.startswith(("invalid-field", "unknown-field", "container-", "selector-mismatch"))
+def _codes(findings):
+    return Counter(finding.qualified_code for finding in findings)
+
+
+def _faults(findings):
+    """The sub-code and the key path of each finding of a default rule."""
+    return {(one.qualified_code, str(one.finding.at)) for one in findings if one.rule.default}
 
 
 def _has_no_bearing(where, value, bearing):
@@ -127,6 +130,7 @@ def _has_no_bearing(where, value, bearing):
 
 
 def failures(cases):
+    """With FUZZ_LOG set, a line for each case is added to that file."""
     outcomes = list(cases)
     failed = [outcome for outcome in outcomes if outcome]
     if "FUZZ_LOG" in os.environ:
@@ -135,14 +139,14 @@ def failures(cases):
     return failed
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
+@pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("cases", [false_alarms, hidden_faults])
 def test_on_invented_operands(cases, seed):
     assert failures(cases(invented(), random.Random(seed), 12)) == []
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
+@pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("cases", [false_alarms, hidden_faults])
 def test_on_real_operands(corpus, cases, seed):
-    rng = random.Random(seed)
+    rng = random.Random(f"real {seed}")
     assert failures(cases(real(corpus, rng), rng, 5)) == []

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, near_miss, rule
-from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.field import Document, Field
+from payload_lint.model.payload import once_per_payload
 from payload_lint.model.schema.checks import refusals
 from payload_lint.model.schema.walk import schema_at
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
 from payload_lint.model.update.successions import evidence_of_update
+from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
 
 REFUSED = "the API server will refuse it, and the CVO will retry for ever"
@@ -133,7 +135,13 @@ def _in_operand(finding: Finding, at: Field, payload: Payload) -> Iterator[Findi
 
 def _is_choice_in_capitals(at: Field, payload: Payload) -> bool:
     """As IF_NOT_PRESENT is for IfNotPresent, or TCPP for TCP."""
-    violations = (one for one in payload.violations if (one.manifest, one.at.path) == (at.source, at.path))
-    choices = (choice for one in violations for choice in schema_at(one.schema, at.path).get("enum", ()))
-    in_capitals, word = [str(choice).upper() for choice in choices], re.sub("[_-]", "", at.text)
-    return word in in_capitals or near_miss(word, in_capitals) is not None
+    choices = [str(choice).upper() for choice in _choices(payload).get((at.source, at.path), ())]
+    word = re.sub("[_-]", "", at.text)
+    return word in choices or near_miss(word, choices) is not None
+
+
+@once_per_payload
+def _choices(payload: Payload) -> dict[tuple[Document, KeyPath], list[object]]:
+    """The enum of each field that breaks its schema."""
+    enums = {(one.at.source, one.at.path): schema_at(one.schema, one.at.path).get("enum") for one in payload.violations}
+    return {place: enum for place, enum in enums.items() if type(enum) is list}

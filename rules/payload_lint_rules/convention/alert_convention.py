@@ -99,7 +99,7 @@ def alert_convention(payload: Payload) -> Iterator[Finding]:
 
 
 def _lacking(alert: Field) -> Iterator[tuple[str, str]]:
-    if not alert["alert"].text:
+    if not alert["alert"].text or alert["record"].is_set:
         return
     texts, severity = alert["annotations"], alert["labels"]["severity"].text
     runbook = texts["runbook_url"].text

@@ -84,8 +84,9 @@ def _variables(workload: Manifest, container: Field) -> Iterator[Finding]:
     for env in container["env"]:
         name = env["name"].text
         used = re.findall(r"(?<!\$)\$\((\w+)\)", env["value"].text)
-        too_early = [other for other in used if other in names and other not in earlier and other != name]
-        for other in too_early if not may_have_more else ():
+        for other in used:
+            if may_have_more or other not in names or other in earlier or other == name:
+                continue
             message = f'{workload} uses "$({other})" in "{name}" before it is set'
             related = [Related(names[other]["name"], "it is set here")]
             yield Finding(env["value"], message, code="later-variable", related=related, fingerprint=f"{name} {other}")

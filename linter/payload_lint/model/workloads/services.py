@@ -32,16 +32,16 @@ def pods_behind(payload: Payload, service: Manifest) -> list[Manifest]:
     return [m for m in candidates if m.kind != "Service" and has_labels(wanted, m.pod_labels.mapping) is YES]
 
 
-def may_select(chooser: Manifest, other: Manifest) -> bool:
+def _may_select(chooser: Manifest, other: Manifest) -> bool:
     """Whether a Service may select a workload, or a ServiceMonitor a Service, once all of their values are known."""
     selector = chooser["spec"]["selector"]
     if chooser.kind == "Service":
-        namespaces, matches = [chooser.namespace], has_labels(selector.mapping, other.pod_labels.mapping)
+        namespaces = [chooser.metadata["namespace"].text]
+        matches = has_labels(selector.mapping, other.pod_labels.mapping)
     else:
-        namespaces, matches = watched_namespaces(chooser), selects(selector, other.labels)
-    if chooser.metadata["namespace"].is_unknown and namespaces == [""]:
-        namespaces = [MORE]
-    return bool(selector) and matches is not NO and other.metadata["namespace"].equals(*namespaces) is not NO
+        namespaces = watched_namespaces(chooser)
+        matches = selects(selector, other.labels)
+    return bool(selector) and matches is not NO and is_among(other.metadata["namespace"].text, namespaces) is not NO
 
 
 def perhaps_selected(payload: Payload, chooser: Manifest) -> list[Manifest]:
@@ -49,8 +49,8 @@ def perhaps_selected(payload: Payload, chooser: Manifest) -> list[Manifest]:
     kinds = WORKLOADS if chooser.kind == "Service" else ("Service",)
     candidates = _with_unknown_labels(payload)
     if chooser in candidates:
-        return [other for other in payload.all_of_kind(*kinds) if may_select(chooser, other)]
-    return [other for other in candidates if other.is_a(*kinds) and may_select(chooser, other)]
+        return [other for other in payload.all_of_kind(*kinds) if _may_select(chooser, other)]
+    return [other for other in candidates if other.is_a(*kinds) and _may_select(chooser, other)]
 
 
 @once_per_payload
@@ -103,7 +103,7 @@ def watched_namespaces(monitor: Manifest) -> list[str]:
         return [MORE]
     if selector["any"]:
         return []
-    return selector["matchNames"].texts or [monitor.namespace]
+    return selector["matchNames"].texts or [monitor.metadata["namespace"].text]
 
 
 def services_behind(payload: Payload, monitor: Manifest) -> list[Manifest]:
