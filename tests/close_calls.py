@@ -1,8 +1,10 @@
 """Operands that have a fault with one value, and may be sound with an unknown in its place: «unknown¦faulty»."""
 
 OPEN = "«, ${KEY}: ${VALUE}¦»"
+POLICY = "ValidatingAdmissionPolicy"
 POLICY_BINDING = "ValidatingAdmissionPolicyBinding"
 APIS = {
+    POLICY: "admissionregistration.k8s.io/v1",
     POLICY_BINDING: "admissionregistration.k8s.io/v1",
     "Deployment": "apps/v1",
     "DaemonSet": "apps/v1",
@@ -66,6 +68,7 @@ ON_NODES = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecu
 READS = 'apiGroups: [""], resources: [pods, services, endpoints], verbs: [list, watch]'
 COSTLY = "type: string, maxLength: 99, x-kubernetes-validations: [{rule: \"self.matches('^a+b+c+d+$')\"}]"
 CALLED_A = "{matchLabels: {app.kubernetes.io/name: «${A}¦a»}}"
+IN_WRONG_GROUP = "{apiGroups: [''], resources: [deployments]}"
 NAMED = "kubernetes.io/metadata.name: «${A}¦a»"
 ALIKE = ("«'${A}-account-1'¦a-account-1»", "«'${B}-account-1'¦b-account-1»")
 BY_NAME_TOO = "selector: {}, parameterNotFoundAction: Deny, name: «${A}¦a»"
@@ -249,6 +252,15 @@ CLOSE_CALLS = [
         + GUARD % "namespaceSelector: {matchLabels: {app: «${A}¦a»}}",
     ),
     ("alert-convention[severity]", rule("«record¦alert»: A, expr: up, labels: {a: b}" + OPEN)),
+    ("suspicious-rbac[wrong-group]", doc("Role", f"rules: [{IN_WRONG_GROUP}«, ${{A}}¦»]")),
+    (
+        "suspicious-rbac[wrong-group]",
+        doc("Role", f"rules: [{IN_WRONG_GROUP}, {{apiGroups: [apps], resources: [«${{A}}¦a»]}}]"),
+    ),
+    (
+        "invalid-cel[expression]",
+        doc(POLICY, "spec: {variables: [{name: a, expression: «${A}¦'1'»}], validations: [{expression: variables.a}]}"),
+    ),
     ("duplicate-object[operand]", doc("ConfigMap", name="«templated¦a»") * 2),
     (
         "matches-nothing[resource]",

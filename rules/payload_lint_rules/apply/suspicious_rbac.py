@@ -20,6 +20,7 @@ from payload_lint import (
     quoted,
     rule,
 )
+from payload_lint.model.manifest.answers import NO, any_of
 from payload_lint.model.manifest.manifest import any_from_index
 from payload_lint.model.schema.kinds import plural_of
 
@@ -237,8 +238,13 @@ class _Resources:
 
 
 def _granted(rules: Field, resource: str, homes: list[str]) -> bool:
-    """Whether another rule of the role has the resource in its right group."""
-    return any({resource, "*"} & {*r["resources"].texts} and {"*", *homes} & {*r["apiGroups"].texts} for r in rules)
+    """Whether another rule of the role may have the resource in its right group."""
+    for entry in rules:
+        has_resource = any_of(map(entry["resources"].has, [resource, "*"]))
+        has_group = any_of(map(entry["apiGroups"].has, [*homes, "*"]))
+        if has_resource is not NO and has_group is not NO:
+            return True
+    return rules.is_open
 
 
 def _misspelt(at: Field, noun: str, meant: str) -> Finding:

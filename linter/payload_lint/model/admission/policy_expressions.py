@@ -12,7 +12,7 @@ from payload_lint.cel.values import UNKNOWN, Failure, Partial, Undecided
 from payload_lint.model.admission.expressions import new_libraries, refused, too_new
 from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.manifest.field import Field
-from payload_lint.read.templates.unknowns import is_unknown
+from payload_lint.read.templates.unknowns import holds_unknown
 from payload_lint.release.facts import Release
 
 
@@ -23,7 +23,7 @@ class Expressions:
         self._holder = holder
         self._outcomes: dict[tuple[str | int, ...], tuple[Field, Checked | CompileError]] = {}
         has_params = bool(holder["paramKind"])
-        self._has_unknown_variables = any(map(is_unknown, holder["variables"].column("name")))
+        self._has_unknown_variables = holds_unknown(holder["variables"].value)
         for condition in holder["matchConditions"]:
             self._compile(condition["expression"], (BOOL,), has_params=has_params)
         variables: dict[str, Type] = {}
