@@ -29,6 +29,7 @@ def taken(files, *flags):
         ({"assets/common/b.yaml": OBJECT}, "assets"),
         ({"assets/b.yaml.tmpl": OBJECT}, "assets"),
         ({"assets/b.gotmpl": OBJECT}, "assets"),
+        ({"a/f/b.yaml": OBJECT, "a/bindata.go": "//go:embed f\n"}, "a/f"),
         ({"assets/lamps.sh/b.yaml": OBJECT}, "assets"),
         ({"assets/network-test/b.yaml": OBJECT}, "assets"),
         ({"a/b.manifest": OBJECT, "a/a.go": "//go:embed b.manifest\n"}, "a"),

@@ -26,7 +26,7 @@ def embedded_files(tree: Tree, top: str, files: list[str]) -> dict[str, str]:
         directory, name = os.path.split(path)
         if fnmatchcase(name, "*bindata*.go"):
             embedded.update(dict.fromkeys(_listed_by_go_bindata(tree, top, path), directory))
-        elif directory in with_data:
+        if directory in with_data:
             for pattern in _patterns(tree.read(path).data):
                 embedded.update(dict.fromkeys(_matches(tree, directory, pattern), directory))
     return {path: directory for path, directory in embedded.items() if not _is_test_data(directory, path)}
