@@ -89,9 +89,9 @@ def _operand(manifest: Manifest, payload: Payload) -> Iterator[Finding]:
         finding = Finding(manifest["apiVersion"], message, code="removed", cause=manifest.api_version)
     elif not manifest.api_version:
         finding = Finding(manifest["apiVersion"], f"{manifest} has no apiVersion", code="no-api-version")
-    elif manifest.api_version == "v1" and any(".openshift.io/" in home for home in _served_as(manifest, payload)):
-        return  # OpenShift's own kinds were once in the core group, and their Go types still decode that
     elif not _may_be_served(manifest, payload) or _has_misspelt_api(manifest, payload):
+        if manifest.api_version == "v1" and any(".openshift.io/" in home for home in _served_as(manifest, payload)):
+            return  # OpenShift's own kinds were once in the core group, and their Go types still decode that
         finding = _unknown(manifest, payload)
     else:
         return

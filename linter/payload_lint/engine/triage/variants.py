@@ -25,13 +25,13 @@ def across_variants(findings: list[Diagnostic]) -> Iterator[Diagnostic]:
         file = alike[0].location.file
         if file.path not in templates:
             templates[file.path] = _Template(file)
-        template = templates[file.path]
+        template, having = templates[file.path], _variant_numbers(alike)
         for one in alike:
             if not template.variants:
                 yield one
             elif one.location.file is file and _key_path(one) == _key_path(alike[0]):
-                is_everywhere = template.numbers in (variants_with[_fault(one)], _variant_numbers(alike))
-                yield one if is_everywhere else _with_branch(one, template, _variant_numbers(alike))
+                is_everywhere = template.numbers in (variants_with[_fault(one)], having)
+                yield one if is_everywhere else _with_branch(one, template, having)
 
 
 class _Template:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.path_specs import PathSpec, listed_files
-from payload_lint.read.files.repository.dockerfile import shipped_paths
+from payload_lint.read.files.repository.dockerfile import DOCKERFILE_NAMES, shipped_paths, text_of
 from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES
 from payload_lint.read.files.tree import Tree
 from payload_lint.util.wording import counted, shortened
@@ -66,12 +66,12 @@ def _usual_directory(tree: Tree, root: str, earlier_notices: list[str]) -> Disco
 
 
 def _dockerfiles(tree: Tree, root: str, place: str) -> list[str]:
-    return [path for path in expand_glob(tree, root, f"{place}*[DC]o[cn]*erfile*") if tree.is_file(path)]
+    return [path for path in expand_glob(tree, root, place + DOCKERFILE_NAMES) if tree.is_file(path)]
 
 
 def _likeliest_first(tree: Tree, paths: list[str]) -> list[tuple[str, str]]:
     """OpenShift builds a file with the operator label; of several, the one that is named for it."""
-    texts = {path: _text_of(tree, path) for path in paths}
+    texts = {path: text_of(tree, path) for path in paths}
     labelled = {path: text for path, text in texts.items() if _OPERATOR_LABEL in text}
 
     def rank(item: tuple[str, str]) -> tuple[bool, int]:
@@ -93,13 +93,9 @@ def _follow(tree: Tree, root: str, path: str, text: str) -> Discovery:
 
 def ships_nothing(tree: Tree, root: str, dockerfile: str) -> bool:
     """Whether a Dockerfile builds an image for the CVO, and surely puts no manifest into it."""
-    text = _text_of(tree, dockerfile)
+    text = text_of(tree, dockerfile)
     specs, unfollowed = shipped_paths(text, tree, root)
     return _OPERATOR_LABEL in text and not specs and not unfollowed
-
-
-def _text_of(tree: Tree, dockerfile: str) -> str:
-    return tree.read(dockerfile).data.decode("utf-8-sig", errors="replace")
 
 
 def _manifests(tree: Tree, specs: list[PathSpec]) -> dict[str, str]:

@@ -18,6 +18,7 @@ from payload_lint.read.files.source import EXTENSIONS, IMAGE_REFERENCES
 from payload_lint.read.files.tree import Tree
 
 TARGET = "/manifests"
+DOCKERFILE_NAMES = "*[DC]o[cn]*erfile*"
 _UNKNOWN_WORKDIR = "/.workdir"  # a builder image sets its own
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 _MOST_EXPANSION = 4096  # characters, on one line
@@ -85,6 +86,10 @@ class _Stage:
             for line, paths in self.unfollowed
             if any(f"{one}/".startswith(f"{path}/") or fnmatchcase(one, path) for one in paths)
         ]
+
+
+def text_of(tree: Tree, dockerfile: str) -> str:
+    return tree.read(dockerfile).data.decode("utf-8-sig", errors="replace")
 
 
 def shipped_paths(text: str, tree: Tree, context: str = "") -> Shipped:

@@ -11,7 +11,7 @@ from payload_lint.read.files.globs import expand_glob, matches_path
 from payload_lint.read.files.origin import OPERAND
 from payload_lint.read.files.path_specs import PathSpec
 from payload_lint.read.files.repository.directories import USUAL_NAMES, files_below, steps_below, upwards
-from payload_lint.read.files.repository.dockerfile import image_contents
+from payload_lint.read.files.repository.dockerfile import DOCKERFILE_NAMES, image_contents, text_of
 from payload_lint.read.files.repository.go_embed import embedded_files
 from payload_lint.read.files.repository.left_out import KUSTOMIZATIONS, RulesOfThumb
 from payload_lint.read.files.source import IMAGE_REFERENCES, SourceFile
@@ -21,7 +21,6 @@ from payload_lint.read.yaml.headers import holds_object
 _MANIFEST_NAME = re.compile(r".*\.(?:ya?ml|json|(?:go)?te?mpl(?:ate)?|tpl|(?:ya?ml|json)\.in)", re.IGNORECASE)
 # These may quote a manifest, or have lines that look like its keys.
 _NO_MANIFEST = (".go", ".md", ".adoc", ".html", ".sh", ".py", ".js", ".jsonnet", ".libsonnet", ".patch")
-_DOCKERFILE = "*[DC]o[cn]*erfile*"
 
 
 class Operands(NamedTuple):
@@ -141,8 +140,9 @@ def _files_behind(tree: Tree, link: str) -> list[str]:
 
 def _is_dockerfile(path: str) -> bool:
     name = os.path.basename(path)
-    is_for_tests = re.search(r"\b(?:tests?|e2e)\b", name)
-    return fnmatchcase(name, _DOCKERFILE) and not name.endswith(_NO_MANIFEST) and not is_for_tests
+    if name.endswith(_NO_MANIFEST) or not fnmatchcase(name, DOCKERFILE_NAMES):
+        return False
+    return not re.search(r"\b(?:tests?|e2e)\b", name)
 
 
 class _Copied(NamedTuple):
@@ -157,7 +157,7 @@ def _copied(tree: Tree, root: str, dockerfiles: Iterable[str], main_dockerfile: 
     """A Dockerfile is built from the top of the repository, or from its own directory."""
     copied = _Copied(set(), set(), set())
     for path in filter(tree.is_file, dict.fromkeys([*dockerfiles, main_dockerfile])):
-        text = tree.read(path).data.decode("utf-8-sig", errors="replace")
+        text = text_of(tree, path)
         for context in dict.fromkeys([root, os.path.dirname(path)]):
             for directory, spec in image_contents(text, tree, context):
                 sources = expand_glob(tree, spec.base, spec.pattern)
