@@ -21,6 +21,20 @@ SCHEMA = {
             "items": {"type": "string", "maxLength": 9},
         },
         "labels": {"type": "object", "maxProperties": 5, "additionalProperties": {"type": "string", "maxLength": 9}},
+        "timers": {"type": "array", "maxItems": 5, "items": {"type": "string", "format": "duration"}},
+        "pauses": {
+            "type": "array",
+            "maxItems": 5,
+            "x-kubernetes-list-type": "set",
+            "items": {"type": "string", "format": "duration"},
+        },
+        "bulbs": {
+            "type": "array",
+            "maxItems": 5,
+            "x-kubernetes-list-type": "map",
+            "x-kubernetes-list-map-keys": ["id"],
+            "items": {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}},
+        },
         "inner": {"type": "object", "properties": {"size": {"type": "integer"}}},
         "other": {"type": "object", "properties": {"size": {"type": "integer"}}},
     },
@@ -28,6 +42,7 @@ SCHEMA = {
 VALUE = {
     "name": "desk-lamp", "watts": 40, "ratio": 2, "port": "web", "namespace": "a", "a-b": True, "every": "90m",
     "since": "2030-01-31T12:00:00Z", "data": "aGk=", "shades": ["red", "blue"], "labels": {"app": "lamp"}, "inner": {},
+    "timers": [], "pauses": ["1h"], "bulbs": [{"id": 1}, {"id": 2}],
 }  # fmt: skip
 
 TRUE = r"""
@@ -83,6 +98,26 @@ sign(quantity('-1')) == -1 && !isQuantity('1 Gi') && quantity('0.5').sub(quantit
 semver('1.2.3-rc.2').isLessThan(semver('1.2.3-rc.10')) && semver('1.2.3-a').compareTo(semver('1.2.3')) == -1
 !isSemver('v1.2') && semver('v1.02', true).minor() == 2
 !format.dns1123Label().validate(self.name).hasValue() && format.named('uuid').value().validate('a').hasValue()
+format.date().validate('2030-02-30').hasValue() && format.byte().validate('').hasValue()
+size(self.shades + self.shades) == 2 && self.shades + ['red', 'a', 'a'] == ['a', 'blue', 'red']
+size(['red'] + self.shades) == 3 && self.shades == ['red', 'red']
+size(self.bulbs + self.bulbs) == 2 && self.bulbs + [self.bulbs[0]] == [self.bulbs[1], self.bulbs[0]]
+self.timers.sum() == duration('0') && [1.5].filter(x, false).sum() + 1.5 == 1.5 && [0.1, 0.2, 0.3].sum() > 0.6
+double('Infinity') > 1e308 && double('-inf') < 0.0 && double('NaN') != double('NaN') && bool('T') && !bool('F')
+dyn(9007199254740993) == 9007199254740992.0 && 9223372036854775807 >= 9223372036854775808.0
+[5, 6][dyn(1u)] == 6 && [5, 6][dyn(1.0)] == 6 && [5][?dyn(0u)].hasValue()
+!isURL('https://{a}/') && !isURL('https://a|b') && !isURL('/%zz') && !isURL('https://a#b') && !isURL('https://u p@a')
+isURL('https://a]') && isURL('/a?%zz') && isURL('mailto:a b') && isURL('https://a/{b}') && isURL('*')
+url('https://a/b%2fc d#e').getEscapedPath() == '/b/c%20d' && url('/?a=1;b&c=%zz&d').getQuery() == {'d': ['']}
+url('//a/b').getHost() == 'a' && url('mailto:a').getEscapedPath() == '' && url('/a%2f').getEscapedPath() == '/a%2f'
+quantity('1.5k').isInteger() && !quantity('1.0').isInteger() && !quantity('1000m').isInteger() && isQuantity('Gi')
+quantity('1Gi').isInteger() && !quantity('100Ti').isInteger() && !quantity('1.5Ki').isInteger()
+!quantity('500m').add(quantity('500m')).isInteger() && quantity('0.0').add(1).isInteger()
+quantity('0.0000000001') == quantity('1n')
+'ab'.indexOf('', 9) == 9 && 'ab'.lastIndexOf('b', 2) == -1 && 'abc'.findAll('b*') == ['', 'b', '']
+'\x1fa '.trim() == '\x1fa' && strings.quote('\a') == '"\\a"' && '%x %b %s'.format([255, 2u, true]) == 'ff 10 true'
+!optional.ofNonZeroValue(duration('0')).hasValue() && string(self.every) == '5400s'
+self.since.getHours('-02:30') == 9 && timestamp('2030-01-31T1:00:00Z').getHours() == 1
 """.strip().splitlines()
 
 FAILING = r"""
@@ -99,6 +134,11 @@ self.port > 0
 self.?absent.value() == ''
 [1].filter(x, false).min() == 1
 [0].all(x, 1 / x == 1)
+double('NaN') < self.ratio
+uint(0.5 - self.ratio / 2.0) == 0u
+[5][dyn(self.ratio / 4.0)] == 5
+quantity('1.0').asInteger() == 1
+url('/a#%zz').getHost() == ''
 """.strip().splitlines()
 
 # Each with a part of the message, and the text at which that points.
@@ -131,5 +171,6 @@ REFUSED = [
     ("self.since > timestamp('2030-01-31')", "not a time", "'2030-01-31')"),
     ("'%d %d'.format([1]) == ''", "2 clauses for 1 value", "'%d %d'.format([1]) == ''"),
     ("'%d'.format(['a']) == ''", "cannot format", "'%d'.format(['a']) == ''"),
+    ("'%d'.format([self.every]) == ''", "cannot format", "'%d'.format([self.every]) == ''"),
     ("self.port", "must give bool, not dyn", "self.port"),
 ]

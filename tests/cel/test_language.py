@@ -33,6 +33,24 @@ def test_the_list_extensions():
     assert value_of("lists.range(4).slice(1, 3) == [1, 2] && self.shades.sortBy(s, -s.size()) == ['blue', 'red']")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "isURL('https://[lamp]/')",
+        "isURL('https://a:1:2/')",
+        "double('0x1p4') == 16.0",
+        "format.dns1123Label().validate('a b').value()[0] == ''",
+        "google.protobuf.Int64Value{value: 1} == 1",
+        "dyn(self.name)[?0].hasValue()",
+        "self.since.getHours('Nowhere/Lamp') == 1",
+        "size(self.pauses + self.pauses) == 2",
+    ],
+)
+def test_what_differs_between_servers_or_is_not_worked_out(text):
+    with pytest.raises(Undecided):
+        value_of(text)
+
+
 @pytest.mark.parametrize("text", FAILING)
 def test_what_fails(text):
     with pytest.raises(Failure):
@@ -56,12 +74,24 @@ def test_what_does_not_compile(text, message, rest):
         ("a.hidden == 1", Undecided),
         ("size(a) == 2", Undecided),
         ("a.all(k, true)", Undecided),
-        ("a == {'known': 1}", Undecided),
+        ("a == {'known': 1, 'hidden': 2}", Undecided),
+        ("a == {'known': 2, 'hidden': 2}", False),
+        ("a == {'known': 1}", False),
+        ("a.exists(k, k == 'known')", True),
+        ("1 in c.items", True),
+        ("c.items == [3, 3]", False),
+        ("c.items.sum() == 3", Undecided),
+        ("c.texts.join() == ''", Undecided),
+        ("has(c.status)", Undecided),
+        ("has(c.other)", False),
+        ("optional.ofNonZeroValue(c.empty).hasValue()", Undecided),
         ("1 / 0 == 1 || b", Undecided),
     ],
 )
 def test_what_is_unknown_decides_nothing(text, expected):
-    checked, scope = check(text, {"a": DYN, "b": DYN}, Objects()), {"a": Partial(known=1, hidden=UNKNOWN)}
+    checked = check(text, {"a": DYN, "b": DYN, "c": DYN}, Objects())
+    lists = {"items": [UNKNOWN, 1], "texts": [UNKNOWN], "empty": Partial({})}
+    scope = {"a": Partial({"known": 1, "hidden": UNKNOWN}), "c": Partial(lists, frozenset(["status"]))}
     if expected is Undecided:
         with pytest.raises(Undecided):
             evaluate(checked, scope)

@@ -294,7 +294,7 @@ def _variable_types(target: Type, node: Loop) -> tuple[Type, ...]:
 def _collected_type(node: Loop, target: Type, first_variable: Type, body: Type) -> Type:
     """The type of a macro that collects what its body gives."""
     allowed = _MACRO_BODIES.get(node.macro)
-    if allowed and body.name not in (*allowed, "dyn"):
+    if allowed and body.name not in (*allowed, "dyn", "unset"):
         raise CompileError(f"{node.macro}() cannot use a value of the type {body}", node.body.offset)
     if node.macro == "optMap":
         return optional_of(body)

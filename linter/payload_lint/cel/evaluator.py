@@ -1,12 +1,12 @@
 """Works out the value of an expression that has been checked."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
 from payload_lint.cel.checker import Checked
 from payload_lint.cel.functions.lists import in_order
-from payload_lint.cel.functions.operators import has_key, required_entry
+from payload_lint.cel.functions.operators import required_entry
 from payload_lint.cel.functions.overload import Overload
 from payload_lint.cel.shapes import escaped
 from payload_lint.cel.tree import Call, Collection, Literal, Loop, Name, Node, Select, dotted_name, room_to_recurse
@@ -20,7 +20,9 @@ from payload_lint.cel.values import (
     Optional,
     Partial,
     Undecided,
+    has_key,
     known,
+    short_circuit,
     type_name,
 )
 
@@ -100,7 +102,7 @@ class _Evaluator:
 
     def _call(self, node: Call, scope: Scope) -> Any:
         if node.function in ("&&", "||"):
-            return _short_circuit(node.function == "||", (partial(self._as_bool, one, scope) for one in node.arguments))
+            return short_circuit(node.function == "||", (partial(self._as_bool, one, scope) for one in node.arguments))
         if node.function == "?:":
             condition, if_true, if_false = node.arguments
             return self.value(if_true if self._as_bool(condition, scope) else if_false, scope)
@@ -111,10 +113,14 @@ class _Evaluator:
                 arguments.append(NONE)
             else:
                 arguments.append(self.value(argument, scope))
+        if node.function in ("[]", "[?]") and isinstance(arguments[0], list):
+            arguments[1] = _as_position(arguments[1])
         self._spend(_effort(node.function, arguments))
         for overload in self._checked.overloads[id(node)]:
             if _takes(overload, arguments):
-                return overload.run(*arguments)
+                return known(overload.run(*arguments))
+        if node.function == "[?]":
+            raise Undecided  # versions of CEL differ on this
         raise Failure(f'"{node.function}" does not take {" and ".join(map(type_name, arguments))}')
 
     def _collection(self, node: Collection, scope: Scope) -> Any:
@@ -136,9 +142,7 @@ class _Evaluator:
             return self._on_optional(node, target, scope)
         scopes = ({**scope, **dict(zip(node.variables, parts, strict=True))} for parts in _loop_variables(target, node))
         if node.macro in ("all", "exists"):
-            return _short_circuit(
-                node.macro == "exists", (partial(self._as_bool, node.body, inner) for inner in scopes)
-            )
+            return short_circuit(node.macro == "exists", (partial(self._as_bool, node.body, inner) for inner in scopes))
         if node.macro in ("exists_one", "filter"):
             kept = [inner[node.variables[0]] for inner in scopes if self._as_bool(node.body, inner)]
             return kept if node.macro == "filter" else len(kept) == 1
@@ -162,24 +166,11 @@ def _value_of_name(name: str, scope: Scope) -> Any:
     return known(scope.get(name, UNKNOWN))
 
 
-def _short_circuit(deciding: bool, tests: Iterable[Callable[[], bool]]) -> bool:
-    """`||` if `deciding` is true, and `&&` if it is false.
-
-    One test that gives the deciding value is enough, even if others fail. Without such a test, the result is undecided
-    if any test is undecided, and otherwise a failure if any test fails.
-    """
-    problem: Exception | None = None
-    for test in tests:
-        try:
-            if test() == deciding:
-                return deciding
-        except Failure as failure:
-            problem = problem or failure
-        except Undecided as undecided:
-            problem = undecided
-    if problem:
-        raise problem
-    return not deciding
+def _as_position(index: Any) -> Any:
+    """Any whole number is a position in a list, though only a dyn gets another type than int past the checker."""
+    if type_name(index) in ("uint", "double") and float(index).is_integer():
+        return int(index)
+    return index
 
 
 def _effort(function: str, arguments: list[Any]) -> int:
@@ -198,13 +189,15 @@ def _takes(overload: Overload, arguments: list[Any]) -> bool:
 
 
 def _loop_variables(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
+    """The known entries of a partial map come first, as one of them may decide the macro."""
+    if isinstance(target, dict):
+        yield from (pair[: len(node.variables)] for pair in target.items())
+    elif isinstance(target, list):
+        yield from (pair[-len(node.variables) :] for pair in enumerate(target))
+    else:
+        raise Failure(f"{node.macro}() needs a list or a map")
     if isinstance(target, Partial):
         raise Undecided
-    if isinstance(target, dict):
-        return (pair[: len(node.variables)] for pair in target.items())
-    if isinstance(target, list):
-        return (pair[-len(node.variables) :] for pair in enumerate(target))
-    raise Failure(f"{node.macro}() needs a list or a map")
 
 
 def _collected_value(macro: str, pairs: list[tuple[Any, Any]]) -> Any:

@@ -9,17 +9,15 @@ from payload_lint.util.go_regex import re2_error
 from payload_lint.util.wording import counted
 
 _CONVERSIONS = ("bool", "bytes", "double", "duration", "int", "string", "timestamp", "uint")
-_INTEGERS = ("int", "uint")
-# The types that each verb of format() surely does not take.
-_REFUSED_BY_VERB = {
-    "s": (),
-    "d": ("string", "bool", "double", "list", "map"),
-    "f": (*_INTEGERS, "bool", "list", "map"),
-    "e": (*_INTEGERS, "bool", "list", "map"),
-    "b": ("string", "double", "list", "map"),
-    "o": ("string", "bool", "double", "list", "map"),
-    "x": ("bool", "double", "list", "map"),
-    "X": ("bool", "double", "list", "map"),
+# The types that each verb of format() takes, other than %s.
+_TAKEN_BY_VERB = {
+    "d": ("int", "uint"),
+    "f": ("double", "string"),
+    "e": ("double", "string"),
+    "b": ("int", "uint", "bool"),
+    "o": ("int", "uint"),
+    "x": ("int", "uint", "string", "bytes"),
+    "X": ("int", "uint", "string", "bytes"),
 }
 
 
@@ -48,5 +46,5 @@ def _check_format(text: str, offset: int, value_types: list[Type]) -> None:
             f"the format has {counted(len(verbs), 'clause')} for {counted(len(value_types), 'value')}", offset
         )
     for verb, one in zip(verbs, value_types, strict=True):
-        if one.name in _REFUSED_BY_VERB.get(verb, [one.name]):
+        if verb != "s" and one.name not in (*_TAKEN_BY_VERB.get(verb, ()), "dyn", "unset"):
             raise CompileError(f'"%{verb}" cannot format a value of the type {one}', offset)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from payload_lint.cel.functions import FUNCTIONS
+from payload_lint.cel.functions.operators import MESSAGE
 from payload_lint.cel.tokens import Token, number_of, string_of, tokens_of
 from payload_lint.cel.tree import (
     MOST_CHARACTERS,
@@ -33,6 +34,7 @@ _MACROS = {
     **{(name, 3): 2 for name in ("all", "exists", "exists_one", "existsOne")},
     **{(name, count): 2 for name in ("transformList", "transformMap", "transformMapEntry") for count in (3, 4)},
 }
+MACROS = frozenset(name for name, _ in _MACROS)
 
 
 @lru_cache(maxsize=4096)
@@ -140,6 +142,8 @@ class _Parser:
     def _after_dot(self, operand: Node) -> Node:
         is_optional = self._accept("?")
         name = self._name()
+        if self._tokens[-1].text == "{" and dotted_name(operand) == "google.protobuf":
+            return self._message(name)
         if is_optional or not self._accept("("):
             return Select(name.offset, operand, name.text, optional=is_optional)
         arguments = self._arguments()
@@ -148,6 +152,11 @@ class _Parser:
         if isinstance(operand, Name) and f"{dotted_name(operand)}.{name.text}" in FUNCTIONS:
             return Call(operand.offset, f"{operand.name}.{name.text}", arguments)
         return Call(name.offset, name.text, (operand, *arguments), is_method=True)
+
+    def _message(self, name: Token) -> Node:
+        """The server knows protobuf's own messages. Their fields are parsed, and neither checked nor worked out."""
+        self._collection(self._tokens.pop())
+        return Call(name.offset, MESSAGE, ())
 
     def _name(self) -> Token:
         token = self._tokens[-1]

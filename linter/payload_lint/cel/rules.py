@@ -8,7 +8,7 @@ from payload_lint.cel.evaluator import evaluate
 from payload_lint.cel.shapes import Schema, Shape, escaped
 from payload_lint.cel.tree import CompileError
 from payload_lint.cel.types import DYN, Type, optional_of
-from payload_lint.cel.values import NONE, Failure, Optional, Undecided
+from payload_lint.cel.values import NONE, UNKNOWN, Failure, Optional, Undecided
 from payload_lint.util.wording import shortened
 
 RULES = "x-kubernetes-validations"
@@ -55,7 +55,7 @@ def compiled(text: str, wanted: Type, shape: Shape, has_optional_old_self: bool 
 
 def broken_rules(shape: Shape, value: Any, old: Any = None, path: KeyPath = ()) -> Iterator[BrokenRule]:
     """The rules at and below a shape that refuse a value, which takes the place of an `old` one unless that is None."""
-    if value is None:
+    if value is None or value is UNKNOWN:
         return
     if RULES in shape.schema and shape.type:
         yield from broken_here(shape, value, old, path)

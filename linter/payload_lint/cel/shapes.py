@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from payload_lint.cel.functions.overload import MOST_BYTES_PER_CHARACTER
 from payload_lint.cel.functions.times import duration, timestamp
 from payload_lint.cel.types import DYN, RESERVED, STRING, Type
-from payload_lint.cel.values import UNKNOWN, Failure, Unordered
+from payload_lint.cel.values import UNKNOWN, Failure, Partial, Unordered
 
 Schema = dict[str, Any]
 # The server works out how much fits into its largest request from what the punctuation of JSON takes up.
@@ -155,11 +155,11 @@ class Shape:
 
     def value_of(self, value: Any) -> Any:
         """A decoded value as expressions get it. One that does not fit the schema is unknown."""
-        if value is None or self.kind == "dyn":
+        if value is None or (self.kind == "dyn" and type(value) in (int, str)):
             return value
         if self.kind == "array" and type(value) is list and self.item:
             items = [self.item.value_of(item) for item in value]
-            return Unordered(items) if self.schema.get("x-kubernetes-list-type") in ("set", "map") else items
+            return self._list_of(items)
         if self.kind == "object" and type(value) is dict:
             return self._mapping_of(value)
         if self.kind == "string" and type(value) is str:
@@ -170,16 +170,32 @@ class Shape:
             return value
         return UNKNOWN
 
+    def _list_of(self, items: list[Any]) -> list[Any]:
+        list_type, keys = self.schema.get("x-kubernetes-list-type"), self.schema.get("x-kubernetes-list-map-keys")
+        if list_type == "map" and type(keys) is list:
+            return Unordered(items, tuple(escaped(str(key)) for key in keys))
+        return Unordered(items) if list_type == "set" else items
+
     def _mapping_of(self, value: dict[str, Any]) -> dict[str, Any]:
-        """A field that is null counts as absent."""
+        """A field that is null counts as absent. One that is UNKNOWN may be absent too."""
         if self.item:
             return {key: self.item.value_of(item) for key, item in value.items()}
         fields = {}
         for key, item in value.items():
             field = self.field(escaped(key))
-            if item is not None:
-                fields[escaped(key)] = field.value_of(item) if field else item
-        return fields
+            if item is not None and item is not UNKNOWN:
+                fields[escaped(key)] = field.value_of(item) if field else as_untyped(item)
+        unknown_keys = frozenset(escaped(key) for key, item in value.items() if item is UNKNOWN)
+        return Partial(fields, unknown_keys) if unknown_keys else fields
+
+
+def as_untyped(value: Any) -> Any:
+    """A decoded value that has no schema. A part that is not plain JSON, such as a template's value, is unknown."""
+    if type(value) is dict:
+        return {key: as_untyped(item) for key, item in value.items()}
+    if type(value) is list:
+        return [as_untyped(item) for item in value]
+    return value if value is None or type(value) in (str, int, float, bool) else UNKNOWN
 
 
 def _in_format(text: str, format: str) -> Any:

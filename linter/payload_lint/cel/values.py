@@ -1,5 +1,7 @@
 """The values that expressions work on. Most are Python's own."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 
@@ -20,11 +22,27 @@ class Unsigned(int):
 
 
 class Unordered(list[Any]):
-    """A list that its schema makes a set or a map, and that equals the same items in any order."""
+    """A list that its schema makes a set, or with `keys` a map. It equals the same items in any order."""
+
+    def __init__(self, items: Iterable[Any], keys: tuple[str, ...] = ()) -> None:
+        super().__init__(items)
+        self.keys = keys
+
+    def key_of(self, item: Any) -> tuple[Any, ...]:
+        """What tells an item from the others. The server's sets do not work for other types than these."""
+        is_in_map = self.keys and isinstance(item, dict)
+        key = tuple(item.get(name) for name in self.keys) if is_in_map else (item,)
+        if any(type_name(part) not in ("string", "int", "bool", "null") for part in key):
+            raise Undecided
+        return key
 
 
 class Partial(dict[str, Any]):
-    """An object of which the fields that it lacks are unknown, and not absent."""
+    """A mapping that may have more entries than these: under any key, or only under its `unknown_keys`."""
+
+    def __init__(self, entries: dict[str, Any], unknown_keys: frozenset[str] | None = None) -> None:
+        super().__init__(entries)
+        self.unknown_keys = unknown_keys
 
 
 class Optional(NamedTuple):
@@ -51,33 +69,86 @@ _NUMBERS = ("int", "uint", "double")
 
 
 def type_name(value: Any) -> str:
-    return value.type if isinstance(value, Opaque) else _NAMES[type(value)]
+    return value.type if isinstance(known(value), Opaque) else _NAMES[type(value)]
 
 
 def known(value: Any) -> Any:
+    """A value that is worked out ahead of its use, as a policy's variable is, fails only once it is used."""
     if value is UNKNOWN:
         raise Undecided
+    if isinstance(value, Failure):
+        raise value
     return value
 
 
-def equal(first: Any, second: Any) -> bool:
-    """Numbers compare by value, whatever their types."""
-    kind, other = type_name(known(first)), type_name(known(second))
-    if kind != other:
-        return kind in _NUMBERS and other in _NUMBERS and bool(first == second)
-    if isinstance(first, Partial) or isinstance(second, Partial):
+def has_key(holder: dict[Any, Any], key: Any) -> bool:
+    if isinstance(key, list | dict):
+        raise Failure(f"a {type_name(key)} cannot be a key")
+    if key in holder:
+        return True
+    if isinstance(holder, Partial) and (holder.unknown_keys is None or key in holder.unknown_keys):
         raise Undecided
+    return False
+
+
+def short_circuit(deciding: bool, tests: Iterable[Callable[[], bool]]) -> bool:
+    """`||` if `deciding` is true, and `&&` if it is false.
+
+    One test that gives the deciding value is enough, even if others fail. Without such a test, the result is undecided
+    if any test is undecided, and otherwise a failure if any test fails.
+    """
+    problem: Exception | None = None
+    for test in tests:
+        try:
+            if test() == deciding:
+                return deciding
+        except Failure as failure:
+            problem = problem or failure
+        except Undecided as undecided:
+            problem = undecided
+    if problem:
+        raise problem
+    return not deciding
+
+
+def comparable(first: Any, second: Any) -> tuple[Any, Any]:
+    """An integer is rounded to a double before it is compared with one."""
+    if isinstance(first, float) or isinstance(second, float):
+        return float(first), float(second)
+    return first, second
+
+
+def equal(first: Any, second: Any) -> bool:
+    """Numbers compare by value, whatever their types. One known difference is enough, whatever else is unknown."""
+    kind, other = type_name(first), type_name(second)
+    if kind in _NUMBERS and other in _NUMBERS:
+        first, second = comparable(first, second)
+    elif kind != other:
+        return False
     if kind == "map":
-        return first.keys() == second.keys() and all(equal(value, second[key]) for key, value in first.items())
+        return _maps_equal(first, second)
+    if kind in ("list", "optional") and len(first) != len(second):
+        return False
     if isinstance(first, Unordered):
-        return len(first) == len(second) and all(holds(second, item) for item in first)
+        by_key = {first.key_of(item): item for item in first}
+        first = [by_key.get(first.key_of(item)) for item in second]
     if kind in ("list", "optional"):
-        return len(first) == len(second) and all(map(equal, first, second))
+        return short_circuit(False, (partial(equal, *pair) for pair in zip(first, second, strict=True)))
     return bool(first == second)
 
 
+def _maps_equal(first: dict[Any, Any], second: dict[Any, Any]) -> bool:
+    def agree_on(key: Any) -> bool:
+        return has_key(first, key) and has_key(second, key) and equal(first[key], second[key])
+
+    agree = short_circuit(False, (partial(agree_on, key) for key in first | second))
+    if agree and (isinstance(first, Partial) or isinstance(second, Partial)):
+        raise Undecided
+    return agree
+
+
 def holds(items: list[Any], wanted: Any) -> bool:
-    return any(equal(wanted, item) for item in items)
+    return short_circuit(True, (partial(equal, wanted, item) for item in items))
 
 
 def as_int(number: int) -> int:

@@ -3,6 +3,7 @@
 # By rule and released sub-code, the other sub-codes of that rule that now report some of its findings. A sub-code
 # that its rule no longer declares is retired: it is still taken as a name, and matches only these.
 SUCCESSORS: dict[tuple[str, str], tuple[str, ...]] = {
+    ("contradictory-schema", "int-or-string"): (),
     ("missing-tombstone", "dropped"): ("create-only",),
     ("missing-tombstone", "preview-only"): ("create-only",),
 }

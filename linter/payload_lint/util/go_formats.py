@@ -1,18 +1,24 @@
-"""The formats of text that Kubernetes checks. Where Go's parsers are hard to follow, these take more than they do."""
+"""The formats of text that Kubernetes checks."""
 
 import re
 from collections.abc import Callable
-from functools import partial
+from datetime import date
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+
+from payload_lint.util.go_regex import re2_matches
+from payload_lint.util.go_urls import parse_request_uri
 
 LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 SUBDOMAIN = rf"{LABEL}(?:\.{LABEL})*"
 WORD = r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 QUALIFIED_NAME = f"(?:{SUBDOMAIN}/)?{WORD}"
-_DATE = r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])"
-_TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:.[0-9]+)?(?:[Zz]|[-+][0-9]{2}:[0-9]{2})"
-_UUID = r"(?i)[0-9a-f]{8}-?(?:[0-9a-f]{4}-?){3}[0-9a-f]{12}"
+_TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:.[0-9]+)?(?:z|[-+][0-9]{2}:[0-9]{2})"
+_SHORT_TIME_UNIT = r"(?:[nu\u00b5\u03bcm]?s|[mhdw]|hr|wk)(?![a-z])"
+_LONG_TIME_UNIT = "nano|micro|milli|sec|min|hour|day|week"
+_BASE64 = "[A-Za-z0-9+/]"
+_COLOUR_VALUE = r"\s*(?:[1-9]?[0-9]|1[0-9][0-9]|2[0-4][0-9]|25[0-5])\s*"
+# A hostname with no dot may have a hyphen only as its second character. Any other ends in a label of letters.
+_HOSTNAME = r"^(?:[C]-?[C]*|(?:[C](?:[C-]*[C])?\.)+\pL{2,})$".replace("C", r"0-9\pL\pS")
 Check = Callable[[str], object]
 
 
@@ -25,30 +31,46 @@ def _as_prefix(check: Check) -> Check:
     return lambda text: check(text[:-2] + "a" if len(text) > 1 and text.endswith("-") else text)
 
 
-def _is_address(separator: str, text: str) -> bool:
-    """Leading zeros are forgiven."""
+def _is_address(text: str) -> bool:
     try:
-        ip_address(re.sub(r"(?<![0-9a-fA-F])0+(?=[0-9])", "", text))
+        ip_address(text)
     except ValueError:
         return False
-    return separator in text and "%" not in text
+    return "%" not in text
+
+
+def _is_address_with_leading_zeros(text: str) -> bool:
+    return _is_address(re.sub(r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", "", text))
 
 
 def _is_cidr(text: str) -> bool:
     address, _, length = text.partition("/")
     longest = 128 if ":" in address else 32
-    return _is_address("", address) and bool(re.fullmatch("[0-9]{1,9}", length)) and int(length) <= longest
+    is_length = re.fullmatch("[0-9]{1,9}", length) and int(length) <= longest
+    return bool(is_length) and _is_address_with_leading_zeros(address)
 
 
-def _is_uri(text: str) -> bool:
-    """An absolute URL or an absolute path, with a host and a port that can be made out."""
+def _is_hostname(text: str) -> bool:
+    data = text.encode(errors="replace")
+    return len(data) <= 255 and max(map(len, data.split(b"."))) <= 63 and re2_matches(_HOSTNAME, text)
+
+
+def _is_date(text: str) -> bool:
     try:
-        host = urlsplit(text).netloc.rpartition("@")[2]
+        date.fromisoformat(re.sub("^0000", "2000", text))  # Python has no year 0, which is a leap year as 2000 is
     except ValueError:
         return False
-    is_absolute = text == "*" or re.match(r"/|[A-Za-z][-+.A-Za-z0-9]*:", text)
-    is_host = text.startswith("/") or re.fullmatch(r"(?:\[.*\]|[^ :]*|\S*(?=:))(?::[0-9]*)?", host)
-    return bool(is_absolute and is_host) and not re.search(r"[\0-\x1f\x7f]", text)
+    return bool(re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", text))
+
+
+def _is_date_and_time(text: str) -> bool:
+    day, *times = text.lower().split("t")
+    return _is_date(day) and bool(times and re.fullmatch(_TIME, times[0]))
+
+
+def _uuid(version: str = "[0-9a-f]", variant: str = "[0-9a-f]") -> Check:
+    digit = "[0-9a-f]"
+    return _matching(f"(?i){digit}{{8}}-?{digit}{{4}}-?{version}{digit}{{3}}-?{variant}{digit}{{3}}-?{digit}{{12}}")
 
 
 NAME_FORMATS: dict[str, Check] = {
@@ -60,18 +82,34 @@ NAME_FORMATS: dict[str, Check] = {
 }
 NAME_FORMATS |= {f"{name}Prefix": _as_prefix(check) for name, check in NAME_FORMATS.items() if "dns" in name}
 
-# By the name in a schema's `format`, less any hyphens. The server ignores a format that it does not know.
-TEXT_FORMATS: dict[str, Check] = {
-    "ipv4": partial(_is_address, "."),
-    "ipv6": partial(_is_address, ":"),
+# These tables are by the name in a schema's `format`, less any hyphens. The server ignores a format that it lacks.
+EXACT_FORMATS: dict[str, Check] = {
+    "ipv4": lambda text: "." in text and _is_address_with_leading_zeros(text),
+    "ipv6": lambda text: ":" in text and _is_address(text),
     "cidr": _is_cidr,
-    "mac": _matching(r"(?i)[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5,19}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2,9}|[0-9a-f]{12,40}"),
-    "uri": _is_uri,
-    "email": _matching(r"(?s).+@.+"),
-    "hostname": _matching(r"[^\s_/:@,*]+", 255),
-    "byte": _matching(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"),
-    "date": _matching(_DATE),
-    "datetime": _matching(f"{_DATE}[Tt]{_TIME}"),
-    "duration": _matching(r"(?s)[-+]?0|.*[0-9]\.?\s*[A-Za-z\u00b5\u03bc].*"),
-    **dict.fromkeys(("uuid", "uuid3", "uuid4", "uuid5"), _matching(_UUID)),
+    "hostname": _is_hostname,
+    "byte": _matching(f"(?=.)(?:{_BASE64}{{4}})*(?:{_BASE64}{{2}}==|{_BASE64}{{3}}=)?"),
+    "date": _is_date,
+    "datetime": _is_date_and_time,
+    "uuid": _uuid(),
+    "uuid3": _uuid("3"),
+    "uuid4": _uuid("4", "[89ab]"),
+    "uuid5": _uuid("5", "[89ab]"),
+    "bsonobjectid": _matching("[0-9a-fA-F]{24}"),
+    "hexcolor": _matching("#?(?:[0-9a-fA-F]{3}){1,2}"),
+    "rgbcolor": _matching(rf"rgb\({_COLOUR_VALUE},{_COLOUR_VALUE},{_COLOUR_VALUE}\)"),
+    "ssn": _matching("[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}"),
+    "password": lambda text: True,
 }
+# These take some texts that the server, or some version of it, refuses.
+_LENIENT_FORMATS: dict[str, Check] = {
+    "uri": parse_request_uri,
+    "mac": _matching(r"(?i)[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5,19}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2,9}|[0-9a-f]{12,40}"),
+    "email": lambda text: "@" in text[1:-1],
+    "duration": re.compile(rf"(?i)^[-+]?0\Z|[0-9]\.?\s*(?:{_SHORT_TIME_UNIT}|{_LONG_TIME_UNIT})").search,
+    "creditcard": lambda text: 13 <= len(re.findall("[0-9]", text)) <= 16,
+    "isbn": lambda text: len(re.sub(r"[\s-]", "", text)) in (10, 13),
+    "isbn10": lambda text: len(re.sub(r"[\s-]", "", text)) == 10,
+    "isbn13": lambda text: len(re.sub(r"[\s-]", "", text)) == 13,
+}
+TEXT_FORMATS = EXACT_FORMATS | _LENIENT_FORMATS

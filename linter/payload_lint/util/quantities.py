@@ -32,3 +32,26 @@ def amount_of(value: object) -> Fraction | None:
     power_of_ten = exponent or _POWERS_OF_TEN.get(decimal, 0)
     scale: int = 1024 ** _POWERS_OF_1024.get(binary, 0)
     return Fraction(f"{sign}{whole or 0}.{fraction or 0}e{power_of_ten}") * scale
+
+
+def is_held_as_integer(text: str) -> bool:
+    """Whether Go keeps a quantity as a whole number and a power of ten, as it does `1.5k` but not `1.0` or `1000m`.
+
+    It also gives up on a number whose digits and suffix might not fit into 64 bits.
+    """
+    match = _QUANTITY.fullmatch(text)
+    if not match:
+        return False
+    _, whole, fraction, binary, decimal, exponent = match.groups("")
+    digits = len(whole.lstrip("0") or "0") + len(fraction)
+    if binary:
+        return not fraction and digits + 3 * _POWERS_OF_1024[binary] <= 14
+    return digits <= 18 and int(exponent or _POWERS_OF_TEN.get(decimal, 0)) >= len(fraction)
+
+
+def is_canonical(text: str) -> bool:
+    """Whether the server surely spells a quantity as it is written. It takes the greatest suffix that fits."""
+    match = re.fullmatch(r"([1-9][0-9]{0,8})(?:([KMGT]i)|[mkMGT])?", text)
+    if not match:
+        return text == "0"
+    return int(match[1]) % (1024 if match[2] else 1000) != 0

@@ -8,7 +8,7 @@ from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.admission.policies import POLICY
 from payload_lint.model.admission.policy_expressions import Expressions
 from payload_lint.model.guesses import may_be_newer
-from payload_lint.model.schema.resource_rules import has_rules
+from payload_lint.model.schema.custom_resources import has_rules
 
 REFUSED = "the API server will refuse the whole object"
 CODES = {

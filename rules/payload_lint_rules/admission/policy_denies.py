@@ -1,15 +1,26 @@
 """The rule `policy-denies`."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from payload_lint import Code, Finding, Identity, Payload, Related, rule
-from payload_lint.model.admission.policies import Enforced, checked_writes, enforced_policies, is_enforced_by_then
-from payload_lint.model.admission.policy_expressions import Expressions
-from payload_lint.model.admission.writes import Write, scope_of
+from payload_lint import Code, Finding, Identity, Manifest, Payload, Related, rule
+from payload_lint.model.admission.policies import (
+    Enforced,
+    checked_writes,
+    enforced_policies,
+    is_checked,
+    is_enforced_by_then,
+)
+from payload_lint.model.admission.policy_expressions import Denial, Expressions
+from payload_lint.model.admission.requests import scope_of
+from payload_lint.model.admission.writes import Write
+from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.evidence import blocked_in, evidence_from
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.update.stored import StoredForm
+from payload_lint.model.update.successions import updating_cluster
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import shortened
 
@@ -20,13 +31,25 @@ CODES = {
 }
 
 
+class _DeniedWrite(NamedTuple):
+    write: Write
+    denial: Denial
+    witness: Cluster
+    is_proven: bool
+
+
 @rule("policy-denies", "error", codes=CODES)
 def policy_denies(payload: Payload) -> Iterator[Finding]:
     """An admission policy that denies the CVO's own writes, or lacks its parameter.
 
     The CVO's requests pass through the payload's policies as anyone's do. It is an error if the policy is surely in
-    place by then, and a warning if the two race. An expression that reads what the files do not show, such as
-    `authorizer`, is taken to allow the write.
+    place by then. It is a warning if the two race, or if a label, an annotation or a key that somebody has added to the
+    stored object could let an update through.
+
+    A policy sees the object with the server's defaults, and on update merged with the stored one. Whatever the server
+    may allocate or rewrite is unknown, and so are `authorizer`, `params`, and an object that a mutating webhook may
+    change. Nothing is reported that depends on an unknown. An expression that reads a field which is surely absent
+    fails, and that denies the write unless the `failurePolicy` is `Ignore`.
 
     ```diff
      # manifests/01_policy.yaml
@@ -63,36 +86,52 @@ def _denied(enforced: Enforced, payload: Payload) -> Iterator[Finding]:
     ):
         return  # without its parameter, such a binding checks nothing
     expressions = Expressions(enforced.policy["spec"])
-    denials = []
+
+    def denial_of(write: Write) -> Denial | None:
+        return expressions.denial(scope_of(write, payload), enforced.fails_closed)
+
+    def holds_after_edits(write: Write) -> bool:
+        edited = write._replace(follows_edits=True)
+        return write.mode == "install" or (is_checked(enforced, edited, payload) and denial_of(edited) is not None)
+
+    denied = []
     for write in writes:
-        scope = scope_of(write, payload)
-        validation = expressions.denial(scope) if expressions.surely_match(scope) else None
-        if validation is not None:
-            denials.append((write, validation))
-    for alike in grouped(denials, lambda denial: denial[0].manifest).values():
-        sure = [denial for denial in alike if is_enforced_by_then(enforced, denial[0], payload)]
-        yield from _denial(enforced, sure or alike, bool(sure), payload)
+        denial, witness = denial_of(write), _witness(enforced, write, payload)
+        if denial and witness:
+            is_on_stored_object = write.operation != "DELETE" or write.old is not None
+            is_proven = (
+                is_on_stored_object and is_enforced_by_then(enforced, write, payload) and holds_after_edits(write)
+            )
+            denied.append(_DeniedWrite(write, denial, witness, is_proven))
+    for alike in grouped(denied, lambda one: one.write.manifest).values():
+        yield _finding(enforced, [one for one in alike if one.is_proven] or alike, payload)
 
 
-def _denial(
-    enforced: Enforced, denials: list[tuple[Write, Field]], is_sure: bool, payload: Payload
-) -> Iterator[Finding]:
-    write, validation = denials[0]
+def _witness(enforced: Enforced, write: Write, payload: Payload) -> Cluster | None:
+    conditions = [standalone(payload.release), *(m.condition for m in _grounds(enforced, write, payload))]
+    if write.operation == "UPDATE" and write.old and payload.cvo.previous:
+        return updating_cluster(payload, payload.cvo.previous, write.old, conditions)
+    return payload.solver.find_cluster(conditions)
+
+
+def _grounds(enforced: Enforced, write: Write, payload: Payload) -> list[Manifest]:
+    """The manifests that a denial rests on. A CRD is among them, for its defaults."""
+    crd = StoredForm(write.manifest, payload).crd
+    return [write.manifest, *enforced, *([crd] if crd else [])]
+
+
+def _finding(enforced: Enforced, denied: list[_DeniedWrite], payload: Payload) -> Finding:
+    write, (entry, missing), witness, is_proven = denied[0]
     manifest = write.manifest
-    witness = payload.solver.find_cluster([standalone(payload.release), *(m.condition for m in (manifest, *enforced))])
-    if not witness:
-        return
-    modes = {write.mode for write, _ in denials}
-    reason = shortened(" ".join((validation["message"].text or validation["expression"].text).split()), 120)
-    is_proven = is_sure and (write.operation != "DELETE" or write.old is not None)
-    yield Finding(
+    reason = shortened(" ".join((entry["message"].text or entry["expression"].text).split()), 120)
+    return Finding(
         manifest.title,
         f"{enforced.policy} denies {manifest.in_words}: {reason}",
         code="write",
-        evidence=evidence_from(manifest, *enforced) if is_proven else "guess",
-        blocks=blocked_in(modes),
+        evidence=evidence_from(*_grounds(enforced, write, payload)) if is_proven else "guess",
+        blocks=blocked_in({one.write.mode for one in denied}),
         related=[
-            Related(validation["expression"], "this is false"),
+            Related(entry["expression"], f'this fails, as there is no "{missing}"' if missing else "this is false"),
             Related(enforced.binding.title, "it is enforced here"),
         ],
         witness=witness,

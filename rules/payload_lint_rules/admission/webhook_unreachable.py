@@ -139,14 +139,16 @@ def _no_ca(hook: Hook, payload: Payload) -> Iterator[Finding]:
 
 def _holds_certificate(bundle: str) -> bool:
     """A CA bundle that is not base64 is left to the rule that reports it."""
-    return not TEXT_FORMATS["byte"](bundle) or b"BEGIN CERTIFICATE" in b64decode(bundle)
+    if not TEXT_FORMATS["byte"](bundle):
+        return bundle != ""
+    return b"BEGIN CERTIFICATE" in b64decode(bundle)
 
 
 def _own_pods(hook: Hook, payload: Payload) -> Iterator[Finding]:
     for server in servers_of(hook, payload):
         metadata = {"name": server.name, "namespace": server.namespace, "labels": server.pod_labels.mapping}
         pod = Manifest(server.file, server.chunk, {"apiVersion": "v1", "kind": "Pod", "metadata": metadata})
-        write = Write(pod, "CREATE", "install", "pods")
+        write = Write(pod, "CREATE", "install", "pods", pod.namespace)
         witness = payload.find_cluster(hook.owner, server)
         if witness and any(names_write(one, write) for one in hook.at["rules"]) and sees(hook, write, payload):
             yield Finding(

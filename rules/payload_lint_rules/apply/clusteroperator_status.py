@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, rule
-from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
+from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, is_substituted
 
 CODES = {
     "no-versions": Code("`status.versions` is empty.", blocks="both"),
@@ -65,7 +65,7 @@ def clusteroperator_status(payload: Payload) -> Iterator[Finding]:
                 remedy=remedy,
             )
         for version in (entry["version"] for entry in versions if status.origin.is_source):
-            if VERSION_PLACEHOLDER not in version.text and not (images and images.covers(version.text)):
+            if not is_substituted(version.text, images):
                 yield Finding(
                     version,
                     f'the CVO waits for {status} to report the fixed version "{version.text}"',

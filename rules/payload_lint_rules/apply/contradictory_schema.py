@@ -5,16 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, rule
-from payload_lint.model.schema.keywords import ENVELOPE, describe, fields_of, prunes, required_of
+from payload_lint.model.schema.keywords import ENVELOPE, declared_types, describe, fields_of, prunes, required_of
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
 
 BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
-KEYWORDS = frozenset(["x-kubernetes-int-or-string", "required", "enum", *(least for least, _ in BOUNDS)])
+KEYWORDS = frozenset(["required", "enum", *(least for least, _ in BOUNDS)])
 
 CODES = {
-    "int-or-string": Code(
-        "A field takes a number or a string, and is also declared to be just one.", remedy="remove the type"
-    ),
     "required": Code(
         "A required field is not among the properties, so it is always dropped.",
         remedy="add the field to the properties, or correct its name",
@@ -120,14 +117,11 @@ def _check(node: SchemaNode) -> Iterable[tuple[str, str, str]]:
 
 
 def _contradictions(schema: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
-    declared = schema.get("type")
-    if declared and schema.get("x-kubernetes-int-or-string"):
-        yield "int-or-string", "type", f"takes a number or a string, and also has the type {declared}"
     if "additionalProperties" not in schema:
         for name in required_of(schema):
             if name not in fields_of(schema) and name not in ENVELOPE and prunes(schema, name):
                 yield "required", "required", f'requires "{name}", which is not among its properties'
-    if declared == "string" and type(schema.get("enum")) is list:
+    if declared_types(schema) == ["string"] and type(schema.get("enum")) is list:
         for value in schema["enum"]:
             if type(value) in (bool, int, float):
                 yield "enum", "enum", f"is a string, and its enum has {describe(value)}"

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, near_miss, rule
+from payload_lint.model.admission.writes import creation_of, has_mutator
 from payload_lint.model.manifest.field import Document, Field
 from payload_lint.model.payload import once_per_payload
 from payload_lint.model.schema.checks import refusals
+from payload_lint.model.schema.custom_resources import breaks_rules_once_stored
 from payload_lint.model.schema.walk import schema_at
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
-from payload_lint.model.update.successions import evidence_of_update
+from payload_lint.model.update.successions import deployed_variants, evidence_of_update
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
 
@@ -35,8 +37,8 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
     """A value, name or RBAC rule that the API server refuses.
 
     Built-in kinds are checked against the release's Kubernetes version, and custom resources against their CRDs, CEL
-    rules included. It is a warning if the schema comes from the release index, which may be
-    out of date.
+    rules included. A custom resource is checked after its nulls are dropped and its defaults filled in. It is a warning
+    if a mutating webhook may mend it, or if the schema comes from the release index, which may be out of date.
 
     The server also judges what the CVO makes of a manifest and the stored object: on every later pass, and on
     update.
@@ -103,10 +105,22 @@ def _as_written(payload: Payload, undecodable: set[Manifest]) -> Iterator[Findin
         finding = wrong_value(violation)._replace(code=violation.kind, effect=REFUSED, witness=violation.witness)
         if (violation.manifest, violation.at.path) in misspelt:
             finding = finding._replace(remedy="correct the misspelt or misplaced key")
+        if violation.crd:
+            finding = _in_custom_resource(finding, violation.manifest, violation.crd, payload)
         yield finding
     for manifest in (manifest for manifest in payload.live if manifest not in undecodable):
         for at, fault in refusals(manifest, payload.kinds):
             yield Finding(at, f"in {manifest}, {short_path(at)} {fault}", code="server-check", effect=REFUSED)
+
+
+def _in_custom_resource(finding: Finding, resource: Manifest, crd: Manifest, payload: Payload) -> Finding:
+    creation, previous = creation_of(resource, payload), payload.cvo.previous
+    if creation and has_mutator(creation, payload):
+        finding = finding._replace(evidence="guess")
+    is_new = previous and not deployed_variants(previous, resource, payload)
+    if finding.code == "rule" and not is_new and not breaks_rules_once_stored(resource.body, crd, resource.version):
+        finding = finding._replace(blocks="installs")
+    return finding
 
 
 def _in_operand(finding: Finding, at: Field, payload: Payload) -> Iterator[Finding]:

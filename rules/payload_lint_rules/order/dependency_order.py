@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from payload_lint import Code, Field, Finding, Manifest, Payload, Related, grouped, rule
 from payload_lint.model.manifest.manifest import from_files, run_level
 from payload_lint.model.order.deadlocks import Deadlock
-from payload_lint.model.schema.custom import custom_faults
-from payload_lint.model.schema.keywords import ENVELOPE
+from payload_lint.model.schema.custom_resources import faults_on_create
 from payload_lint.model.schema.kinds import served_versions
-from payload_lint.model.schema.resource_rules import refused_by_rules
 from payload_lint.model.update.successions import (
     Succession,
     deployed_variants,
@@ -123,12 +121,9 @@ def _misfits(resource: Manifest, crd: Manifest, release: Release) -> Iterator[tu
     if resource.version not in served_versions(crd):
         yield resource["apiVersion"], "is a version that is not served"
         return
-    content = {key: value for key, value in resource.body.items() if key not in (*ENVELOPE, "status")}
-    for kind, path, fault in custom_faults(content, crd.schema(resource.version) or {}):
-        if kind != "unknown" and not (path and path[0] in ENVELOPE):
+    for kind, path, fault in faults_on_create(resource.body, crd, resource.version, release):
+        if kind != "unknown":
             yield resource.at(*path), fault
-    for path, fault in refused_by_rules(resource.body, crd, resource.version, release):
-        yield resource.at(*path), fault
 
 
 def _late_namespaces(payload: Payload, reported: set[Manifest]) -> Iterator[Finding]:

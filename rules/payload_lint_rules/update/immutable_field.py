@@ -5,7 +5,7 @@ from typing import Any
 
 from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, evidence_from, quoted, rule
 from payload_lint.model.manifest.field import Document
-from payload_lint.model.manifest.images import VERSION_PLACEHOLDER
+from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, is_substituted
 from payload_lint.model.update.immutable import changed_immutable_fields, entries_for
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.stored import StoredForm
@@ -130,7 +130,7 @@ def _filled_in(manifest: Manifest, payload: Payload) -> Field | None:
     if not form.crd and not entries_for(manifest, payload.release):
         return None
     for at in manifest.at().strings():
-        if VERSION_PLACEHOLDER in at.text or (images and images.covers(at.text)):
+        if is_substituted(at.text, images):
             bodies = (manifest.body, _with_text(manifest.body, at.path, f"{at.text}1"))
             before, after = (Document(manifest.file, 0, form.stored(body)) for body in bodies)
             if any(changed_immutable_fields(manifest, before, after, form.crd, payload.release)):

@@ -39,7 +39,8 @@ def judged(policy, binding=None, *more):
         ("request.operation != 'CREATE' || request.namespace == 'other'", DENIED),
         ("authorizer.requestResource.check('get').allowed()", []),
         ("has(object.metadata.ownerReferences)", []),
-        ("object.immutable == true", []),
+        ("object.immutable == true", DENIED),
+        ("object.data.a > 1", []),
         ("variables.name != 'settings'", DENIED),
     ],
 )

@@ -4,18 +4,18 @@ import json
 
 import pytest
 
-from helpers import crd, findings, write_payload
+from helpers import crd, findings, write, write_payload
 from samples import by_rule, ruled, said
 
 
-def test_a_number_or_string_with_a_type():
-    found = by_rule(
-        "contradictory-schema",
-        crd(
-            fields={"properties": {"size": {"type": "string", "x-kubernetes-int-or-string": True, "description": "x"}}}
-        ),
-    )
-    assert found == ["warning contradictory-schema[int-or-string] lamps.lamp.example.com"]
+def test_a_number_or_string_may_also_have_a_type():
+    size = {"type": "string", "x-kubernetes-int-or-string": True, "enum": [1, "all"]}
+    assert by_rule("contradictory-schema", crd(fields={"properties": {"size": size}})) == []
+
+
+def test_the_retired_sub_code_is_still_a_name():
+    write(".", {".payload-lint.yaml": "ignore:\n- {rule: 'contradictory-schema[int-or-string]', reason: Both fit.}\n"})
+    assert by_rule("contradictory-schema", crd()) == []
 
 
 def test_a_required_field_that_is_pruned():

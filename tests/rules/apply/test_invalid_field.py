@@ -313,11 +313,8 @@ def test_one_variant_of_a_crd_is_enough_to_refuse_and_two_refuse_once():
     )
 
 
-def test_a_status_is_never_sent():
-    definition = crd()
-    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = {"type": "string"}
-    assert by_rule("invalid-field", definition, lamp(status=1)) == []
-    assert by_rule("invalid-field", definition, lamp(GONE, spec=1)) == []
+def test_a_tombstone_is_never_sent():
+    assert by_rule("invalid-field", crd(), lamp(GONE, spec=1)) == []
 
 
 def test_an_operands_empty_value_may_be_filled_in_and_its_rules_are_not_run():

@@ -4,7 +4,7 @@ import ipaddress
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import unquote
 
 from payload_lint.cel.functions.overload import (
     STANDARD,
@@ -15,8 +15,8 @@ from payload_lint.cel.functions.overload import (
     reading_cost,
     scan_cost,
 )
-from payload_lint.cel.values import Failure, Opaque
-from payload_lint.util.go_formats import TEXT_FORMATS
+from payload_lint.cel.values import Failure, Opaque, Undecided
+from payload_lint.util.go_urls import parse_request_uri, parse_url
 
 _LINK_LOCAL_MULTICAST_V4 = ipaddress.ip_network("224.0.0.0/24")
 _LINK_LOCAL_SCOPE = 2  # of an IPv6 multicast address
@@ -30,21 +30,18 @@ def parses(parse: Callable[..., Any], *arguments: Any) -> bool:
     return True
 
 
+def _is_url(text: str) -> bool:
+    url = parse_request_uri(text)
+    if url and url.depends_on_go_version:
+        raise Undecided
+    return url is not None
+
+
 def _url(text: str) -> Opaque:
-    if not TEXT_FORMATS["uri"](text):
+    url = parse_url(text)
+    if not _is_url(text) or url is None:
         raise Failure(f'"{text}" is not an absolute URL or path')
-    return Opaque("URL", urlsplit(text))
-
-
-def _host(url: Opaque) -> str:
-    return str(url.content.netloc.rpartition("@")[2])
-
-
-def _host_and_port(url: Opaque) -> tuple[str, str]:
-    host, colon, port = _host(url).rpartition(":")
-    if not colon or "]" in port:
-        host, port = _host(url), ""
-    return host.strip("[]"), port
+    return Opaque("URL", url)
 
 
 def _ip(text: str) -> Opaque:
@@ -111,19 +108,13 @@ OVERLOADS = [
     *library(
         STANDARD,
         ("url(string) -> URL", _url, copy_cost),
-        ("isURL(string) -> bool", partial(parses, _url)),
+        ("isURL(string) -> bool", _is_url),
         ("URL . getScheme() -> string", lambda url: url.content.scheme),
-        ("URL . getHost() -> string", _host),
-        ("URL . getHostname() -> string", lambda url: _host_and_port(url)[0]),
-        ("URL . getPort() -> string", lambda url: _host_and_port(url)[1]),
-        (
-            "URL . getEscapedPath() -> string",
-            lambda url: quote(url.content.path, "/%!$&'()*+,;=:@[]", errors="replace"),
-        ),
-        (
-            "URL . getQuery() -> map(string, list(string))",
-            lambda url: parse_qs(url.content.query, keep_blank_values=True),
-        ),
+        ("URL . getHost() -> string", lambda url: unquote(url.content.host)),
+        ("URL . getHostname() -> string", lambda url: url.content.hostname_and_port[0]),
+        ("URL . getPort() -> string", lambda url: url.content.hostname_and_port[1]),
+        ("URL . getEscapedPath() -> string", lambda url: url.content.escaped_path),
+        ("URL . getQuery() -> map(string, list(string))", lambda url: url.content.parameters),
     ),
     *library(
         "IP and CIDR",

@@ -1,7 +1,8 @@
 """Lists and sets."""
 
+import operator
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from payload_lint.cel.functions.operators import ORDERED
@@ -17,8 +18,9 @@ from payload_lint.cel.functions.overload import (
     reading_cost,
     scaled,
 )
-from payload_lint.cel.values import Failure, Opaque, Undecided, as_int, as_uint, equal, holds, type_name
+from payload_lint.cel.values import Failure, Opaque, Undecided, Unsigned, as_int, as_uint, equal, holds, type_name
 
+_ZEROS = {"int": 0, "uint": Unsigned(0), "double": 0.0, "duration": Opaque("duration", 0)}
 _LONGEST_RANGE = 100_000
 _COMPARISON_COST = 2
 _TEXT_COMPARISON_COST = 2.1
@@ -96,15 +98,18 @@ def _is_sorted(items: list[Any]) -> bool:
     return items == in_order(items)
 
 
-def _sum(items: list[Any]) -> Any:
+def _sum(zero: Any, items: list[Any]) -> Any:
+    """`zero` is the sum of an empty list, which has the type of the list's items."""
+    if not items:
+        return zero
     kinds = {type_name(item) for item in items}
     if kinds == {"duration"}:
         return Opaque("duration", as_int(sum(item.content for item in items)))
     if kinds == {"double"}:
-        return sum(items)
+        return reduce(operator.add, items)  # sum() rounds otherwise from Python 3.12
     if kinds == {"uint"}:
         return as_uint(sum(items))
-    if kinds <= {"int"}:
+    if kinds == {"int"}:
         return as_int(sum(items))
     raise Failure("the items cannot be added")
 
@@ -158,7 +163,7 @@ OVERLOADS = [
         *((f"list({name}) . isSorted() -> bool", _is_sorted, _traversal_cost) for name in ORDERED),
         *((f"list({name}) . min() -> {name}", partial(_sorted_item, 0), _traversal_cost) for name in ORDERED),
         *((f"list({name}) . max() -> {name}", partial(_sorted_item, -1), _traversal_cost) for name in ORDERED),
-        *((f"list({name}) . sum() -> {name}", _sum, _traversal_cost) for name in ("int", "uint", "double", "duration")),
+        *((f"list({name}) . sum() -> {name}", partial(_sum, zero), _traversal_cost) for name, zero in _ZEROS.items()),
         ("list(A) . indexOf(A) -> int", partial(_position, min), _traversal_cost),
         ("list(A) . lastIndexOf(A) -> int", partial(_position, max), _traversal_cost),
     ),

@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from payload_lint.cel.functions.overload import (
@@ -18,6 +19,7 @@ from payload_lint.cel.functions.overload import (
     reading_cost,
     undecided,
 )
+from payload_lint.cel.functions.times import ZERO_TIMES
 from payload_lint.cel.values import (
     NONE,
     Failure,
@@ -25,22 +27,26 @@ from payload_lint.cel.values import (
     Optional,
     Partial,
     Undecided,
+    Unordered,
     as_int,
     as_uint,
+    comparable,
     equal,
+    has_key,
     holds,
     known,
     type_name,
 )
 
 ORDERED = ("bool", "int", "uint", "double", "string", "bytes", "duration", "timestamp")
+MESSAGE = "google.protobuf{}"  # stands for any of protobuf's own messages, written out with its fields
 _NUMBERS = ("int", "uint", "double")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _CHEAP_TO_COMPARE = ("IP", "CIDR", "Quantity", "Semver")
 _LONGEST_FORMAT_NAME = 64
-_DOUBLE = re.compile(r"(?i)[-+]?(([0-9]+\.?|\.[0-9])[0-9]*(e[-+]?[0-9]+)?|inf|nan)")
-_TRUE = ("1", "t", "true", "TRUE", "True")
-_FALSE = ("0", "f", "false", "FALSE", "False")
+_DOUBLE = re.compile(r"(?i)[-+]?(?:(?:[0-9]+\.?|\.[0-9])[0-9]*(?:e[-+]?[0-9]+)?|inf|infinity)|nan")
+_TRUE = ("1", "t", "T", "true", "TRUE", "True")
+_FALSE = ("0", "f", "F", "false", "FALSE", "False")
 
 
 def _comparison_cost(first: Argument, second: Argument) -> Estimate:
@@ -92,7 +98,7 @@ def _remainder(first: int, second: int) -> int:
 def _divide_doubles(first: float, second: float) -> float:
     if second:
         return first / second
-    if not first:
+    if not first or math.isnan(first):
         return math.nan
     return math.copysign(math.inf, first) * math.copysign(1, second)
 
@@ -111,6 +117,12 @@ def _arithmetic() -> Iterator[Row]:
         yield f"{sign}(uint, uint) -> uint", _without_overflow(operation, as_uint)
 
 
+def _order(compare: Callable[[Any, Any], bool], first: Any, second: Any) -> bool:
+    if any(isinstance(value, float) and math.isnan(value) for value in (first, second)):
+        raise Failure("NaN cannot be compared")
+    return compare(*comparable(first, second))
+
+
 def _comparisons() -> Iterator[Row]:
     for sign, compare in _COMPARISONS.items():
         for name in ORDERED:
@@ -118,15 +130,21 @@ def _comparisons() -> Iterator[Row]:
                 yield f"{sign}({name}, {name}) -> bool", compare, _comparison_cost
             else:
                 others = _NUMBERS if name in _NUMBERS else (name,)
-                yield from ((f"{sign}({name}, {other}) -> bool", compare) for other in others)
+                yield from ((f"{sign}({name}, {other}) -> bool", partial(_order, compare)) for other in others)
 
 
-def has_key(holder: dict[Any, Any], key: Any) -> bool:
-    if isinstance(key, list | dict):
-        raise Failure(f"a {type_name(key)} cannot be a key")
-    if key not in holder and isinstance(holder, Partial):
-        raise Undecided
-    return key in holder
+def _joined_lists(first: list[Any], second: list[Any]) -> list[Any]:
+    """A set gains only the items that it lacks. In a map list, an item takes the place of one with the same keys."""
+    if not isinstance(first, Unordered):
+        return first + second
+    by_key = {first.key_of(item): item for item in first}
+    appended = []
+    for item in second:
+        if first.keys and first.key_of(item) not in by_key:
+            appended.append(item)  # even if another new item has the same keys
+        else:
+            by_key[first.key_of(item)] = item
+    return Unordered([*by_key.values(), *appended], first.keys)
 
 
 def _entry(holder: Any, key: Any) -> Optional:
@@ -152,13 +170,21 @@ def _to_integer(value: Any) -> int:
     """From a number or its digits."""
     if isinstance(value, str) and not re.fullmatch(r"[-+]?[0-9]{1,30}", value):
         raise Failure(f'"{value}" is not an integer')
-    if isinstance(value, float) and not math.isfinite(value):
+    if isinstance(value, float) and (not math.isfinite(value) or value <= -(2**63)):
         raise Failure("integer overflow")
     return int(value)
 
 
+def _to_unsigned(value: Any) -> int:
+    if str(value).startswith(("+", "-")) and value != 0:
+        raise Failure(f"{value} has a sign")
+    return as_uint(_to_integer(value))
+
+
 def _to_double(value: Any) -> float:
     if isinstance(value, str) and not _DOUBLE.fullmatch(value):
+        if re.search("(?i)^[-+]?0x|[0-9]_[0-9]", value):
+            raise Undecided  # Go reads some hexadecimal numbers, and some with underscores
         raise Failure(f'"{value}" is not a number')
     return float(value)
 
@@ -194,6 +220,13 @@ def _value(optional: Optional) -> Any:
     return optional.value
 
 
+def _unless_zero(value: Any) -> Optional:
+    if isinstance(value, Partial) and not value:
+        raise Undecided
+    is_zero = value in ZERO_TIMES if isinstance(value, Opaque) else not value
+    return NONE if is_zero else Optional(True, value)
+
+
 def _unchanged(value: Any) -> Any:
     return value
 
@@ -216,7 +249,7 @@ OVERLOADS = [
         *_comparisons(),
         ("+(string, string) -> string", operator.add, _joined_text_cost),
         ("+(bytes, bytes) -> bytes", operator.add, _joined_text_cost),
-        ("+(list(A), list(A)) -> list(A)", operator.add, _joined_list_cost),
+        ("+(list(A), list(A)) -> list(A)", _joined_lists, _joined_list_cost),
         ("in(A, list(A)) -> bool", lambda item, items: holds(items, item), _list_search_cost),
         ("in(A, map(A, B)) -> bool", lambda key, holder: has_key(holder, key)),
         ("[](list(A), int) -> A", required_entry),
@@ -224,7 +257,7 @@ OVERLOADS = [
         *((f"size({name}) -> int", _size) for name in _SIZED),
         *((f"{name} . size() -> int", _size) for name in _SIZED),
         *((f"int({name}) -> int", _without_overflow(_to_integer, as_int)) for name in (*_NUMBERS, "string")),
-        *((f"uint({name}) -> uint", _without_overflow(_to_integer, as_uint)) for name in (*_NUMBERS, "string")),
+        *((f"uint({name}) -> uint", _to_unsigned) for name in (*_NUMBERS, "string")),
         *((f"double({name}) -> double", _to_double) for name in (*_NUMBERS, "string")),
         *((f"string({name}) -> string", lambda value: str(int(value))) for name in ("int", "uint")),
         *((f"{name}({name}) -> {name}", _unchanged) for name in ("bool", "string", "bytes", "duration", "timestamp")),
@@ -234,6 +267,7 @@ OVERLOADS = [
         ("bytes(string) -> bytes", lambda text: text.encode(errors="replace"), _encoding_cost),
         ("bool(string) -> bool", _to_bool),
         ("dyn(A) -> dyn", _unchanged, lambda value: Estimate(1, value.size)),
+        (f"{MESSAGE}() -> dyn", undecided),
         ("type(A) -> type", lambda value: Opaque("type", type_name(value))),
     ),
     *library(
@@ -244,7 +278,7 @@ OVERLOADS = [
         *((f"{index}(optional(map(A, B)), A) -> optional(B)", _entry) for index in ("[]", "[?]")),
         ("optional.none() -> optional(A)", lambda: NONE),
         ("optional.of(A) -> optional(A)", lambda value: Optional(True, value)),
-        ("optional.ofNonZeroValue(A) -> optional(A)", lambda value: Optional(True, value) if value else NONE),
+        ("optional.ofNonZeroValue(A) -> optional(A)", _unless_zero),
         ("optional(A) . hasValue() -> bool", lambda optional: optional.has_value),
         ("optional(A) . value() -> A", _value),
         ("optional(A) . or(optional(A)) -> optional(A)", lambda first, second: first if first.has_value else second),

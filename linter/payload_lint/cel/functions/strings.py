@@ -1,6 +1,5 @@
 """Strings, regular expressions, and Kubernetes' named formats."""
 
-import json
 import math
 import re
 from collections.abc import Callable
@@ -18,14 +17,15 @@ from payload_lint.cel.functions.overload import (
     scaled,
     scan_cost,
 )
-from payload_lint.cel.values import NONE, Failure, Opaque, Optional, Undecided, type_name
+from payload_lint.cel.values import NONE, UNKNOWN, Failure, Opaque, Optional, Undecided, type_name
 from payload_lint.util.go_formats import NAME_FORMATS, TEXT_FORMATS
 from payload_lint.util.go_regex import compiled_regex
 
 CLAUSE = re.compile(r"%(?:%|(?:\.[0-9]+)?(.?))", re.DOTALL)
-_PLAIN_CLAUSES = (("s", "string"), ("s", "int"), ("d", "int"))  # each verb with the type of its value
 _LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _UPPER = {lower: upper for upper, lower in _LOWER.items()}
+_QUOTED = {ord(character): f"\\{letter}" for letter, character in zip('abfnrtv\\"', '\a\b\f\n\r\t\v\\"', strict=True)}
+_SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _LONGEST_RESULT = 3 << 20
 _COST_PER_PATTERN_CHARACTER = 0.25
 _NAMED_FORMAT_PATTERN_COST = 32  # the server reckons with a pattern of 128 characters
@@ -43,7 +43,12 @@ def _regex(pattern: str) -> Any:
 
 
 def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
-    matches = [match.group() for match in _regex(pattern).finditer(text)]
+    """Go passes over an empty match that comes straight after another match."""
+    matches, end_of_last = [], -1
+    for match in _regex(pattern).finditer(text):
+        if match.end() != end_of_last:
+            matches.append(match.group())
+        end_of_last = match.end()
     return matches if most < 0 else matches[:most]
 
 
@@ -90,14 +95,17 @@ def _substring(text: str, start: int, end: int | None = None) -> str:
 def _index(text: str, part: str, start: int = 0) -> int:
     if start < 0:
         raise Failure(f"index out of range: {start}")
-    return text.find(part, start)
+    return text.find(part, start) if part else start
 
 
 def _last_index(text: str, part: str, latest_start: int | None = None) -> int:
     if latest_start is None:
         return text.rfind(part)
-    _check_positions(text, latest_start)
-    return text.rfind(part, 0, latest_start + len(part))
+    if latest_start < 0:
+        raise Failure(f"index out of range: {latest_start}")
+    if not part:
+        return latest_start
+    return text.rfind(part, 0, latest_start + len(part)) if latest_start < len(text) else -1
 
 
 def _replace(text: str, old: str, new: str, most: int = -1) -> str:
@@ -135,7 +143,7 @@ def _split_cost(text: Argument, _: Argument, most: Argument | None = None) -> Es
 
 
 def _join(items: list[Any], separator: str = "") -> str:
-    if not all(isinstance(item, str) for item in items):
+    if not all(type_name(item) == "string" for item in items):
         raise Failure("join() takes strings")
     if len(items) * len(separator) + sum(map(len, items)) > _LONGEST_RESULT:
         raise Undecided
@@ -156,9 +164,15 @@ def _format(text: str, values: list[Any]) -> str:
     def filled(clause: re.Match[str]) -> str:
         if clause[0] == "%%":
             return "%"
-        if not remaining or (clause[1], type_name(remaining[-1])) not in _PLAIN_CLAUSES:
-            raise Undecided
-        return str(remaining.pop())
+        value = remaining.pop() if remaining else UNKNOWN
+        verb, kind = clause[1], type_name(value)
+        if kind in ("int", "uint") and verb in ("b", "o", "d", "x", "X"):
+            return format(value, verb)
+        if kind in ("string", "int", "uint") and verb == "s":
+            return str(value)
+        if kind == "bool" and verb == "s":
+            return str(value).lower()
+        raise Undecided
 
     return CLAUSE.sub(filled, text)
 
@@ -177,7 +191,8 @@ def _named_format(name: str) -> Optional:
 
 
 def _validate(format: Opaque, text: str) -> Optional:
-    return NONE if _FORMATS[format.content](text) else Optional(True, [f"must be a valid {format.content}"])
+    """The value of a failure is the server's own messages."""
+    return NONE if _FORMATS[format.content](text) else Optional(True, UNKNOWN)
 
 
 OVERLOADS = [
@@ -200,12 +215,12 @@ OVERLOADS = [
         *((f"list(string) . join({more}) -> string", _join, _join_cost) for more in ("", "string")),
         ("string . lowerAscii() -> string", lambda text: text.translate(_LOWER), copy_cost),
         ("string . upperAscii() -> string", lambda text: text.translate(_UPPER), copy_cost),
-        ("string . trim() -> string", str.strip, copy_cost),
+        ("string . trim() -> string", lambda text: text.strip(_SPACES), copy_cost),
     ),
     *library(
         "string formatting",
         ("string . format(list(dyn)) -> string", _format, scan_cost),
-        ("strings.quote(string) -> string", partial(json.dumps, ensure_ascii=False), _quote_cost),
+        ("strings.quote(string) -> string", lambda text: f'"{text.translate(_QUOTED)}"', _quote_cost),
     ),
     *library(
         "format",

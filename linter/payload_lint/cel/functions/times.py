@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from payload_lint.cel.functions.overload import STANDARD, library, undecided
-from payload_lint.cel.values import Failure, Opaque, as_int
+from payload_lint.cel.values import Failure, Opaque, Undecided, as_int
 
 _SECOND = 10**9
 _UNITS = {"ns": 1, "us": 10**3, "\u00b5s": 10**3, "\u03bcs": 10**3, "ms": 10**6, "s": _SECOND}
@@ -16,6 +17,7 @@ _TERM = rf"([0-9]{{1,30}}(?:\.[0-9]{{0,30}})?|\.[0-9]{{1,30}})({'|'.join(_UNITS)
 _TIME = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:\d\d)", re.ASCII)
 _START_OF_YEAR_1 = -62_135_596_800  # in seconds since 1970
 _START_OF_YEAR_10000 = 253_402_300_800
+ZERO_TIMES = (Opaque("duration", 0), Opaque("timestamp", _START_OF_YEAR_1 * _SECOND))
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _CALENDAR_FIELDS: dict[str, Callable[[datetime], int]] = {
     "FullYear": lambda time: time.year,
@@ -39,7 +41,7 @@ def duration(text: str) -> Opaque:
 
 
 def timestamp(text: str) -> Opaque:
-    match = _TIME.fullmatch(text)
+    match = _TIME.fullmatch(re.sub(r"T(?=\d:)", "T0", text))  # Go takes an hour of one digit
     try:
         time = datetime.fromisoformat(match[1] + match[3] if match else "")
     except ValueError:
@@ -60,8 +62,26 @@ def _timestamp(nanoseconds: int) -> Opaque:
     return Opaque("timestamp", nanoseconds)
 
 
-def _calendar_field(name: str, time: Opaque) -> int:
-    return _CALENDAR_FIELDS[name](_EPOCH + timedelta(microseconds=time.content // 1000))
+def _calendar_field(name: str, time: Opaque, zone: str = "00:00") -> int:
+    in_utc = _EPOCH + timedelta(microseconds=time.content // 1000)
+    try:
+        return _CALENDAR_FIELDS[name](in_utc.astimezone(_time_zone(zone)))
+    except (KeyError, ValueError, OSError, OverflowError):
+        raise Undecided from None  # the server may know a zone that this machine does not
+
+
+def _time_zone(name: str) -> tzinfo:
+    offset = re.fullmatch(r"([-+]?)([0-9]{1,2}):([0-9]{2})", name)
+    if not offset:
+        return ZoneInfo(name)
+    span = timedelta(hours=int(offset[2]), minutes=int(offset[3]))
+    return timezone(-span if offset[1] == "-" else span)
+
+
+def _duration_as_text(span: Opaque) -> str:
+    if span.content % _SECOND:
+        raise Undecided  # Go rounds the fraction
+    return f"{span.content // _SECOND}s"
 
 
 def _in_units(unit: str, span: Opaque) -> int:
@@ -76,7 +96,7 @@ OVERLOADS = library(
     ("timestamp(int) -> timestamp", lambda seconds: _timestamp(seconds * _SECOND)),
     ("int(duration) -> int", lambda span: span.content),
     ("int(timestamp) -> int", lambda time: time.content // _SECOND),
-    ("string(duration) -> string", undecided),
+    ("string(duration) -> string", _duration_as_text),
     ("string(timestamp) -> string", undecided),
     ("+(duration, duration) -> duration", lambda a, b: _duration(a.content + b.content)),
     ("+(timestamp, duration) -> timestamp", lambda a, b: _timestamp(a.content + b.content)),
@@ -85,6 +105,6 @@ OVERLOADS = library(
     ("-(timestamp, duration) -> timestamp", lambda a, b: _timestamp(a.content - b.content)),
     ("-(timestamp, timestamp) -> duration", lambda a, b: _duration(a.content - b.content)),
     *((f"timestamp . get{name}() -> int", partial(_calendar_field, name)) for name in _CALENDAR_FIELDS),
-    *((f"timestamp . get{name}(string) -> int", undecided) for name in _CALENDAR_FIELDS),
+    *((f"timestamp . get{name}(string) -> int", partial(_calendar_field, name)) for name in _CALENDAR_FIELDS),
     *((f"duration . get{name}() -> int", partial(_in_units, unit)) for name, unit in _WHOLE_UNITS.items()),
 )

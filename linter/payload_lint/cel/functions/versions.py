@@ -1,41 +1,54 @@
 """Quantities and semantic versions, which share their comparisons."""
 
+import math
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
 from payload_lint.cel.functions.addresses import parses
 from payload_lint.cel.functions.overload import Row, library, scan_cost
-from payload_lint.cel.values import Failure, Opaque, Undecided, as_int
-from payload_lint.util.quantities import amount_of, is_quantity
+from payload_lint.cel.values import Failure, Opaque, Undecided
+from payload_lint.util.quantities import amount_of, is_held_as_integer, is_quantity
 
-_NUMBER = "(0|[1-9][0-9]{0,18})"
+_NUMBER = "(0|[1-9][0-9]{0,19})"
 _SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-([\w-]+(?:\.[\w-]+)*))?(?:\+[\w-]+(?:\.[\w-]+)*)?", re.ASCII)
 
 
+class _Integer(Fraction):
+    """An amount that Go holds as an integer. Other amounts are no integers to it, even if they are whole numbers."""
+
+
 def _quantity(text: str) -> Opaque:
+    """Go rounds up to billionths."""
     if not is_quantity(text):
         raise Failure(f'"{text}" is not a quantity')
     amount = amount_of(text)
-    if amount is None:
+    if amount is None or (text.endswith("i") and abs(amount) >= 2**63):
         raise Undecided
-    return Opaque("Quantity", amount)
+    if is_held_as_integer(text):
+        return Opaque("Quantity", _Integer(amount))
+    billionths = math.ceil(abs(amount) * 10**9)
+    return Opaque("Quantity", Fraction(billionths if amount > 0 else -billionths, 10**9))
 
 
 def _is_integer(quantity: Opaque) -> bool:
-    return bool(quantity.content.denominator == 1 and abs(quantity.content) < 2**63)
+    return isinstance(quantity.content, _Integer) and -(2**63) <= quantity.content < 2**63
 
 
 def _as_integer(quantity: Opaque) -> int:
     if not _is_integer(quantity):
         raise Failure("the quantity is not an integer")
-    return as_int(int(quantity.content))
+    return int(quantity.content)
 
 
 def _add(sign: int, quantity: Opaque, other: Opaque | int) -> Opaque:
-    amount = other.content if isinstance(other, Opaque) else other
-    return Opaque("Quantity", quantity.content + sign * amount)
+    amount = other.content if isinstance(other, Opaque) else _Integer(other)
+    total = quantity.content + sign * amount
+    terms = [term for term in (quantity.content, amount) if term] or [quantity.content]
+    are_integers = all(isinstance(term, _Integer) for term in terms)
+    return Opaque("Quantity", _Integer(total) if are_integers else total)
 
 
 class _Version(NamedTuple):
@@ -93,7 +106,7 @@ OVERLOADS = [
     *library(
         "quantity",
         ("quantity(string) -> Quantity", _quantity, scan_cost),
-        ("isQuantity(string) -> bool", partial(parses, _quantity), scan_cost),
+        ("isQuantity(string) -> bool", is_quantity, scan_cost),
         ("sign(Quantity) -> int", lambda quantity: _compare(quantity.content, 0)),
         ("Quantity . isInteger() -> bool", _is_integer),
         ("Quantity . asInteger() -> int", _as_integer),

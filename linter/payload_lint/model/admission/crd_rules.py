@@ -16,7 +16,7 @@ from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.admission.unguarded import unguarded_field
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.schema.keywords import fields_of, is_partly_unknown
-from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema, is_in_map
 from payload_lint.read.templates.unknowns import holds_unknown, is_unknown
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
@@ -59,7 +59,8 @@ class RuleJudge:
             if has_unknowns and _rests_on_unknown(node):
                 continue
             if isinstance(result, str):
-                yield CelFault("default", root.at(*node.path, "default"), result, _place(node))
+                if not is_in_map(node):
+                    yield CelFault("default", root.at(*node.path, "default"), result, _place(node))
                 continue
             containers = _containers(node)
             for fault in self._faults_here(result, node, containers, root):

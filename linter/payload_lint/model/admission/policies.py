@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from payload_lint.model.admission.writes import ADMISSION, Write, is_in_place, is_selected, names_write, writes_under
+from payload_lint.model.admission.requests import is_selected
+from payload_lint.model.admission.writes import ADMISSION, Write, has_mutator, is_in_place, names_write, writes_under
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.needs.needs import Need
@@ -54,12 +55,18 @@ def enforced_policies(payload: Payload) -> list[Enforced]:
 
 def checked_writes(enforced: Enforced, payload: Payload) -> Iterator[Write]:
     """The writes that both the policy and the binding match, whatever the policy's conditions then say."""
+    for write in writes_under(enforced.policy["spec"]["matchConstraints"]["resourceRules"], payload):
+        write = write._replace(may_be_mutated=has_mutator(write, payload))
+        if is_checked(enforced, write, payload):
+            yield write
+
+
+def is_checked(enforced: Enforced, write: Write, payload: Payload) -> bool:
+    """Whether a write that the policy's rules name passes the binding's rules, and the selectors of both."""
     constraints, narrower = enforced.policy["spec"]["matchConstraints"], enforced.binding["spec"]["matchResources"]
     rules = narrower["resourceRules"]
-    for write in writes_under(constraints["resourceRules"], payload):
-        is_named = not rules or any(names_write(rule, write) for rule in rules)
-        if is_named and is_selected(constraints, write, payload) and is_selected(narrower, write, payload):
-            yield write
+    is_named = not rules or any(names_write(rule, write) for rule in rules)
+    return is_named and is_selected(constraints, write, payload) and is_selected(narrower, write, payload)
 
 
 def is_enforced_by_then(enforced: Enforced, write: Write, payload: Payload) -> bool:

@@ -1,7 +1,7 @@
 """Compiles the expressions of a policy or a webhook, and runs them on a write."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from payload_lint.cel.checker import Checked
 from payload_lint.cel.evaluator import evaluate
@@ -14,6 +14,13 @@ from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.manifest.field import Field
 from payload_lint.read.templates.unknowns import holds_unknown
 from payload_lint.release.facts import Release
+
+
+class Denial(NamedTuple):
+    """An entry of a policy whose expression is false, or fails for want of the key `missing`."""
+
+    entry: Field
+    missing: str = ""
 
 
 class Expressions:
@@ -58,32 +65,34 @@ class Expressions:
                 yield from too_new(new_libraries(outcome, release), at, release)
 
     def _value(self, at: Field, scope: Mapping[str, Any]) -> Any:
-        """An error counts as unknown: the server may have filled in the very field that we find absent."""
+        """A Failure is the value if the expression reads a field that is surely absent. Any other is left unknown."""
         _, outcome = self._outcomes.get(at.path, (at, None))
         try:
             return evaluate(outcome, scope) if isinstance(outcome, Checked) else UNKNOWN
-        except (Failure, Undecided):
+        except Failure as failure:
+            return failure if failure.missing else UNKNOWN
+        except Undecided:
             return UNKNOWN
 
     def surely_match(self, scope: Mapping[str, Any]) -> bool:
         return all(self._value(condition["expression"], scope) is True for condition in self._holder["matchConditions"])
 
-    def denial(self, scope: Mapping[str, Any]) -> Field | None:
-        """A validation that surely refuses a write."""
-        variables = Partial()
+    def denial(self, scope: Mapping[str, Any], fails_closed: bool) -> Denial | None:
+        """A condition or a validation of a policy that surely refuses a write."""
+        conditions = [(entry, self._value(entry["expression"], scope)) for entry in self._holder["matchConditions"]]
+        if any(value is False or value is UNKNOWN for _, value in conditions):
+            return None
+        for entry, value in conditions:
+            if isinstance(value, Failure):
+                return Denial(entry, value.missing) if fails_closed else None
+        variables = Partial({})
         scope = {**scope, "variables": variables}
         for variable in self._holder["variables"]:
             variables[variable["name"].text] = self._value(variable["expression"], scope)
-        validations = self._holder["validations"]
-        return next((one for one in validations if self._value(one["expression"], scope) is False), None)
-
-
-def as_scope(request: dict[str, Any], **objects: dict[str, Any] | None) -> dict[str, Any]:
-    """The variables of a write. The server and the CVO add to an object's metadata, and a request has more to it."""
-    scope: dict[str, Any] = {"request": Partial(request | {"userInfo": Partial(request["userInfo"])})}
-    for name, body in objects.items():
-        scope[name] = None
-        if body is not None:
-            metadata = body.get("metadata")
-            scope[name] = body | {"metadata": Partial(metadata if type(metadata) is dict else {}), "status": UNKNOWN}
-    return scope
+        for entry in self._holder["validations"]:
+            value = self._value(entry["expression"], scope)
+            if value is False:
+                return Denial(entry)
+            if fails_closed and isinstance(value, Failure):
+                return Denial(entry, value.missing)
+        return None

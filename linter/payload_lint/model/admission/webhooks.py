@@ -4,14 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from payload_lint.model.admission.policy_expressions import Expressions
-from payload_lint.model.admission.writes import (
-    Write,
-    is_in_place,
-    is_selected,
-    scope_of,
-    writes_by_resource,
-    writes_under,
-)
+from payload_lint.model.admission.requests import is_selected, scope_of
+from payload_lint.model.admission.writes import Write, is_in_place, writes_of, writes_under
 from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import CRD, WEBHOOKS, Manifest, from_files, identify
@@ -64,7 +58,7 @@ def _writes_through(hook: Hook, payload: Payload) -> Iterator[Write]:
     if hook.owner.is_a(CRD):
         spec = hook.owner["spec"]
         stored = [version["name"].text for version in spec["versions"] if version["storage"]]
-        writes = writes_by_resource(payload).get(spec["names"]["plural"].text, [])
+        writes = writes_of(spec["names"]["plural"].text, payload)
         yield from (w for w in writes if w.manifest.group == spec["group"].text and w.manifest.version not in stored)
         return
     for write in writes_under(hook.at["rules"], payload):

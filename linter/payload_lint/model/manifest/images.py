@@ -2,9 +2,10 @@
 
 import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from payload_lint.model.manifest.field import Document, Field
+from payload_lint.read.templates.unknowns import UnknownValue
 
 VERSION_PLACEHOLDER = "0.0.1-snapshot"
 _REPLACED_VERSION = re.compile(r"(?<!\w)0\.0\.1-snapshot(?![a-zA-Z0-9])")
@@ -44,6 +45,20 @@ class ImageReferences:
     @cached_property
     def _starts(self) -> tuple[str, ...]:
         return tuple(self.pull_specs)
+
+
+def is_substituted(text: str, images: ImageReferences | None) -> bool:
+    """Whether oc writes an image or the version into a text of a component's manifest."""
+    return VERSION_PLACEHOLDER in text or bool(images and images.covers(text))
+
+
+def as_released(value: Any, images: ImageReferences | None) -> Any:
+    """A value of a component's manifest, in which each text that oc changes is unknown."""
+    if type(value) is dict:
+        return {key: as_released(item, images) for key, item in value.items()}
+    if type(value) is list:
+        return [as_released(item, images) for item in value]
+    return UnknownValue(value) if type(value) is str and is_substituted(value, images) else value
 
 
 def replaces_image(image: str, text: str) -> bool:

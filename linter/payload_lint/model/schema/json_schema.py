@@ -1,13 +1,15 @@
 """Validates a value with jsonschema, set up as Kubernetes reads a schema, and puts its errors into words."""
 
 import json
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from jsonschema import Draft4Validator, ValidationError, validators
 
 from payload_lint.model.manifest.answers import NO, is_among
-from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, declared_types, describe
+from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, declared_types, describe, format_of
 from payload_lint.read.templates.unknowns import MORE, UnknownValue, holds_unknown, is_open
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
@@ -20,6 +22,8 @@ from payload_lint.util.wording import did_you_mean, listed, shortened
 ViolationKind = Literal["unknown", "type", "missing", "value", "rule"]
 
 BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
+_ROUNDING = 2e-9  # by how much of itself a quotient may miss a whole number
+_DRAFT_4: dict[str, Callable[..., Iterator[ValidationError]]] = Draft4Validator.VALIDATORS
 _TYPE_WORDS = {"object": "a mapping", "array": "a list", "integer": "an integer"}
 
 
@@ -66,6 +70,8 @@ def _as_fault(error: Any) -> SchemaFault:
 
 def _broken_keyword(value: Any, keyword: str, rule: Any) -> str:
     if keyword == "enum":
+        if value is None:
+            return "is null, which no enum takes"
         hint = did_you_mean(value, map(str, rule)) if type(value) is str else ""
         return f"is {describe(value)}, not one of {listed(map(json.dumps, rule), 'or')}{hint}"
     if keyword == "pattern":
@@ -74,7 +80,9 @@ def _broken_keyword(value: Any, keyword: str, rule: Any) -> str:
         return f"is {describe(value)}, which is not in the format {rule}"
     if keyword == LIST_TYPE:
         return f"repeats an earlier item of the {rule} list"
-    if keyword in BOUNDS:
+    if type(value) is int and type(rule) is float:
+        return f"is {value}, which breaks {keyword}: {rule}, as the server makes that {int(rule)} for a whole number"
+    if keyword in (*BOUNDS, "multipleOf"):
         return f"is {describe(value)}, which breaks {keyword}: {rule}"
     return f"breaks the schema's {keyword}"
 
@@ -86,9 +94,33 @@ def _pattern(_: Any, pattern: str, value: Any, schema: Schema) -> Iterator[Valid
 
 
 def _format(_: Any, name: str, value: Any, schema: Schema) -> Iterator[ValidationError]:
-    is_in_format = TEXT_FORMATS.get(name.replace("-", ""))
+    is_in_format = TEXT_FORMATS.get(format_of(schema))
     if type(value) is str and is_in_format and not is_in_format(value):
         yield ValidationError("it is not in the format")
+
+
+def _enum(validator: Any, choices: list[Any], value: Any, schema: Schema) -> Iterator[ValidationError]:
+    """Go converts a number to the type of each choice, which cuts off a fraction. A null is never a choice."""
+    if value is None:
+        yield ValidationError("it is null")
+    elif not (type(value) is float and any(type(one) is int and one == math.trunc(value) for one in choices)):
+        yield from _DRAFT_4["enum"](validator, choices, value, schema)
+
+
+def _bound(keyword: str, validator: Any, bound: float, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    """The server cuts the fraction off a bound before it compares an integer with it."""
+    yield from _DRAFT_4[keyword](validator, math.trunc(bound) if type(value) is int else bound, value, schema)
+
+
+def _multiple_of(_: Any, factor: float, value: Any, schema: Schema) -> Iterator[ValidationError]:
+    """For an integer, the server cuts the fraction off the factor. For other numbers, it allows for rounding."""
+    if type(value) is int:
+        if factor < 1 or value % math.trunc(factor):
+            yield ValidationError("it is no multiple")
+    elif type(value) is float:
+        quotient = value / factor
+        if not math.isfinite(quotient) or not math.isclose(quotient, round(quotient), rel_tol=_ROUNDING):
+            yield ValidationError("it is no multiple")
 
 
 def _required(_: Any, names: list[str], value: Any, schema: Schema) -> Iterator[ValidationError]:
@@ -114,5 +146,15 @@ def _list_type(_: Any, list_type: str, value: Any, schema: Schema) -> Iterator[V
 
 # Kubernetes' schemas build on draft 4.
 _KubernetesValidator = validators.extend(  # type: ignore[no-untyped-call]
-    Draft4Validator, {"pattern": _pattern, "format": _format, "required": _required, LIST_TYPE: _list_type}
+    Draft4Validator,
+    {
+        "pattern": _pattern,
+        "format": _format,
+        "enum": _enum,
+        "minimum": partial(_bound, "minimum"),
+        "maximum": partial(_bound, "maximum"),
+        "multipleOf": _multiple_of,
+        "required": _required,
+        LIST_TYPE: _list_type,
+    },
 )

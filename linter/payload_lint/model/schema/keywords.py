@@ -9,6 +9,7 @@ from payload_lint.util.wording import shortened
 
 ENVELOPE = ("apiVersion", "kind", "metadata")  # what every object has, whatever its schema says
 OPEN = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED = "x-kubernetes-embedded-resource"
 LIST_TYPE = "x-kubernetes-list-type"
 MAP_KEYS = "x-kubernetes-list-map-keys"
 _PROSE = ("description", "message")
@@ -34,12 +35,22 @@ def keeps_unknown(schema: Schema) -> bool:
     return bool(schema.get(OPEN)) or schema.get("additionalProperties") is True
 
 
+def as_resource(schema: Schema) -> Schema:
+    """The schema of a version of a CRD. The server treats its root as it does an embedded resource."""
+    return schema | {EMBEDDED: True}
+
+
+def is_envelope(schema: Schema, key: str | int) -> bool:
+    """Whether a key is one that every resource has, and that is kept whatever the schema says of it."""
+    return key in ENVELOPE and bool(schema.get(EMBEDDED))
+
+
 def prunes(schema: Schema, key: str) -> bool:
     """Whether a key that the schema does not describe is surely dropped."""
     fields = schema.get("properties")
     if is_open(schema) or is_open(fields) or is_unknown(fields_of(schema).get(key, schema.get("additionalProperties"))):
         return False
-    if keeps_unknown(schema) or (schema.get("x-kubernetes-embedded-resource") and key in ENVELOPE):
+    if keeps_unknown(schema) or is_envelope(schema, key):
         return False
     return "properties" in schema or schema.get("type") == "object"
 
@@ -71,6 +82,12 @@ def declared_types(schema: Schema) -> list[str]:
     if type(declared) is not list:
         declared = [declared]
     return [name for name in declared if type(name) is str and name in PYTHON_TYPES]
+
+
+def format_of(schema: Schema) -> str:
+    """A schema's format as the server looks it up, without hyphens; or nothing."""
+    name = schema.get("format")
+    return name.replace("-", "") if type(name) is str else ""
 
 
 def required_of(schema: Schema) -> list[str]:

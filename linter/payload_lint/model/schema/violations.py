@@ -1,7 +1,7 @@
 """Checks a manifest against the schema of its kind: a built-in table, or the CRDs that ship with it."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
@@ -9,11 +9,13 @@ from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.built_in import BuiltInValidator
 from payload_lint.model.schema.custom import custom_faults
-from payload_lint.model.schema.json_schema import SchemaFault, ViolationKind
-from payload_lint.model.schema.keywords import ENVELOPE, fields_of
+from payload_lint.model.schema.custom_resources import discards_status, faults_on_create
+from payload_lint.model.schema.json_schema import ViolationKind
+from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.resource_rules import refused_by_rules
 from payload_lint.release.kubernetes import Schema
+
+BodyOf = Callable[[Manifest], dict[str, Any]]
 
 
 class SchemaViolation(NamedTuple):
@@ -28,12 +30,14 @@ class SchemaViolation(NamedTuple):
     witness: Cluster | None = None
 
 
-def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
+def find_violations(
+    manifests: Iterable[Manifest], kinds: Kinds, solver: Solver, released_body: BodyOf
+) -> Iterator[SchemaViolation]:
     """The violations that have an effect.
 
     A tombstone is never sent to the server. Only its types matter, and only if the CVO decodes it into a Go type.
     """
-    for violation in _all_violations(manifests, kinds, solver):
+    for violation in _all_violations(manifests, kinds, solver, released_body):
         manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
         if manifest.origin.is_operand:
             if _shows_in_operand(violation):
@@ -43,13 +47,19 @@ def find_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver)
             continue  # the CVO sees no annotations, and never gets this far
         if violation.kind == "type" and typed and violation.at.value is None:
             continue  # Go reads a null as the zero value
-        # The server discards a status, and a Go type sends every required field.
-        unsent = (
-            manifest.tombstone or path[:1] == ("status",) or (typed and violation.crd and violation.kind == "missing")
-        )
+        is_sent_anyway = typed and violation.crd and violation.kind == "missing"  # a Go type has every required field
+        unsent = manifest.tombstone or is_sent_anyway or _is_about_discarded_status(violation)
         counts_anyway = violation.kind == "unknown" and manifest.is_a("ClusterOperator")
         if not unsent or (typed and violation.kind == "type") or counts_anyway:
             yield violation
+
+
+def _is_about_discarded_status(violation: SchemaViolation) -> bool:
+    """Only a custom resource with no status subresource has its status validated, and nothing misses a pruned one."""
+    if violation.at.path[:1] != ("status",):
+        return False
+    crd = violation.crd
+    return not crd or violation.kind == "unknown" or discards_status(crd, violation.manifest.version)
 
 
 def _shows_in_operand(violation: SchemaViolation) -> bool:
@@ -63,7 +73,9 @@ def _shows_in_operand(violation: SchemaViolation) -> bool:
     return violation.at.value not in (None, "")
 
 
-def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver) -> Iterator[SchemaViolation]:
+def _all_violations(
+    manifests: Iterable[Manifest], kinds: Kinds, solver: Solver, released_body: BodyOf
+) -> Iterator[SchemaViolation]:
     built_in = BuiltInValidator()
     metadata = {"metadata": kinds.table.schema("meta.v1.ObjectMeta")}
     any_object: Schema = {"properties": metadata, "additionalProperties": True}
@@ -73,22 +85,22 @@ def _all_violations(manifests: Iterable[Manifest], kinds: Kinds, solver: Solver)
             yield SchemaViolation(manifest, kind, manifest.at(*path), message, schema)
         definition = kinds.of(manifest)
         if schema is any_object and definition:
-            yield from _custom_violations(manifest, definition.crds, metadata, solver)
+            yield from _custom_violations(manifest, released_body(manifest), definition.crds, metadata, solver)
 
 
 def _custom_violations(
-    manifest: Manifest, crds: Iterable[Manifest], metadata: Schema, solver: Solver
+    manifest: Manifest, body: dict[str, Any], crds: Iterable[Manifest], metadata: Schema, solver: Solver
 ) -> Iterator[SchemaViolation]:
-    body = {key: value for key, value in manifest.body.items() if key not in ENVELOPE}
     by_variant: list[list[SchemaViolation]] = []
     for crd in crds:
         witness = solver.find_cluster([manifest.condition, crd.condition])
         schema = witness and crd.schema(manifest.version)
         if schema:
-            faults = [fault for fault in custom_faults(body, schema) if not fault.path or fault.path[0] not in ENVELOPE]
-            if all(fault.kind == "unknown" for fault in faults) and not manifest.origin.is_operand:
-                refusals = refused_by_rules(manifest.body, crd, manifest.version, solver.release)
-                faults += [SchemaFault("rule", *refusal) for refusal in refusals]
+            runs_rules = not manifest.origin.is_operand  # a rule may read any field that an operator's code sets
+            faults = faults_on_create(body, crd, manifest.version, solver.release, runs_rules)
+            if "status" in body and discards_status(crd, manifest.version):  # the CVO may still decode it
+                status_faults = custom_faults({"status": body["status"]}, {"properties": fields_of(schema)})
+                faults += [fault for fault in status_faults if fault.kind == "type"]
             whole = schema | {"properties": fields_of(schema) | metadata}
             by_variant.append(
                 [

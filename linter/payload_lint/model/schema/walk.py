@@ -58,6 +58,11 @@ class SchemaNode:
         return names[-1] if names else ""
 
 
+def is_in_map(node: SchemaNode) -> bool:
+    """Whether a node describes the values of a map, or a part of them. The server does not check the defaults there."""
+    return node.steps == VALUES or (node.parent is not None and is_in_map(node.parent))
+
+
 def steps_to(schema: Schema, key: str | int) -> Steps:
     """The way to the part of a schema that describes a key of a mapping, or a position in a list."""
     if isinstance(key, int):

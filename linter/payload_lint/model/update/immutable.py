@@ -5,7 +5,7 @@ from typing import Any
 
 from payload_lint.model.manifest.field import Document
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.model.schema.resource_rules import RefusedValue, refused_by_rules
+from payload_lint.model.schema.custom_resources import RefusedValue, refused_transitions
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.facts import Release
 
@@ -50,4 +50,4 @@ def changed_immutable_fields(
         if old != new:
             yield RefusedValue(path, "is immutable")
     if crd:
-        yield from refused_by_rules(after.body, crd, manifest.version, release, before.body)
+        yield from refused_transitions(after.body, before.body, crd, manifest.version, release)

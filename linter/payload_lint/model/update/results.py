@@ -50,6 +50,13 @@ class MergeResult:
             return merge_generic(self.before, self.new.body)
         return merge_typed(self.before, self.form.decoded(self.new.body), self.plan)
 
+    @property
+    def is_written(self) -> bool:
+        """Whether the CVO finds a difference that its merge takes over."""
+        if self.plan is None:
+            return self.sent is not None
+        return merge_typed(self.before, self.form.compared(self.new.body), self.plan) != self.before
+
     @cached_property
     def after(self) -> Body:
         if self.sent is None or self.sent == self.before:

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
+from payload_lint.model.manifest.annotations import NAMESPACE_NAME
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.schema.stored_values import as_stored
@@ -130,6 +131,12 @@ def _job(job: Body) -> None:
         job["spec"] = defaults | spec
 
 
+def _namespace(namespace: Body) -> None:
+    metadata = namespace.get("metadata")
+    if type(metadata) is dict and type(metadata.get("labels", {})) is dict:
+        metadata["labels"] = metadata.get("labels", {}) | {NAMESPACE_NAME: metadata.get("name")}
+
+
 def _secret(secret: Body) -> None:
     plain, data = secret.pop("stringData", None), secret.get("data", {})
     if type(plain) is dict and type(data) is dict:
@@ -148,6 +155,7 @@ def _service_port(port: Body) -> None:
 _DERIVED: dict[str | None, Callable[[Body], None]] = {
     "core.PodSpec": _pod,
     "batch.Job": _job,
+    "core.Namespace": _namespace,
     "core.Secret": _secret,
     "networking.NetworkPolicySpec": _network_policy,
     "core.ServicePort": _service_port,

@@ -104,4 +104,84 @@ zero_is_absent:  # any other false or 0 is a pointer in Go, and is kept
           publishNotReadyAddresses, globalDefault, clusterScope, insecureSkipTLSVerify, matchingPrecedence]
   why: Go leaves out these fields when they are false or 0.
 empty_is_kept:  # any other empty string is left out
-- {names: [storageClassName, runtimeClassName], why: They are pointers in Go.}
+- {names: [storageClassName, runtimeClassName, reclaimPolicy], why: They are pointers in Go.}
+
+# What admission is certain to see. In these Go types, a field that the stored form lacks is surely absent, but for the
+# `doubts` below. In any other type, only a value that the manifest writes out is known.
+# tests/integration/test_policies.py holds both lists against a real server.
+complete:
+- names: [meta.ObjectMeta, meta.LabelSelector, meta.LabelSelectorRequirement, core.Namespace, core.ConfigMap, core.Secret,
+          core.ServiceAccount, core.Service, core.ServiceSpec, core.ServicePort, core.LocalObjectReference,
+          apps.Deployment, apps.DeploymentSpec, apps.DeploymentStrategy, apps.RollingUpdateDeployment, apps.DaemonSet,
+          apps.DaemonSetSpec, apps.DaemonSetUpdateStrategy, apps.RollingUpdateDaemonSet, apps.StatefulSet,
+          apps.StatefulSetSpec, batch.Job, batch.JobSpec, batch.CronJob, batch.CronJobSpec, batch.JobTemplateSpec,
+          core.PodTemplateSpec, core.PodSpec, core.PodSecurityContext, core.Toleration, core.Affinity, core.Container,
+          core.ContainerPort, core.EnvVar, core.EnvVarSource, core.EnvFromSource, core.ResourceRequirements, core.Probe,
+          core.HTTPGetAction, core.SecurityContext, core.Capabilities, core.SeccompProfile, core.VolumeMount, core.Volume,
+          core.ConfigMapVolumeSource, core.SecretVolumeSource, core.HostPathVolumeSource, core.EmptyDirVolumeSource,
+          rbac.Role, rbac.ClusterRole, rbac.PolicyRule, rbac.RoleBinding, rbac.ClusterRoleBinding, rbac.RoleRef,
+          rbac.Subject, networking.NetworkPolicy, networking.NetworkPolicySpec, networking.NetworkPolicyIngressRule,
+          networking.NetworkPolicyEgressRule, networking.NetworkPolicyPeer, networking.NetworkPolicyPort,
+          policy.PodDisruptionBudget, policy.PodDisruptionBudgetSpec, scheduling.PriorityClass, storage.StorageClass]
+  why: The defaults above are all that these types have.
+
+# `names` are fields of the type `at`, or of its part `under`. `how` is one of:
+#   filled-in  it is known only if the manifest has it      extended   the mapping may gain keys
+#   gated      it is known only if the manifest lacks it    rewritten  it is never known
+doubts:
+- at: meta.ObjectMeta
+  how: rewritten
+  names: [uid, resourceVersion, generation, creationTimestamp, deletionTimestamp, deletionGracePeriodSeconds,
+          managedFields, ownerReferences, finalizers, selfLink]
+  why: The server and the CVO set these.
+- {at: core.Namespace, how: rewritten, names: [spec], why: The server adds a finalizer.}
+- {at: core.ServiceAccount, how: rewritten, names: [secrets], why: The server keeps only their names.}
+- {at: core.Pod, how: rewritten, names: [spec], why: Many admission plug-ins change a pod.}
+- {at: core.Pod, under: [metadata], how: extended, names: [labels, annotations], why: Admission plug-ins add some.}
+- {at: core.Container, how: filled-in, names: [imagePullPolicy], why: The default depends on the image's tag.}
+- {at: core.ContainerPort, how: filled-in, names: [hostPort], why: Only some kinds get it on the host network.}
+- at: core.ServiceSpec
+  how: filled-in
+  names: [clusterIP, clusterIPs, healthCheckNodePort, allocateLoadBalancerNodePorts, externalTrafficPolicy]
+  why: The server allocates them, or their defaults depend on other fields.
+- at: core.ServiceSpec
+  how: rewritten
+  names: [ipFamilies, ipFamilyPolicy, internalTrafficPolicy, sessionAffinityConfig]
+  why: The server fits them to the cluster's networks, and to the Service's other fields.
+- {at: core.ServicePort, how: filled-in, names: [nodePort], why: The server allocates it.}
+- at: apps.DaemonSet
+  under: [metadata, annotations]
+  how: rewritten
+  names: [deprecated.daemonset.template.generation]
+  why: The server keeps a counter there.
+- at: apps.StatefulSetSpec
+  how: rewritten
+  names: [updateStrategy, persistentVolumeClaimRetentionPolicy]
+  why: Their own fields have defaults too.
+- {at: batch.Job, under: [metadata], how: filled-in, names: [labels], why: A Job with no labels gets those of its pods.}
+- {at: batch.Job, under: [metadata, annotations], how: rewritten, names: [batch.kubernetes.io/job-tracking], why: Older servers add it.}
+- {at: batch.Job, under: [spec, template, metadata], how: extended, names: [labels], why: The server adds the Job's name and UID.}
+- {at: batch.Job, under: [spec], how: rewritten, names: [selector], why: The server makes one from the UID.}
+- at: batch.Job
+  under: [spec]
+  how: filled-in
+  names: [manualSelector, backoffLimit, podReplacementPolicy]
+  why: Their defaults depend on other fields, or on the version.
+- {at: core.ReplicationController, under: [metadata], how: filled-in, names: [labels], why: It gets those of its pods if it has none.}
+- {at: rbac.Role, how: filled-in, names: [rules], why: Go writes a null for no rules.}
+- {at: rbac.ClusterRole, how: filled-in, names: [rules], why: Go writes a null for no rules.}
+- {at: apiextensions.CustomResourceDefinitionVersion, how: rewritten, names: [schema], why: Go drops its empty values.}
+- at: core.PodSpec
+  how: gated
+  names: [hostUsers, hostnameOverride, resourceClaims, resources, schedulingGroup, workloadRef]
+  why: &gated The server drops them while their feature gates are off.
+- {at: core.PodSecurityContext, how: gated, names: [seLinuxChangePolicy, supplementalGroupsPolicy], why: *gated}
+- {at: core.Container, how: gated, names: [resizePolicy, restartPolicy, restartPolicyRules], why: *gated}
+- {at: core.SecurityContext, how: gated, names: [procMount], why: *gated}
+- {at: core.EnvVarSource, how: gated, names: [fileKeyRef], why: *gated}
+- {at: core.VolumeMount, how: gated, names: [recursiveReadOnly], why: *gated}
+- {at: core.ServiceSpec, how: gated, names: [trafficDistribution], why: *gated}
+- {at: batch.JobSpec, how: gated, names: [managedBy, successPolicy], why: *gated}
+- {at: core.VolumeProjection, how: gated, names: [clusterTrustBundle, podCertificate], why: *gated}
+- {at: core.PersistentVolumeClaimSpec, how: gated, names: [dataSource, dataSourceRef, volumeAttributesClassName], why: *gated}
+- {at: storage.CSIDriverSpec, how: gated, names: [nodeAllocatableUpdatePeriodSeconds], why: *gated}

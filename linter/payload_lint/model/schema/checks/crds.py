@@ -8,10 +8,10 @@ from typing import Any
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.checks.names import LABEL, Refusals, repeats
-from payload_lint.model.schema.custom import custom_faults
+from payload_lint.model.schema.custom import default_faults
 from payload_lint.model.schema.keywords import LIST_TYPE, MAP_KEYS, OPEN, fields_of, is_partly_unknown, required_of
 from payload_lint.model.schema.kinds import Kinds
-from payload_lint.model.schema.walk import SchemaNode, SchemaWalk
+from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, is_in_map
 from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.kubernetes import Schema
@@ -86,7 +86,8 @@ def _root(root: Field, walk: SchemaWalk[SchemaObjection]) -> Refusals:
         if key not in ("name", "generateName"):
             yield field, "may not be described: of metadata, only name and generateName may"
     for node, (steps, fault) in walk.find(root.mapping):
-        yield root.at(*node.path, *steps), fault
+        if not (steps[0] == "default" and is_in_map(node)):
+            yield root.at(*node.path, *steps), fault
 
 
 def _structure(node: SchemaNode) -> list[SchemaObjection]:
@@ -119,7 +120,7 @@ def _pattern(schema: Schema, key: str) -> _Objections:
 
 
 def _default(schema: Schema, key: str) -> _Objections:
-    for _, path, message in custom_faults(schema[key], schema):
+    for _, path, message in default_faults(schema):
         yield (key, *path), message or "is a field that the schema lacks"
 
 
