@@ -203,6 +203,13 @@ def manifest_of(body):
     return Manifest(SourceFile("a.yaml"), 0, body)
 
 
+def address(manifest, payload):
+    """Where an API server keeps the objects of a manifest's kind and namespace."""
+    kind = payload.kinds.of(manifest)
+    scope = f"/namespaces/{manifest.namespace}" * kind.namespaced
+    return f"/api{'s' * bool(manifest.group)}/{manifest.api_version}{scope}/{kind.plural}"
+
+
 def program(name):
     """The path of a program that a test needs; without it, the test is skipped."""
     return shutil.which(name) or pytest.skip(f"{name} is not installed")

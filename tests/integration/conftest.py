@@ -3,7 +3,9 @@ import json
 import socket
 import ssl
 import subprocess
+import threading
 import time
+from collections import defaultdict
 from contextlib import ExitStack
 
 import pytest
@@ -18,7 +20,7 @@ def free_port():
 
 
 @pytest.fixture
-def request_to(corpus, tmp_path):
+def request_to(tmp_path):
     """Starts etcd and kube-apiserver on loopback, and gives a function that sends them a request."""
     etcd, apiserver, openssl = program("etcd"), program("kube-apiserver"), program("openssl")
     client, peer, port = f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}", free_port()
@@ -37,15 +39,18 @@ def request_to(corpus, tmp_path):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # it has just made its own certificate
 
+    connections = defaultdict(lambda: http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=60))
+
     def send(path, body=None, method=None):
-        connection = http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=60)
+        connection = connections[threading.get_ident()]
         headers = {"Authorization": "Bearer test-token", "Content-Type": "application/json"}
         try:
             connection.request(method or ("POST" if body else "GET"), path, body and json.dumps(body), headers)
             response = connection.getresponse()
             return response.status, response.read().decode()
-        finally:
+        except OSError:
             connection.close()
+            raise
 
     with ExitStack() as cleanup:
         log = cleanup.enter_context(open("servers.log", "wb"))
@@ -62,3 +67,5 @@ def request_to(corpus, tmp_path):
             pytest.fail(f"the API server did not start: {(tmp_path / 'servers.log').read_text()[-2000:]}")
         send.port = port
         yield send
+        for connection in connections.values():
+            connection.close()

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from helpers import findings, load, write_payload
+from helpers import address, findings, load, write_payload
 from mutations import mutate, parent_of
 from payload_lint.model.manifest.field import Field
 
@@ -38,12 +38,7 @@ def test_agrees_with_a_strict_dry_run(request_to, corpus):
 
     def dry_run(case):
         manifest, body = case
-        kind = payload.kinds.of(manifest)
-        scope = f"/namespaces/{manifest.namespace}" * kind.namespaced
-        url = (
-            f"/api{'s' * bool(manifest.group)}/{manifest.api_version}{scope}/{kind.plural}?dryRun=All&fieldValidation="
-        )
-        status, text = request_to(url + "Strict", body)
+        status, text = request_to(f"{address(manifest, payload)}?dryRun=All&fieldValidation=Strict", body)
         assert status in (201, 400, 403, 409, 422, 500), text
         return status, json.loads(text)
 
