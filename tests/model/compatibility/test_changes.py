@@ -63,6 +63,8 @@ LIST_TYPE = "x-kubernetes-list-type"
         (text(nullable=True), text(), "nullable it nullable null"),
         (text(default="on"), text(default="off"), "default it default"),
         (text(default="on"), text(), "default it default"),
+        (text(), text(default="on"), "default it default"),
+        (whole(), whole(default=0), "default it default"),
         (TWO, TWO | {"required": ["hue"]}, "required it.hue required"),
         (text(enum=["On", "Off"]), text(enum=["On"]), "enum it enum"),
         (text(minLength=2), text(minLength=2, enum=["On"]), 'tightened it enum "aa"'),
@@ -111,7 +113,8 @@ def test_what_is_lost(old, new, expected):
         (whole(), {"type": "number"}),
         (whole(), EITHER),
         (text(), text(default="", nullable=True, description="Its hue.")),
-        (mapping({"hue": text()}), mapping({"hue": text(default="red")}, required=["hue"])),
+        (mapping({"hue": text()}), mapping({"hue": text(default="")}, required=["hue"])),
+        (mapping({"hue": text()}, required=["hue"]), mapping({"hue": text(default="red")})),
         (PAIR, TWO),
         (text(enum=["On"]), text(enum=["Off", "On"])),
         (text(enum=["", "On"], minLength=1), text(enum=["On"])),
@@ -210,7 +213,6 @@ def test_a_new_description_changes_nothing(old):
 
 
 def test_what_is_only_loosened_or_concerns_another_type():
-    assert sorts(text(), text(default="a")) == []
     assert sorts(whole(anyOf=[{"minimum": 1}]), whole()) == []
     assert sorts(whole(), whole(pattern="a", format="date")) == []
     assert sorts(whole(), whole(multipleOf="a")) == []

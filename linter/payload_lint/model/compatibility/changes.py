@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from payload_lint.cel.tree import room_to_recurse
 from payload_lint.model.compatibility.demands import new_demands
 from payload_lint.model.compatibility.values import (
     BOUNDS,
@@ -22,6 +23,7 @@ from payload_lint.model.schema.keywords import (
     declared_types,
     describe,
     fields_of,
+    format_of,
     keeps_unknown,
     prunes,
     required_of,
@@ -63,6 +65,7 @@ def change_walk(release: Release, is_indexed: bool) -> SchemaWalk[Change]:
         yield from _fields(old, new, is_root=node.parent is None)
         yield from _nullable(old, new)
         yield from _default(old, new)
+        yield from _gained_default(node)
         yield from _required(old, new)
         yield from _enum(old, new)
         if not is_indexed:
@@ -120,6 +123,15 @@ def _default(old: Schema, new: Schema) -> Iterator[Change]:
         yield Change("default", "default", "loses its default")
     elif old_default is not None and old_default != new_default:
         yield Change("default", "default", f"changes its default to {describe(new_default)}")
+
+
+def _gained_default(node: SchemaNode) -> Iterator[Change]:
+    """Nobody sees the default of a field that was required. To a reader in Go, an absent text is an empty one."""
+    old_default, new_default = (node.old or {}).get("default"), node.schema.get("default")
+    if old_default is not None or new_default in (None, "") or node.parent is None:
+        return
+    if len(node.steps) == 2 and node.field_name not in required_of(node.parent.old or {}):
+        yield Change("default", "default", f"gains {describe(new_default)} as its default")
 
 
 def _required(old: Schema, new: Schema) -> Iterator[Change]:
@@ -182,7 +194,7 @@ def _multiple(old: Schema, new: Schema) -> Iterator[Change]:
 
 
 def _format(old: Schema, new: Schema, checked: tuple[str, ...]) -> Iterator[Change]:
-    old_format, new_format = (str(schema.get("format")).replace("-", "") for schema in (old, new))
+    old_format, new_format = format_of(old), format_of(new)
     if new_format != old_format and new_format in checked and "string" in types_of(old):
         lost = '"?"' if is_certain(old) and fits("?", old) else ""
         yield Change("tightened", "format", f"must have the format {new['format']}", lost=lost)
@@ -225,7 +237,9 @@ def _junctors(old: Schema, new: Schema) -> Iterator[Change]:
 def _rules(old: Schema, new: Schema) -> Iterator[Change]:
     if set(rules_of(new)) <= set(rules_of(old)):
         return
-    for rule, fails_unchanged in new_demands(old, new):
+    with room_to_recurse():
+        demands = list(new_demands(old, new))
+    for rule, fails_unchanged in demands:
         words = f"gains the rule `{shortened(' '.join(rule.split()), _LONGEST_SHOWN)}`"
         yield Change("transition" if fails_unchanged else "tightened", "x-kubernetes-validations", words, detail=rule)
 
