@@ -70,4 +70,5 @@ def test_a_default_that_an_earlier_release_lacked_is_filled_in_on_reading():
         crd(fields={"properties": {"hue": {"type": "string", **more}}}) for more in ({}, {"default": "red"})
     )
     desk = obj("Lamp", "desk", spec={})
-    assert findings(*chain([plain, desk], [plain, desk], [defaulting, desk]), "--select", "update") == []
+    found = findings(*chain([plain, desk], [plain, desk], [defaulting, desk]), "--select", "update")
+    assert [finding["rule"] for finding in found] == ["incompatible-crd"]

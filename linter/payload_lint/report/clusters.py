@@ -1,7 +1,8 @@
 """Clusters and conditions in words."""
 
 from payload_lint.model.conditions.condition import DEFAULT, Cluster, Condition
-from payload_lint.model.conditions.profiles import sort_of
+from payload_lint.model.conditions.profiles import hosted, sort_of
+from payload_lint.model.manifest.hosted import applied_on, omitted_when_hosted
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
@@ -60,8 +61,14 @@ def reach_words(manifest: Manifest, payload: Payload) -> str:
         verb = "Deleted by updates of"
     elif manifest.create_only:
         verb = "Created once on"
-    if payload.solver.everywhere.find_cluster([manifest.inclusion.as_written]):
-        return f"{verb} {condition_words(manifest.inclusion.as_written, payload.release)}."
+    solver, release = payload.solver.everywhere, payload.release
+    sentences = []
+    if solver.find_cluster([applied_on(manifest, release)]):
+        sentences.append(f"{verb} {condition_words(applied_on(manifest, release), release)}.")
+    if omitted_when_hosted(manifest, release) and solver.find_cluster([manifest.inclusion.as_written, hosted(release)]):
+        sentences.append("Hosted clusters do not get it, as HyperShift removes its file; IBM's managed service does.")
+    if sentences:
+        return " ".join(sentences)
     if manifest.excluded_on_purpose:
         return f"{verb} no cluster, on purpose."
     return f"{verb} no cluster."

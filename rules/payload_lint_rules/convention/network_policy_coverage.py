@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from payload_lint import WORKLOADS, Code, Finding, Payload, Related, grouped, keys, rule
 from payload_lint.model.conditions.profiles import hosted
+from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.workloads.network_policy import OTHER_PORT, Peer, Port, Traffic, allowing
 
 CODES = {
@@ -69,7 +70,9 @@ def _fixed_api_port(payload: Payload) -> Iterator[Finding]:
     (server,) = payload.release.entries("api_server")
     peer = Peer(tuple({keys.NAMESPACE_NAME: name} for name in server["names"]))
 
-    for workload in (m for m in payload.of_kind(*WORKLOADS) if not m.pod["hostNetwork"]):
+    for workload in payload.of_kind(*WORKLOADS):
+        if workload.pod["hostNetwork"] or omitted_when_hosted(workload, payload.release):
+            continue
         labels, where = workload.pod_labels.mapping, [workload.condition, hosted(payload.release)]
         policies = [
             p

@@ -5,8 +5,8 @@ from itertools import product
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, keys, rule
 from payload_lint.model.conditions.profiles import hosted
+from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
-from payload_lint.model.needs.providers import omitted_when_hosted
 from payload_lint.model.update.successions import deployed_variants, updating_cluster
 
 CODES = {

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from payload_lint import Finding, Identity, Manifest, Need, Payload, Related, grouped, listed
 from payload_lint.model.guesses import needs_lost_by_others, unexplained_needs
 from payload_lint.model.manifest.evidence import Blocks, Evidence
+from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.manifest.manifest import from_files
-from payload_lint.model.needs.providers import omitted_when_hosted
 from payload_lint.model.needs.unmet import UnmetNeed
 
 LACKING = {"namespace": "its namespace", "api": "its API"}

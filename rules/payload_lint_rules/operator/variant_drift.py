@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Manifest, Payload, Related, grouped, listed, rule
+from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.profiles import hosted, standalone
 
 CODES = {
@@ -46,9 +47,10 @@ def variant_drift(payload: Payload) -> Iterator[Finding]:
     on_hosted, on_standalone = hosted(payload.release), standalone(payload.release)
     for variants in grouped(payload.of_kind("Deployment", "DaemonSet"), lambda manifest: manifest.identity).values():
         originals = [m for m in variants if payload.solver.find_cluster([m.condition, on_standalone])]
-        for copy in (
-            m for m in variants if m not in originals and payload.solver.find_cluster([m.condition, on_hosted])
-        ):
+        for copy in variants:
+            witness = payload.solver.find_cluster([copy.condition, on_hosted])
+            if copy in originals or not witness:
+                continue
             # Compare it with the original for the same feature sets and gates.
             alike = (
                 m
@@ -59,17 +61,18 @@ def variant_drift(payload: Payload) -> Iterator[Finding]:
             containers = {container["name"].text: container for container in original.containers} if original else {}
             for container in copy.containers:
                 if model := containers.get(container["name"].text):
-                    yield from _behind(copy, container, model)
+                    yield from _behind(copy, container, model, witness)
 
 
-def _behind(copy: Manifest, container: Field, model: Field) -> Iterator[Finding]:
+def _behind(copy: Manifest, container: Field, model: Field, witness: Cluster) -> Iterator[Finding]:
     own_settings = _settings(container)
     if lacking := {name: at for name, at in _settings(model).items() if name not in own_settings}:
         yield Finding(
             container["name"],
             f"the hosted copy of {copy} lacks {listed(lacking, most=4)}",
             related=[Related(next(iter(lacking.values())), "the standalone one has it")],
-            effect="on hosted clusters the container will start without that",
+            witness=witness,
+            effect="the container will start without that",
             remedy="generate the copy again; if the difference is meant, ignore the finding",
             fingerprint=container["name"].text,
         )

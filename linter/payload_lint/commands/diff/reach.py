@@ -6,6 +6,7 @@ from typing import NamedTuple
 from payload_lint.model.conditions.condition import ALWAYS, CUSTOM, DEFAULT, NONE, Condition
 from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.manifest.hosted import applied_on
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
@@ -34,7 +35,7 @@ class Clusters:
         self._settings = [Setting(profile, name) for profile in new.release.profiles for name in self._sets]
 
     def reach(self, manifests: Iterable[Manifest], solver: Solver) -> Reach:
-        conditions = {manifest.inclusion.as_written for manifest in manifests}
+        conditions = {applied_on(manifest, solver.release) for manifest in manifests}
         if self._one and solver.only:
             gets = any(condition.holds(solver.only) for condition in conditions)
             return {Setting(*self._one[:2]): frozenset([ALWAYS])} if gets else {}

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
+from payload_lint.model.manifest.hosted import applied_on
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.manifest.overrides import unmanaged_by
 from payload_lint.model.order.graph import Mode, Node, TaskGraph
@@ -10,7 +11,10 @@ from payload_lint.model.payload import Payload
 
 
 class Plan(NamedTuple):
-    """`manifests` are those included, in load order, out of `total`."""
+    """`manifests` are those that the CVO's code includes, in load order, out of `total`.
+
+    Of those, HyperShift takes the `removed` ones out of the payload before a hosted cluster's CVO reads it.
+    """
 
     release: str
     cluster: Cluster
@@ -18,6 +22,7 @@ class Plan(NamedTuple):
     manifests: list[Manifest]
     stages: list[list[Node]]
     total: int
+    removed: list[Manifest]
 
 
 def make_plan(payload: Payload, cluster: Cluster, mode: Mode) -> Plan:
@@ -29,4 +34,5 @@ def make_plan(payload: Payload, cluster: Cluster, mode: Mode) -> Plan:
         and not unmanaged_by(payload.cvo.overrides or [], manifest.identity)
     ]
     stages = TaskGraph.for_cluster(payload.manifests, cluster, mode).keep(included)
-    return Plan(payload.release.name, cluster, mode, included, stages, len(payload.manifests))
+    removed = [manifest for manifest in included if not applied_on(manifest, payload.release).holds(cluster)]
+    return Plan(payload.release.name, cluster, mode, included, stages, len(payload.manifests), removed)

@@ -5,6 +5,7 @@ from collections import Counter
 from math import ceil
 
 from payload_lint.commands.plan.model import Plan
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.order.graph import Node, edges
 from payload_lint.report.common import printable
 from payload_lint.report.stages import stage_title, waited_for
@@ -20,14 +21,21 @@ def as_json(plan: Plan) -> str:
     position = {manifest: number for number, manifest in enumerate(plan.manifests)}
     content = {
         "version": FORMAT_VERSION,
-        "manifests": [
-            {"file": m.file.name, **m.identity._asdict(), "component": m.file.component, "delete": m.tombstone}
-            for m in plan.manifests
-        ],
+        "manifests": [_as_record(manifest, plan) for manifest in plan.manifests],
         "nodes": [[position[manifest] for manifest in node.manifests] for stage in plan.stages for node in stage],
         "edges": edges(plan.stages),
     }
     return json.dumps(content) + "\n"
+
+
+def _as_record(manifest: Manifest, plan: Plan) -> dict[str, object]:
+    return {
+        "file": manifest.file.name,
+        **manifest.identity._asdict(),
+        "component": manifest.file.component,
+        "delete": manifest.tombstone,
+        "removed_by_hypershift": manifest in plan.removed,
+    }
 
 
 def as_text(plan: Plan) -> str:
@@ -47,7 +55,10 @@ def as_text(plan: Plan) -> str:
             f"{stage_title(stage, plan.mode)}: {total}"
             + (f", {len(stage)} nodes in parallel" if len(stage) > 1 else ""),
         ]
-        lines += [f"  {_name(node, plan):<{width}} {len(node.manifests):>4}  {_contents(node)}" for node in stage]
+        lines += [f"  {_name(node, plan):<{width}} {len(node.manifests):>4}  {_contents(node, plan)}" for node in stage]
+    if plan.removed:
+        lines += ["", "HyperShift removes these files, so a hosted cluster gets none of their manifests:"]
+        lines += dict.fromkeys(f"  {manifest.file.name}" for manifest in plan.removed)
     return "".join(printable(line) + "\n" for line in lines)
 
 
@@ -69,7 +80,8 @@ def as_dot(plan: Plan) -> str:
             f"    graph [label={_quoted(stage_title(stage, plan.mode))}, {_BOX}];",
         ]
         for name, node in zip(names, stage, strict=True):
-            label = _quoted(f"{_name(node, plan)}\n{counted(len(node.manifests), 'manifest')}")
+            words = [_name(node, plan), counted(len(node.manifests), "manifest"), _removals(node, plan)]
+            label = _quoted("\n".join(filter(None, words)))
             lines.append(f"    {name} [label={label}" + (', fillcolor="#d0ebff"];' if waited_for(node) else "];"))
         lines += [f"    {a} -> {b} [style=invis];" for a, b in zip(names, names[width:], strict=False)]
         lines.append("  }")
@@ -87,7 +99,7 @@ def _name(node: Node, plan: Plan) -> str:
     return f"{node.level} {node.component}" if plan.mode == "install" and node.level else node.component
 
 
-def _contents(node: Node) -> str:
+def _contents(node: Node, plan: Plan) -> str:
     kinds = Counter(m.kind.replace("CustomResourceDefinition", "CRD") for m in node.manifests if not m.tombstone)
     parts = [f"{count} {kind}" for kind, count in kinds.most_common(2)] + ["..."] * (len(kinds) > 2)
     deletions = sum(manifest.tombstone for manifest in node.manifests)
@@ -95,8 +107,14 @@ def _contents(node: Node) -> str:
         ", ".join(parts),
         f"deletes {deletions}" if deletions else "",
         f"waits for {listed(waited_for(node))}" if waited_for(node) else "",
+        _removals(node, plan),
     ]
     return "; ".join(filter(None, notes))
+
+
+def _removals(node: Node, plan: Plan) -> str:
+    count = sum(manifest in plan.removed for manifest in node.manifests)
+    return f"HyperShift removes {count}" if count else ""
 
 
 def _quoted(text: str) -> str:

@@ -8,6 +8,7 @@ from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import Finding
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.hosted import applied_on
 from payload_lint.model.manifest.manifest import Manifest, from_files
 from payload_lint.model.payload import Payload
 from payload_lint.model.workloads.chain import LinkName, cluster_has, cluster_with, workload_of
@@ -41,10 +42,10 @@ _Broken = dict[object, tuple[Finding, Cluster]]  # each fault once, with a clust
 def chain(payload: Payload, status: Manifest, cluster: Cluster | None, locator: Locator) -> Iterator[str]:
     """The lines for one variant of a ClusterOperator, on one cluster or on all that get it."""
     guess = operator_guesses(payload).get(status)
-    if guess is None or (cluster and not status.inclusion.as_written.holds(cluster)):
+    if guess is None or (cluster and not applied_on(status, payload.release).holds(cluster)):
         return
     if cluster:
-        running = [variant for variant in guess.variants if variant.inclusion.as_written.holds(cluster)]
+        running = [variant for variant in guess.variants if applied_on(variant, payload.release).holds(cluster)]
         yield "Will its operator come up on this cluster?"
     else:
         running = [variant for variant in guess.variants if payload.find_cluster(status, variant)]
@@ -97,7 +98,8 @@ def _state(broken: _Broken) -> str:
 
 def _where(fault: Finding, status: Manifest, cluster: Cluster | None, payload: Payload) -> Cluster | None:
     if not cluster:
-        return cluster_with(fault, payload, status.inclusion.as_written, as_written=True)
+        applied = [applied_on(manifest, payload.release) for manifest in (status, workload_of(fault))]
+        return cluster_with(fault, payload, *applied, as_written=True)
     return cluster if cluster_has(cluster, fault) else None
 
 

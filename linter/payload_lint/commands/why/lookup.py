@@ -7,6 +7,7 @@ from payload_lint.errors import LintError
 from payload_lint.model.conditions.condition import Cluster, Condition
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.field import Field, Identity
+from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.manifest.manifest import Manifest, unreadable_annotations
 from payload_lint.model.manifest.overrides import unmanaged_by
 from payload_lint.model.payload import Payload
@@ -83,7 +84,7 @@ def _candidates(identities: list[Identity]) -> str:
 
 
 def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterator[tuple[Field, str]]:
-    """Each annotation or override that keeps a manifest off a cluster, with the reason."""
+    """Each annotation, override or removal by HyperShift that keeps a manifest off a cluster, with the reason."""
     for field in unreadable_annotations(manifest, payload.release):
         yield field, "this value is not a string, so the CVO sees no annotations at all"
     profile, meant = keys.INCLUDE + cluster.profile, manifest.inclusion.as_corrected
@@ -93,6 +94,8 @@ def obstacles(payload: Payload, manifest: Manifest, cluster: Cluster) -> Iterato
         yield manifest.annotation(profile), f'it lacks {profile}: "true"'
     for key, reason in [*_refused_values(manifest), *_unmet_terms(meant, cluster, payload.release)]:
         yield manifest.annotation(key), reason
+    if omitted_when_hosted(manifest, payload.release) and payload.release.is_hosted(cluster.profile):
+        yield manifest.title, "HyperShift removes this file"
     if override := unmanaged_by(payload.cvo.overrides or [], manifest.identity):
         yield override.at, "an override marks it unmanaged"
 

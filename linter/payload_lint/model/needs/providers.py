@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from payload_lint.model.conditions.condition import ALWAYS, Condition
 from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest.field import Identity
+from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.needs.needs import provided_by
 from payload_lint.model.schema.kinds import defined_kind, is_crd_name_of
@@ -112,11 +113,6 @@ class Providers:
         if target.name:
             return [entry for entry in self._release.entries("outside_objects") if _describes(entry, target)]
         return [entry for entry in self._release.entries("outside_apis") if target.group in entry["names"]]
-
-
-def omitted_when_hosted(manifest: Manifest, release: Release) -> bool:
-    """Whether HyperShift takes its file out of the payload. IBM's service has the same profile, and does not."""
-    return manifest.file.name in release.names("hosted/omitted_files")
 
 
 def _condition(entry: dict[str, Any], release: Release) -> Condition:

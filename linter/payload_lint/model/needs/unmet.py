@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from payload_lint.model.conditions.condition import ALWAYS, Cluster, Condition
 from payload_lint.model.conditions.solver import Solver
+from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.needs.needs import Need
-from payload_lint.model.needs.providers import Provider, Providers, omitted_when_hosted
+from payload_lint.model.needs.providers import Provider, Providers
 
 Cause = Literal["absent", "profile", "feature-set", "capability"]
 

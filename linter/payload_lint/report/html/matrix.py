@@ -8,16 +8,17 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
 from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.hosted import applied_on
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.report.html.findings import anchor_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.util.grouping import grouped
 
 _LEGEND = (
-    "How many of a component's manifests a cluster gets with the default feature set and every capability, as the plan "
-    "command counts them; how many more only other feature sets get; and how many a standalone cluster loses without "
-    "each capability. The darker a cell, the greater that share. A count opens its objects. "
-    "A ! leads to a finding about an object that needs something which is missing on those clusters."
+    "How many of a component's manifests a cluster gets with the default feature set and every capability; how many "
+    "more only other feature sets get; and how many a standalone cluster loses without each capability. Hosted "
+    "clusters do not get the files that HyperShift removes. The darker a cell, the greater that share. A count opens "
+    "its objects. A ! leads to a finding about an object that needs something which is missing on those clusters."
 )
 _SHADES = 4
 
@@ -39,7 +40,7 @@ class _Matrix:
 
     def __init__(self, result: Result, anchors: dict[int, str]) -> None:
         payload = result.target.payload.without_operands
-        release = payload.release
+        release = self._release = payload.release
         self._anchors = anchors
         self._totals: Counter[str] = Counter()
         self._faults = _faults(result)
@@ -60,12 +61,14 @@ class _Matrix:
 
     def row(self, component: str, manifests: list[Manifest]) -> Markup:
         got = {
-            profile: [manifest for manifest in manifests if manifest.inclusion.as_written.holds(cluster)]
+            profile: [manifest for manifest in manifests if applied_on(manifest, self._release).holds(cluster)]
             for profile, cluster in self._clusters.items()
         }
         cells = [self._cell(component, profile, self.sorts[profile], of_profile) for profile, of_profile in got.items()]
         by_default = {manifest for of_profile in got.values() for manifest in of_profile}
-        unusual = [m for m in manifests if m not in by_default and self._solver.find_cluster([m.inclusion.as_written])]
+        unusual = [
+            m for m in manifests if m not in by_default and self._solver.find_cluster([applied_on(m, self._release)])
+        ]
         cells.append(self._cell(component, "", "other feature sets only", unusual))
         usual = got[self._usual.profile]
         for name in self._capabilities:
