@@ -9,7 +9,7 @@ from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.cvo import CvoView, PreviousRelease
 from payload_lint.model.manifest.field import Identity, first_document
-from payload_lint.model.manifest.images import ImageReferences, as_released
+from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded
 from payload_lint.model.manifest.manifest import Manifest, are_alternatives, from_files, in_load_order
 from payload_lint.model.manifest.overrides import Override
@@ -155,14 +155,7 @@ class Payload(Objects):
     @cached_property
     def violations(self) -> list[SchemaViolation]:
         """Where the checked manifests break their schemas."""
-        return list(find_violations(self.checked, self.kinds, self.solver, self.released_body))
-
-    def released_body(self, manifest: Manifest) -> dict[str, Any]:
-        """A manifest's body as a release has it. In a component's own files, the images and the version are unknown."""
-        body: dict[str, Any] = manifest.body
-        if manifest.origin.is_source:
-            body = as_released(body, self.image_references(in_repo=True))
-        return body
+        return list(find_violations(self.checked, self.kinds, self.solver, self.image_references(in_repo=True)))
 
     def image_references(self, in_repo: bool) -> ImageReferences | None:
         """The `image-references` file of the linted component if `in_repo`, and otherwise that of the payload."""

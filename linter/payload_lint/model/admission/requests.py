@@ -8,7 +8,8 @@ from payload_lint.model.admission.writes import Write, names_write
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.answers import YES
 from payload_lint.model.manifest.field import Field
-from payload_lint.model.manifest.manifest import identify
+from payload_lint.model.manifest.images import released_body
+from payload_lint.model.manifest.manifest import Manifest, identify
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.update.merge import merge_generic, merge_typed, plan_for
 from payload_lint.model.update.stored import Body, StoredForm
@@ -64,7 +65,7 @@ def _new_object(write: Write, payload: Payload) -> Any:
     if write.may_be_mutated or is_changed_by_cvo:
         return Partial({"metadata": Partial({"name": manifest.name})})
     if write.operation == "CREATE":
-        return certain_form(payload.released_body(manifest), manifest, payload)
+        return certain_form(_body_of(manifest, payload), manifest, payload)
     return certain_form(_merged_body(write, payload), manifest, payload, _past(write))
 
 
@@ -82,7 +83,7 @@ def _past(write: Write) -> Past:
 
 def _merged_body(write: Write, payload: Payload) -> Body:
     """On update, the CVO sends the manifest merged into the stored object. Defaults are left to `certain_form`."""
-    manifest, body = write.manifest, payload.released_body(write.manifest)
+    manifest, body = write.manifest, _body_of(write.manifest, payload)
     form, old_body = StoredForm(manifest, payload), _old_body(write, payload)
     if payload.kinds.is_typed(manifest):
         return merge_typed(form.decoded(old_body), form.decoded(body), plan_for(manifest.kind, payload.release))
@@ -91,7 +92,11 @@ def _merged_body(write: Write, payload: Payload) -> Body:
 
 def _old_body(write: Write, payload: Payload) -> Body:
     previous = payload.cvo.previous
-    return previous.payload.released_body(write.old) if previous and write.old else {}
+    return _body_of(write.old, previous.payload) if previous and write.old else {}
+
+
+def _body_of(manifest: Manifest, payload: Payload) -> Body:
+    return released_body(manifest, payload.image_references(in_repo=True))
 
 
 def _labels_of(seen: Any) -> LabelValues:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from payload_lint.model.manifest.field import Document, Field
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.templates.unknowns import UnknownValue
 
 VERSION_PLACEHOLDER = "0.0.1-snapshot"
@@ -52,12 +53,19 @@ def is_substituted(text: str, images: ImageReferences | None) -> bool:
     return VERSION_PLACEHOLDER in text or bool(images and images.covers(text))
 
 
-def as_released(value: Any, images: ImageReferences | None) -> Any:
-    """A value of a component's manifest, in which each text that oc changes is unknown."""
+def released_body(manifest: Manifest, images: ImageReferences | None) -> dict[str, Any]:
+    """A manifest's body as a release has it. In a component's own files, each text that oc changes is unknown."""
+    body: dict[str, Any] = manifest.body
+    if manifest.origin.is_source:
+        body = _as_released(body, images)
+    return body
+
+
+def _as_released(value: Any, images: ImageReferences | None) -> Any:
     if type(value) is dict:
-        return {key: as_released(item, images) for key, item in value.items()}
+        return {key: _as_released(item, images) for key, item in value.items()}
     if type(value) is list:
-        return [as_released(item, images) for item in value]
+        return [_as_released(item, images) for item in value]
     return UnknownValue(value) if type(value) is str and is_substituted(value, images) else value
 
 

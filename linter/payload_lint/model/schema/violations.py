@@ -1,11 +1,12 @@
 """Checks a manifest against the schema of its kind: a built-in table, or the CRDs that ship with it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
+from payload_lint.model.manifest.images import ImageReferences, released_body
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.schema.built_in import BuiltInValidator
 from payload_lint.model.schema.custom import custom_faults
@@ -14,8 +15,6 @@ from payload_lint.model.schema.json_schema import ViolationKind
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.release.kubernetes import Schema
-
-BodyOf = Callable[[Manifest], dict[str, Any]]
 
 
 class SchemaViolation(NamedTuple):
@@ -31,13 +30,13 @@ class SchemaViolation(NamedTuple):
 
 
 def find_violations(
-    manifests: Iterable[Manifest], kinds: Kinds, solver: Solver, released_body: BodyOf
+    manifests: Iterable[Manifest], kinds: Kinds, solver: Solver, images: ImageReferences | None
 ) -> Iterator[SchemaViolation]:
     """The violations that have an effect.
 
     A tombstone is never sent to the server. Only its types matter, and only if the CVO decodes it into a Go type.
     """
-    for violation in _all_violations(manifests, kinds, solver, released_body):
+    for violation in _all_violations(manifests, kinds, solver, images):
         manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
         if manifest.origin.is_operand:
             if _shows_in_operand(violation):
@@ -74,7 +73,7 @@ def _shows_in_operand(violation: SchemaViolation) -> bool:
 
 
 def _all_violations(
-    manifests: Iterable[Manifest], kinds: Kinds, solver: Solver, released_body: BodyOf
+    manifests: Iterable[Manifest], kinds: Kinds, solver: Solver, images: ImageReferences | None
 ) -> Iterator[SchemaViolation]:
     built_in = BuiltInValidator()
     metadata = {"metadata": kinds.table.schema("meta.v1.ObjectMeta")}
@@ -85,7 +84,7 @@ def _all_violations(
             yield SchemaViolation(manifest, kind, manifest.at(*path), message, schema)
         definition = kinds.of(manifest)
         if schema is any_object and definition:
-            yield from _custom_violations(manifest, released_body(manifest), definition.crds, metadata, solver)
+            yield from _custom_violations(manifest, released_body(manifest, images), definition.crds, metadata, solver)
 
 
 def _custom_violations(
