@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from helpers import BOTH, HOSTED, cli, cluster_operator, coded, deployment, findings, namespace, write_payload
+from helpers import BOTH, HOSTED, cli, cluster_operator, deployment, findings, namespace, write_payload
 from samples import HOSTED_ONLY, policy
 
 REMOVED = "0000_70_dns-operator_02-deployment-ibm-cloud-managed.yaml"
@@ -58,18 +58,12 @@ def test_diff_shows_that_a_renamed_file_reaches_hosted_clusters():
     assert "hosted" in cli("diff", payload(REMOVED, directory="old"), payload(RENAMED)).out
 
 
-@pytest.mark.parametrize(("name", "count"), [(RENAMED, 2), (REMOVED, 0)])
-def test_the_port_of_a_hosted_api_server_does_not_matter_to_it(name, count):
-    found = coded(payload(name), "--select", "pod-isolated,network-policy-coverage")
-    assert sum("-port]" in finding for finding in found) == count
-
-
-@pytest.mark.parametrize(("name", "is_ibm_only"), [(RENAMED, False), (REMOVED, True)])
-def test_a_fault_in_its_profile_is_left_to_ibms_service(name, is_ibm_only):
-    on_control_plane = deployment(HOSTED_ONLY, pod={"nodeSelector": {"node-role.kubernetes.io/master": ""}})
-    found = findings(payload(name, on_control_plane), "--select", "unschedulable-pod")
-    (effect,) = (finding["effect"] for finding in found if finding["code"] == "hosted")
-    assert ("only IBM's managed service is affected" in effect) == is_ibm_only
+@pytest.mark.parametrize(("name", "clusters"), [(RENAMED, "hosted clusters"), (REMOVED, "IBM's managed service")])
+def test_a_fault_in_its_profile_is_left_to_ibms_service(name, clusters):
+    arguments = (payload(name), "--select", "pod-isolated,network-policy-coverage")
+    messages = [finding["message"] for finding in findings(*arguments) if finding["code"].endswith("-port")]
+    assert [message.partition(",")[0] for message in messages] == [f"on {clusters}"] * 2
+    assert f"breaks on: {clusters}, profile {HOSTED}" in cli(*arguments).out
 
 
 @pytest.mark.parametrize(("name", "is_broken"), [(RENAMED, True), (REMOVED, False)])

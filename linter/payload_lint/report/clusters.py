@@ -2,19 +2,21 @@
 
 from payload_lint.model.conditions.condition import DEFAULT, Cluster, Condition
 from payload_lint.model.conditions.profiles import hosted, sort_of
-from payload_lint.model.manifest.hosted import applied_on, omitted_when_hosted
+from payload_lint.model.manifest.hosted import applied_on, hosted_profile_words, omitted_when_hosted
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.release.facts import Release
 from payload_lint.util.wording import listed
 
 
-def cluster_words(cluster: Cluster, release: Release) -> str:
-    """A cluster, in the words of an install-config.yaml."""
+def cluster_words(cluster: Cluster, release: Release, manifest: Manifest | None = None) -> str:
+    """A cluster that gets a manifest, if one is given, in the words of an install-config.yaml."""
     parts = []
     hosted = release.is_hosted(cluster.profile)
-    if cluster.profile != release.profiles[0]:
-        parts.append(f"{'hosted clusters, ' if hosted else ''}profile {cluster.profile}")
+    if hosted:
+        parts.append(f"{hosted_profile_words(manifest, release)}, profile {cluster.profile}")
+    elif cluster.profile != release.profiles[0]:
+        parts.append(f"profile {cluster.profile}")
     if cluster.feature_set != DEFAULT:
         parts.append(f"featureSet: {cluster.feature_set}")
     if cluster.forced:

@@ -89,7 +89,7 @@ def consequences(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]
     finding = diagnostic.finding
     rows = [("generated from", diagnostic.location.file.generated_from or "")]
     if finding.witness:
-        rows.append(("breaks on", cluster_words(finding.witness, result.target.payload.release)))
+        rows.append(("breaks on", cluster_words(finding.witness, result.target.payload.release, diagnostic.manifest)))
     rows += [
         ("when", diagnostic.when),
         ("on update from", finding.start),

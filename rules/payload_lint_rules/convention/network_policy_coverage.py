@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from payload_lint import WORKLOADS, Code, Finding, Payload, Related, grouped, keys, rule
 from payload_lint.model.conditions.profiles import hosted
-from payload_lint.model.manifest.hosted import omitted_when_hosted
+from payload_lint.model.manifest.hosted import hosted_profile_words
 from payload_lint.model.workloads.network_policy import OTHER_PORT, Peer, Port, Traffic, allowing
 
 CODES = {
@@ -70,9 +70,7 @@ def _fixed_api_port(payload: Payload) -> Iterator[Finding]:
     (server,) = payload.release.entries("api_server")
     peer = Peer(tuple({keys.NAMESPACE_NAME: name} for name in server["names"]))
 
-    for workload in payload.of_kind(*WORKLOADS):
-        if workload.pod["hostNetwork"] or omitted_when_hosted(workload, payload.release):
-            continue
+    for workload in (m for m in payload.of_kind(*WORKLOADS) if not m.pod["hostNetwork"]):
         labels, where = workload.pod_labels.mapping, [workload.condition, hosted(payload.release)]
         policies = [
             p
@@ -83,9 +81,10 @@ def _fixed_api_port(payload: Payload) -> Iterator[Finding]:
             allowing(policies, labels, Traffic("Egress", peer, Port(n))) for n in (server["port"], OTHER_PORT)
         )
         if usual and not other:
+            clusters = hosted_profile_words(workload, payload.release)
             yield Finding(
                 workload.pod_labels,
-                f"on hosted clusters, {workload} may reach the API server on port {server['port']} only",
+                f"on {clusters}, {workload} may reach the API server on port {server['port']} only",
                 code="api-port",
                 related=[Related(policy.title, f"{policy} allows that port") for policy in usual],
                 witness=payload.solver.find_cluster(where),

@@ -10,7 +10,7 @@ from payload_lint.model.conditions.profiles import hosted
 from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.evidence import Evidence
-from payload_lint.model.manifest.hosted import omitted_when_hosted
+from payload_lint.model.manifest.hosted import hosted_profile_words
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
 from payload_lint.model.order.graph import TaskGraph
 from payload_lint.model.workloads.callers import Caller, callers_of
@@ -202,11 +202,10 @@ def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload)
         message = f"{workload} may reach the API server only through a peer that names a namespace and no pods"
         remedy = "add a podSelector for the API server's pods, or leave the peers out"
         yield narrow(code="namespace-peer", message=message, remedy=remedy)
-    if omitted_when_hosted(workload, payload.release):
-        return
+    clusters = hosted_profile_words(workload, payload.release)
     yield narrow(
         code="hosted-port",
-        message=f"on hosted clusters, {workload} may reach the API server on the port {traffic.port.number} only",
+        message=f"on {clusters}, {workload} may reach the API server on the port {traffic.port.number} only",
         effect=f"where it has another port, {CUT_OFF}",
         remedy="allow egress on every port",
         fixed_by=any_one_of(allowing(policies, labels, traffic._replace(port=Port(OTHER_PORT)))),

@@ -101,7 +101,7 @@ def _state(payload: Payload, need: Need) -> str:
     state = f"from {listed(dict.fromkeys(names), most=3)}"
     witness = payload.solver.find_cluster([need.manifest.condition], payload.providers.conditions(need.target))
     if witness:
-        state += f"; missing on {cluster_words(witness, payload.release)}"
+        state += f"; missing on {cluster_words(witness, payload.release, need.manifest)}"
     return state
 
 

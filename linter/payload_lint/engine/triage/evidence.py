@@ -6,10 +6,7 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.model.finding import SEVERITIES, Finding, Severity, manifests_of
 from payload_lint.model.guesses import may_be_selected_anew
 from payload_lint.model.manifest.evidence import Blocks, Evidence
-from payload_lint.model.manifest.hosted import omitted_when_hosted
 from payload_lint.model.payload import Payload
-
-_ONLY_IBM = "; only IBM's managed service is affected, as HyperShift removes this file"
 
 
 def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
@@ -41,8 +38,6 @@ def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
         blocks = "nothing"
     finding = finding._replace(code=name, severity=severity, evidence=evidence, blocks=blocks)
     finding = finding._replace(effect=finding.effect or code.effect, remedy=finding.remedy or code.remedy)
-    if _is_only_on_ibms_service(diagnostic, payload) and not finding.effect.endswith(_ONLY_IBM):
-        finding = finding._replace(effect=finding.effect + _ONLY_IBM)
     return diagnostic._replace(severity=severity, finding=finding)
 
 
@@ -69,14 +64,6 @@ def _check_form(finding: Finding) -> None:
 
 def _involves_new_selector(finding: Finding, payload: Payload) -> bool:
     return any(may_be_selected_anew(manifest, payload.release) for manifest in manifests_of(finding))
-
-
-def _is_only_on_ibms_service(diagnostic: Diagnostic, payload: Payload) -> bool:
-    """A witness has the hosted profile only if no standalone cluster has the fault."""
-    manifest, witness = diagnostic.manifest, diagnostic.finding.witness
-    if not (manifest and witness):
-        return False
-    return omitted_when_hosted(manifest, payload.release) and payload.release.is_hosted(witness.profile)
 
 
 def _is_about_unapplied(diagnostic: Diagnostic, payload: Payload) -> bool:

@@ -16,3 +16,10 @@ def applied_on(manifest: Manifest, release: Release) -> Condition:
     if omitted_when_hosted(manifest, release):
         return manifest.inclusion.as_written & standalone(release)
     return manifest.inclusion.as_written
+
+
+def hosted_profile_words(manifest: Manifest | None, release: Release) -> str:
+    """The clusters with the hosted profile that get a manifest, for a message."""
+    if manifest and omitted_when_hosted(manifest, release):
+        return "IBM's managed service"
+    return "hosted clusters"
