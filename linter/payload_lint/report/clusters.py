@@ -12,8 +12,8 @@ from payload_lint.util.wording import listed
 def cluster_words(cluster: Cluster, release: Release, manifest: Manifest | None = None) -> str:
     """A cluster that gets a manifest, if one is given, in the words of an install-config.yaml."""
     parts = []
-    hosted = release.is_hosted(cluster.profile)
-    if hosted:
+    is_hosted = release.is_hosted(cluster.profile)
+    if is_hosted:
         parts.append(f"{hosted_profile_words(manifest, release)}, profile {cluster.profile}")
     elif cluster.profile != release.profiles[0]:
         parts.append(f"profile {cluster.profile}")
@@ -29,7 +29,7 @@ def cluster_words(cluster: Cluster, release: Release, manifest: Manifest | None 
     ]
     if cluster.any_capabilities:
         off = []
-    if off and hosted:
+    if off and is_hosted:
         parts.append(f"disabled capabilities: [{', '.join(sorted(off))}]")
     elif off:
         more = f", additionalEnabledCapabilities: [{', '.join(sorted(cluster.capabilities))}]"

@@ -96,7 +96,8 @@ def _denied(enforced: Enforced, payload: Payload) -> Iterator[Finding]:
 
     denied = []
     for write in writes:
-        denial, witness = denial_of(write), _witness(enforced, write, payload)
+        denial = denial_of(write)
+        witness = _witness(enforced, write, payload) if denial else None
         if denial and witness:
             is_on_stored_object = write.operation != "DELETE" or write.old is not None
             is_proven = (

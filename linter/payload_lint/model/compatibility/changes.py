@@ -13,8 +13,8 @@ from payload_lint.model.compatibility.values import (
     enum_of,
     examples,
     fits,
-    has_default,
     is_certain,
+    is_demanded,
     map_keys,
     types_of,
 )
@@ -136,8 +136,7 @@ def _gained_default(node: SchemaNode) -> Iterator[Change]:
 
 def _required(old: Schema, new: Schema) -> Iterator[Change]:
     for name in required_of(new):
-        was_demanded = name in required_of(old) and not has_default(old, name)
-        if not was_demanded and not has_default(new, name):
+        if is_demanded(new, name) and not is_demanded(old, name):
             yield Change("required", "required", "becomes required, with no default", field=name)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from payload_lint.model.compatibility.forms import TRUE, Form, form_of, operands_of, parts_of
 from payload_lint.model.compatibility.guards import without_guards
-from payload_lint.model.compatibility.values import has_default
-from payload_lint.model.schema.keywords import fields_of, required_of
+from payload_lint.model.compatibility.values import has_default, is_demanded
+from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema, rules_of
 from payload_lint.release.kubernetes import Schema
 
@@ -70,8 +70,7 @@ def _always_set(old: Schema, new: Schema) -> set[str]:
 
     def left_out(node: SchemaNode) -> Iterator[str]:
         for name in fields_of(node.schema):
-            is_demanded = name in required_of(node.schema) and not has_default(node.schema, name)
-            if not is_demanded or (child_schema(node.schema, name) or {}).get("nullable"):
+            if not is_demanded(node.schema, name) or (child_schema(node.schema, name) or {}).get("nullable"):
                 yield name
 
     def without_default(node: SchemaNode) -> Iterator[str]:

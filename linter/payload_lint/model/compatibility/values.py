@@ -91,6 +91,11 @@ def has_default(schema: Schema, name: str) -> bool:
     return (child_schema(schema, name) or {}).get("default") is not None
 
 
+def is_demanded(schema: Schema, name: str) -> bool:
+    """Whether a writer must give a field: it is required, and no default stands in for it."""
+    return name in required_of(schema) and not has_default(schema, name)
+
+
 def examples(schema: Schema, sizes: tuple[float, ...] = ()) -> Iterator[Any]:
     """Small values that fit a schema. Values with a size, or numbers with a value, in `sizes` come first."""
     candidates = enum_of(schema)

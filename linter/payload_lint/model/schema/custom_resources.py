@@ -13,6 +13,7 @@ from payload_lint.model.schema.keywords import ENVELOPE, as_resource
 from payload_lint.model.schema.stored_values import as_stored
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.facts import Release
+from payload_lint.release.kubernetes import Schema
 from payload_lint.util.wording import shortened
 
 
@@ -45,11 +46,11 @@ def faults_on_create(
 def refused_transitions(
     body: dict[str, Any], old_body: dict[str, Any], crd: Manifest, version: str, release: Release
 ) -> Iterator[RefusedValue]:
-    """Why a resource may not take the place of a stored one. An update keeps the status, which no file shows."""
+    """Why a resource may not take the place of a stored one."""
     schema = crd.schema(version)
     if not schema or not has_rules(crd, release):
         return
-    new, old = (as_stored(one, schema) | {"status": UNKNOWN} for one in (body, old_body))
+    new, old = _on_cluster(body, schema), _on_cluster(old_body, schema)
     for broken in broken_rules(Shape(schema, is_resource=True), new, old):
         if broken.is_transition:  # any other rule would refuse a new resource too
             yield RefusedValue(_narrowed(broken.path, str(broken.entry.get("rule")), new, old), _in_words(broken))
@@ -58,12 +59,17 @@ def refused_transitions(
 def breaks_rules_once_stored(body: dict[str, Any], crd: Manifest, version: str) -> bool:
     """Whether a rule refuses a resource even where it exists. Some refuse only one with no status or no `oldSelf`."""
     schema = crd.schema(version) or {}
-    stored = as_stored(body, schema) | {"status": UNKNOWN}
+    stored = _on_cluster(body, schema)
     return any(broken_rules(Shape(schema, is_resource=True), stored, stored))
 
 
 def has_rules(crd: Manifest, release: Release) -> bool:
     return b"x-kubernetes-validations" in crd.file.data and release.has("crd-rules")
+
+
+def _on_cluster(body: dict[str, Any], schema: Schema) -> dict[str, Any]:
+    """A resource that exists. An update keeps its status, which no file shows."""
+    return as_stored(body, schema) | {"status": UNKNOWN}
 
 
 def _is_up_to_crd(fault: SchemaFault) -> bool:

@@ -60,7 +60,7 @@ class SchemaNode:
 
 def is_in_map(node: SchemaNode) -> bool:
     """Whether a node describes the values of a map, or a part of them. The server does not check the defaults there."""
-    return node.steps == VALUES or (node.parent is not None and is_in_map(node.parent))
+    return any(outer.steps == VALUES for outer in node.lineage())
 
 
 def steps_to(schema: Schema, key: str | int) -> Steps:
