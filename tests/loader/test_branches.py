@@ -38,10 +38,10 @@ def test_the_base_branch_of_a_pull_request(variable, monkeypatch):
 
 
 def test_ci_operator_decides_on_main_and_may_lag():
-    write(".", {".ci-operator.yaml": "build_root_image:\n  tag: rhel-9-golang-1.22-openshift-4.17\n"})
+    write(".", {".ci-operator.yaml": "build_root_image:\n  tag: rhel-9-golang-1.22-openshift-4.19\n"})
     write("manifests", [namespace({CAPABILITY: "Lamps"})])
-    assert "release 4.17 (from .ci-operator.yaml)" in cli().out
-    assert (cli().code, cli("--release", "4.17").code) == (0, 1)
+    assert "release 4.19 (from .ci-operator.yaml)" in cli().out
+    assert (cli().code, cli("--release", "4.19").code) == (0, 1)
 
 
 @pytest.mark.parametrize("branch", ["release-4.17", "release-4.18"])

@@ -1,34 +1,28 @@
 """The printed finding of every sub-code, so that a change of wording or position is seen in review.
 
-testdata/snapshots/RULE/CODE.txt holds the input files, each under a line `==> PATH <==`; then the command, after `$ `;
-and then what it prints, less the closing lines. `pytest --update` rewrites that last part.
+A snapshot has all that its command prints but the closing lines. `pytest --update` rewrites that part.
 """
 
-import re
 import shlex
 
 import pytest
 
-from helpers import ROOT, cli, findings, write
+from helpers import cli, findings
 from payload_lint.engine.running.registry import all_rules
+from snapshots import PROMPT, SNAPSHOTS, unpack_snapshot
 
-SNAPSHOTS = ROOT / "testdata/snapshots"
 SUB_CODES = [(rule.name, code) for rule in all_rules().values() for code in rule.codes]
 
 
 @pytest.mark.parametrize(("rule", "code"), SUB_CODES)
 def test_the_printed_finding(rule, code, request):
-    path = SNAPSHOTS / rule / f"{code}.txt"
-    files, prompt, rest = path.read_text().partition("$ payload-lint ")
-    command, _, expected = rest.partition("\n")
-    _, *names_and_contents = re.split(r"(?m)^==> (.+) <==\n", files)
-    write(".", dict(zip(names_and_contents[::2], names_and_contents[1::2], strict=True)))
+    files, command, expected = unpack_snapshot(rule, code)
     arguments = shlex.split(command)
 
     assert (rule, code) in [(finding["rule"], finding["code"]) for finding in findings(*arguments)]
     printed = cli(*arguments).out.partition("\nExamined: ")[0]
     if request.config.getoption("--update"):
-        path.write_text(f"{files}{prompt}{command}\n{printed}")
+        (SNAPSHOTS / rule / f"{code}.txt").write_text(f"{files}{PROMPT}{command}\n{printed}")
     else:
         assert printed == expected
 

@@ -412,6 +412,12 @@ def index(
         Text,
         typer.Option("--output", "-o", metavar="FILE", help="Gzipped if it ends in .gz. By default, standard output."),
     ] = None,
+    openapi: Annotated[
+        Text,
+        typer.Option(
+            "--openapi", metavar="FILE", help="What `oc get --raw /openapi/v2` prints, for new kinds and fields."
+        ),
+    ] = None,
     release: flags.Release = None,
     registry_config: flags.RegistryConfig = None,
     insecure: flags.Insecure = False,
@@ -426,6 +432,7 @@ def index(
       payload-lint index manifests/ --output index.json.gz
     """
     from payload_lint.model.index.indexing import build_date, build_index
+    from payload_lint.release.openapi import read_openapi
 
     options = Options(
         paths=(directory,),
@@ -434,12 +441,13 @@ def index(
         registry=RegistryAccess(registry_config, insecure, idms_file, icsp_file),
     )
     target = _load(options)
-    refuse_inputs([output] if output is not None else [], target, Config(options))
+    refuse_inputs([output] if output is not None else [], target, Config(options), openapi)
     if target.component or target.payload.broken_files:
         raise LintError(
             f"{directory}: an index needs a whole payload that loads (with release-metadata, or an image root)"
         )
-    content = build_index(target.payload, build_date(target.payload) or datetime.date.today().isoformat())
+    kubernetes = read_openapi(openapi) if openapi is not None else None
+    content = build_index(target.payload, build_date(target.payload) or datetime.date.today().isoformat(), kubernetes)
     if output is None:
         emit(index_bytes(content, zipped=False))
     else:

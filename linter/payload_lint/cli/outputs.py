@@ -18,7 +18,7 @@ from payload_lint.util.atomic_write import write_file
 _SIGNS_OF_INPUT = {"apiVersion", "kind", "baseDomain"}
 
 
-def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) -> None:
+def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config, other_input: str | None = None) -> None:
     """Raise LintError for an output that is an input, that holds manifests, or that is named twice."""
     options, payload = config.options, target.payload
     files = [file for one in (payload, *earlier_payloads(payload)) for file in one.files]
@@ -27,6 +27,7 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config) ->
     inputs += filter(
         None,
         (
+            other_input,
             options.overrides,
             options.install_config,
             options.cluster,

@@ -41,7 +41,7 @@ def from_flags(flags: ClusterFlags, solver: Solver) -> Cluster:
     if flags.capabilities is not None:
         require_known("--capabilities", "capability", flags.capabilities, release.capabilities)
         capabilities = frozenset(flags.capabilities)
-    return Cluster(profile, feature_set, gates, capabilities & solver.available_capabilities(gates))
+    return Cluster(profile, feature_set, gates, capabilities & solver.available_capabilities(feature_set, gates))
 
 
 def make_cluster(
@@ -49,7 +49,7 @@ def make_cluster(
 ) -> Cluster:
     """The cluster with some gates forced on or off, and with the capabilities that those `wanted` bring."""
     gates = frozenset(gate for gate in gates.union(forced) if forced.get(gate, True))
-    capabilities = solver.least_capabilities(profile, gates, wanted & solver.available_capabilities(gates))
+    capabilities = solver.least_capabilities(profile, gates, wanted & solver.available_capabilities(feature_set, gates))
     return Cluster(profile, feature_set, gates, capabilities, tuple(sorted(forced.items())))
 
 

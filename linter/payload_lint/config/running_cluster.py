@@ -13,7 +13,7 @@ from payload_lint.config.cluster import (
 from payload_lint.model.conditions.condition import CUSTOM, DEFAULT, Cluster, Names
 from payload_lint.model.conditions.solver import Solver
 from payload_lint.model.manifest.field import Field
-from payload_lint.release.facts import Release, minor_of, nearest_release
+from payload_lint.release.facts import Release, minor_of, release_of
 
 
 class ClusterObjects(NamedTuple):
@@ -37,10 +37,8 @@ class ClusterObjects(NamedTuple):
         return {name: conditions for name, conditions in by_operator.items() if conditions}
 
     @property
-    def release_name(self) -> str | None:
-        """The known release that is nearest to its version."""
-        minor = minor_of(self.version)
-        return nearest_release(minor) if minor else None
+    def minor_version(self) -> str | None:
+        return minor_of(self.version)
 
     @property
     def is_running(self) -> bool:
@@ -65,7 +63,9 @@ def _conditions(holder: Field, wanted: dict[str, str]) -> list[Field]:
 def from_cluster_version(objects: ClusterObjects, solver: Solver) -> Cluster:
     """A status beats a spec, as far as it is about the release that is linted."""
     release, gate = solver.release, objects.feature_gate
-    runs = Release(objects.release_name) if objects.release_name else release
+    runs = release
+    if objects.minor_version and objects.minor_version != release.version:
+        runs = release_of(objects.minor_version)
     hosted = (
         objects.infrastructure is not None
         and objects.infrastructure["status"]["controlPlaneTopology"].text == "External"
@@ -78,7 +78,7 @@ def from_cluster_version(objects: ClusterObjects, solver: Solver) -> Cluster:
         if feature_set == CUSTOM:
             forced = dict.fromkeys(custom["enabled"].texts, True) | dict.fromkeys(custom["disabled"].texts, False)
     gates = own_gates(profile, feature_set, solver)
-    for row in gate["status"]["featureGates"] if gate is not None and runs.name == release.name else ():
+    for row in gate["status"]["featureGates"] if gate is not None and runs is release else ():
         if row["version"].text == objects.version:
             gates = frozenset(entry["name"].text for entry in row["enabled"])
     return make_cluster(solver, profile, feature_set, gates, _capabilities(objects.main, runs, release), forced)

@@ -27,7 +27,7 @@ class Diagnostic(NamedTuple):
 
     One that does not hold as things stand `assumes` some evidence to be right, and `would_block` something if it is.
     A merged finding `stands_for` several, its own first. One that only some variants of a template have says `when`
-    it is there.
+    it is there. Whatever else it assumes, it `rests_on_data` if a newer release than our data may differ there.
     """
 
     rule: Rule
@@ -39,6 +39,7 @@ class Diagnostic(NamedTuple):
     would_block: Blocks = "nothing"
     stands_for: tuple["Diagnostic", ...] = ()
     when: str = ""
+    rests_on_data: bool = False
 
     @property
     def own_severity(self) -> Severity:

@@ -22,6 +22,9 @@ class Code(NamedTuple):
     is not `default` is reported only if its rule is selected by name, by family or as `all`. One that is
     `about_several_fields` may rest on other branches of a template than the one that it is in.
     `effect` and `remedy` are those of each finding that gives none of its own.
+
+    A branch that `rests_on_data` is about a release fact that often changes, so it is not proven on a release that is
+    newer than our data. Its remedy is then `remedy_if_new`, if the usual one would remove what may be new.
     """
 
     summary: str
@@ -33,6 +36,8 @@ class Code(NamedTuple):
     effect: str = ""
     remedy: str = ""
     about_several_fields: bool = False
+    rests_on_data: bool = False
+    remedy_if_new: str = ""
 
 
 class Rule(NamedTuple):

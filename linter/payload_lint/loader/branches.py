@@ -2,13 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
 from payload_lint.loader.remotes import remotes_of, upstream_rank
 from payload_lint.read.files.git import commit_of, current_branch, git_lines, repository_root
 from payload_lint.read.files.tree import Tree
-from payload_lint.release.facts import Release, version_numbers
+from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
 from payload_lint.util.grouping import grouped
 
 MAIN = ("main", "master")
@@ -32,6 +33,7 @@ class Clue(NamedTuple):
 
 class Branch(NamedTuple):
     name: str
+    release: str
     commit: str
     is_remote: bool
 
@@ -46,37 +48,106 @@ def release_of_checkout(start: str, tree: Tree) -> Clue | None:
     if not root:
         return None
     if branch in MAIN:
-        return _among(["main"], root, tree)
-    return _among(nearest_branches(root, "HEAD"), root, tree)
+        return _on_main(root, "HEAD", tree)
+    return _by_nearest_branches(root, "HEAD", tree)
 
 
 def release_of_commit(root: str, ref: str, commit: str, tree: Tree, current: str) -> Clue | None:
     """The release of a past commit, whose files are `tree`. Until they are cut, release branches follow main."""
-    version = in_branch(ref)
+    version = named_by_ref(root, ref)
     if version:
         return Clue(version, f"the branch {ref}")
     tips = _branches(root, f"--points-at={commit}")
     versions = sorted(filter(None, map(in_branch, tips)), key=version_numbers)
     if versions and (len(versions) == len(tips) or version_numbers(versions[0]) < version_numbers(current)):
         return Clue(versions[0], f"the branch release-{versions[0]}")
-    return _among(nearest_branches(root, commit), root, tree)
+    return _by_nearest_branches(root, commit, tree)
 
 
 def in_branch(name: str) -> str | None:
-    match = re.search(r"(?:^|[/-])(?:release|openshift)-([4-9]\.[0-9]{1,3})$", name)
+    """The release of a branch, by its name or its full ref. A feature branch's name may end like a release's."""
+    match = re.fullmatch(r"(?:refs/heads/|refs/remotes/[^/]+/)?(?:release|openshift)-([4-9]\.[0-9]{1,3})", name)
     return match[1] if match else None
 
 
-def _among(branches: list[str], root: str, tree: Tree) -> Clue | None:
-    """A single release branch decides. Where several branches share a commit, its own files do."""
+def named_by_ref(root: str, ref: str) -> str | None:
+    """The release of the branch that a user's ref names. Only git can tell whether `a/release-4.20` is on a remote."""
+    full_names = git_lines(root, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", ref)
+    return in_branch(next(iter(full_names), ref))
+
+
+def _by_nearest_branches(root: str, commit: str, tree: Tree) -> Clue | None:
+    """A single release branch decides. Where several share a commit, its own files may name a later one."""
+    branches = nearest_branches(root, commit)
     versions = sorted({*filter(None, map(in_branch, branches))}, key=version_numbers)
-    on_main = any(name.rpartition("/")[2] in MAIN for name in branches)
-    nearest = None
-    if versions and not on_main:
-        nearest = Clue(versions[0], f"the nearest branch, release-{versions[0]}")
-        if len(versions) == 1:
-            return nearest
-    return _in_ci_operator(os.path.join(root, CI_OPERATOR), tree) or nearest
+    if not versions or any(map(_is_main, branches)):
+        return _on_main(root, commit, tree)
+    tagged = _in_ci_operator(os.path.join(root, CI_OPERATOR), tree)
+    if len(versions) > 1 and tagged and version_numbers(tagged.version) >= version_numbers(versions[0]):
+        return tagged
+    return Clue(versions[0], f"the nearest branch, release-{versions[0]}")
+
+
+def _is_main(ref: str) -> bool:
+    return ref.rpartition("/")[2] in MAIN
+
+
+def _on_main(root: str, commit: str, tree: Tree) -> Clue | None:
+    """`.ci-operator.yaml` lags, and so does our data. Main is for the first later release that has not been cut."""
+    clue = _in_ci_operator(os.path.join(root, CI_OPERATOR), tree)
+    version = known_releases()[-1]
+    if clue:
+        version = max(clue.version, nearest_release(clue.version), key=version_numbers)  # 4.23 is cut with 5.0
+    with suppress(LintError):  # there is no git, or no commit yet
+        branches = release_branches(root)
+        while version in branches and _was_cut_by(root, commit, version, branches):
+            origin = f"the cut of {branches[version].name}"
+            version = _release_after(version, branches)
+            clue = Clue(version, origin, may_lag=True)
+    return clue
+
+
+def _was_cut_by(root: str, commit: str, version: str, branches: dict[str, Branch]) -> bool:
+    """Whether a release's branch has stopped following main, and had done so by a commit of main.
+
+    It has stopped if it has commits of its own, or if the branch of a later release has gone on without it.
+    """
+    tip = branches[version].commit
+    later = {branch.commit for other, branch in branches.items() if version_numbers(other) > version_numbers(version)}
+    later.discard(tip)
+    mains = filter(_is_main, _branches(root))
+    cuts = git_lines(root, "merge-base", tip, commit, *mains, *later)
+    if not cuts or not holds(root, commit, cuts[0]):
+        return False
+    return cuts[0] != tip or any(holds(root, other, tip) for other in later)
+
+
+def _release_after(version: str, branches: dict[str, Branch]) -> str:
+    major, minor = version_numbers(version)
+    known = known_releases()
+    if version in known[:-1]:
+        return known[known.index(version) + 1]
+    if f"{major}.{minor + 1}" not in branches and f"{major + 1}.0" in branches:
+        return f"{major + 1}.0"
+    return f"{major}.{minor + 1}"
+
+
+def last_of_major_before(root: str, version: str, branches: dict[str, Branch]) -> str | None:
+    """The release that updates to an X.0. A later one of its major version may be a twin that only mirrors X.0."""
+    major, _ = version_numbers(version)
+    shared = ["HEAD", *filter(_is_main, _branches(root))]
+    if version in branches:
+        shared.append(branches[version].commit)
+    for other in sorted(branches, key=version_numbers, reverse=True):
+        if version_numbers(other)[0] == major - 1:
+            if git_lines(root, "rev-list", "--max-count=1", branches[other].commit, "--not", *shared, "--"):
+                return other
+    return None
+
+
+def holds(root: str, later: str, earlier: str) -> bool:
+    """Whether one commit has another in its history, or is that one."""
+    return git_lines(root, "merge-base", later, earlier)[:1] == [commit_of(root, earlier)]
 
 
 def _in_ci_operator(path: str, tree: Tree) -> Clue | None:
@@ -137,14 +208,16 @@ def _is_rehearsal(start: str) -> bool:
         return False
 
 
-def release_branches(root: str, release: Release) -> dict[str, Branch]:
+def release_branches(root: str) -> dict[str, Branch]:
     """The branch of each release. It is the upstream's, as a fork's or a local one may hold what was never released."""
     rows = git_lines(root, "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname)", *_REFS)
-    remotes = remotes_of(root, release)
+    remotes = remotes_of(root, Release(known_releases()[-1]))
     branches = []
     for commit, ref in map(str.split, rows):
         _, place, name = ref.split("/", 2)
-        branches.append(Branch(name, commit, is_remote=place == "remotes"))
+        version = in_branch(ref)
+        if version:
+            branches.append(Branch(name, version, commit, is_remote=place == "remotes"))
     branches.sort(key=lambda branch: (not branch.is_remote, upstream_rank(branch.name, remotes)))
-    by_release = grouped(branches, lambda branch: in_branch(branch.name))
-    return {version: candidates[0] for version, candidates in by_release.items() if version}
+    by_release = grouped(branches, lambda branch: branch.release)
+    return {version: candidates[0] for version, candidates in by_release.items()}

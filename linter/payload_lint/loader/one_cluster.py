@@ -15,7 +15,7 @@ from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.source import EXTENSIONS, SourceFile
 from payload_lint.read.files.tree import Tree
-from payload_lint.release.facts import version_numbers
+from payload_lint.release.facts import nearest_release, version_numbers
 from payload_lint.release.index import Index, shipped_index
 
 # A must-gather has a directory for each image. It keeps a resource in one list, or in a file for each object.
@@ -78,11 +78,12 @@ def narrowed(
         informed = Solver(release, indexed_gates(index))
     if not objects.is_running:
         return Solver(release, informed.gates, from_install_config(objects.main, informed, notices))
-    cluster, runs = from_cluster_version(objects, informed), objects.release_name
-    if runs and runs != release.name:
-        is_ahead = version_numbers(runs) > version_numbers(release.name)
+    cluster, runs = from_cluster_version(objects, informed), objects.minor_version
+    if runs and runs != release.version:
+        is_ahead = version_numbers(runs) > version_numbers(release.version)
         advice = "give the files of that release" if is_ahead else "it is judged as it will be after the update"
-        notices.append(f"--cluster: the cluster is at {objects.version}, and the files are of {release}; {advice}")
+        mismatch = f"the cluster is at {objects.version}, and the files are of {release.version}"
+        notices.append(f"--cluster: {mismatch}; {advice}")
         if not is_ahead:
             cluster = _with_implicit_capabilities(cluster, runs, manifests, informed)
     return Solver(release, informed.gates, cluster)
@@ -90,7 +91,7 @@ def narrowed(
 
 def _with_implicit_capabilities(cluster: Cluster, runs: str, manifests: Iterable[Manifest], solver: Solver) -> Cluster:
     """An update turns on each capability that an object which the cluster already has now names."""
-    index = shipped_index(runs)
+    index = shipped_index(nearest_release(runs))
     olds = indexed_manifests(index, select_entries(index, lambda *_: True), {}) if index else ()
     present = {old.identity for old in olds if old.condition.holds(cluster)}
     wanted = set(cluster.capabilities)

@@ -19,7 +19,7 @@ from payload_lint.model.index.entries import (
     select_entries,
 )
 from payload_lint.model.manifest.field import first_document
-from payload_lint.model.manifest.gate_table import read_gate_table
+from payload_lint.model.manifest.gate_table import read_gate_table, with_new_gates
 from payload_lint.model.manifest.images import ImageReferences
 from payload_lint.model.manifest.loading import Loaded, load_manifests, load_order, outline
 from payload_lint.model.manifest.manifest import SCC, Manifest
@@ -60,7 +60,7 @@ class PayloadBuilder:
 
     def owned(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         """The files of a payload or an image root, decoded, each with the component that shipped it."""
-        files = self._decoded(files)
+        files = self.decoded(files)
         references = (ImageReferences(first_document(file)) for file in files if file.name == IMAGE_REFERENCES)
         indexed_owners = {}
         if self.index:
@@ -93,14 +93,14 @@ class PayloadBuilder:
         """A component's files, decoded. Those of the CVO itself are templates."""
         if name == CVO or is_mostly_named_for_cvo(files):
             files = [file if file.origin.is_operand else file.as_cvos_own() for file in files]
-        return self._decoded(files)
+        return self.decoded(files)
 
     def manifests_in(self, files: list[SourceFile]) -> list[Manifest]:
         """The manifests of some decoded files that are not linted, and whose order does not matter."""
         files = self._with_variants(files)
         return load_manifests(files, self.release, dict.fromkeys(files, 0)).manifests
 
-    def _decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
+    def decoded(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         dialect = Dialect(self.release.has("comments-separate"), self.release.has("template-has-images"))
         return decode_all(files, dialect, self._decoded_files, self._progress)
 
@@ -117,8 +117,7 @@ class PayloadBuilder:
         gates = read_gate_table([m for m in loaded.manifests if not m.origin.is_operand], self.release)
         if not is_full_payload and not gates.complete and self.index:
             gates = indexed_gates(self.index)
-        declared = frozenset(self.release.names("feature_gates")) - gates.known
-        return Contents(files, loaded, around, gates._replace(declared=declared), is_full_payload)
+        return Contents(files, loaded, around, with_new_gates(gates, self.release), is_full_payload)
 
     def _with_variants(self, files: list[SourceFile]) -> list[SourceFile]:
         """A template becomes one file for each way in which it renders. The further ones come after all others."""

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
+from payload_lint.loader.learning import learn_previous_release
 from payload_lint.loader.payload_builder import PayloadBuilder
 from payload_lint.loader.release_choice import ChosenRelease, stated_release, stated_version
 from payload_lint.loader.sides import read_side
@@ -21,7 +22,7 @@ from payload_lint.model.payload import Payload
 from payload_lint.read.files.inputs import Input, as_shipped
 from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import Tree
-from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
+from payload_lint.release.facts import Release, is_past_data, release_before, release_of, version_numbers
 from payload_lint.release.index import shipped_index
 from payload_lint.util.wording import counted, listed
 
@@ -30,17 +31,25 @@ _TRACKED_KINDS = (CRD, "Namespace", "NetworkPolicy")  # whether these are new de
 
 def oddities_of_update(old: Input, new: Input, before: Release, after: Release) -> Iterator[str]:
     """What is odd about an update from one side to the other. Each follows the name of the old side."""
-    releases = known_releases()
-    between = releases[releases.index(before.name) + 1 : releases.index(after.name)]
+    between = _releases_between(before.version, after.version)
     versions = [stated_version(side) for side in (old, new)]
     if not all(re.fullmatch(r"[0-9]{1,4}(?:\.[0-9]{1,4}){2}", version) for version in versions):
-        versions = [before.name, after.name]
+        versions = [before.version, after.version]
     if version_numbers(versions[0]) > version_numbers(versions[1]):
         yield f"is {versions[0]}, which is later than {versions[1]}; the two sides may be swapped"
     elif between:
         yield f"skips {listed(between)}; clusters update through every minor release, and its tombstones are not seen"
     elif sorted(file.data for file in old.files) == sorted(file.data for file in new.files):
         yield "has the same files as the other side, so there is no change to judge"
+
+
+def _releases_between(first: str, last: str) -> list[str]:
+    between: list[str] = []
+    version = release_before(last)
+    while version and version_numbers(version) > version_numbers(first):
+        between.insert(0, version)
+        version = release_before(version)
+    return between
 
 
 def existed_before(release: Release, starts: Sequence[PreviousRelease[Payload]]) -> Callable[[Identity], bool]:
@@ -56,7 +65,7 @@ def existed_before(release: Release, starts: Sequence[PreviousRelease[Payload]])
     @cache
     def indexed(only_tracked: bool) -> set[Identity] | None:
         index = earlier and shipped_index(earlier.name)
-        if not earlier or not index:
+        if not earlier or not index or is_past_data(earlier):
             return None
         solver = Solver(earlier, indexed_gates(index))
         own = {file.component for file in previous.payload.files} if previous else set()
@@ -86,13 +95,15 @@ class PreviousReleaseLoader:
 
     def __init__(self, inputs: Input, chosen: ChosenRelease, config: Config) -> None:
         self._release = chosen.release
-        self.version = stated_release(inputs) or chosen.clue.version
+        self.version = stated_release(inputs) or chosen.release.version
         self._decoded_files = config.decoded_files
         self._component = inputs.files[0].component if inputs.form == "component" else None
 
     def load(self, old: Input, name: str, version: str | None) -> PreviousRelease[Payload]:
         """`version` is the minor release of the old files, if that is known."""
-        release = Release(nearest_release(version)) if version else self._release
+        release = self._release
+        if version:
+            release = learn_previous_release(release_of(version), old, self._release, self._decoded_files)
         builder = PayloadBuilder(release, None, self._decoded_files)
         if old.form != "component":
             contents = builder.full_payload(builder.owned(old.files))
@@ -112,7 +123,7 @@ def named_previous_releases(
     loader = PreviousReleaseLoader(inputs, chosen, config)
     sides: list[tuple[Input, PreviousRelease[Payload]]] = []
     for name in dict.fromkeys(names):
-        old, clue = read_side("--previous", name, config, tree, chosen.release.name)
+        old, clue = read_side("--previous", name, config, tree, chosen.release.version)
         if old is None:
             raise LintError(f"--previous: at {name}: no manifests found")
         version = clue.version if clue else None

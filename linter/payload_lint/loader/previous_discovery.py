@@ -8,7 +8,17 @@ from contextlib import suppress
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.loader.branches import MAIN, Branch, in_branch, nearest_branches, release_branches, target_branch
+from payload_lint.loader.branches import (
+    MAIN,
+    Branch,
+    holds,
+    in_branch,
+    last_of_major_before,
+    named_by_ref,
+    nearest_branches,
+    release_branches,
+    target_branch,
+)
 from payload_lint.loader.previous import PreviousReleaseLoader, direct_predecessors
 from payload_lint.loader.release_choice import ChosenRelease
 from payload_lint.loader.sides import repository_of, shipped_in
@@ -19,7 +29,7 @@ from payload_lint.model.manifest.loading import Loaded, load_order
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.git import GitTree, commit_of, git_lines
 from payload_lint.read.files.inputs import Input
-from payload_lint.release.facts import Release, known_releases, version_numbers
+from payload_lint.release.facts import Release, known_releases, release_before
 from payload_lint.release.index import shipped_index
 
 _MOST_REMEMBERED = 8
@@ -31,7 +41,7 @@ def discover_previous_releases(
     inputs: Input, listed_as: str, chosen: ChosenRelease, config: Config
 ) -> list[PreviousRelease[Payload]]:
     """`listed_as` is the name under which the index of the release has the component."""
-    version = chosen.clue.version
+    version = chosen.release.version
     before = release_before(version)
     starts: list[PreviousRelease[Payload]] = []
     root = repository_of(config)
@@ -44,37 +54,20 @@ def discover_previous_releases(
     return starts
 
 
-def release_before(version: str) -> str | None:
-    """The minor release that updates to this one."""
-    known = known_releases()
-    if version in known[1:]:
-        return known[known.index(version) - 1]
-    major, minor = version_numbers(version)
-    return f"{major}.{minor - 1}" if minor else None
-
-
-def _branches(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Branch, str, bool]]:
-    """Each branch that clusters update from, the oldest first, with its release and whether that is a patch update."""
-    version = chosen.clue.version
-    branches = release_branches(root, chosen.release)
-    own = branches.get(version)
-    if own and chosen.clue.may_lag and not _holds(root, "HEAD", own.commit):
-        return [(own, version, False)]  # the branch has been cut, and main is for the next release by now
+def _branches(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Branch, bool]]:
+    """Each branch that clusters update from, the oldest first, with whether that is a patch update."""
+    version = chosen.release.version
+    branches = release_branches(root)
     candidates = []
-    before = release_before(version)
+    before = release_before(version) or last_of_major_before(root, version, branches)
     if before in branches:
         branch = branches[before]
         # With nothing to name its release, a commit that the branch already holds may be of that one, or of any before.
-        if not (chosen.clue.is_default and _holds(root, branch.commit, "HEAD")):
-            candidates.append((branch, before, False))
-    if own and _is_for_branch(root, version, config):
-        candidates.append((_where_it_left(root, own), version, True))
+        if not (chosen.clue.is_default and holds(root, branch.commit, "HEAD")):
+            candidates.append((branch, False))
+    if version in branches and _is_for_branch(root, version, config):
+        candidates.append((_where_it_left(root, branches[version]), True))
     return candidates
-
-
-def _holds(root: str, later: str, earlier: str) -> bool:
-    """Whether one commit has another in its history, or is that one."""
-    return git_lines(root, "merge-base", later, earlier)[:1] == [commit_of(root, earlier)]
 
 
 def _is_for_branch(root: str, version: str, config: Config) -> bool:
@@ -82,7 +75,8 @@ def _is_for_branch(root: str, version: str, config: Config) -> bool:
     target, _ = target_branch(root)
     if target in MAIN:
         return False
-    if version in (in_branch(target), in_branch(config.options.since or "")):
+    since = config.options.since
+    if version == in_branch(target) or (since and version == named_by_ref(root, since)):
         return True
     nearest = nearest_branches(root, "HEAD")
     return bool(nearest) and all(in_branch(name) == version for name in nearest)
@@ -98,10 +92,19 @@ def _where_it_left(root: str, branch: Branch) -> Branch:
 
 
 def _load(
-    root: str, branch: Branch, version: str, is_patch: bool, inputs: Input, chosen: ChosenRelease, config: Config
+    root: str, branch: Branch, is_patch: bool, inputs: Input, chosen: ChosenRelease, config: Config
 ) -> PreviousRelease[Payload] | None:
     component = inputs.files[0].component
-    key = (os.getcwd(), root, branch, version, is_patch, component, config.options.paths, config.source.file.data)
+    key = (
+        os.getcwd(),
+        root,
+        branch,
+        is_patch,
+        chosen.release,
+        component,
+        config.options.paths,
+        config.source.file.data,
+    )
     if key not in _remembered:
         if len(_remembered) > _MOST_REMEMBERED:
             _remembered.clear()
@@ -112,7 +115,7 @@ def _load(
             return None
         _remembered[key] = None
         if old:
-            start = PreviousReleaseLoader(inputs, chosen, config).load(old, branch.name, version)
+            start = PreviousReleaseLoader(inputs, chosen, config).load(old, branch.name, branch.release)
             _remembered[key] = start._replace(same_minor=is_patch, source="git")
     return _remembered[key]
 

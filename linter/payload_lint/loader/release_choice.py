@@ -10,20 +10,21 @@ from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.source import RELEASE_METADATA
 from payload_lint.read.files.tree import Tree
 from payload_lint.read.yaml.decode import decode
-from payload_lint.release.facts import Release, known_releases, minor_of, nearest_release
+from payload_lint.release.facts import Release, known_releases, minor_of, nearest_release, release_of
 from payload_lint.release.index import Index, shipped_index
 
 _LEAST_LIKENESS = 0.2
 
 
 class ChosenRelease(NamedTuple):
-    """The facts to lint with, and the clue to the release. Its minor version may be one that we have no facts for."""
+    """The facts to lint with, and how the release was found."""
 
     release: Release
     clue: Clue
 
 
 def pick_release(inputs: Input, config: Config, index: Index | None, tree: Tree, notices: list[str]) -> ChosenRelease:
+    """The release, with only the shipped data."""
     stated, newest = stated_release(inputs), known_releases()[-1]
     if config.options.release is not None:
         clue = Clue(config.options.release, "")
@@ -41,14 +42,12 @@ def pick_release(inputs: Input, config: Config, index: Index | None, tree: Tree,
         raise LintError(f'--release: "{clue.version}" is not a release; write it like {known_releases()[-2]}')
     name = nearest_release(minor)
     if minor != name:
-        notices.append(f"release {minor} is not known to this version of payload-lint; linting it as {name}")
-    if stated and nearest_release(stated) != name:
-        notices.append(f"the payload is of release {stated}, but is linted as {name}, as was asked")
-    if index and index.release != name:
-        notices.append(f"{config.options.index_file} is an index of {index.release}, but the release is {name}")
-    outdated = minor != name == newest or (clue.may_lag and name != newest)
-    release = Release(name, config.declared, int(minor.split(".")[0]), outdated=outdated)
-    return ChosenRelease(release, clue._replace(version=minor))
+        notices.append(f"release {minor} is not known to this version of payload-lint; using the data of {name}")
+    if stated and stated != minor:
+        notices.append(f"the payload is of release {stated}, but is linted as {minor}, as was asked")
+    if index and index.release != minor:
+        notices.append(f"{config.options.index_file} is an index of {index.release}, but the release is {minor}")
+    return ChosenRelease(release_of(minor, config.declared, outdated=clue.may_lag and name != newest), clue)
 
 
 def stated_version(inputs: Input) -> str:

@@ -15,6 +15,7 @@ from payload_lint.loader.branches import Clue
 from payload_lint.loader.component import ComponentLoader, PlacedComponent
 from payload_lint.loader.ignored_inputs import ignored_input_notices
 from payload_lint.loader.inputs import read_with_operands
+from payload_lint.loader.learning import learn_release
 from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
 from payload_lint.loader.previous import existed_before
@@ -111,7 +112,9 @@ def load_target(
     base = read_base(inputs, config, tree) if with_history else Side(None)
 
     chosen = pick_release(inside or inputs, config, index, tree, notices)
-    release = chosen.release
+    sides = [inputs, inside] if inside else [inputs]
+    release = learn_release(chosen.release, sides, index, tree, config.decoded_files, notices)
+    chosen = chosen._replace(release=release)
     builder = PayloadBuilder(release, index or shipped_index(release.name), config.decoded_files, progress)
     host = builder.owned(inside.files) if inside else []
     finder = StartFinder(config, tree, chosen, starts, searches=with_history)
@@ -224,7 +227,7 @@ def load_side(side: Side, like: LintTarget, config: Config, tree: Tree) -> LintT
         return None
     options = config.options
     if side.inputs.form == "component":
-        options = options._replace(release=like.payload.release.name)
+        options = options._replace(release=like.payload.release.version)
         if like.component_known:
             options = options._replace(component=like.component)
     else:

@@ -2,17 +2,14 @@
 
 import re
 
-from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.answers import NO, equal
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.inclusion import ignored_selectors
 from payload_lint.model.manifest.loading import Rejected
 from payload_lint.model.manifest.manifest import CRD, WORKLOADS, Manifest, identify
 from payload_lint.model.needs.unmet import UnmetNeed, find_unmet
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.templates.unknowns import is_unknown
-from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import near_miss
 
@@ -159,16 +156,3 @@ def _embedded(payload: Payload) -> set[tuple[str, str]]:
         for kind in set(re.findall(r"(?m)^kind: (\w+)\s*$", document))
         for name in re.findall(r"""(?m)^ +name: ["']?([^\s"']+)["']?\s*$""", document)
     }
-
-
-def may_be_newer(payload: Payload, manifest: Manifest) -> bool:
-    """Whether a name that we do not know may have been added to OpenShift since our facts were written."""
-    return payload.release.outdated or (manifest.origin.is_source and payload.release.next is None)
-
-
-def may_be_selected_anew(manifest: Manifest, release: Release) -> bool:
-    """Whether a release newer than our facts may pick the manifest's clusters by an annotation that we do not read."""
-    if not release.outdated:
-        return False
-    unknown = (key for key in manifest.annotations if key.startswith(keys.CVO_PREFIX) and key not in keys.CVO_KEYS)
-    return any(unknown) or any(ignored_selectors(manifest.annotations, release))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from payload_lint.errors import LintError
 from payload_lint.read.yaml.decode import decode
+from payload_lint.release.learnt import NOTHING_LEARNT, Learnt, capability_entries, implication_entries
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
 
@@ -75,21 +76,39 @@ def version_numbers(name: str) -> tuple[int, ...]:
     return tuple(map(int, name.split(".")))
 
 
-class Release:
-    """The facts of a known release. `declared` adds names that are newer than our data, by section.
+def release_before(version: str) -> str | None:
+    """The minor release that updates to this one. For the first release of an unknown major version, we cannot tell."""
+    known = known_releases()
+    if version in known[1:]:
+        return known[known.index(version) - 1]
+    major, minor = version_numbers(version)
+    return f"{major}.{minor - 1}" if minor else None
 
-    It is `outdated` if it stands in for a later release than we know.
+
+class Release:
+    """The facts about a release. They are those of the known release `name`, which stands in for any other `version`.
+
+    It is `outdated` if the version is, or may be, a later one. The input adds what is `learnt` from it, and the
+    config adds the names that it has `declared`, by section.
     """
 
     def __init__(
-        self, name: str, declared: dict[str, list[str]] | None = None, major: int | None = None, outdated: bool = False
+        self,
+        name: str,
+        declared: dict[str, list[str]] | None = None,
+        major: int | None = None,
+        outdated: bool = False,
+        version: str = "",
+        learnt: Learnt = NOTHING_LEARNT,
     ) -> None:
         self.name = name
-        self.outdated = outdated
-        self.major = major or version_numbers(name)[0]
+        self.version = version or name
+        self.outdated = outdated or is_past_data(self)
+        self.major = major or version_numbers(self.version)[0]
+        self.learnt = learnt
         self.kubernetes: str = _topic("releases")["releases"][name]
         self.declared = declared or {}
-        self._key = repr((name, self.major, outdated, self.declared))
+        self._key = repr((name, self.version, self.major, self.outdated, self.declared, learnt))
         self._entries: dict[str, list[dict[str, Any]]] = {}
         self._names: dict[object, tuple[str, ...]] = {}
         self._behaviours = frozenset(self.names("behaviours"))
@@ -112,14 +131,26 @@ class Release:
         """The entries that hold in this release, of a section of releases.yaml or, as `topic/section`, of another."""
         if section not in self._entries:
             topic, _, name = section.rpartition("/")
-            self._entries[section] = [
+            shipped = [
                 entry
                 for entry in _topic(topic or "releases")[name]
                 if version_numbers(entry.get("since", "0"))
                 <= version_numbers(self.name)
                 <= version_numbers(entry.get("until", "999"))
             ]
+            self._entries[section] = self._with_learnt(section, shipped)
         return self._entries[section]
+
+    def _with_learnt(self, section: str, shipped: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if section == "capabilities":
+            return list(capability_entries(shipped, self.learnt))
+        if section == "capability_implications":
+            return implication_entries(shipped, self.learnt, self.capabilities)
+        if section == "hosted_optional":  # only HyperShift's code says, so a new capability may be on or off there
+            return [*shipped, {"names": self.names("capabilities", learnt=True)}]
+        if section == "cluster_scoped" and self.learnt.kubernetes:
+            return [*shipped, {"names": self.learnt.kubernetes["cluster_scoped"]}]
+        return shipped
 
     def names(self, section: str, **where: object) -> tuple[str, ...]:
         """The names in a section's entries, or in those whose fields match `where`."""
@@ -131,7 +162,10 @@ class Release:
 
     @cached_property
     def previous(self) -> "Release | None":
-        return self._neighbour(-1)
+        if not is_past_data(self):
+            return self._neighbour(-1)
+        before = release_before(self.version)
+        return release_of(before) if before else None
 
     @cached_property
     def next(self) -> "Release | None":
@@ -200,3 +234,23 @@ class Release:
     def has_removed(self, api_version: str, kind: str) -> bool:
         """Whether this version of a built-in kind is gone by this release."""
         return f"{api_version}/{kind}" in self._removed or f"{api_version}/*" in self._removed
+
+
+def release_of(version: str, declared: dict[str, list[str]] | None = None, outdated: bool = False) -> Release:
+    """A minor release, known or not, with the facts of the nearest one that is."""
+    return Release(nearest_release(version), declared, outdated=outdated, version=version)
+
+
+def learning(release: Release, learnt: Learnt) -> Release:
+    """The same release, with what the input says of it."""
+    return Release(release.name, release.declared, release.major, release.outdated, release.version, learnt)
+
+
+def is_past_data(release: Release) -> bool:
+    """Whether a release is surely later than the one whose facts it has."""
+    return version_numbers(release.version) > version_numbers(release.name)
+
+
+def may_gain_names(release: Release) -> bool:
+    """Whether a release may have names that our data lacks. The newest known one may still be in development."""
+    return release.outdated or release.next is None

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ from payload_lint.read.yaml.chunks import split
 from payload_lint.read.yaml.documents import MAX_BYTES, TOO_BIG, Refusal
 from payload_lint.read.yaml.json_values import build_json
 from payload_lint.release.facts import DATA, minor_of
+from payload_lint.release.kubernetes import references_hold
+from payload_lint.release.learnt import Capability
 
 FORMAT_VERSION = 4
 INDEXES = os.path.join(DATA, "indexes")
@@ -29,6 +32,8 @@ class Index(NamedTuple):
     conditions: list[dict[str, Any]]
     shapes: list[dict[str, Any]]
     files: list[dict[str, Any]]
+    capabilities: Sequence[dict[str, Any]] = ()
+    kubernetes: dict[str, Any] | None = None
     version: int = FORMAT_VERSION
 
 
@@ -39,7 +44,7 @@ def shipped_index(release: str) -> Index | None:
     if not os.path.exists(path):
         return None
     with gzip.open(path) as stream:
-        return _from_json(json.load(stream))
+        return Index(**json.load(stream))
 
 
 def read_index(path: str, tree: Tree) -> Index:
@@ -54,10 +59,11 @@ def read_index(path: str, tree: Tree) -> Index:
     except Refusal as refusal:
         raise LintError(f"{path}: {refusal}") from None
     validate(path, content, "index", FORMAT_VERSION)
-    index = _from_json(content)
-    if minor_of(index.release) is None or not _references_hold(index):
+    index = Index(**content)
+    minor = minor_of(index.release)
+    if minor is None or not _references_hold(index):
         raise LintError(f"{path}: the index is damaged; write it again with `payload-lint index`")
-    return index
+    return index._replace(release=minor)
 
 
 def index_bytes(index: Index, zipped: bool) -> bytes:
@@ -67,8 +73,11 @@ def index_bytes(index: Index, zipped: bool) -> bytes:
     return gzip.compress(data, mtime=0) if zipped else data
 
 
-def _from_json(content: dict[str, Any]) -> Index:
-    return Index(*(content[field] for field in Index._fields))
+def indexed_capabilities(index: Index) -> list[Capability]:
+    return [
+        Capability(entry["name"], tuple(entry["gates"]), tuple(entry["feature_sets"]), tuple(entry["requires"]))
+        for entry in index.capabilities
+    ]
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -85,6 +94,8 @@ def _unzipped(data: bytes) -> bytes:
 
 def _references_hold(index: Index) -> bool:
     """Every reference is in range, and a shape refers only to shapes before it, so none is cyclic."""
+    if index.kubernetes and not references_hold(index.kubernetes):
+        return False
     for position, shape in enumerate(index.shapes):
         children = [*shape.get("fields", {}).values(), *(shape[key] for key in ("items", "values") if key in shape)]
         if not all(type(child) is int and 0 <= child < position for child in children):

@@ -13,14 +13,16 @@ from payload_lint.model.finding import SEVERITIES
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT, any_from_index
+from payload_lint.model.payload import Payload
 from payload_lint.read.files.git import repository_root
+from payload_lint.release.facts import is_past_data
 from payload_lint.report.clusters import cluster_words
 from payload_lint.util.wording import counted, listed
 
 # Control characters, lone surrogates, line separators and the marks that reorder text.
 _UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 BLOCKED = {"installs": "installs", "updates": "updates", "both": "installs and updates"}
-ASSUMED: dict[Evidence | None, str] = {
+_ASSUMED: dict[Evidence | None, str] = {
     "index": "the release index is still right",
     "guess": "nothing outside these files makes up for it",
     "excluded": "the manifest that no cluster gets today is applied",
@@ -95,10 +97,18 @@ def consequences(diagnostic: Diagnostic, result: Result) -> list[tuple[str, str]
         ("on update from", finding.start),
         ("effect", finding.effect),
         ("blocks", BLOCKED.get(finding.blocks or "", "")),
-        ("assumes", ASSUMED.get(diagnostic.assumes, "")),
+        ("assumes", assumption(diagnostic, result)),
         ("would block", BLOCKED.get(diagnostic.would_block, "")),
     ]
     return [(heading, text) for heading, text in rows if text]
+
+
+def assumption(diagnostic: Diagnostic, result: Result) -> str:
+    """What a finding that is not proven takes to be true."""
+    parts = [_ASSUMED.get(diagnostic.assumes)]
+    if diagnostic.rests_on_data:
+        parts.append(f"OpenShift has not changed here since payload-lint's data for {result.target.payload.release}")
+    return ", and ".join(filter(None, parts))
 
 
 def fix_words(diagnostic: Diagnostic, result: Result) -> list[str]:
@@ -255,6 +265,19 @@ def updates_judged(result: Result) -> list[str]:
 
 
 def not_judged(result: Result) -> list[str]:
+    """What the run could not tell, though the rules that would say it have run."""
+    return [*_unseen_removals(result), *_unseen_additions(result.target.payload)]
+
+
+def _unseen_additions(payload: Payload) -> list[str]:
+    """The order of an update matters only for new objects, which are told by the index of the release before."""
+    before = payload.release.previous
+    if payload.cvo.previous or not is_past_data(payload.release) or (before and not is_past_data(before)):
+        return []
+    return ["the order in which an update applies new objects, as the release before is unknown; give --previous"]
+
+
+def _unseen_removals(result: Result) -> list[str]:
     """What a component's run cannot tell, as the release's copies stand in for objects that may be the component's."""
     payload = result.target.payload
     if payload.component.stand_ins and payload.cvo.manifests:
@@ -299,9 +322,11 @@ def _facts(result: Result, with_index: bool = True) -> list[str]:
         mode += f" as {target.inputs.dockerfile} ships it"
     if target.unchanged:
         mode += " inside a payload"
-    release = f"release {target.payload.release}"
+    release = f"release {target.payload.release.version}"
     if target.release_origin:
         release += f" ({target.release_origin})"
+    if target.payload.release.version != target.payload.release.name:
+        release += f" with the data of {target.payload.release.name}"
     if target.payload.solver.only:
         release += " (one cluster)"
     facts = [mode, release]

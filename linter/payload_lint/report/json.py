@@ -7,7 +7,7 @@ from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import SEVERITIES
-from payload_lint.report.common import ASSUMED, as_utf8, examined, fix_kind, given_up, not_judged, operand_objects
+from payload_lint.report.common import as_utf8, assumption, examined, fix_kind, given_up, not_judged, operand_objects
 
 FORMAT_VERSION = 1
 
@@ -20,7 +20,8 @@ def content(result: Result) -> dict[str, Any]:
     target, (files, objects) = result.target, examined(result)
     summary = {
         "mode": target.inputs.form,
-        "release": target.payload.release.name,
+        "release": target.payload.release.version,
+        "release_data": target.payload.release.name,
         "component": target.component if target.component_known else None,
         "index_date": target.release_index.date if target.release_index else None,
         "previous": _starts(result),
@@ -70,7 +71,7 @@ def _finding(diagnostic: Diagnostic, result: Result) -> dict[str, Any]:
         ],
         "witness": _witness(finding.witness) if finding.witness else None,
         "effect": finding.effect or None,
-        "assumes": ASSUMED.get(diagnostic.assumes),
+        "assumes": assumption(diagnostic, result) or None,
         "would_block": diagnostic.would_block,
         "remedy": finding.remedy or None,
         "generated_from": diagnostic.location.file.generated_from or None,

@@ -7,8 +7,8 @@ from payload_lint.model.admission.crd_rules import RuleJudge
 from payload_lint.model.admission.faults import CelFault
 from payload_lint.model.admission.policies import POLICY
 from payload_lint.model.admission.policy_expressions import Expressions
-from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.schema.custom_resources import has_rules
+from payload_lint.model.staleness import KEEP_IF_NEW, may_be_newer
 
 REFUSED = "the API server will refuse the whole object"
 CODES = {
@@ -20,7 +20,12 @@ CODES = {
         blocks="both",
         remedy="use a function that Kubernetes' CEL has",
     ),
-    "new-library": Code("It uses a library that the release may not yet offer to new expressions.", "warning"),
+    "new-library": Code(
+        "It uses a library that the release may not yet offer to new expressions.",
+        "warning",
+        rests_on_data=True,
+        remedy_if_new=KEEP_IF_NEW,
+    ),
     "entry": Code(
         "A rule's message, reason or field path is not valid.",
         blocks="both",
@@ -80,7 +85,7 @@ def invalid_cel(payload: Payload) -> Iterator[Finding]:
             cause=fault.subject if fault.kind == "new-library" else manifest.name,
         )
         if fault.kind == "unknown-function" and may_be_newer(payload, manifest):
-            finding = finding._replace(evidence="guess")
+            finding = finding._replace(evidence="data", remedy=KEEP_IF_NEW)
         yield finding
 
 

@@ -11,8 +11,8 @@ from payload_lint.util.wording import listed, near_miss
 
 UNCHECKED = "the requests that it is meant for will not be checked"
 CODES = {
-    "resource": Code("A rule names a resource or a group that does not exist."),
-    "version": Code("It names only versions that the resource does not have."),
+    "resource": Code("A rule names a resource or a group that does not exist.", rests_on_data=True),
+    "version": Code("It names only versions that the resource does not have.", rests_on_data=True),
     "scope": Code("It names the wrong scope."),
     "unbound": Code("No binding names the policy, unless one is made at run time.", "note"),
 }

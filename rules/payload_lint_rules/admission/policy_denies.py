@@ -125,11 +125,14 @@ def _finding(enforced: Enforced, denied: list[_DeniedWrite], payload: Payload) -
     write, (entry, missing), witness, is_proven = denied[0]
     manifest = write.manifest
     reason = shortened(" ".join((entry["message"].text or entry["expression"].text).split()), 120)
+    evidence = evidence_from(*_grounds(enforced, write, payload)) if is_proven else "guess"
+    if evidence == "files" and payload.release.outdated and payload.kinds.built_in_schema(manifest):
+        evidence = "data"  # a later API server may keep or fill in fields that we take for absent
     return Finding(
         manifest.title,
         f"{enforced.policy} denies {manifest.in_words}: {reason}",
         code="write",
-        evidence=evidence_from(*_grounds(enforced, write, payload)) if is_proven else "guess",
+        evidence=evidence,
         blocks=blocked_in({one.write.mode for one in denied}),
         related=[
             Related(entry["expression"], f'this fails, as there is no "{missing}"' if missing else "this is false"),

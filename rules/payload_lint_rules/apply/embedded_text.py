@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Release, did_you_mean, near_miss, rule
-from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.needs.references import fields_at
 from payload_lint.model.prometheus.expressions import parse
+from payload_lint.model.staleness import KEEP_IF_NEW, may_be_newer
 from payload_lint.read.templates.strings import STRING
 from payload_lint.read.templates.unknowns import ends_in_unknown, without_unknowns
 from payload_lint.read.yaml.decode import decode
@@ -32,6 +32,8 @@ CODES = {
     "provider-spec": Code(
         "A CredentialsRequest's `providerSpec` has an unknown kind or field.",
         remedy="correct the name, or remove the field",
+        rests_on_data=True,
+        remedy_if_new=KEEP_IF_NEW,
     ),
 }
 

@@ -10,11 +10,12 @@ from payload_lint.model.payload import once_per_payload
 from payload_lint.model.schema.checks import refusals
 from payload_lint.model.schema.custom_resources import breaks_rules_once_stored
 from payload_lint.model.schema.walk import schema_at
+from payload_lint.model.staleness import KEEP_IF_NEW
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
 from payload_lint.model.update.successions import deployed_variants, evidence_of_update
 from payload_lint.read.yaml.documents import KeyPath
-from payload_lint_rules.apply.violations import intended_path, short_path, wrong_value
+from payload_lint_rules.apply.violations import intended_path, may_be_new_choice, short_path, wrong_value
 
 REFUSED = "the API server will refuse it, and the CVO will retry for ever"
 CODES = {
@@ -28,7 +29,11 @@ CODES = {
         blocks="both",
         remedy="correct the field",
     ),
-    "merged": Code("It is valid by itself, but not once the CVO has merged it with what is stored.", blocks="updates"),
+    "merged": Code(
+        "It is valid by itself, but not once the CVO has merged it with what is stored.",
+        blocks="updates",
+        rests_on_data=True,
+    ),
 }
 
 
@@ -105,6 +110,8 @@ def _as_written(payload: Payload, undecodable: set[Manifest]) -> Iterator[Findin
         finding = wrong_value(violation)._replace(code=violation.kind, effect=REFUSED, witness=violation.witness)
         if (violation.manifest, violation.at.path) in misspelt:
             finding = finding._replace(remedy="correct the misspelt or misplaced key")
+        if may_be_new_choice(violation, payload.release):
+            finding = finding._replace(evidence="data", remedy=KEEP_IF_NEW)
         if violation.crd:
             finding = _in_custom_resource(finding, violation.manifest, violation.crd, payload)
         yield finding

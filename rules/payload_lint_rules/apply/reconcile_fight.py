@@ -18,14 +18,17 @@ from payload_lint import (
     listed,
     rule,
 )
+from payload_lint.model.staleness import KEEP_IF_NEW
 from payload_lint.model.update.rewrites import Difference, rewritten
 from payload_lint.util.wording import shortened
 
 FOR_EVER = "the CVO will rewrite the object on every pass, for ever"
 CODES = {
-    "other-controller": Code("Another controller fills in a field that the CVO wipes."),
-    "not-stored": Code("The server does not store a value as it is written.", "note"),
-    "default": Code("The manifest leaves out a field that the server fills in.", "note"),
+    "other-controller": Code("Another controller fills in a field that the CVO wipes.", rests_on_data=True),
+    "not-stored": Code(
+        "The server does not store a value as it is written.", "note", rests_on_data=True, remedy_if_new=KEEP_IF_NEW
+    ),
+    "default": Code("The manifest leaves out a field that the server fills in.", "note", rests_on_data=True),
     "overwritten": Code("Two ports have no name, and the merge overwrites the second with the first."),
 }
 

@@ -29,10 +29,12 @@ VERSIONED = re.compile(r"(?:(.*)/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?|core")
 _LONG_NAME = 20
 RISK = "the role will grant more"
 CODES = {
-    "group": Code("The API group does not exist."),
-    "resource": Code("The resource does not exist."),
-    "verb": Code("The verb does not exist."),
-    "wrong-group": Code("The resource is in another group.", remedy="name the resource's own group"),
+    "group": Code("The API group does not exist.", rests_on_data=True),
+    "resource": Code("The resource does not exist.", rests_on_data=True),
+    "verb": Code("The verb does not exist.", rests_on_data=True),
+    "wrong-group": Code(
+        "The resource is in another group.", remedy="name the resource's own group", rests_on_data=True
+    ),
     "no-status": Code("It grants writing a status that the CRD does not serve."),
     "resource-name": Code("A name in `resourceNames` is nearly that of a known object."),
     "reader-writes": Code("A role that is aggregated into a read-only one grants more than reading."),

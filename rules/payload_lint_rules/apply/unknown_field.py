@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Fix, Move, Payload, rule
 from payload_lint.model.schema.violations import SchemaViolation
+from payload_lint.model.staleness import may_be_newer
 from payload_lint.read.yaml.documents import KeyPath
-from payload_lint_rules.apply.violations import intended_path, schema_place, short_path
+from payload_lint_rules.apply.violations import IF_NEW, intended_path, schema_place, short_path
 
 CODES = {
     "dropped": Code("The schema has no such field."),
@@ -17,6 +18,7 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
     """A field that its kind does not have.
 
     The CVO or the API server drops it without a word, so a misspelt or wrongly indented setting just has no effect.
+    On a release that is newer than payload-lint's data, the field may just be new, and is neither moved nor removed.
 
     ```diff
      # manifests/01_account.yaml
@@ -47,7 +49,22 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
                 fix=Fix([Move(violation.at, meant)], "the field will take effect"),
                 cause=f"{finding.cause} {meant[-1]}",
             )
+        if not _differs_in_case(violation.at.path, meant):
+            finding = _unless_new(finding, violation, payload)
         yield finding
+
+
+def _unless_new(finding: Finding, violation: SchemaViolation, payload: Payload) -> Finding:
+    """Our tables and the index can lag. A field that fits elsewhere may be new too, as a pod's `resources` was."""
+    if violation.crd and not violation.crd.origin.is_index:
+        return finding
+    if not (payload.release.outdated or (may_be_newer(payload, violation.manifest) and not finding.fix)):
+        return finding
+    otherwise = finding.remedy if finding.fix else "correct its name or its indentation"
+    if violation.crd:
+        remedy = f"if it is new in the CRD, give a newer --index; otherwise {otherwise}"
+        return finding._replace(evidence="index", remedy=remedy, fix=None)
+    return finding._replace(evidence="data", remedy=f"{IF_NEW}; otherwise {otherwise}")
 
 
 def _effect(violation: SchemaViolation) -> str:

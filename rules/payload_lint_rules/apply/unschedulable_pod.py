@@ -35,8 +35,8 @@ PENDING = "its pods will stay pending"
 CODES = {
     "taint": Code("It selects control-plane nodes, and does not tolerate their taint.", "error", blocks="both"),
     "hosted": Code("It selects control-plane nodes on hosted clusters.", "error", blocks="both"),
-    "node-label": Code("It selects a label, or a value, that no node has.", "error", blocks="both"),
-    "young-label": Code("It selects a label that the nodes of long-lived clusters lack."),
+    "node-label": Code("It selects a label, or a value, that no node has.", "error", blocks="both", rests_on_data=True),
+    "young-label": Code("It selects a label that the nodes of long-lived clusters lack.", rests_on_data=True),
     "namespace-selector": Code("The node selector of its namespace conflicts with its own.", "error", blocks="both"),
     "default-selector": Code("The namespace of an operator or a DaemonSet lets a cluster's default selector apply."),
     "host-port-taken": Code("Another workload takes the same host port."),

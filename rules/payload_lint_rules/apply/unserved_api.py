@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, did_you_mean, listed, near_miss, rule
-from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.manifest.answers import NO, is_among
 from payload_lint.model.manifest.manifest import from_files
 from payload_lint.model.schema.kinds import maturity, served_versions
+from payload_lint.model.staleness import may_be_newer
+from payload_lint_rules.apply.violations import IF_NEW
 
 VERSION = r"v[0-9]+((alpha|beta)[0-9]+)?"
 UNSERVED = "the CVO will fail on it for ever: UpdatePayloadResourceTypeMissing"
+CORRECT = "correct the kind or the apiVersion"
 CODES = {
     "no-api-version": Code("It has no apiVersion.", blocks="both", remedy="add an apiVersion"),
     "core-without-version": Code(
@@ -22,9 +24,7 @@ CODES = {
     "crd-version": Code(
         "Its CRD does not serve the version.", blocks="both", remedy="use a version that the CRD serves"
     ),
-    "unknown": Code(
-        "No API serves the kind under that apiVersion.", blocks="both", remedy="correct the kind or the apiVersion"
-    ),
+    "unknown": Code("No API serves the kind under that apiVersion.", blocks="both", remedy=CORRECT),
     "removed-next": Code(
         "The next release removes the version.",
         "note",
@@ -96,7 +96,9 @@ def _operand(manifest: Manifest, payload: Payload) -> Iterator[Finding]:
     else:
         return
     effect = "the operator will fail to apply it, unless its code converts it"
-    yield finding._replace(evidence="guess", effect=effect, remedy=_remedy(manifest, payload))
+    if finding.evidence != "data":
+        finding = finding._replace(evidence="guess", remedy=_remedy(manifest, payload))
+    yield finding._replace(effect=effect)
 
 
 def _has_misspelt_api(manifest: Manifest, payload: Payload) -> bool:
@@ -147,7 +149,7 @@ def _unknown(manifest: Manifest, payload: Payload) -> Finding:
         is_plausible = not homes and not near_miss(manifest.kind, siblings)
     finding = Finding(at, message, code="unknown", effect=UNSERVED, remedy=_remedy(manifest, payload))
     if is_plausible and re.fullmatch(VERSION, manifest.version) and may_be_newer(payload, manifest):
-        return finding._replace(evidence="guess")
+        return finding._replace(evidence="data", remedy=f"{IF_NEW}; otherwise {finding.remedy or CORRECT}")
     return finding
 
 

@@ -1,11 +1,13 @@
 """Wording that the rules about schemas share."""
 
-from payload_lint import WORKLOADS, Field, Finding, Fix, Manifest, Quote, Related, near_miss
+from payload_lint import WORKLOADS, Field, Finding, Fix, Manifest, Quote, Related, Release, near_miss
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.schema.walk import schema_at
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.inclusion.misplaced_metadata import LABELS
+
+IF_NEW = "if it is new in Kubernetes, give an --index that was made with --openapi"
 
 
 def wrong_value(violation: SchemaViolation) -> Finding:
@@ -18,6 +20,14 @@ def wrong_value(violation: SchemaViolation) -> Finding:
     if isinstance(at.value, int | float) and schema_at(violation.schema, at.path).get("type") == "string":
         finding = finding._replace(remedy="quote the value", fix=Fix([Quote(at)]))
     return finding
+
+
+def may_be_new_choice(violation: SchemaViolation, release: Release) -> bool:
+    """Whether a value that an enum of a built-in kind lacks may have been added since our data."""
+    choices = schema_at(violation.schema, violation.at.path).get("enum")
+    if not release.outdated or violation.crd or violation.kind != "value" or not choices:
+        return False
+    return near_miss(violation.at.text, choices) is None
 
 
 def schema_place(violation: SchemaViolation) -> list[Related]:

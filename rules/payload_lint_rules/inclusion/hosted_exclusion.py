@@ -11,7 +11,7 @@ from payload_lint.model.update.successions import deployed_variants, updating_cl
 
 CODES = {
     "exclude-annotation": Code("It relies on an annotation that HyperShift does not read.", "note"),
-    "renamed-file": Code("HyperShift removes it by a file name that it no longer has."),
+    "renamed-file": Code("HyperShift removes it by a file name that it no longer has.", rests_on_data=True),
 }
 
 

@@ -18,13 +18,14 @@ from payload_lint import (
     rule,
 )
 from payload_lint.model.conditions.condition import TECH_PREVIEW
-from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.manifest.inclusion import Fault, ignored_selectors
+from payload_lint.model.staleness import KEEP_IF_NEW, may_be_newer
 from payload_lint_rules.inclusion.effects import excluding
 
 GUESS = "the name is a guess, and clusters that never had the object will get it"
 IF_NOT_NEW = "the CVO will apply it on no cluster"
 DECLARE = "if it is new, list it under `declare` in .payload-lint.yaml"
+LEARN = "if it is new, vendor an openshift/api or give an --index that has it, or list it under `declare` in the config"
 CODES = {
     "unknown-name": Code(
         "A capability or feature set does not exist.",
@@ -49,7 +50,13 @@ CODES = {
     ),
     "beside-feature-set": Code("A gate stands beside a feature set.", even_if_excluded=True),
     "on-and-off": Code("A gate must be both on and off.", even_if_excluded=True, remedy="remove one of the two"),
-    "wrong-kind": Code("The kind may not name a major version.", even_if_excluded=True, remedy="remove the annotation"),
+    "wrong-kind": Code(
+        "The kind may not name a major version.",
+        even_if_excluded=True,
+        remedy="remove the annotation",
+        rests_on_data=True,
+        remedy_if_new=KEEP_IF_NEW,
+    ),
     "bad-list": Code(
         "The list of major versions cannot be read.",
         even_if_excluded=True,
@@ -60,7 +67,11 @@ CODES = {
         "A CRD that is required at bootstrap has a capability.", blocks="installs", remedy="remove the capability"
     ),
     "ignored": Code(
-        "The release does not read the annotation.", "warning", remedy="remove the annotation on this branch"
+        "The release does not read the annotation.",
+        "warning",
+        remedy="remove the annotation on this branch",
+        rests_on_data=True,
+        remedy_if_new=KEEP_IF_NEW,
     ),
     "create-only-value": Code(
         "`create-only` is neither true nor false.",
@@ -86,8 +97,8 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
     other value blocks the CVO.
 
     It is a warning if the release ignores the annotation; and if a name that is no near miss may be newer than
-    payload-lint: in a component on the newest release, or on a later one.
-    The config's `declare` makes such names known.
+    payload-lint: in a component on the newest release, or on a later one. New capabilities and gates are learnt from
+    the payload, the index and the vendored openshift/api. The config's `declare` makes any other name known.
 
     ```diff
      # manifests/01_settings.yaml
@@ -145,18 +156,20 @@ def _wrong_names(at: Field, manifest: Manifest, payload: Payload) -> Finding:
     release = payload.release
     if at.path[-1] == keys.CAPABILITY:
         noun, separator, known = "capability", "+", release.capabilities
+        may_be_new, remedy = not release.learnt.has_all_capabilities and may_be_newer(payload, manifest), LEARN
     else:
         noun, separator, known = "feature set", ",", release.known_feature_sets
+        may_be_new, remedy = may_be_newer(payload, manifest), DECLARE
     written, meant, unknown = keys.read_names(at.text, separator, known)
-    if unknown and meant == written and may_be_newer(payload, manifest):
+    if unknown and meant == written and may_be_new:
         message = f"{at.source} names the unknown {noun} {quoted(unknown)}"
         return Finding(
             at,
             message,
             code="unknown-name",
-            evidence="guess",
+            evidence="data",
             effect=IF_NOT_NEW,
-            remedy=DECLARE,
+            remedy=remedy,
             cause=" ".join(sorted(unknown)),
         )
     if (unknown and meant == written) or not meant:
@@ -188,6 +201,7 @@ def _fault(at: Field, fault: Fault, payload: Payload) -> Finding:
 def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
     release, gates = payload.release, payload.solver.gates
     on, off = keys.read_gates(at.text)
+    may_lag = may_be_newer(payload, manifest) and (manifest.origin.is_source or not gates.complete)
     for gate in sorted((on | off) - gates.known - gates.declared):
         malformed = not gate.isalnum() or gate in release.known_feature_sets
         if not (gates.known or malformed):
@@ -201,12 +215,14 @@ def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[
             finding = finding._replace(remedy=f'write "{repaired}"', fix=Fix([SetValue(at, repaired)], GUESS))
         elif gate in release.known_feature_sets:
             finding = finding._replace(remedy=f"for a feature set, use {keys.FEATURE_SET}")
+        if may_lag and not guessed and not malformed:
+            finding = finding._replace(evidence="data", remedy=LEARN)
         if gate not in on:
             yield finding._replace(
                 code="unknown-gate-off", effect="an unknown gate counts as off, so this always holds"
             )
-        elif not guessed and not malformed and may_be_newer(payload, manifest):
-            yield finding._replace(evidence="guess", effect=IF_NOT_NEW, remedy=DECLARE)
+        elif finding.evidence == "data":
+            yield finding._replace(effect=IF_NOT_NEW)
         else:
             yield excluding(manifest, finding, payload)
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from payload_lint import WORKLOADS, Code, Field, Finding, Fix, Manifest, Move, Payload, Release, keys, near_miss, rule
 from payload_lint.model.manifest.answers import NO
+from payload_lint.model.staleness import KEEP_IF_NEW
 
 Home = Literal["annotation", "label", "pod annotation"]
 
@@ -24,9 +25,17 @@ POD_ANNOTATIONS = (keys.REQUIRED_SCC, keys.WORKLOAD_PARTITION)
 CODES = {
     "misspelt": Code("The key is nearly a known one."),
     "misplaced": Code("It is a label where an annotation is read, or the like."),
-    "unknown-key": Code("The CVO knows no such `release.openshift.io` key.", effect="the annotation does nothing"),
+    "unknown-key": Code(
+        "The CVO knows no such `release.openshift.io` key.",
+        effect="the annotation does nothing",
+        rests_on_data=True,
+        remedy_if_new=KEEP_IF_NEW,
+    ),
     "unknown-exclude": Code(
-        "No cluster has the exclude identifier.", effect="it excludes the manifest from no cluster"
+        "No cluster has the exclude identifier.",
+        effect="it excludes the manifest from no cluster",
+        rests_on_data=True,
+        remedy_if_new=KEEP_IF_NEW,
     ),
 }
 

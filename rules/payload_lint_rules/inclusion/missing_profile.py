@@ -65,7 +65,15 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
             finding = finding._replace(code="credentials-request")
         if not _misplaced(manifest, wanted):
             finding = finding._replace(fix=Fix([SetValue(at, "true") for at in additions], risk))
+            if payload.release.outdated and _names_unknown_profile(manifest, payload):
+                finding = finding._replace(evidence="data")
         yield excluding(manifest, finding, payload)
+
+
+def _names_unknown_profile(manifest: Manifest, payload: Payload) -> bool:
+    known = payload.release.profiles + payload.release.names("unused_profiles")
+    included = (key for key, value in manifest.annotations.items() if key.startswith(keys.INCLUDE) and value == "true")
+    return any(key.removeprefix(keys.INCLUDE) not in known for key in included)
 
 
 def _usual_profiles(payload: Payload) -> dict[object, tuple[str, ...]]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from payload_lint import Code, Field, Finding, Payload, Release, rule
-from payload_lint.model.guesses import may_be_newer
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.templates import template_error
 from payload_lint.model.schema.checks.names import repeats
+from payload_lint.model.staleness import may_be_newer
 from payload_lint.read.templates.strings import STRING
 from payload_lint.read.templates.syntax import UnknownFunction
 from payload_lint.read.templates.unknowns import has_stand_in, without_unknowns
@@ -86,7 +86,7 @@ def _expression(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
             at,
             f'the expression of "{entry.name}" is not PromQL: {parsed.error}',
             code="expression",
-            evidence="guess" if parsed.may_be_new and may_be_newer(payload, entry.manifest) else "files",
+            evidence="data" if parsed.may_be_new and may_be_newer(payload, entry.manifest) else "files",
             effect=REFUSED,
             fingerprint=entry.name,
         )
@@ -102,7 +102,7 @@ def _templates(entry: PrometheusEntry, payload: Payload) -> Iterator[Finding]:
                 at,
                 f'in the {at.path[-1]} of "{entry.name}", {error}',
                 code="template",
-                evidence="guess"
+                evidence="data"
                 if isinstance(error, UnknownFunction) and may_be_newer(payload, entry.manifest)
                 else "files",
                 effect=REFUSED,

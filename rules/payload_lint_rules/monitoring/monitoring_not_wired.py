@@ -50,7 +50,7 @@ CODES = {
     "no-binding": Code("Prometheus may not list and watch the targets."),
     "server-name": Code("`serverName` is not a name in the serving certificate."),
     "no-certificate": Code("The Service asks for no serving certificate."),
-    "scrape-class": Code("It names a scrape class that Prometheus does not have."),
+    "scrape-class": Code("It names a scrape class that Prometheus does not have.", rests_on_data=True),
     "scheme": Code("An endpoint has TLS settings or a port that speaks TLS, and is scraped over plain HTTP."),
     "proxy-rights": Code("The proxy in front of the metrics may not check Prometheus' token."),
     "shared-certificate": Code("Two Services ask for their certificates in one Secret."),

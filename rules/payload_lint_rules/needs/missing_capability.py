@@ -10,7 +10,9 @@ from payload_lint_rules.needs.hard_needs import by_manifest, narrowed_for_others
 CODES = {
     "namespace": Code("Its Namespace needs the capability.", blocks="both"),
     "api": Code("Its CRD or API needs the capability.", blocks="both"),
-    "future-hosted": Code("Only hosted clusters would be hit, and they cannot turn the capability off yet.", "warning"),
+    "future-hosted": Code(
+        "Only hosted clusters would be hit, and they cannot turn the capability off yet.", "warning", rests_on_data=True
+    ),
 }
 
 

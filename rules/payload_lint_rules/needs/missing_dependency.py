@@ -160,5 +160,5 @@ def _evidence(manifest: Manifest, target: Identity, payload: Payload) -> Evidenc
     if not payload.is_full_payload:
         return "index"
     if payload.release.outdated and not payload.past.manifests(target):
-        return "guess"
+        return "data"
     return evidence_from(manifest)

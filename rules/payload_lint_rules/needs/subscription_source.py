@@ -11,7 +11,7 @@ NO_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution"
 EFFECT = "the CVO will report success, and OLM will never install the operator"
 CODES = {
     "invisible-catalog": Code("The catalog is in a namespace that OLM does not search."),
-    "missing-catalog": Code("Some cluster lacks the catalog."),
+    "missing-catalog": Code("Some cluster lacks the catalog.", rests_on_data=True),
     "no-operator-group": Code("The namespace has no OperatorGroup."),
     "two-operator-groups": Code("It has more than one."),
 }

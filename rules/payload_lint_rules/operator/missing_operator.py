@@ -25,7 +25,7 @@ CODES = {
     "deleted": Code("Its operator has a tombstone.", blocks="both"),
     "left-out": Code("Some standalone clusters get it without its operator.", blocks="both"),
     "no-pods": Code("Its operator is paused, or scaled to zero.", blocks="both"),
-    "hosted": Code("Hosted clusters get it without its operator.", "warning"),
+    "hosted": Code("Hosted clusters get it without its operator.", "warning", rests_on_data=True),
 }
 
 

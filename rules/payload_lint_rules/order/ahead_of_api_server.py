@@ -10,9 +10,11 @@ from payload_lint.release.kubernetes import table_for
 
 STUCK = "the old API server will refuse it, and the update will never reach the level that replaces that server"
 CODES = {
-    "api-version": Code("Its apiVersion is new in this release.", blocks="updates"),
-    "same-level": Code("Its apiVersion is new, and it is applied while the API server is being updated.", "warning"),
-    "cel-function": Code("A CEL rule calls a function that is new in this release.", "warning"),
+    "api-version": Code("Its apiVersion is new in this release.", blocks="updates", rests_on_data=True),
+    "same-level": Code(
+        "Its apiVersion is new, and it is applied while the API server is being updated.", "warning", rests_on_data=True
+    ),
+    "cel-function": Code("A CEL rule calls a function that is new in this release.", "warning", rests_on_data=True),
 }
 
 

@@ -13,8 +13,10 @@ from payload_lint.model.update.results import update_results
 from payload_lint.util.wording import shortened
 
 CODES = {
-    "not-merged": Code("The CVO's merge of a kind that it knows leaves the change out."),
-    "not-written": Code("For any other kind, the CVO sees no reason to write, or keeps a dropped key."),
+    "not-merged": Code("The CVO's merge of a kind that it knows leaves the change out.", rests_on_data=True),
+    "not-written": Code(
+        "For any other kind, the CVO sees no reason to write, or keeps a dropped key.", rests_on_data=True
+    ),
 }
 KEY_NOUNS = {
     "labels": "the label",

@@ -179,7 +179,7 @@ class _Comparison:
     def _dropped(self, old: Manifest, loses: str, by_default: bool, has_tombstone: bool) -> Iterator[Change]:
         """Preview clusters keep the object only within a minor release, as they take no other update."""
         if loses:
-            is_kept = by_default or self.old.release.name == self.new.release.name
+            is_kept = by_default or self.old.release.version == self.new.release.version
             yield Change("dropped", old, loses=loses, danger=KEPT if is_kept else Risk())
         elif not has_tombstone and not self.new.solver.only:
             yield Change("dropped", old, loses="no cluster")
@@ -220,7 +220,7 @@ class _Comparison:
 
     def _is_updated(self, old: Manifest) -> bool:
         """Preview clusters take updates only within a minor release."""
-        if self.old.release.name == self.new.release.name:
+        if self.old.release.version == self.new.release.version:
             return True
         return any(setting.feature_set == DEFAULT for setting in self.clusters.reach([old], self.old.solver))
 

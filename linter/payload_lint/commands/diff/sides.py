@@ -31,7 +31,7 @@ def diff(old: str, new: str | None, config: Config, tree: Tree, progress: Progre
     after = load_target(config, tree, progress, inputs)
     head = after.inputs.files[0].ref or "HEAD"
     fork = head if old.endswith("...") else ""
-    side = read_side("OLD", old.removesuffix("..."), config, tree, after.payload.release.name, fork)
+    side = read_side("OLD", old.removesuffix("..."), config, tree, after.payload.release.version, fork)
     before = load_side(side, after, config, tree)
     payloads = [after.payload]
     notices = list(after.notices)

@@ -35,4 +35,4 @@ def make_plan(payload: Payload, cluster: Cluster, mode: Mode) -> Plan:
     ]
     stages = TaskGraph.for_cluster(payload.manifests, cluster, mode).keep(included)
     removed = [manifest for manifest in included if not applied_on(manifest, payload.release).holds(cluster)]
-    return Plan(payload.release.name, cluster, mode, included, stages, len(payload.manifests), removed)
+    return Plan(payload.release.version, cluster, mode, included, stages, len(payload.manifests), removed)

@@ -24,12 +24,17 @@ def capability(payload: Payload, name: str, cluster: Cluster | None) -> Iterator
         yield "  Standalone clusters always have it."
     if name in release.names("hosted_never"):
         yield "  Hosted clusters never have it."
+    elif name in release.names("capabilities", learnt=True):
+        yield "  It is newer than payload-lint's data, which does not say whether hosted clusters have it."
     elif name in release.names("hosted_optional"):
         yield "  Hosted clusters may turn it off."
     else:
         yield "  Hosted clusters always have it."
     if name in release.capability_gates:
         yield f"  It exists only with the feature gate {listed(release.capability_gates[name], 'or')}."
+    for entry in release.entries("capabilities"):
+        if name in entry["names"] and "feature_sets" in entry:
+            yield f"  It exists only with the feature set {listed(entry['feature_sets'], 'or')}."
     for rule in release.entries("capability_implications"):
         if name in (rule["capability"], rule["implies"]):
             where = " on hosted clusters" if rule.get("hosted") else ""

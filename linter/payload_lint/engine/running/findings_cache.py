@@ -79,7 +79,7 @@ def _private_directory() -> Path | None:
 def _key(payload: Payload, rules: list[Rule]) -> str:
     release = payload.release
     inputs = [
-        (release.name, release.major, release.outdated, release.declared),
+        (release.version, release.major, release.outdated, release.declared),
         [rule.name for rule in rules],
         [(f.path, f.name, f.component, f.origin, f.problem, sha256(f.data).hexdigest()) for f in payload.files],
         _state_of_code(),

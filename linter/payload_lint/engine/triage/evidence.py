@@ -3,10 +3,11 @@
 from typing import get_args
 
 from payload_lint.engine.locations import Diagnostic
-from payload_lint.model.finding import SEVERITIES, Finding, Severity, manifests_of
-from payload_lint.model.guesses import may_be_selected_anew
+from payload_lint.engine.rule import Code
+from payload_lint.model.finding import SEVERITIES, Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.payload import Payload
+from payload_lint.model.staleness import involves_something_new
 
 
 def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
@@ -25,8 +26,11 @@ def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
         blocks = "nothing"
 
     evidence = finding.evidence
-    if evidence == "files" and finding.witness and _involves_new_selector(finding, payload):
-        evidence = "guess"
+    if _rests_on_data(finding, code, payload):
+        diagnostic = diagnostic._replace(rests_on_data=True)
+        finding = _keeping_what_may_be_new(finding, code)
+        if evidence == "files":
+            evidence = "data"
     assumes: Evidence | None = None
     if evidence != "files":
         assumes = evidence
@@ -36,6 +40,8 @@ def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
     if assumes:
         diagnostic = diagnostic._replace(assumes=assumes, would_block=blocks)
         blocks = "nothing"
+    if evidence == "data":
+        evidence = "guess"
     finding = finding._replace(code=name, severity=severity, evidence=evidence, blocks=blocks)
     finding = finding._replace(effect=finding.effect or code.effect, remedy=finding.remedy or code.remedy)
     return diagnostic._replace(severity=severity, finding=finding)
@@ -62,8 +68,17 @@ def _check_form(finding: Finding) -> None:
         raise ValueError(f"its message is {finding.message!r}")
 
 
-def _involves_new_selector(finding: Finding, payload: Payload) -> bool:
-    return any(may_be_selected_anew(manifest, payload.release) for manifest in manifests_of(finding))
+def _rests_on_data(finding: Finding, code: Code, payload: Payload) -> bool:
+    if finding.evidence == "data" or (code.rests_on_data and payload.release.outdated):
+        return True
+    return involves_something_new(finding, payload)
+
+
+def _keeping_what_may_be_new(finding: Finding, code: Code) -> Finding:
+    """The finding with no fix or remedy that takes away what is written. A fix that only adds a key stays."""
+    if finding.fix and any(edit.at for edit in finding.fix.edits):
+        finding = finding._replace(fix=None)
+    return finding._replace(remedy=code.remedy_if_new or finding.remedy)
 
 
 def _is_about_unapplied(diagnostic: Diagnostic, payload: Payload) -> bool:

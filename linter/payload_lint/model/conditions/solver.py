@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -80,7 +80,9 @@ class Solver:
             if not wanted.allows(profile, feature_set) or feature_set in self.gates.unborn_sets:
                 continue
             present = [rival for rival in rivals if rival.allows(profile, feature_set)]
-            if wanted.capabilities & self._never_on(profile) or any(_asks_no_more(rival, wanted) for rival in present):
+            if wanted.capabilities & self._never_on(profile, feature_set):
+                continue
+            if any(_asks_no_more(rival, wanted) for rival in present):
                 continue
             cluster = self._solve(profile, feature_set, wanted, present, future_hosted)
             if cluster:
@@ -122,17 +124,18 @@ class Solver:
 
     def _as_witness(self, cluster: Cluster, forced: list[str], rivals: list[Condition]) -> Cluster:
         """The cluster with the gates that an install config must name, and with whether its capabilities matter."""
-        possible = self.available_capabilities(cluster.gates) - self._never_on(cluster.profile)
+        possible = self._past_their_gates(cluster.gates) - self._never_on(cluster.profile, cluster.feature_set)
         full = cluster._replace(capabilities=cluster.capabilities | possible)
         return cluster._replace(
             forced=tuple((gate, gate in cluster.gates) for gate in forced),
             any_capabilities=not any(rival.holds(full) for rival in rivals),
         )
 
-    def _never_on(self, profile: str) -> Names:
+    def _never_on(self, profile: str, feature_set: str) -> Names:
+        elsewhere = only_in_other_feature_sets(self.release, feature_set)
         if self.release.is_hosted(profile):
-            return frozenset(self.release.names("hosted_never"))
-        return NONE
+            return elsewhere.union(self.release.names("hosted_never"))
+        return elsewhere
 
     def least_capabilities(self, profile: str, gates: Names, required: Names, future_hosted: bool = False) -> Names:
         """The fewest capabilities that a cluster with the `required` ones can have."""
@@ -143,7 +146,7 @@ class Solver:
         elif future_hosted:
             enabled = required
         else:
-            enabled = required | self.available_capabilities(gates).difference(
+            enabled = required | self._past_their_gates(gates).difference(
                 release.names("hosted_optional"), release.names("hosted_never")
             )
         rules = [rule for rule in release.entries("capability_implications") if hosted or not rule.get("hosted")]
@@ -151,10 +154,20 @@ class Solver:
             enabled |= implied
         return enabled
 
-    def available_capabilities(self, gates: Names) -> Names:
-        """The capabilities that a cluster with these gates knows."""
+    def available_capabilities(self, feature_set: str, gates: Names) -> Names:
+        """The capabilities that a cluster with this feature set and these gates knows."""
+        return self._past_their_gates(gates) - only_in_other_feature_sets(self.release, feature_set)
+
+    def _past_their_gates(self, gates: Names) -> Names:
         gated = self.release.capability_gates
         return frozenset(c for c in self.release.capabilities if c not in gated or not gates.isdisjoint(gated[c]))
+
+
+@lru_cache(maxsize=64)
+def only_in_other_feature_sets(release: Release, feature_set: str) -> Names:
+    """The capabilities that a feature set lacks. A payload says this of a new one, and not which gate it is behind."""
+    limited = (entry for entry in release.entries("capabilities") if "feature_sets" in entry)
+    return frozenset(name for entry in limited if feature_set not in entry["feature_sets"] for name in entry["names"])
 
 
 def _asks_no_more(one: Condition, other: Condition) -> bool:

@@ -9,12 +9,13 @@ from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.model.payload import Payload
 from payload_lint.model.schema.kinds import served_versions
 from payload_lint.model.update.immutable import indexed_immutable_fields
+from payload_lint.release.facts import Release
 from payload_lint.release.index import Index
 from payload_lint.util.grouping import grouped
 
 
-def build_index(payload: Payload, date: str) -> Index:
-    """The facts about everything that the payload puts on some cluster."""
+def build_index(payload: Payload, date: str, kubernetes: dict[str, Any] | None = None) -> Index:
+    """The facts about everything that the payload puts on some cluster. `kubernetes` is a cluster's field table."""
     conditions: dict[Condition, int] = {}
     shapes = Shapes()
 
@@ -42,7 +43,24 @@ def build_index(payload: Payload, date: str) -> Index:
     gates = payload.solver.gates
     rows = [{"profile": p, "feature_set": s, "enabled": sorted(on)} for (p, s), on in sorted(gates.table.items())]
     written = [{k: sorted(v) for k, v in condition._asdict().items() if v is not None} for condition in conditions]
-    return Index(payload.release.name, date, {"known": sorted(gates.known), "table": rows}, written, shapes.all, files)
+    gate_table = {"known": sorted(gates.known), "table": rows}
+    release = payload.release
+    return Index(release.version, date, gate_table, written, shapes.all, files, _capabilities(release), kubernetes)
+
+
+def _capabilities(release: Release) -> list[dict[str, Any]]:
+    """All of them, as whoever reads the index may have older data."""
+    rules = [rule for rule in release.entries("capability_implications") if not rule.get("hosted")]
+    return [
+        {
+            "name": name,
+            "gates": entry.get("gates", []),
+            "feature_sets": entry.get("feature_sets", []),
+            "requires": [rule["implies"] for rule in rules if rule["capability"] == name],
+        }
+        for entry in release.entries("capabilities")
+        for name in entry["names"]
+    ]
 
 
 def build_date(payload: Payload) -> str | None:

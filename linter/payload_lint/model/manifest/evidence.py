@@ -7,8 +7,9 @@ from payload_lint.model.manifest.manifest import Manifest, any_from_index
 
 # What a finding rests on. Only "files" is proof. "index": the release index, which may be out of date. "guess": an
 # assumption about what the files do not show. "excluded": a manifest that a mistake keeps off every cluster.
-Evidence = Literal["files", "index", "guess", "excluded"]
-WEAKEST_LAST: tuple[Evidence, ...] = ("files", "index", "guess", "excluded")
+# "data": our release data, though the release may be newer. It is reported as a guess that names this assumption.
+Evidence = Literal["files", "index", "data", "guess", "excluded"]
+WEAKEST_LAST: tuple[Evidence, ...] = ("files", "index", "data", "guess", "excluded")
 
 # What a fault keeps from finishing, on at least one cluster.
 Blocks = Literal["nothing", "installs", "updates", "both"]

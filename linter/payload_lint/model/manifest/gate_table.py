@@ -7,6 +7,7 @@ from payload_lint.model.conditions.solver import Gates
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.release.facts import Release
+from payload_lint.release.learnt import Setting
 
 
 def read_gate_table(manifests: Sequence[Manifest], release: Release) -> Gates:
@@ -27,3 +28,16 @@ def read_gate_table(manifests: Sequence[Manifest], release: Release) -> Gates:
     named.update((feature_set for _, feature_set in table), (DEFAULT, CUSTOM, TECH_PREVIEW))
     unborn = frozenset(release.feature_sets).difference(named) if len({name for _, name in table}) > 1 else NONE
     return Gates(table, frozenset(known), complete=bool(known), unborn_sets=unborn)
+
+
+def with_new_gates(gates: Gates, release: Release) -> Gates:
+    """The table with the gates that it lacks, and that the input or the config names."""
+    new = [gate for gate in release.learnt.gates if gate.name not in gates.known]
+    placed = {gate.name: gate.on_in for gate in new if gate.on_in is not None}
+    table = {}
+    for (profile, feature_set), enabled in gates.table.items():
+        setting = Setting(feature_set, release.is_hosted(profile))
+        table[profile, feature_set] = enabled.union(name for name, on_in in placed.items() if setting in on_in)
+    known = gates.known.union(placed)
+    declared = frozenset(release.names("feature_gates")).union(gate.name for gate in new)
+    return gates._replace(table=table, known=known, declared=declared - known)

@@ -111,7 +111,10 @@ def _read_capabilities(annotations: Mapping[str, str], release: Release) -> _Rea
         return _Reading()
     names = keys.read_names(annotations[keys.CAPABILITY], "+", release.capabilities)
     meant = frozenset(names.meant)
-    reading = _Reading(Condition(capabilities=meant), Condition(capabilities=meant.difference(names.unknown)))
+    possible = meant.difference(names.unknown)
+    if release.outdated and not release.learnt.has_all_capabilities:
+        possible = meant  # whether or not the name is new, a cluster that lacks it does not get the manifest
+    reading = _Reading(Condition(capabilities=meant), Condition(capabilities=possible))
     if set(names.written) <= set(release.capabilities):
         return reading
     return reading._replace(fault="unknown-name")

@@ -9,7 +9,7 @@ from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest
 from payload_lint.read.templates.unknowns import MORE
 from payload_lint.release.facts import Release
-from payload_lint.release.kubernetes import Schema, Table, table_for
+from payload_lint.release.kubernetes import Schema, Table, table_of
 
 
 class Kind(NamedTuple):
@@ -74,7 +74,7 @@ class Kinds:
 
     @cached_property
     def table(self) -> Table:
-        return table_for(self.release.kubernetes)
+        return table_of(self.release)
 
     @cached_property
     def built_in(self) -> dict[Identity, Kind]:

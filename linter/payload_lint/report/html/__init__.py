@@ -16,7 +16,7 @@ from payload_lint.version import __version__
 def render(result: Result) -> str:
     target = result.target
     what = target.component if target.component_known else "component" if target.component else "payload"
-    title = f"OpenShift {target.payload.release} {what}"
+    title = f"OpenShift {target.payload.release.version} {what}"
     if result.options.only_component:
         title += f", only {listed(result.options.only_component)}"
     style, script = (Markup(Path(__file__).with_name(name).read_text("utf-8")) for name in ("page.css", "page.js"))

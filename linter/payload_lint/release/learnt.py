@@ -1,0 +1,85 @@
+"""What the input says about its release, and how that is laid over the shipped data."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+Entry = dict[str, Any]
+
+# The ClusterVersion API says that one capability requires another with a CEL rule of the form `A in ... ? B in ...`.
+_REQUIREMENT = re.compile(r"'([\w-]{1,80})' in self\.spec\.capabilities\.\w{1,80} \? '([\w-]{1,80})' in self\.spec\.")
+
+
+class Capability(NamedTuple):
+    """It exists only with one of its `gates`, if it has any, and only in its `feature_sets`, if it has any."""
+
+    name: str
+    gates: tuple[str, ...] = ()
+    feature_sets: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+
+    @property
+    def is_preview(self) -> bool:
+        return bool(self.gates or self.feature_sets)
+
+
+class Setting(NamedTuple):
+    """A feature set, on hosted clusters or on standalone ones."""
+
+    feature_set: str
+    hosted: bool
+
+
+class Gate(NamedTuple):
+    """`on_in` is None if the settings that turn the gate on are unknown."""
+
+    name: str
+    on_in: tuple[Setting, ...] | None = None
+
+
+class Learnt(NamedTuple):
+    """Several sources may name one capability. Only a payload `has_all_capabilities`, so that others do not exist.
+
+    `kubernetes` has the kinds and fields of a cluster's OpenAPI document, in the form of a shipped table.
+    """
+
+    capabilities: tuple[Capability, ...] = ()
+    has_all_capabilities: bool = False
+    gates: tuple[Gate, ...] = ()
+    kubernetes: dict[str, Any] | None = None
+
+
+NOTHING_LEARNT = Learnt()
+
+
+def required_by(name: str, rules: str) -> tuple[str, ...]:
+    """The capabilities that one requires, by some text that holds the ClusterVersion's CEL rules."""
+    pairs = _REQUIREMENT.findall(rules)
+    return tuple(dict.fromkeys(required for capability, required in pairs if capability == name))
+
+
+def capability_entries(shipped: list[Entry], learnt: Learnt) -> Iterator[Entry]:
+    """One entry for each capability. Where sources differ on whether it is still a preview, the later state counts."""
+    named = {capability.name: capability for capability in reversed(learnt.capabilities)}
+    promoted = {capability.name for capability in learnt.capabilities if not capability.is_preview}
+    entries = {name: entry for entry in shipped for name in entry["names"]}
+    if learnt.has_all_capabilities:
+        entries = {name: entry for name, entry in entries.items() if name in named}
+    for name in sorted(named.keys() - entries.keys()):
+        entries[name] = {"learnt": True, "gates": named[name].gates, "feature_sets": named[name].feature_sets}
+    for name, entry in entries.items():
+        limits = ("gates", "feature_sets")
+        lifted = [key for key in limits if name in promoted or not entry.get(key)]
+        yield {key: value for key, value in entry.items() if key not in lifted} | {"names": [name]}
+
+
+def implication_entries(shipped: list[Entry], learnt: Learnt, known: Iterable[str]) -> list[Entry]:
+    """The shipped implications and the learnt ones, among the `known` capabilities."""
+    entries = list(shipped)
+    for capability in learnt.capabilities:
+        for required in capability.requires:
+            entry = {"capability": capability.name, "implies": required}
+            if not any(entry.items() <= other.items() and not other.get("hosted") for other in entries):
+                entries.append(entry)
+    names = set(known)
+    return [entry for entry in entries if {entry["capability"], entry["implies"]} <= names]
