@@ -2,9 +2,15 @@ PYTHON ?= python3
 VENV ?= .venv
 SEED ?= 1
 FUZZ_SEEDS ?= 40
+UPSTREAM ?= ..
+API ?= $(UPSTREAM)/api
+CVO ?= $(UPSTREAM)/cluster-version-operator
+LIBRARY_GO ?= $(UPSTREAM)/library-go
+HYPERSHIFT ?= $(UPSTREAM)/hypershift
+OLD ?= main
 BIN := $(VENV)/bin
 
-.PHONY: demo test fuzz lint docs mutants
+.PHONY: demo test fuzz lint docs mutants drift ecosystem
 
 demo: $(VENV)/.has-run
 	$(BIN)/payload-lint testdata/example/manifests || test $$? = 1
@@ -27,6 +33,12 @@ docs: $(VENV)/.has-run
 
 mutants: $(VENV)/.has-mutants
 	$(BIN)/python -m tools.mutants --seed $(SEED)
+
+drift: $(VENV)/.has-run
+	@$(BIN)/python -m tools.drift --api '$(API)' --cvo '$(CVO)' --library-go '$(LIBRARY_GO)' --hypershift '$(HYPERSHIFT)' $(ARGS)
+
+ecosystem: $(VENV)/.has-run
+	@$(BIN)/python -m tools.ecosystem --old '$(OLD)' $(ARGS)
 
 # .has-run is the plain install; any other name is an extra in pyproject.toml.
 $(VENV)/.has-%: pyproject.toml

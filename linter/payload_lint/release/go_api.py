@@ -10,24 +10,31 @@ GATES_FILE = "features/features.go"
 
 _COMMENT = re.compile(r"(?m)^[ \t]*//.*$")
 _CAPABILITY = re.compile(r'\sClusterVersionCapability\s*=\s*"([\w-]+)"')
-_GATED_ENUM = re.compile(r'FeatureGateAwareEnum:\w{1,40}=([\w;"]*),enum=([\w;"-]*)')
+_GATED_ENUM = re.compile(r'FeatureGateAwareEnum:(\w{1,40})=([\w;"]*),enum=([\w;"-]*)')
 _GATE = re.compile(r'newFeatureGate\(\s*"(\w+)"\s*\)')
 _ENABLING_CALL = re.compile(r"\.\s*enable\w*\(")
 
 
 def capabilities_in(source: str) -> list[Capability]:
     """The capabilities that CAPABILITIES_FILE declares."""
-    gates: dict[str, list[str]] = {}
-    for gate_list, names in _GATED_ENUM.findall(source):
-        for name in names.replace('"', "").split(";"):
-            gates.setdefault(name, []).extend(gate_list.replace('"', "").split(";"))
+    any_of, all_of = _gates_by_capability(source, "featureGate"), _gates_by_capability(source, "requiredFeatureGate")
     capabilities = []
     for name in dict.fromkeys(_CAPABILITY.findall(_COMMENT.sub("", source))):
-        own_gates = tuple(dict.fromkeys(gates.get(name, ())))
-        if "" in own_gates:  # the enum that needs no gate has it
-            own_gates = ()
-        capabilities.append(Capability(name, own_gates, requires=required_by(name, source)))
+        gates = tuple(dict.fromkeys(any_of.get(name) or all_of.get(name, [])))
+        if "" in gates:  # the enum that needs no gate has it
+            gates = ()
+        capabilities.append(Capability(name, gates, requires=required_by(name, source)))
     return capabilities
+
+
+def _gates_by_capability(source: str, wanted_key: str) -> dict[str, list[str]]:
+    """The gates that the markers of the enum name under one key."""
+    gates: dict[str, list[str]] = {}
+    for key, gate_list, names in _GATED_ENUM.findall(source):
+        if key == wanted_key:
+            for name in names.replace('"', "").split(";"):
+                gates.setdefault(name, []).extend(gate_list.replace('"', "").split(";"))
+    return gates
 
 
 def gates_in(source: str, feature_sets: Sequence[str]) -> list[Gate]:

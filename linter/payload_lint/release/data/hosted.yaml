@@ -7,7 +7,7 @@ omitted_files:  # it removes them by exact name
           0000_50_olm_07-collect-profiles.cronjob.yaml, 0000_50_olm_07-olm-operator.deployment.yaml,
           0000_50_olm_07-olm-operator.deployment.ibm-cloud-managed.yaml, 0000_50_olm_08-catalog-operator.deployment.yaml,
           0000_50_olm_08-catalog-operator.deployment.ibm-cloud-managed.yaml, 0000_50_olm_99-operatorstatus.yaml,
-          0000_90_olm_00-service-monitor.yaml]
+          0000_50_olm_15-packageserver.clusterserviceversion.yaml, 0000_90_olm_00-service-monitor.yaml]
   why: OLM runs in the control plane.
 - {names: [0000_90_olm_01-prometheus-rule.yaml], until: "4.13", why: OLM runs in the control plane.}
 - names: [0000_50_olm_06-psm-operator.service.yaml, 0000_50_olm_06-psm-operator.servicemonitor.yaml]

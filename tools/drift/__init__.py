@@ -1,0 +1,1 @@
+"""Compares the release data with upstream: `make drift`."""

@@ -1,0 +1,1 @@
+"""Compares two versions of payload-lint on public repositories: `make ecosystem`."""
