@@ -26,6 +26,7 @@ from helpers import (
     write,
     write_payload,
 )
+from newer import openapi
 from payload_lint.read.files.formats import published_schema, validate
 from payload_lint.read.yaml.decode import decode
 from tools import make_reference
@@ -61,6 +62,7 @@ def test_commands_run(page):
         },
     )
     write(".", {"install-config.yaml": "baseDomain: example.com\n", "clusterversion.yaml": {"kind": "ClusterVersion"}})
+    write(".", {"openapi.json": openapi()})
     commit_all()
     git("update-ref", "refs/remotes/origin/release-4.22", "HEAD")
     git("update-ref", "refs/remotes/origin/main", "HEAD")

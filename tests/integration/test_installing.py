@@ -166,7 +166,7 @@ def test_our_own_workflow_and_hooks():
         f"run: {line}" in workflow.read_text()
         for line in re.findall(r"(?m)^make \w+", (ROOT / "README.md").read_text())
     )
-    assert (done := run(program("actionlint"), workflow)).returncode == 0, done.stdout
+    assert (done := run(program("actionlint"), *workflow.parent.iterdir())).returncode == 0, done.stdout
 
 
 def test_the_containerfile_copies_what_an_install_needs():

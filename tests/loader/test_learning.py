@@ -227,6 +227,15 @@ def test_an_index_keeps_its_release():
     assert not any("is an index of" in notice for notice in facts["notices"])
 
 
+def test_an_index_says_what_it_leaves_out_for_an_unknown_capability():
+    assert "leaves out 1 manifest with an unknown capability" in cli("index", payload_of(namespace(LIGHTING))).err
+
+
+def test_a_variant_of_the_crd_for_another_major_version_says_nothing():
+    other = cluster_versions(["Ingress", "Lighting"], {"release.openshift.io/major-version": "4"})
+    assert coded(payload_of(cluster_versions(["Ingress"]), other, namespace(LIGHTING)), *NEEDS) == [f"error {UNKNOWN}"]
+
+
 class TestOpenApi:
     FLAGS = ("--index", "index.json", "--release", NEWER, "--select", "apply,needs")
 

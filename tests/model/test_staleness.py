@@ -12,6 +12,7 @@ from helpers import (
     binding,
     cli,
     coded,
+    commit_all,
     crd,
     deployment,
     findings,
@@ -25,8 +26,7 @@ from helpers import (
 )
 from newer import NEWER
 from payload_lint.engine.running.registry import all_rules
-from payload_lint.loader import release_choice
-from payload_lint.release.facts import Release
+from payload_lint.engine.triage import evidence
 from snapshots import unpack_snapshot
 
 ASSUMPTION = "since payload-lint's data for 5.0"
@@ -42,7 +42,7 @@ def only_finding(manifests, release=NEWER, rule="unknown-field"):
 
 @pytest.mark.parametrize(("rule", "code"), ON_DATA)
 def test_a_code_that_rests_on_the_data_says_so_and_removes_nothing(rule, code, monkeypatch):
-    monkeypatch.setattr(release_choice, "release_of", lambda version, *_, **__: Release(version, outdated=True))
+    monkeypatch.setattr(evidence, "is_past_data", lambda release: True)  # some snapshots need an old release
     arguments = shlex.split(unpack_snapshot(rule, code).command)
     newer = [one for one in findings(*arguments) if (one["rule"], one["code"]) == (rule, code)]
     assert newer
@@ -117,6 +117,13 @@ def test_a_later_api_server_may_fill_in_what_a_policy_misses():
     arguments = shlex.split(re.sub(r" --release \S+", "", unpack_snapshot("policy-denies", "write").command))
     levels = [findings(*arguments, "--release", release)[0]["severity"] for release in ("5.0", NEWER)]
     assert levels == ["error", "warning"]
+
+
+def test_a_known_release_keeps_its_errors_though_only_a_tag_names_it():
+    write(".", {".ci-operator.yaml": "tag: golang-openshift-4.20\n"})
+    write("manifests", [namespace(), deployment(container={"imagePullPolicy": "WhenTheTagMoves"})])
+    commit_all()
+    assert "error invalid-field[value] lamp-operator" in coded()
 
 
 def test_what_the_files_prove_is_still_an_error():

@@ -22,6 +22,7 @@ from payload_lint.loader.target import LintTarget, load_target, open_tree
 from payload_lint.read.files.image import RegistryAccess, is_pull_spec
 from payload_lint.release.index import index_bytes
 from payload_lint.util.atomic_write import write_file
+from payload_lint.util.wording import counted
 from payload_lint.version import __version__
 
 _TOP_LEVEL_FLAGS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
@@ -446,6 +447,10 @@ def index(
         raise LintError(
             f"{directory}: an index needs a whole payload that loads (with release-metadata, or an image root)"
         )
+    unknown = [one for one in target.payload.manifests if "unknown-name" in one.inclusion.faults.values()]
+    if unknown:
+        what = f"{counted(len(unknown), 'manifest')} with an unknown capability or feature set"
+        notify([f"the index leaves out {what}, such as {unknown[0]}; `check` lists them"])
     kubernetes = read_openapi(openapi) if openapi is not None else None
     content = build_index(target.payload, build_date(target.payload) or datetime.date.today().isoformat(), kubernetes)
     if output is None:

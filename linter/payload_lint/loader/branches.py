@@ -1,34 +1,19 @@
-"""Which release a commit is for, from the branches around it and from `.ci-operator.yaml`."""
+"""The main and release branches of a clone, and how they are related."""
 
 import os
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
 from payload_lint.loader.remotes import remotes_of, upstream_rank
 from payload_lint.read.files.git import commit_of, current_branch, git_lines, repository_root
-from payload_lint.read.files.tree import Tree
-from payload_lint.release.facts import Release, known_releases, nearest_release, version_numbers
+from payload_lint.release.facts import Release, known_releases, version_numbers
 from payload_lint.util.grouping import grouped
 
 MAIN = ("main", "master")
-CI_OPERATOR = ".ci-operator.yaml"
 _REFS = [
     f"refs/{place}/{name}" for place in ("heads", "remotes/*") for name in (*MAIN, "release-[0-9]*", "openshift-[0-9]*")
 ]
-
-
-class Clue(NamedTuple):
-    """A release, and how it is known. One that `may_lag` is from a file that is raised by hand after each release.
-
-    One that `is_default` is just the newest known, as nothing names any.
-    """
-
-    version: str
-    origin: str
-    may_lag: bool = False
-    is_default: bool = False
 
 
 class Branch(NamedTuple):
@@ -36,32 +21,6 @@ class Branch(NamedTuple):
     release: str
     commit: str
     is_remote: bool
-
-
-def release_of_checkout(start: str, tree: Tree) -> Clue | None:
-    """The release that the work tree's changes are meant for."""
-    branch, origin = target_branch(start)
-    version = in_branch(branch)
-    if version:
-        return Clue(version, origin)
-    root = repository_root(start)
-    if not root:
-        return None
-    if branch in MAIN:
-        return _on_main(root, "HEAD", tree)
-    return _by_nearest_branches(root, "HEAD", tree)
-
-
-def release_of_commit(root: str, ref: str, commit: str, tree: Tree, current: str) -> Clue | None:
-    """The release of a past commit, whose files are `tree`. Until they are cut, release branches follow main."""
-    version = named_by_ref(root, ref)
-    if version:
-        return Clue(version, f"the branch {ref}")
-    tips = _branches(root, f"--points-at={commit}")
-    versions = sorted(filter(None, map(in_branch, tips)), key=version_numbers)
-    if versions and (len(versions) == len(tips) or version_numbers(versions[0]) < version_numbers(current)):
-        return Clue(versions[0], f"the branch release-{versions[0]}")
-    return _by_nearest_branches(root, commit, tree)
 
 
 def in_branch(name: str) -> str | None:
@@ -76,38 +35,11 @@ def named_by_ref(root: str, ref: str) -> str | None:
     return in_branch(next(iter(full_names), ref))
 
 
-def _by_nearest_branches(root: str, commit: str, tree: Tree) -> Clue | None:
-    """A single release branch decides. Where several share a commit, its own files may name a later one."""
-    branches = nearest_branches(root, commit)
-    versions = sorted({*filter(None, map(in_branch, branches))}, key=version_numbers)
-    if not versions or any(map(_is_main, branches)):
-        return _on_main(root, commit, tree)
-    tagged = _in_ci_operator(os.path.join(root, CI_OPERATOR), tree)
-    if len(versions) > 1 and tagged and version_numbers(tagged.version) >= version_numbers(versions[0]):
-        return tagged
-    return Clue(versions[0], f"the nearest branch, release-{versions[0]}")
-
-
-def _is_main(ref: str) -> bool:
+def is_main(ref: str) -> bool:
     return ref.rpartition("/")[2] in MAIN
 
 
-def _on_main(root: str, commit: str, tree: Tree) -> Clue | None:
-    """`.ci-operator.yaml` lags, and so does our data. Main is for the first later release that has not been cut."""
-    clue = _in_ci_operator(os.path.join(root, CI_OPERATOR), tree)
-    version = known_releases()[-1]
-    if clue:
-        version = max(clue.version, nearest_release(clue.version), key=version_numbers)  # 4.23 is cut with 5.0
-    with suppress(LintError):  # there is no git, or no commit yet
-        branches = release_branches(root)
-        while version in branches and _was_cut_by(root, commit, version, branches):
-            origin = f"the cut of {branches[version].name}"
-            version = _release_after(version, branches)
-            clue = Clue(version, origin, may_lag=True)
-    return clue
-
-
-def _was_cut_by(root: str, commit: str, version: str, branches: dict[str, Branch]) -> bool:
+def was_cut_by(root: str, commit: str, version: str, branches: dict[str, Branch]) -> bool:
     """Whether a release's branch has stopped following main, and had done so by a commit of main.
 
     It has stopped if it has commits of its own, or if the branch of a later release has gone on without it.
@@ -115,14 +47,14 @@ def _was_cut_by(root: str, commit: str, version: str, branches: dict[str, Branch
     tip = branches[version].commit
     later = {branch.commit for other, branch in branches.items() if version_numbers(other) > version_numbers(version)}
     later.discard(tip)
-    mains = filter(_is_main, _branches(root))
+    mains = filter(is_main, branch_refs(root))
     cuts = git_lines(root, "merge-base", tip, commit, *mains, *later)
     if not cuts or not holds(root, commit, cuts[0]):
         return False
     return cuts[0] != tip or any(holds(root, other, tip) for other in later)
 
 
-def _release_after(version: str, branches: dict[str, Branch]) -> str:
+def release_after(version: str, branches: dict[str, Branch]) -> str:
     major, minor = version_numbers(version)
     known = known_releases()
     if version in known[:-1]:
@@ -135,7 +67,7 @@ def _release_after(version: str, branches: dict[str, Branch]) -> str:
 def last_of_major_before(root: str, version: str, branches: dict[str, Branch]) -> str | None:
     """The release that updates to an X.0. A later one of its major version may be a twin that only mirrors X.0."""
     major, _ = version_numbers(version)
-    shared = ["HEAD", *filter(_is_main, _branches(root))]
+    shared = ["HEAD", *filter(is_main, branch_refs(root))]
     if version in branches:
         shared.append(branches[version].commit)
     for other in sorted(branches, key=version_numbers, reverse=True):
@@ -150,20 +82,10 @@ def holds(root: str, later: str, earlier: str) -> bool:
     return git_lines(root, "merge-base", later, earlier)[:1] == [commit_of(root, earlier)]
 
 
-def _in_ci_operator(path: str, tree: Tree) -> Clue | None:
-    if not tree.is_file(path):
-        return None
-    text = tree.read(path).data.decode(errors="replace")
-    match = re.search(r"(?m)^[^#\n]*\btag:[^#\n]*openshift-([4-9]\.[0-9]{1,3})\b", text)
-    if not match:
-        return None
-    return Clue(match[1], CI_OPERATOR, may_lag=True)
-
-
 def nearest_branches(root: str, commit: str) -> list[str]:
     """The main and release branches that hold all of a commit's history that any of them holds."""
     try:
-        branches = _branches(root)
+        branches = branch_refs(root)
         if not any(map(in_branch, branches)):
             return branches
         bases = [commit]
@@ -175,15 +97,15 @@ def nearest_branches(root: str, commit: str) -> list[str]:
         if not bases:
             return []
         # A release branch with no commit of its own stays behind where main has moved on.
-        tips = _branches(root, f"--points-at={bases[0]}")
+        tips = branch_refs(root, f"--points-at={bases[0]}")
         if tips and all(map(in_branch, tips)):
             return tips
-        return _branches(root, f"--contains={bases[0]}")
+        return branch_refs(root, f"--contains={bases[0]}")
     except LintError:  # there is no git, or no commit yet
         return []
 
 
-def _branches(root: str, *filters: str) -> list[str]:
+def branch_refs(root: str, *filters: str) -> list[str]:
     return git_lines(root, "for-each-ref", "--format=%(refname)", *filters, *_REFS)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from payload_lint.loader.payload_builder import PayloadBuilder
-from payload_lint.model.conditions.condition import DEFAULT
+from payload_lint.model.conditions.condition import DEFAULT, NEVER
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.loading import outline
 from payload_lint.model.manifest.manifest import CRD, Manifest
@@ -17,7 +17,7 @@ from payload_lint.read.yaml.decoded_files import DecodedFiles
 from payload_lint.release.facts import Release, learning, may_gain_names, version_numbers
 from payload_lint.release.go_api import CAPABILITIES_FILE, GATES_FILE, capabilities_in, gates_in
 from payload_lint.release.index import Index, indexed_capabilities, shipped_index
-from payload_lint.release.learnt import Capability, Gate, Learnt, required_by
+from payload_lint.release.learnt import Capability, Gate, Learnt, requirements_in
 
 CLUSTER_VERSIONS = "clusterversions.config.openshift.io"
 VENDORED_API = "vendor/github.com/openshift/api"
@@ -58,10 +58,12 @@ def _from_crds(release: Release, sides: Sequence[Input], memory: DecodedFiles) -
     builder = PayloadBuilder(release, None, memory)
     files = builder.decoded([file for side in sides for file in side.files if _may_hold_the_crd(file)])
     crds = [one for one in builder.manifests_in(files) if one.is_a(CRD) and one.name == CLUSTER_VERSIONS]
-    enums = {crd: _listed_capabilities(crd) for crd in crds if not crd.tombstone and not crd.excluded_on_purpose}
-    enums = {crd: names for crd, names in enums.items() if names}
-    names = dict.fromkeys(name for listed in enums.values() for name in listed)
-    capabilities = [_capability(name, [crd for crd in enums if name in enums[crd]], release) for name in names]
+    enums = {crd: _listed_capabilities(crd) for crd in crds if _listed_capabilities(crd) and crd.condition != NEVER}
+    requirements = requirements_in("\n".join(rule for crd in enums for rule in rules_of(crd.schema("v1") or {})))
+    capabilities = []
+    for name in sorted(set().union(*enums.values())):
+        capability = _capability(name, [crd for crd in enums if name in enums[crd]], release)
+        capabilities.append(capability._replace(requires=requirements.get(name, ())))
 
     is_whole = sides[0].form != "component" and not any(file.decoded.problems for file in files)
     covered = {name for crd in enums for name in _feature_sets(crd, release)}
@@ -72,11 +74,11 @@ def _may_hold_the_crd(file: SourceFile) -> bool:
     return not file.origin.is_operand and CLUSTER_VERSIONS.encode() in file.data
 
 
-def _listed_capabilities(crd: Manifest) -> list[str]:
+def _listed_capabilities(crd: Manifest) -> set[str]:
     enum = schema_at(crd.schema("v1") or {}, _CAPABILITY_ENUM).get("enum")
     if type(enum) is not list:
-        return []
-    return [name for name in enum if type(name) is str]
+        return set()
+    return {name for name in enum if type(name) is str}
 
 
 def _feature_sets(crd: Manifest, release: Release) -> list[str]:
@@ -86,15 +88,13 @@ def _feature_sets(crd: Manifest, release: Release) -> list[str]:
 
 def _capability(name: str, crds: list[Manifest], release: Release) -> Capability:
     """A capability exists where one of the variants of the CRD that list it is applied."""
-    rules = "\n".join(rule for crd in crds for rule in rules_of(crd.schema("v1") or {}))
-    capability = Capability(name, requires=required_by(name, rules))
     ungated = [crd for crd in crds if not crd.condition.gates_on]
     if not ungated:
-        return capability._replace(gates=tuple(sorted({gate for crd in crds for gate in crd.condition.gates_on})))
+        return Capability(name, gates=tuple(sorted({gate for crd in crds for gate in crd.condition.gates_on})))
     feature_sets = {feature_set for crd in ungated for feature_set in _feature_sets(crd, release)}
     if DEFAULT in feature_sets:
-        return capability
-    return capability._replace(feature_sets=tuple(sorted(feature_sets)))
+        return Capability(name)
+    return Capability(name, feature_sets=tuple(sorted(feature_sets)))
 
 
 def _from_go_source(

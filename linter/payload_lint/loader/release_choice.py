@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.loader.branches import Clue, release_of_checkout
+from payload_lint.loader.release_clues import Clue, release_of_checkout
 from payload_lint.model.manifest.field import Document
 from payload_lint.read.files.inputs import Input
 from payload_lint.read.files.source import RELEASE_METADATA

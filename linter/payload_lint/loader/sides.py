@@ -9,9 +9,9 @@ from typing import NamedTuple
 from payload_lint.config.file import FILE_NAME, Config, nearest_config
 from payload_lint.config.options import Options
 from payload_lint.errors import LintError
-from payload_lint.loader.branches import Clue, release_of_commit
 from payload_lint.loader.inputs import operands_of, read_with_operands
 from payload_lint.loader.release_choice import stated_release
+from payload_lint.loader.release_clues import Clue, release_of_commit
 from payload_lint.read.files.git import GitTree, commit_of, git_lines, repository_root
 from payload_lint.read.files.inputs import Input, NoManifests, form_of, read_input
 from payload_lint.read.files.path_specs import PathSpec

@@ -11,7 +11,6 @@ from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
 from payload_lint.loader.base import comparable_files, read_base
-from payload_lint.loader.branches import Clue
 from payload_lint.loader.component import ComponentLoader, PlacedComponent
 from payload_lint.loader.ignored_inputs import ignored_input_notices
 from payload_lint.loader.inputs import read_with_operands
@@ -20,6 +19,7 @@ from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_c
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
 from payload_lint.loader.previous import existed_before
 from payload_lint.loader.release_choice import pick_release
+from payload_lint.loader.release_clues import Clue
 from payload_lint.loader.sides import Side
 from payload_lint.loader.starts import StartFinder
 from payload_lint.model.component import NO_COMPONENT

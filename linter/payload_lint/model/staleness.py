@@ -10,7 +10,7 @@ from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.walk import schema_at
 from payload_lint.read.yaml.documents import KeyPath
-from payload_lint.release.facts import Release, may_gain_names
+from payload_lint.release.facts import Release, is_past_data, may_gain_names
 from payload_lint.util.wording import near_miss
 
 KEEP_IF_NEW = "if it is new in this release, keep it and ignore this finding; otherwise correct it"
@@ -30,7 +30,7 @@ def involves_something_new(finding: Finding, payload: Payload) -> bool:
             return True
         if release.outdated and any(_may_be_selected_anew(manifest, release) for manifest in manifests):
             return True
-    return release.outdated and isinstance(finding.at, Field) and _is_beside_new_field(finding.at, payload)
+    return is_past_data(release) and isinstance(finding.at, Field) and _is_beside_new_field(finding.at, payload)
 
 
 def _may_not_exist(witness: Cluster, manifests: list[Manifest], release: Release) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from payload_lint.release.learnt import Capability, Gate, Setting, required_by
+from payload_lint.release.learnt import Capability, Gate, Setting, requirements_in
 
 CAPABILITIES_FILE = "config/v1/types_cluster_version.go"
 GATES_FILE = "features/features.go"
@@ -18,12 +18,13 @@ _ENABLING_CALL = re.compile(r"\.\s*enable\w*\(")
 def capabilities_in(source: str) -> list[Capability]:
     """The capabilities that CAPABILITIES_FILE declares."""
     any_of, all_of = _gates_by_capability(source, "featureGate"), _gates_by_capability(source, "requiredFeatureGate")
+    requirements = requirements_in(source)
     capabilities = []
     for name in dict.fromkeys(_CAPABILITY.findall(_COMMENT.sub("", source))):
         gates = tuple(dict.fromkeys(any_of.get(name) or all_of.get(name, [])))
         if "" in gates:  # the enum that needs no gate has it
             gates = ()
-        capabilities.append(Capability(name, gates, requires=required_by(name, source)))
+        capabilities.append(Capability(name, gates, requires=requirements.get(name, ())))
     return capabilities
 
 

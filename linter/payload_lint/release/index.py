@@ -1,4 +1,4 @@
-"""The release index as a file: facts about what one release provides. docs/releases.md has the format."""
+"""The release index as a file: facts about what one release provides. See docs/newer-releases.md."""
 
 import gzip
 import json

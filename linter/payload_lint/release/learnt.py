@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from payload_lint.util.grouping import grouped
+
 Entry = dict[str, Any]
 
 # The ClusterVersion API says that one capability requires another with a CEL rule of the form `A in ... ? B in ...`.
@@ -52,10 +54,10 @@ class Learnt(NamedTuple):
 NOTHING_LEARNT = Learnt()
 
 
-def required_by(name: str, rules: str) -> tuple[str, ...]:
-    """The capabilities that one requires, by some text that holds the ClusterVersion's CEL rules."""
-    pairs = _REQUIREMENT.findall(rules)
-    return tuple(dict.fromkeys(required for capability, required in pairs if capability == name))
+def requirements_in(rules: str) -> dict[str, tuple[str, ...]]:
+    """What each capability requires, by some text that holds the ClusterVersion's CEL rules."""
+    pairs = grouped(dict.fromkeys(_REQUIREMENT.findall(rules)), lambda pair: str(pair[0]))
+    return {capability: tuple(required for _, required in own) for capability, own in pairs.items()}
 
 
 def capability_entries(shipped: list[Entry], learnt: Learnt) -> Iterator[Entry]:
@@ -75,11 +77,8 @@ def capability_entries(shipped: list[Entry], learnt: Learnt) -> Iterator[Entry]:
 
 def implication_entries(shipped: list[Entry], learnt: Learnt, known: Iterable[str]) -> list[Entry]:
     """The shipped implications and the learnt ones, among the `known` capabilities."""
-    entries = list(shipped)
-    for capability in learnt.capabilities:
-        for required in capability.requires:
-            entry = {"capability": capability.name, "implies": required}
-            if not any(entry.items() <= other.items() and not other.get("hosted") for other in entries):
-                entries.append(entry)
+    pairs = {(capability.name, required) for capability in learnt.capabilities for required in capability.requires}
+    pairs -= {(entry["capability"], entry["implies"]) for entry in shipped if not entry.get("hosted")}
+    entries = [*shipped, *({"capability": capability, "implies": required} for capability, required in sorted(pairs))]
     names = set(known)
     return [entry for entry in entries if {entry["capability"], entry["implies"]} <= names]

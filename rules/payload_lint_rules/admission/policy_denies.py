@@ -21,6 +21,7 @@ from payload_lint.model.manifest.evidence import blocked_in, evidence_from
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.update.stored import StoredForm
 from payload_lint.model.update.successions import updating_cluster
+from payload_lint.release.facts import is_past_data
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import shortened
 
@@ -126,7 +127,7 @@ def _finding(enforced: Enforced, denied: list[_DeniedWrite], payload: Payload) -
     manifest = write.manifest
     reason = shortened(" ".join((entry["message"].text or entry["expression"].text).split()), 120)
     evidence = evidence_from(*_grounds(enforced, write, payload)) if is_proven else "guess"
-    if evidence == "files" and payload.release.outdated and payload.kinds.built_in_schema(manifest):
+    if evidence == "files" and is_past_data(payload.release) and payload.kinds.built_in_schema(manifest):
         evidence = "data"  # a later API server may keep or fill in fields that we take for absent
     return Finding(
         manifest.title,

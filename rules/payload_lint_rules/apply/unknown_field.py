@@ -6,6 +6,7 @@ from payload_lint import Code, Finding, Fix, Move, Payload, rule
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.staleness import may_be_newer
 from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.facts import is_past_data
 from payload_lint_rules.apply.violations import IF_NEW, intended_path, schema_place, short_path
 
 CODES = {
@@ -58,7 +59,8 @@ def _unless_new(finding: Finding, violation: SchemaViolation, payload: Payload) 
     """Our tables and the index can lag. A field that fits elsewhere may be new too, as a pod's `resources` was."""
     if violation.crd and not violation.crd.origin.is_index:
         return finding
-    if not (payload.release.outdated or (may_be_newer(payload, violation.manifest) and not finding.fix)):
+    resembles_no_other = not finding.fix
+    if not (is_past_data(payload.release) or (resembles_no_other and may_be_newer(payload, violation.manifest))):
         return finding
     otherwise = finding.remedy if finding.fix else "correct its name or its indentation"
     if violation.crd:

@@ -5,6 +5,7 @@ from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.schema.walk import schema_at
 from payload_lint.read.yaml.documents import KeyPath
+from payload_lint.release.facts import is_past_data
 from payload_lint_rules.inclusion.misplaced_metadata import LABELS
 
 IF_NEW = "if it is new in Kubernetes, give an --index that was made with --openapi"
@@ -25,7 +26,7 @@ def wrong_value(violation: SchemaViolation) -> Finding:
 def may_be_new_choice(violation: SchemaViolation, release: Release) -> bool:
     """Whether a value that an enum of a built-in kind lacks may have been added since our data."""
     choices = schema_at(violation.schema, violation.at.path).get("enum")
-    if not release.outdated or violation.crd or violation.kind != "value" or not choices:
+    if not is_past_data(release) or violation.crd or violation.kind != "value" or not choices:
         return False
     return near_miss(violation.at.text, choices) is None
 

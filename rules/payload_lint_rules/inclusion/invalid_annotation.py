@@ -173,7 +173,8 @@ def _wrong_names(at: Field, manifest: Manifest, payload: Payload) -> Finding:
             cause=" ".join(sorted(unknown)),
         )
     if (unknown and meant == written) or not meant:
-        message = f"{at.source} names the {noun} {quoted(unknown or [''])}, which release {release} does not have"
+        names = quoted(unknown or [""])
+        message = f"{at.source} names the {noun} {names}, which release {release.version} does not have"
         return Finding(at, message, code="unknown-name")
     repaired = separator.join(meant)
     return Finding(
@@ -208,7 +209,7 @@ def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[
             continue  # with no gate table, no gate is unknown
         _, meant, unknown = keys.read_names(gate, ",", sorted(gates.known))
         guessed = bool(meant) and not unknown
-        message = f'{manifest} names the feature gate "{gate}", which release {release} does not have'
+        message = f'{manifest} names the feature gate "{gate}", which release {release.version} does not have'
         finding = Finding(at, message, code="unknown-gate", fingerprint=gate, cause=gate)
         if guessed:
             repaired = at.text.replace(gate, ",".join(meant))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from payload_lint import Code, Finding, Fix, Manifest, Payload, SetValue, keys, listed, near_miss, rule
+from payload_lint.release.facts import is_past_data
 from payload_lint_rules.inclusion.effects import excluding
 
 CODES = {
@@ -65,7 +66,7 @@ def missing_profile(payload: Payload) -> Iterator[Finding]:
             finding = finding._replace(code="credentials-request")
         if not _misplaced(manifest, wanted):
             finding = finding._replace(fix=Fix([SetValue(at, "true") for at in additions], risk))
-            if payload.release.outdated and _names_unknown_profile(manifest, payload):
+            if is_past_data(payload.release) and _names_unknown_profile(manifest, payload):
                 finding = finding._replace(evidence="data")
         yield excluding(manifest, finding, payload)
 

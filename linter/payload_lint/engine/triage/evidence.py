@@ -8,6 +8,7 @@ from payload_lint.model.finding import SEVERITIES, Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.payload import Payload
 from payload_lint.model.staleness import involves_something_new
+from payload_lint.release.facts import is_past_data
 
 
 def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
@@ -69,7 +70,7 @@ def _check_form(finding: Finding) -> None:
 
 
 def _rests_on_data(finding: Finding, code: Code, payload: Payload) -> bool:
-    if finding.evidence == "data" or (code.rests_on_data and payload.release.outdated):
+    if finding.evidence == "data" or (code.rests_on_data and is_past_data(payload.release)):
         return True
     return involves_something_new(finding, payload)
 
