@@ -1,5 +1,8 @@
 """Main is for the first release whose branch has not been cut."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from helpers import cli, commit_all, git, namespace, summary, write
@@ -136,3 +139,29 @@ def test_a_branch_on_a_remote_does_name_its_release():
     git("update-ref", "refs/remotes/alice/release-4.19", "HEAD")
     git("update-ref", "refs/remotes/alice/release-4.18", "HEAD")
     assert summary("--previous", "alice/release-4.19")["previous"][0]["release"] == "4.19"
+
+
+def test_a_shallow_clone_cannot_show_a_cut():
+    start_with("4.20")
+    cut("4.20")
+    git("clone", "-q", "--depth=1", "--no-single-branch", Path.cwd().as_uri(), "clone")
+    os.chdir("clone")
+    assert release_and_starts() == ("4.20",)
+
+
+def test_the_next_minor_release_comes_before_a_new_major_one():
+    start_with("5.0")
+    cut("5.0")
+    git("branch", "release-5.1")
+    git("branch", "release-6.0")
+    assert release_and_starts() == ("5.1", "release-5.0")
+
+
+def test_a_single_nearest_branch_beats_the_tag_and_several_need_none():
+    start_with("4.21")
+    cut("4.20")
+    commit("backport", "release-4.20")
+    assert summary()["release"] == "4.20"
+    git("branch", "release-4.21", "release-4.20")
+    os.remove(".ci-operator.yaml")
+    assert summary()["release"] == "4.20"

@@ -156,9 +156,12 @@ def test_a_vendored_capability_behind_a_vendored_gate():
 
 
 def test_a_capability_that_has_left_its_preview():
-    manifests = [namespace({FEATURE_GATE: "ClusterAPIMachineManagement"}), account({CAPABILITY: "ClusterAPI"})]
+    manifests = [
+        namespace({FEATURE_SET: "TechPreviewNoUpgrade,DevPreviewNoUpgrade,CustomNoUpgrade"}),
+        account({CAPABILITY: "ClusterAPI"}),
+    ]
     assert in_component(manifests, "--release", NEWER, *NEEDS) == []
-    write(".", {TYPES: go_capabilities("ClusterAPI")})
+    write(".", {TYPES: go_capabilities("ClusterAPI", "CompatibilityRequirements")})
     assert in_component(manifests, "--release", NEWER, *NEEDS) == ["error feature-set-mismatch[namespace] lamp"]
 
 

@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from helpers import (
+    CAPABILITY,
     FEATURE_GATE,
     INCLUDE,
     STANDALONE,
@@ -27,6 +28,7 @@ from helpers import (
 from newer import NEWER
 from payload_lint.engine.running.registry import all_rules
 from payload_lint.engine.triage import evidence
+from payload_lint.release.index import shipped_index
 from snapshots import unpack_snapshot
 
 ASSUMPTION = "since payload-lint's data for 5.0"
@@ -104,6 +106,20 @@ def test_a_profile_may_be_new():
 def test_a_gate_that_must_be_off_may_be_new():
     finding = only_finding([obj("ConfigMap", "a", {FEATURE_GATE: "-Lamps"})], rule="invalid-annotation")
     assert "remove" not in finding["remedy"] and ASSUMPTION in finding["assumes"]
+
+
+def test_a_gate_may_have_been_promoted_since_the_index():
+    gated = {FEATURE_GATE: "ClusterAPIMachineManagement"}
+    manifests, flags = [namespace(gated), obj("ConfigMap", "a")], ("--select", "needs", "--release")
+    assert in_component(manifests, *flags, "5.0") == ["error feature-set-mismatch[namespace] a"]
+    assert in_component(manifests, *flags, NEWER) == ["warning feature-set-mismatch[namespace] a"]
+    write(".", {"index.json": shipped_index("5.0")._replace(release=NEWER)._asdict()})
+    assert in_component(manifests, *flags, NEWER, "--index", "index.json") == [
+        "error feature-set-mismatch[namespace] a"
+    ]
+
+    manifests = [namespace({CAPABILITY: "Console"}), obj("ConfigMap", "a", gated)]
+    assert in_component(manifests, *flags, NEWER) == ["error missing-capability[namespace] a"]
 
 
 def test_a_payload_proves_that_a_gate_does_not_exist():

@@ -22,11 +22,13 @@ def may_be_newer(payload: Payload, manifest: Manifest) -> bool:
 
 
 def involves_something_new(finding: Finding, payload: Payload) -> bool:
-    """Whether a finding may be wrong because of an annotation, a capability or a field that our data lacks."""
+    """Whether a finding may be wrong because of an annotation, a capability, a gate or a field that is new."""
     release = payload.release
     if finding.witness:
         manifests = manifests_of(finding)
-        if _may_not_exist(finding.witness, manifests, release):
+        if _may_not_exist(finding.witness, manifests, release) or _hangs_on_old_gates(
+            finding.witness, manifests, payload
+        ):
             return True
         if release.outdated and any(_may_be_selected_anew(manifest, release) for manifest in manifests):
             return True
@@ -42,6 +44,19 @@ def _may_not_exist(witness: Cluster, manifests: list[Manifest], release: Release
             if release.is_hosted(witness.profile) or (is_preview and witness.feature_set == CUSTOM):
                 return True
     return False
+
+
+def _hangs_on_old_gates(witness: Cluster, manifests: list[Manifest], payload: Payload) -> bool:
+    """Whether a gate parts the manifests, and only the index of an earlier release says where that gate is on.
+
+    A witness that lacks a capability is one wherever the gate is on.
+    """
+    gates, release = payload.solver.gates, payload.release
+    if not is_past_data(release) or gates.indexed_for in ("", release.version) or not witness.any_capabilities:
+        return False
+    indexed = gates.known.difference(gate.name for gate in release.learnt.gates)
+    conditions = [manifest.condition for manifest in manifests]
+    return len({(condition.gates_on & indexed, condition.gates_off & indexed) for condition in conditions}) > 1
 
 
 def _may_be_selected_anew(manifest: Manifest, release: Release) -> bool:

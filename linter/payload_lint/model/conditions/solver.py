@@ -17,7 +17,8 @@ class Gates(NamedTuple):
 
     Where the table has no row, any known gate may be on or off. A gate that is not known is off if the table is
     `complete`, and may be either if it is not, or if the config has `declared` the gate. An early build of a release
-    knows nothing yet of its `unborn_sets`, so no cluster has one of those feature sets.
+    knows nothing yet of its `unborn_sets`, so no cluster has one of those feature sets. A table that was read
+    from an index is `indexed_for` the release of that index.
     """
 
     table: dict[tuple[str, str], Names]
@@ -25,6 +26,7 @@ class Gates(NamedTuple):
     complete: bool = False
     declared: Names = NONE
     unborn_sets: Names = NONE
+    indexed_for: str = ""
 
     def is_free(self, gate: str, has_row: bool) -> bool:
         """Whether a cluster may have the gate on or off."""

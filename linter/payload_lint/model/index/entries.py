@@ -44,7 +44,7 @@ class IndexedManifest(Manifest):
 def indexed_gates(index: Index) -> Gates:
     """The index's gate table. It is never complete: a gate may be newer than the index."""
     table = {(row["profile"], row["feature_set"]): frozenset(row["enabled"]) for row in index.gates["table"]}
-    return Gates(table, frozenset(index.gates["known"]))
+    return Gates(table, frozenset(index.gates["known"]), indexed_for=index.release)
 
 
 def identity_of(entry: dict[str, Any]) -> Identity:
