@@ -1,6 +1,7 @@
 """Capabilities, gates, kinds and fields are learnt from the input."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -221,6 +222,65 @@ def test_the_release_before_had_the_new_capabilities_that_it_shipped_with():
     git("branch", "release-9.0")
     write("manifests", [namespace(), binding(LIGHTING, role="edit")])
     assert coded("--release", NEWER) == ["error immutable-field[changed] lamp"]
+
+
+@pytest.mark.parametrize(
+    ("indexed", "linted", "is_learnt"),
+    [("9.1", "9.2", True), ("9.1", "9.0", False), ("4.20", "4.20", True), ("4.20", "4.21", False)],
+)
+def test_the_releases_that_an_index_speaks_for(indexed, linted, is_learnt):
+    cli("index", payload_of(cluster_versions(["Lighting"]), release=indexed), "--output", "index.json")
+    reported = in_component([namespace(LIGHTING)], "--index", "index.json", "--release", linted, *NEEDS)
+    assert (reported == []) == is_learnt
+
+
+def test_a_crd_proves_nothing_in_a_component_or_without_its_enum():
+    console = namespace({CAPABILITY: "Console"})
+    assert in_component([cluster_versions(["Ingress"]), console], *NEEDS) == []
+    assert coded(payload_of(cluster_versions(None), console), *NEEDS) == []
+
+
+def test_an_operand_and_the_repository_around_a_payload_say_nothing():
+    write("assets", [cluster_versions(["Lighting"])])
+    assert in_component([namespace(LIGHTING)], "--operands", "assets", *NEEDS) == [f"error {UNKNOWN}"]
+    write(".", {TYPES: go_capabilities("Lighting")})
+    assert coded(payload_of(namespace(LIGHTING)), *NEEDS) == [f"warning {UNKNOWN}"]
+
+
+def test_the_vendored_source_is_found_from_another_directory():
+    write("clone", {TYPES: go_capabilities("Lighting"), "manifests/00.yaml": namespace(LIGHTING)})
+    commit_all("clone")
+    os.chdir("clone/manifests")
+    assert coded(".", *NEEDS) == []
+
+
+def test_a_capability_that_surely_does_not_exist_is_reported_once():
+    manifests = [namespace({CAPABILITY: "Heating"}), account()]
+    assert from_payload(manifests) == in_component(manifests, *NEEDS) == [f"error {UNKNOWN}"]
+
+
+def test_a_new_capability_that_is_no_preview_is_proven_on_custom_clusters_too():
+    no_custom = namespace({FEATURE_SET: "Default,OKD,TechPreviewNoUpgrade,DevPreviewNoUpgrade"})
+    assert from_vendor([no_custom, account(LIGHTING)]) == ["error feature-set-mismatch[namespace] lamp"]
+    marker = "FeatureGateAwareEnum:featureGate=Lamps,enum=Lighting"
+    write(".", {TYPES: go_capabilities("Lighting", markers=[marker]), FEATURES: go_gates(Lamps=PREVIEW_GATE)})
+    for provider, level in ((no_custom, "warning"), (namespace({FEATURE_SET: "Default"}), "error")):
+        expected = [f"{level} feature-set-mismatch[namespace] lamp"]
+        assert in_component([provider, account(LIGHTING)], "--release", NEWER, *NEEDS) == expected
+
+
+def test_a_known_capability_is_proven_on_hosted_clusters():
+    manifests = [namespace(), account(BOTH | {CAPABILITY: "Console"})]
+    assert from_payload([cluster_versions(["Console"]), *manifests]) == ["error profile-mismatch[namespace] lamp"]
+
+
+def test_a_finished_release_did_not_have_a_capability_that_it_named_too_early():
+    write(".", {TYPES: go_capabilities("Lighting")})
+    write("manifests", [namespace(), binding(LIGHTING)])
+    commit_all()
+    git("branch", "release-4.22")
+    write("manifests", [namespace(), binding(LIGHTING, role="edit")])
+    assert coded("--release", "5.0") == []
 
 
 def test_an_index_keeps_its_release():

@@ -122,11 +122,27 @@ def test_a_gate_may_have_been_promoted_since_the_index():
     assert in_component(manifests, *flags, NEWER) == ["error missing-capability[namespace] a"]
 
 
+def test_a_stray_key_in_the_metadata_or_a_custom_resource_excuses_nothing():
+    stray = obj("ConfigMap", "A_")
+    stray["metadata"]["wick"] = 1
+    lamps = crd(fields={"properties": {"hue": {"type": "string", "enum": ["red"]}}})
+    manifests = [stray, lamps, obj("Lamp", "desk", spec={"hue": "turquoise", "wick": 1})]
+    assert [one.split()[0] for one in in_payload(manifests, NEWER, "--select", "invalid-field")] == ["error", "error"]
+
+
+def test_a_fix_that_only_adds_a_key_is_still_offered():
+    edge = obj("ConfigMap", "a", {INCLUDE + STANDALONE: None, INCLUDE + "edge": "true"})
+    assert only_finding([edge], rule="missing-profile")["fix"] == "unsafe"
+
+
 def test_a_payload_proves_that_a_gate_does_not_exist():
     table = obj("FeatureGate", "cluster", status={"featureGates": [{"version": "1", "enabled": [{"name": "Shades"}]}]})
     gated = obj("ConfigMap", "a", {FEATURE_GATE: "Lamps"})
     expected = ["error invalid-annotation[unknown-gate] a"]
     assert in_payload([table, gated], NEWER, "--select", "invalid-annotation") == expected
+    assert in_component([gated], "--release", "4.22", "--select", "invalid-annotation") == expected
+    in_a_host = in_component([gated], "--payload", "p", "--release", NEWER, "--select", "invalid-annotation")
+    assert in_a_host == ["warning invalid-annotation[unknown-gate] a"]
 
 
 def test_a_later_api_server_may_fill_in_what_a_policy_misses():

@@ -7,7 +7,7 @@ from payload_lint.loader.payload_builder import PayloadBuilder
 from payload_lint.model.conditions.condition import DEFAULT, NEVER
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.loading import outline
-from payload_lint.model.manifest.manifest import CRD, Manifest
+from payload_lint.model.manifest.manifest import CRD, Manifest, identify
 from payload_lint.model.schema.walk import rules_of, schema_at
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.inputs import Input
@@ -29,9 +29,8 @@ def learn_release(
 ) -> Release:
     """The release with what the input says of it. `sides` are what is linted, and any payload that it is put into."""
     learnt = _from_crds(release, sides, memory)
-    if index and version_numbers(index.release) <= version_numbers(release.version):
-        if may_gain_names(release) or index.release == release.version:
-            learnt = _with_more(learnt, indexed_capabilities(index))._replace(kubernetes=index.kubernetes)
+    if index and _speaks_for(index, release):
+        learnt = _with_more(learnt, indexed_capabilities(index))._replace(kubernetes=index.kubernetes)
     if sides[0].form == "component" and may_gain_names(release):
         capabilities, gates = _from_go_source(release, sides[0], tree, notices)
         learnt = _with_more(learnt, capabilities)._replace(gates=tuple(gates))
@@ -41,12 +40,18 @@ def learn_release(
 def learn_previous_release(release: Release, old: Input, later: Release, memory: DecodedFiles) -> Release:
     """A release that clusters update from. A capability that it shipped with, and that the `later` one has, existed."""
     learnt = _from_crds(release, [old], memory)
-    if may_gain_names(release) and not learnt.has_all_capabilities:
+    if may_gain_names(release):
         files = PayloadBuilder(release, None, memory).decoded(old.files)
         named = {name for one in outline(files) for name in one.annotations.get(keys.CAPABILITY, "").split("+")}
         new = named.intersection(later.capabilities).difference(release.capabilities)
         learnt = _with_more(learnt, [Capability(name) for name in sorted(new)])
     return learning(release, learnt._replace(kubernetes=later.learnt.kubernetes))
+
+
+def _speaks_for(index: Index, release: Release) -> bool:
+    """An earlier release's index is still worth more than our data, if that may be older."""
+    is_earlier = version_numbers(index.release) < version_numbers(release.version)
+    return index.release == release.version or (is_earlier and may_gain_names(release))
 
 
 def _with_more(learnt: Learnt, capabilities: Sequence[Capability]) -> Learnt:
@@ -57,7 +62,7 @@ def _from_crds(release: Release, sides: Sequence[Input], memory: DecodedFiles) -
     """A payload has all capabilities if it has the CRD for every feature set, and none of those files is broken."""
     builder = PayloadBuilder(release, None, memory)
     files = builder.decoded([file for side in sides for file in side.files if _may_hold_the_crd(file)])
-    crds = [one for one in builder.manifests_in(files) if one.is_a(CRD) and one.name == CLUSTER_VERSIONS]
+    crds = [one for one in builder.manifests_in(files) if one.identity == identify(CRD, "", CLUSTER_VERSIONS)]
     enums = {crd: _listed_capabilities(crd) for crd in crds if _listed_capabilities(crd) and crd.condition != NEVER}
     requirements = requirements_in("\n".join(rule for crd in enums for rule in rules_of(crd.schema("v1") or {})))
     capabilities = []

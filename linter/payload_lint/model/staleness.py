@@ -23,12 +23,10 @@ def may_be_newer(payload: Payload, manifest: Manifest) -> bool:
 
 def involves_something_new(finding: Finding, payload: Payload) -> bool:
     """Whether a finding may be wrong because of an annotation, a capability, a gate or a field that is new."""
-    release = payload.release
-    if finding.witness:
+    release, witness = payload.release, finding.witness
+    if witness:
         manifests = manifests_of(finding)
-        if _may_not_exist(finding.witness, manifests, release) or _hangs_on_old_gates(
-            finding.witness, manifests, payload
-        ):
+        if _may_not_exist(witness, manifests, release) or _hangs_on_old_gates(witness, manifests, payload):
             return True
         if release.outdated and any(_may_be_selected_anew(manifest, release) for manifest in manifests):
             return True

@@ -26,7 +26,7 @@ def wrong_value(violation: SchemaViolation) -> Finding:
 def may_be_new_choice(violation: SchemaViolation, release: Release) -> bool:
     """Whether a value that an enum of a built-in kind lacks may have been added since our data."""
     choices = schema_at(violation.schema, violation.at.path).get("enum")
-    if not is_past_data(release) or violation.crd or violation.kind != "value" or not choices:
+    if not is_past_data(release) or violation.crd or not choices or not violation.at.text:
         return False
     return near_miss(violation.at.text, choices) is None
 
