@@ -76,7 +76,7 @@ def test_broken_files_do_not_stop_the_rest():
 
 def test_an_unknown_release_is_linted_as_the_nearest():
     outcome = cli(write_payload("p", [namespace()], "4.23"))
-    assert "using the data of 5.0" in outcome.err and "release 5.0" in outcome.out
+    assert "using the data of 5.0" in outcome.err and "release 4.23 with the data of 5.0" in outcome.out
 
 
 @pytest.mark.parametrize(
