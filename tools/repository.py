@@ -12,3 +12,8 @@ def git(directory: Path | str, *arguments: str) -> str:
     if done.returncode:
         raise LintError(f"{directory}: git {arguments[0]} failed: {' '.join(done.stderr.split())}")
     return done.stdout
+
+
+def required_commit(directory: Path | str, ref: str) -> str:
+    """The commit that a ref names. Raises LintError if it names none."""
+    return git(directory, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").strip()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from payload_lint.errors import LintError
-from tools.repository import git
+from tools.repository import git, required_commit
 
 
 class Unreadable(Exception):
@@ -21,7 +21,7 @@ class Checkout:
             self.directory, _, ref = name.rpartition("@")
         if git(self.directory, "rev-parse", "--show-prefix").strip():
             raise LintError(f"{self.directory}: it is not the top of a git repository")
-        self.commit = git(self.directory, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").strip()
+        self.commit = required_commit(self.directory, ref)
 
     def text(self, path: str) -> str:
         try:

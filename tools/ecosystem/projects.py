@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
+from payload_lint.loader.remotes import owner_and_repository
 from payload_lint.model.manifest.field import first_document
 from payload_lint.read.files.settings import read_settings
 from payload_lint.read.files.tree import DISK
 from payload_lint.release.go_api import CAPABILITIES_FILE, GATES_FILE
-from tools.repository import git
+from tools.repository import git, required_commit
 
 LISTED = Path(__file__).with_name("projects.yaml")
 # Most of a repository is vendored code. Only the manifests in it, and two files of openshift/api, are ever read.
@@ -25,8 +26,8 @@ class Project(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The last two steps of the URL, such as `openshift/console-operator`."""
-        return "/".join(re.split("[/:]", self.url.rstrip("/").removesuffix(".git"))[-2:])
+        """Such as `openshift/console-operator`."""
+        return "/".join(owner_and_repository(self.url))
 
 
 def read_projects(path: Path) -> list[Project]:
@@ -76,7 +77,7 @@ def _mirror_of(project: Project, mirrors: Path | None) -> Path | None:
 def _borrow(commits: list[str], mirror: Path, directory: Path) -> None:
     """Use a mirror's objects in place. Its history is hidden, so that the findings are those of a fetched clone."""
     for commit in commits:
-        git(mirror, "cat-file", "-e", f"{commit}^{{commit}}")
+        required_commit(mirror, commit)
     objects = git(mirror, "rev-parse", "--path-format=absolute", "--git-path", "objects")
     (directory / ".git/objects/info/alternates").write_text(objects)
     (directory / ".git/shallow").write_text("".join(f"{commit}\n" for commit in sorted(set(commits))))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from payload_lint.errors import LintError
-from tools.repository import git
+from tools.repository import git, required_commit
 
 _MOST_SECONDS = 300
 # These describe the pull request to payload-lint, and would be taken for one to the linted repository.
@@ -26,7 +26,7 @@ def program_of(version: str, cache: Path) -> Path:
     """A version is the path of a program, or a git ref of this project, which gets an environment of its own."""
     if Path(version).is_file():
         return Path(version).absolute()
-    commit = git(".", "rev-parse", "--verify", "--end-of-options", f"{version}^{{commit}}").strip()
+    commit = required_commit(".", version)
     environment = cache.absolute() / commit
     program = environment / "bin/payload-lint"
     if not program.exists():

@@ -63,7 +63,11 @@ def _from_crds(release: Release, sides: Sequence[Input], memory: DecodedFiles) -
     builder = PayloadBuilder(release, None, memory)
     files = builder.decoded([file for side in sides for file in side.files if _may_hold_the_crd(file)])
     crds = [one for one in builder.manifests_in(files) if one.identity == identify(CRD, "", CLUSTER_VERSIONS)]
-    enums = {crd: _listed_capabilities(crd) for crd in crds if _listed_capabilities(crd) and crd.condition != NEVER}
+    enums = {}
+    for crd in crds:
+        names = _listed_capabilities(crd)
+        if names and crd.condition != NEVER:
+            enums[crd] = names
     requirements = requirements_in("\n".join(rule for crd in enums for rule in rules_of(crd.schema("v1") or {})))
     capabilities = []
     for name in sorted(set().union(*enums.values())):

@@ -26,7 +26,7 @@ CI_OPERATOR = ".ci-operator.yaml"
 
 
 class Clue(NamedTuple):
-    """A release, and how it is known. One that `may_lag` is from a file that is raised by hand after each release.
+    """A release, and how it is known. One that `may_lag` is main's, which may have moved on to a later release.
 
     One that `is_default` is just the newest known, as nothing names any.
     """

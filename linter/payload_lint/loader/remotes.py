@@ -22,10 +22,16 @@ def remotes_of(root: str, release: Release) -> list[Remote]:
     remotes = []
     for setting in git_lines(root, "config", "--get-regexp", r"^remote\..*\.url$"):
         key, _, url = setting.partition(" ")
-        *_, owner, repository = ["", *re.split("[/:]", url.rstrip("/").removesuffix(".git"))]
+        owner, repository = owner_and_repository(url)
         remotes.append(Remote(key.removeprefix("remote.").removesuffix(".url"), owner.lower(), repository))
     owners = release.names("ownership/repository_owners")
     return sorted(remotes, key=lambda remote: (_position(remote.owner, owners), _position(remote.name, _USUAL_NAMES)))
+
+
+def owner_and_repository(url: str) -> tuple[str, str]:
+    """The last two steps of a repository's URL."""
+    *_, owner, repository = ["", *re.split("[/:]", url.rstrip("/").removesuffix(".git"))]
+    return owner, repository
 
 
 def upstream_rank(branch: str, remotes: list[Remote]) -> tuple[int, int]:

@@ -69,10 +69,12 @@ def capability_entries(shipped: list[Entry], learnt: Learnt) -> Iterator[Entry]:
         entries = {name: entry for name, entry in entries.items() if name in named}
     for name in sorted(named.keys() - entries.keys()):
         entries[name] = {"learnt": True, "gates": named[name].gates, "feature_sets": named[name].feature_sets}
-    for name, entry in entries.items():
-        limits = ("gates", "feature_sets")
-        lifted = [key for key in limits if name in promoted or not entry.get(key)]
-        yield {key: value for key, value in entry.items() if key not in lifted} | {"names": [name]}
+    for name, shared_entry in entries.items():
+        entry = shared_entry | {"names": [name]}
+        for limit in ("gates", "feature_sets"):
+            if name in promoted or not entry.get(limit):
+                entry.pop(limit, None)
+        yield entry
 
 
 def implication_entries(shipped: list[Entry], learnt: Learnt, known: Iterable[str]) -> list[Entry]:

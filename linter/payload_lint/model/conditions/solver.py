@@ -134,7 +134,7 @@ class Solver:
         )
 
     def _never_on(self, profile: str, feature_set: str) -> Names:
-        elsewhere = only_in_other_feature_sets(self.release, feature_set)
+        elsewhere = _only_in_other_feature_sets(self.release, feature_set)
         if self.release.is_hosted(profile):
             return elsewhere.union(self.release.names("hosted_never"))
         return elsewhere
@@ -158,7 +158,7 @@ class Solver:
 
     def available_capabilities(self, feature_set: str, gates: Names) -> Names:
         """The capabilities that a cluster with this feature set and these gates knows."""
-        return self._past_their_gates(gates) - only_in_other_feature_sets(self.release, feature_set)
+        return self._past_their_gates(gates) - _only_in_other_feature_sets(self.release, feature_set)
 
     def _past_their_gates(self, gates: Names) -> Names:
         gated = self.release.capability_gates
@@ -166,7 +166,7 @@ class Solver:
 
 
 @lru_cache(maxsize=64)
-def only_in_other_feature_sets(release: Release, feature_set: str) -> Names:
+def _only_in_other_feature_sets(release: Release, feature_set: str) -> Names:
     """The capabilities that a feature set lacks. A payload says this of a new one, and not which gate it is behind."""
     limited = (entry for entry in release.entries("capabilities") if "feature_sets" in entry)
     return frozenset(name for entry in limited if feature_set not in entry["feature_sets"] for name in entry["names"])
