@@ -16,11 +16,12 @@ from payload_lint import Manifest
 from payload_lint.cli import run
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
+from payload_lint.engine.running.registry import built_in_rules
 from payload_lint.loader.target import load_target
 from payload_lint.read.files.source import SourceFile
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILT_IN = {path.stem.replace("_", "-") for path in ROOT.glob("rules/*/*/*.py")} | {"unused-ignore"}
+BUILT_IN = {rule.name for rule in built_in_rules()}
 PROGRAM = [sys.executable, "-m", "payload_lint"]
 STANDALONE, HOSTED = "self-managed-high-availability", "ibm-cloud-managed"
 INCLUDE = "include.release.openshift.io/"

@@ -3,18 +3,14 @@
 from pathlib import Path
 
 from payload_lint.commands.explain import reference
-from payload_lint.engine.running.registry import all_rules
+from payload_lint.engine.running.registry import built_in_rules
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/rules.md"
 
 
 def text() -> str:
     """The reference for the built-in rules, whatever plug-ins are installed."""
-    return reference(
-        rule
-        for rule in all_rules().values()
-        if rule.check.__module__.startswith(("payload_lint.", "payload_lint_rules."))
-    )
+    return reference(built_in_rules())
 
 
 if __name__ == "__main__":

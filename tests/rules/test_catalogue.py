@@ -3,12 +3,12 @@
 import inspect
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 
 from helpers import ROOT, cli, findings, write
+from payload_lint.engine.checks.declaration import DataCheck
 from payload_lint.engine.running.registry import all_rules
 
 TESTDATA = ROOT / "testdata"
@@ -31,6 +31,12 @@ def example_files(documentation, sign):
             else:
                 lines.append(line[1:] + "\n")
     return {name: "".join(lines) for name, lines in files.items()}
+
+
+def source_of(rule):
+    if isinstance(rule.check, DataCheck):
+        return ROOT / "rules/payload_lint_rules" / rule.family / f"{rule.name.replace('-', '_')}.yaml"
+    return Path(inspect.getsourcefile(rule.check))
 
 
 def arguments(rule):
@@ -69,7 +75,7 @@ def test_exact_output(case, request):
 @pytest.mark.parametrize("name", all_rules())
 def test_a_rule_has_its_own_files_and_every_sub_code_is_tested(name):
     rule, stem = all_rules()[name], name.replace("-", "_")
-    assert rule.check.__module__.endswith(f".{stem}")
+    assert source_of(rule).stem == stem
     (tests,) = ROOT.glob(f"tests/**/test_{stem}.py")
     expected = tests.read_text() + (TESTDATA / name / "bad/expected.txt").read_text()
     assert rule.codes and [code for code in rule.codes if f"{name}[{code}]" not in expected] == []
@@ -79,5 +85,5 @@ def test_a_rule_has_its_own_files_and_every_sub_code_is_tested(name):
 @pytest.mark.parametrize("name", all_rules())
 def test_a_rule_that_offers_a_fix_says_whether_it_is_safe(name):
     rule = all_rules()[name]
-    offers = "Fix(" in inspect.getsource(sys.modules[rule.check.__module__])
+    offers = re.search(r"\bFix\(|\n *fix: \{", source_of(rule).read_text())
     assert "Fix safety: " in rule.documentation or not offers

@@ -67,7 +67,7 @@ elsewhere:  # these are not in the four repositories, and are read by hand for e
 - look_at: The release's openshift/prometheus, and the monitoring operator
   facts: [prometheus/, prometheus, scrape_classes, prometheus_granted_namespaces]
 - look_at: The API types of the kinds that payloads ship, and the credentials operator's provider types
-  facts: [references/, embedded/, values/, update/cloud_permissions]
+  facts: [references/, embedded/, update/cloud_permissions]
 - look_at: CONVENTIONS.md in openshift/enhancements, and the tests in openshift/origin
   facts: [conventions/, platform_priority_classes, resource_convention_exempt, dead_node_taints,
           eviction_convention_exempt, update/stable_groups]

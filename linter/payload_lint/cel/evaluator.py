@@ -17,6 +17,7 @@ from payload_lint.cel.values import (
     UNKNOWN,
     Failure,
     Opaque,
+    OpenList,
     Optional,
     Partial,
     Undecided,
@@ -29,6 +30,7 @@ from payload_lint.cel.values import (
 MOST_STEPS = 200_000
 _ITEMS_PER_STEP = 10
 _CHARACTERS_PER_STEP = 100
+_FOR_OPEN_LISTS = ("in", "or", "orValue", "hasValue", "value", "dyn", "type")  # these do not rest on its length
 Scope = Mapping[str, Any]
 
 
@@ -115,6 +117,8 @@ class _Evaluator:
                 arguments.append(self.value(argument, scope))
         if node.function in ("[]", "[?]") and isinstance(arguments[0], list):
             arguments[1] = _as_position(arguments[1])
+        if node.function not in _FOR_OPEN_LISTS and any(map(_is_open_list, arguments)):
+            raise Undecided
         self._spend(_effort(node.function, arguments))
         for overload in self._checked.overloads[id(node)]:
             if _takes(overload, arguments):
@@ -166,6 +170,10 @@ def _value_of_name(name: str, scope: Scope) -> Any:
     return known(scope.get(name, UNKNOWN))
 
 
+def _is_open_list(value: Any) -> bool:
+    return isinstance(value.value if isinstance(value, Optional) else value, OpenList)
+
+
 def _as_position(index: Any) -> Any:
     """Any whole number is a position in a list, though only a dyn gets another type than int past the checker."""
     if type_name(index) in ("uint", "double") and float(index).is_integer():
@@ -196,7 +204,7 @@ def _loop_variables(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
         yield from (pair[-len(node.variables) :] for pair in enumerate(target))
     else:
         raise Failure(f"{node.macro}() needs a list or a map")
-    if isinstance(target, Partial):
+    if isinstance(target, Partial | OpenList):
         raise Undecided
 
 

@@ -45,6 +45,10 @@ class Partial(dict[str, Any]):
         self.unknown_keys = unknown_keys
 
 
+class OpenList(list[Any]):
+    """A list that may have more items than these, at any position."""
+
+
 class Optional(NamedTuple):
     has_value: bool
     value: Any = None
@@ -60,7 +64,8 @@ class Opaque(NamedTuple):
 NONE = Optional(False)
 UNKNOWN = Opaque("unknown", None)
 _NAMES = {bool: "bool", int: "int", Unsigned: "uint", float: "double", str: "string", bytes: "bytes"}
-_NAMES |= {list: "list", Unordered: "list", dict: "map", Partial: "map", type(None): "null", Optional: "optional"}
+_NAMES |= {list: "list", Unordered: "list", OpenList: "list", dict: "map", Partial: "map"}
+_NAMES |= {type(None): "null", Optional: "optional"}
 # The names that stand for types in an expression, each with what `type()` gives for a value of that type.
 TYPE_NAMES = {name: name for name in ("bool", "int", "uint", "double", "string", "bytes", "list", "map", "type")}
 TYPE_NAMES |= {"null_type": "null", "optional_type": "optional", "net.IP": "IP", "net.CIDR": "CIDR"}
@@ -127,6 +132,8 @@ def equal(first: Any, second: Any) -> bool:
         return False
     if kind == "map":
         return _maps_equal(first, second)
+    if isinstance(first, OpenList) or isinstance(second, OpenList):
+        raise Undecided
     if kind in ("list", "optional") and len(first) != len(second):
         return False
     if isinstance(first, Unordered):
@@ -148,7 +155,10 @@ def _maps_equal(first: dict[Any, Any], second: dict[Any, Any]) -> bool:
 
 
 def holds(items: list[Any], wanted: Any) -> bool:
-    return short_circuit(True, (partial(equal, wanted, item) for item in items))
+    is_held = short_circuit(True, (partial(equal, wanted, item) for item in items))
+    if not is_held and isinstance(items, OpenList):
+        raise Undecided
+    return is_held
 
 
 def as_int(number: int) -> int:

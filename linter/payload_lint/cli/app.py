@@ -16,7 +16,7 @@ from payload_lint.cli.terminal import emit, notify, progress_line, say
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.config.file import FILE_NAME, Config
 from payload_lint.config.options import Options
-from payload_lint.engine.running.registry import all_rules, expand, in_order, split_code
+from payload_lint.engine.running.registry import all_rules, expand, rules_with_checks, split_code
 from payload_lint.errors import LintError
 from payload_lint.loader.target import LintTarget, load_target, open_tree
 from payload_lint.read.files.image import RegistryAccess, is_pull_spec
@@ -367,6 +367,7 @@ def explain(
     rule: Annotated[
         Text, typer.Argument(help="A rule, a family, or a code as it is printed.", autocompletion=flags.rule_names)
     ] = None,
+    config: flags.Config = None,
 ) -> None:
     """Print a rule's documentation, or the table of all rules.
 
@@ -376,10 +377,14 @@ def explain(
     """
     from payload_lint.commands.explain import page, table
 
-    rules = all_rules()
     printed = re.fullmatch(r"(?:error|warning|note)\[(.+)\]:?", rule or "")
-    name, _ = split_code(printed[1] if printed else rule or "all", "explain")
-    emit(page(rules[name]) if name in rules else table(in_order(expand([name], "explain"))))
+    asked = printed[1] if printed else rule or "all"
+    rules = all_rules()
+    if asked.partition("[")[0] not in rules:
+        rules = rules_with_checks(Config(Options(config=config)))
+    name, _ = split_code(asked, rules, "explain")
+    names = expand([name], rules, "explain")
+    emit(page(rules[name]) if name in rules else table(one for one in rules.values() if one.name in names))
 
 
 @app.command(cls=flags.EachOnce)

@@ -5,13 +5,15 @@ from collections import Counter
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
+from payload_lint.engine.checks.declaration import FAMILY
+from payload_lint.engine.checks.mistakes import refuse_unknown_kinds
 from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.execution import run_rules
-from payload_lint.engine.running.registry import all_rules
-from payload_lint.engine.running.selection import chosen_branches, chosen_in_full, configured_levels, selected_rules
+from payload_lint.engine.running.registry import Rules
+from payload_lint.engine.running.selection import Selection
 from payload_lint.engine.running.unused_ignore import unused_ignore
 from payload_lint.engine.triage.baseline import Baseline, read_baseline, subtract
 from payload_lint.engine.triage.evidence import reported_level, weigh
@@ -46,10 +48,12 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     if options.baseline is not None:
         baseline = read_baseline(options.baseline, tree)
     target = load_target(config, tree, progress, with_history=True)
-    selected = selected_rules(config)
-    levels = configured_levels(config)
+    selection = Selection(config)
+    selected, in_full, is_chosen = selection.rules, selection.in_full, selection.reports
+    for rule in (rule for rule in selected if rule.family == FAMILY):
+        refuse_unknown_kinds(rule, target.payload, config.source.file.path)
     check_components(options.only_component, target.payload)
-    result = _examine(target, selected, config, progress)
+    result = _examine(target, selected, selection.known, config, progress)
     if not result.ran:
         raise LintError("no rule is left to run" + "".join(f"; {r.name} needs --{r.requires}" for r in selected[:1]))
     if options.previous_names and not any(rule.judges_updates for rule in result.ran):
@@ -58,13 +62,11 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
         target.notices.append("none of the rules that check --overrides is selected")
 
     result = _less_baseline(result, baseline, options)
-    in_full = chosen_in_full(config)
-    is_chosen = chosen_branches(config)
     result = result._replace(findings=[d for d in result.findings if is_chosen(d.rule, d.finding.code)])
     result = result.keeping([d for d in result.findings if not _is_ignored_by_flag(d, options)], "ignored")
     if options.since is not None:
-        result = result.keeping(_new_since(options.since, result, config, tree), "not-new")
-    findings = _at_configured_levels(result.findings, levels, target.notices)
+        result = result.keeping(_new_since(options.since, result, selection.known, config, tree), "not-new")
+    findings = _at_configured_levels(result.findings, selection.levels, target.notices)
     result = result._replace(findings=_failure_first(merged(findings, in_full), target))
     result = result.keeping(of_components(result.findings, options.only_component), "other-component")
 
@@ -90,18 +92,20 @@ def _failure_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagn
     return sorted(findings, key=lambda d: stuck.isdisjoint(place.identity for place in (d.location, *d.related)))
 
 
-def _examine(target: LintTarget, selected: list[Rule], config: Config, progress: Progress | None = None) -> Result:
+def _examine(
+    target: LintTarget, selected: list[Rule], known: Rules, config: Config, progress: Progress | None = None
+) -> Result:
     """The findings that are in focus and not ignored, in the order of their files."""
     options, locator = config.options, Locator()
     skipped = [rule for rule in selected if rule.lacks_input(target.payload)]
-    unselected = [rule for rule in all_rules().values() if rule.default and rule not in selected]
+    unselected = [rule for rule in known.values() if rule.default and rule not in selected]
     rules = [rule for rule in selected if rule not in skipped]
     result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected, options)
 
     result = result._replace(findings=_all_findings(result, config, locator, progress))
     result = result.keeping(in_named_files(result.findings, target, options.paths), "other-file")
     result = result.keeping(on_the_cluster(result.findings, target), "other-cluster")
-    result, unused_ignores = _less_ignores(result, config, locator)
+    result, unused_ignores = _less_ignores(result, known, config, locator)
 
     findings = with_risks(result.findings, target.payload) + unused_ignores
     if target.installed:
@@ -137,19 +141,19 @@ def _in_a_file(diagnostic: Diagnostic, target: LintTarget, locator: Locator) -> 
     return diagnostic._replace(location=shown, related=(place._replace(label="it is here"), *diagnostic.related))
 
 
-def _less_ignores(result: Result, config: Config, locator: Locator) -> tuple[Result, list[Diagnostic]]:
+def _less_ignores(result: Result, known: Rules, config: Config, locator: Locator) -> tuple[Result, list[Diagnostic]]:
     """The result without what is ignored, and a finding for each ignore that is sure to be unused."""
     target = result.target
     override_files = {override.at.source.file for override in target.payload.cvo.overrides or []}
     ignores = [
-        *configured_ignores(config.source["ignore"], config.base),
-        *inline_ignores([*target.own_files, *override_files], locator),
+        *configured_ignores(config.source["ignore"], config.base, known),
+        *inline_ignores([*target.own_files, *override_files], locator, known),
     ]
     kept, unused = apply_ignores(result.findings, ignores, result.conclusive)
     result = result.keeping(kept, "ignored")
     if not _sees_everything(target, config.options) or unused_ignore.name not in result.completed:
         return result, []
-    rule = all_rules()[unused_ignore.name]
+    rule = known[unused_ignore.name]
     return result, [weigh(locator.diagnose(rule, finding), target.payload) for finding in unused]
 
 
@@ -170,7 +174,7 @@ def _sees_everything(target: LintTarget, options: Options) -> bool:
     return target.inputs.named is None and not options.only_component and not target.payload.solver.only
 
 
-def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[Diagnostic]:
+def _new_since(where: str, result: Result, known: Rules, config: Config, tree: Tree) -> list[Diagnostic]:
     target, side = result.target, result.target.base
     if side.inputs and _paths_on_disk(side.inputs) == _paths_on_disk(target.inputs):
         target.notices.append(f"--since: {where} is the very same as what is linted, so no finding can count as new")
@@ -185,7 +189,7 @@ def _new_since(where: str, result: Result, config: Config, tree: Tree) -> list[D
         return result.findings
     reporting = {diagnostic.rule.name for diagnostic in result.findings}
     rules = [rule for rule in result.ran if rule.name in reporting or unused_ignore.name in reporting]
-    new = new_findings(result.findings, _examine(other, rules, config).findings, target)
+    new = new_findings(result.findings, _examine(other, rules, known, config).findings, target)
     new_ids = set(map(id, new))
     already_there = [diagnostic for diagnostic in result.findings if id(diagnostic) not in new_ids]
     widened = widened_findings(already_there, target, other, _found_on)

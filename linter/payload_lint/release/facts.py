@@ -56,6 +56,15 @@ def known_releases() -> list[str]:
     return list(_topic("releases")["releases"])
 
 
+def is_section(section: str) -> bool:
+    """Whether `Release.names` can be asked for a section."""
+    topic, _, name = section.rpartition("/")
+    if topic and f"{topic}.yaml" not in os.listdir(DATA):
+        return False
+    entries = _topic(topic or "releases").get(name)
+    return isinstance(entries, list) and all("names" in entry for entry in entries)
+
+
 def minor_of(version: str) -> str | None:
     """`4.20` from `4.20`, `v4.20.3` or `4.20.0-rc.1`."""
     match = re.fullmatch(r"v?([0-9]{1,4})\.([0-9]{1,4})(?:\.[0-9x]+(?:[-+][\w.+-]*)?)?", version)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, near_miss, rule
 from payload_lint.model.admission.writes import creation_of, has_mutator
-from payload_lint.model.manifest.field import Document, Field
+from payload_lint.model.manifest.field import Document, Field, short_path
 from payload_lint.model.payload import once_per_payload
 from payload_lint.model.schema.checks import refusals
 from payload_lint.model.schema.custom_resources import breaks_rules_once_stored
@@ -15,7 +15,7 @@ from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
 from payload_lint.model.update.successions import deployed_variants, evidence_of_update
 from payload_lint.read.yaml.documents import KeyPath
-from payload_lint_rules.apply.violations import intended_path, may_be_new_choice, short_path, wrong_value
+from payload_lint_rules.apply.violations import intended_path, may_be_new_choice, wrong_value
 
 REFUSED = "the API server will refuse it, and the CVO will retry for ever"
 CODES = {

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Fix, Move, Payload, rule
+from payload_lint.model.manifest.field import short_path
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.staleness import may_be_newer
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.facts import is_past_data
-from payload_lint_rules.apply.violations import IF_NEW, intended_path, schema_place, short_path
+from payload_lint_rules.apply.violations import IF_NEW, intended_path, schema_place
 
 CODES = {
     "dropped": Code("The schema has no such field."),

@@ -1,6 +1,7 @@
 """Wording that the rules about schemas share."""
 
-from payload_lint import WORKLOADS, Field, Finding, Fix, Manifest, Quote, Related, Release, near_miss
+from payload_lint import WORKLOADS, Finding, Fix, Manifest, Quote, Related, Release, near_miss
+from payload_lint.model.manifest.field import short_path
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.schema.walk import schema_at
@@ -66,8 +67,3 @@ def _on_container(manifest: Manifest, here: tuple[str | int, ...]) -> list[tuple
     if not manifest.is_a(*WORKLOADS) or here[: len(pod)] != pod:
         return []
     return [(*container.path, *here[len(pod) :]) for container in manifest.pod["containers"]]
-
-
-def short_path(at: Field) -> str:
-    """A key path, less the start of a long one."""
-    return str(at) if len(at.path) <= 6 else "..." + str(Field(at.source, at.path[-5:], None))

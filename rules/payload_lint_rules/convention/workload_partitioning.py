@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from payload_lint import WORKLOADS, Code, Finding, Fix, Payload, SetValue, keys, rule
-from payload_lint_rules.convention.pods import pod_annotation
 
 PARTITION = '{"effect": "PreferredDuringScheduling"}'
 CODES = {
@@ -35,7 +34,7 @@ def workload_partitioning(payload: Payload) -> Iterator[Finding]:
     Fix safety: unsafe. The pods move to the reserved CPUs.
     """
     for workload in payload.of_kind(*WORKLOADS):
-        at = pod_annotation(workload, keys.WORKLOAD_PARTITION)
+        at = workload.template["metadata"]["annotations"][keys.WORKLOAD_PARTITION]
         if not at:
             fix = Fix([SetValue(at, PARTITION)], "the pods will move to the reserved CPUs")
             yield Finding(

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from payload_lint import Code, Finding, Payload, rule
-from payload_lint.model.manifest.manifest import Manifest
+from payload_lint import Code, Finding, Manifest, Payload, rule
 
 CODES = {
     "not-cluster": Code("It is not named `cluster`."),

@@ -13,8 +13,8 @@ from payload_lint.errors import LintError
 def test_every_rule_in_the_source_is_found_in_the_family_of_its_directory():
     declared = {
         name: path.parent.name
-        for path in (ROOT / "rules").rglob("*.py")
-        for name in re.findall(r'(?m)^@rule\(\s*"([\w-]+)"', path.read_text())
+        for path in (*ROOT.glob("rules/*/*/*.py"), *ROOT.glob("rules/*/*/*.yaml"))
+        for name in re.findall(r'(?m)^(?:@rule\(\s*"|name: )([\w-]+)', path.read_text())
     }
     assert len(declared) > 60
     assert {rule.name: rule.family for rule in registry.all_rules().values()} == declared | {"unused-ignore": "config"}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from helpers import deployment, namespace, obj
-from payload_lint.release.facts import Release
+from helpers import deployment, load, namespace, obj, write
+from payload_lint.engine.running.registry import all_rules
 from samples import STATUS, alerting, by_rule, credentials, monitor, service, with_operands_alone
 
 CERTIFICATES = "/etc/prometheus/secrets/metrics-client-certs"
@@ -41,6 +41,8 @@ CASES = [
     (granting("nonResourceURLs"), "metrics", "*"),
     (lambda value: namespace({"workload.openshift.io/allowed": value}, "own"), "managment", "management"),
     (bundle, "True", "false"),
+    (bundle, "yes", "true"),
+    (lambda path: monitor(tlsConfig={"keyFile": path}), f"{CERTIFICATES}/tls.kye", f"{CERTIFICATES}/tls.key"),
     (lambda name: STATUS | {"status": {"versions": [{"name": name}]}}, "operater", "operand"),
     (lambda effect: credentials(statementEntries=[{"effect": effect}]), "allow", "Allow"),
     (lambda level: alerting("lamp", labels={"severity": level}), "warnign", "page"),
@@ -55,7 +57,9 @@ def test_each_entry(make, wrong, right):
 
 
 def test_no_entry_lacks_a_case():
-    assert len(CASES) == len(Release("5.0").entries("values/values"))
+    payload = load(write("manifests", {f"{n}.yaml": make(wrong) for n, (make, wrong, _) in enumerate(CASES)}))
+    idle = [case.data for case in all_rules()["suspicious-value"].check.cases if not list(case.findings(payload))]
+    assert idle == []
 
 
 def test_a_near_miss_and_a_wrong_value():

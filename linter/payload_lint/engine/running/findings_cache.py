@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.running.registry import BUILT_IN
+from payload_lint.engine.running.registry import BUILT_IN, built_in_rules
 from payload_lint.errors import LintError
 from payload_lint.model.payload import Payload
 from payload_lint.util.atomic_write import write_file
@@ -28,7 +28,7 @@ class FindingsCache:
 
     def __init__(self, payload: Payload, rules: list[Rule], wanted: bool) -> None:
         self._path: Path | None = None
-        if wanted and _follows_from_files(payload) and all(map(_is_built_in, rules)):
+        if wanted and _follows_from_files(payload) and all(rule in built_in_rules() for rule in rules):
             directory = _private_directory()
             if directory:
                 self._path = directory / f"{_key(payload, rules)}.json.gz"
@@ -52,10 +52,6 @@ class FindingsCache:
 def _follows_from_files(payload: Payload) -> bool:
     has_other_inputs = payload.solver.only or payload.cvo.starts or payload.cvo.overrides is not None
     return payload.is_full_payload and not has_other_inputs and not payload.component.listed_as
-
-
-def _is_built_in(rule: Rule) -> bool:
-    return rule.check.__module__.partition(".")[0] in _OUR_PACKAGES
 
 
 def _private_directory() -> Path | None:

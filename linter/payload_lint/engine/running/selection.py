@@ -1,53 +1,67 @@
 """Which rules run, and at what level, as the config file and the command line say."""
 
-from collections.abc import Callable, Sequence
 from typing import cast
 
 from payload_lint.config.file import Config
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.running.registry import OPENSHIFT_CI, expand, in_order, split_code
+from payload_lint.engine.running.registry import CONVENTIONS, OPENSHIFT_CI, expand, rules_with_checks, split_code
 from payload_lint.errors import LintError
 from payload_lint.model.finding import Severity
 
 
-def configured_levels(config: Config) -> dict[str, Severity | None]:
-    """The level that the file gives each rule; None turns it off. A rule's own entry beats its family's."""
-    entries = [(expand([name], f"{config.source.file.path}: rules"), level) for name, level in config.levels.items()]
-    broad_first = sorted(entries, key=lambda entry: -len(entry[0]))
-    return {rule: None if level == "off" else cast(Severity, level) for rules, level in broad_first for rule in rules}
+class Selection:
+    """`known` is every rule by name, the config's checks included, and `rules` are those to run.
 
+    `levels` has the level that the file gives each rule, where None turns it off. The rules `in_full` are selected
+    other than as `default` or `openshift-ci`, and so report each branch and object.
+    """
 
-def selected_rules(config: Config) -> list[Rule]:
-    """The rules to run. --select replaces the file's choice, and --ignore takes from either."""
-    options = config.options
-    if options.select == ():
-        raise LintError("--select: name at least one rule or family")
-    if options.select is not None:
-        names = expand(options.select, "--select")
-    else:
-        names, levels = expand(config.select, f"{config.source.file.path}: select"), configured_levels(config)
-        names = {name for name in names | levels.keys() if levels.get(name, True)}
-    whole = [name for name in options.ignore if not split_code(name, "--ignore")[1]]
-    return in_order(names - expand(whole, "--ignore"))
+    def __init__(self, config: Config) -> None:
+        options = config.options
+        if options.select == ():
+            raise LintError("--select: name at least one rule or family")
+        self.known = rules_with_checks(config)
+        self.levels = self._configured_levels(config)
+        self._has_conventions = _adds_conventions(config)
+        self.rules = self._selected_rules(config)
+        self._names = options.select if options.select is not None else [*config.select, *config.levels]
+        by_name = [name for name in self._names if name not in ("default", OPENSHIFT_CI)]
+        self.in_full = expand(by_name, self.known, "--select")
 
-
-def chosen_in_full(config: Config) -> set[str]:
-    """The rules that are selected other than as `default` or `openshift-ci`, and so report each branch and object."""
-    return expand([name for name in _names(config) if name not in ("default", OPENSHIFT_CI)], "--select")
-
-
-def chosen_branches(config: Config) -> Callable[[Rule, str], bool]:
-    """A test of whether a sub-code of a rule that runs is reported."""
-    in_full, names = chosen_in_full(config), _names(config)
-
-    def is_chosen(rule: Rule, name: str) -> bool:
-        code = rule.branch(name)[1]
-        if rule.name in in_full or (OPENSHIFT_CI in names and code.in_openshift_ci):
+    def reports(self, rule: Rule, code_name: str) -> bool:
+        """Whether a sub-code of a rule that runs is reported."""
+        code = rule.branch(code_name)[1]
+        if rule.name in self.in_full or (OPENSHIFT_CI in self._names and code.in_openshift_ci):
             return True
-        return rule.default and code.default and "default" in names
+        return self._has_conventions or (rule.default and code.default and "default" in self._names)
 
-    return is_chosen
+    def _configured_levels(self, config: Config) -> dict[str, Severity | None]:
+        """A rule's own entry beats its family's."""
+        where = f"{config.source.file.path}: rules"
+        entries = [(name, expand([name], self.known, where), level) for name, level in config.levels.items()]
+        levels: dict[str, Severity | None] = {}
+        for _, names, level in sorted(entries, key=lambda entry: (-len(entry[1]), entry[0] in self.known)):
+            levels |= dict.fromkeys(names, None if level == "off" else cast(Severity, level))
+        return levels
+
+    def _selected_rules(self, config: Config) -> list[Rule]:
+        """--select replaces the file's choice, and --ignore takes from either."""
+        options = config.options
+        if options.select is not None:
+            names = expand(options.select, self.known, "--select")
+        else:
+            names = expand(config.select, self.known, f"{config.source.file.path}: select")
+            if self._has_conventions:
+                names |= {rule.name for rule in self.known.values() if rule.family == CONVENTIONS}
+            names = {name for name in names | self.levels.keys() if self.levels.get(name, True)}
+        whole = [name for name in options.ignore if not split_code(name, self.known, "--ignore")[1]]
+        names -= expand(whole, self.known, "--ignore")
+        return [rule for name, rule in self.known.items() if name in names]
 
 
-def _names(config: Config) -> Sequence[str]:
-    return config.options.select if config.options.select is not None else [*config.select, *config.levels]
+def _adds_conventions(config: Config) -> bool:
+    """Conventions are too noisy for old code, so by default they are checked only for what a change adds."""
+    options = config.options
+    if options.since is None or options.select is not None or "select" in config.source.at():
+        return False
+    return config.levels.get(CONVENTIONS) != "off" and CONVENTIONS not in options.ignore

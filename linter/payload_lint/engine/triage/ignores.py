@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from payload_lint.engine.locations import Diagnostic, Locator
-from payload_lint.engine.running.registry import expand, split_code
+from payload_lint.engine.running.registry import Rules, expand, split_code
 from payload_lint.engine.running.unused_ignore import unused_ignore
 from payload_lint.errors import LintError
 from payload_lint.model.finding import Finding, file_of
@@ -41,16 +41,16 @@ class Ignore(NamedTuple):
         return is_named and self.covers(diagnostic)
 
 
-def _ignore(at: Field | Position, text: str, covers: Callable[[Diagnostic], bool], where: str) -> Ignore:
-    name, code = split_code(text, where)
-    return Ignore(at, text, expand([name], where), covers, code)
+def _ignore(at: Field | Position, text: str, covers: Callable[[Diagnostic], bool], rules: Rules, where: str) -> Ignore:
+    name, code = split_code(text, rules, where)
+    return Ignore(at, text, expand([name], rules, where), covers, code)
 
 
-def configured_ignores(entries: Field, base: str) -> Iterator[Ignore]:
+def configured_ignores(entries: Field, base: str, rules: Rules) -> Iterator[Ignore]:
     """The entries of the config's `ignore`. Every field is a glob, and one that is absent matches anything."""
     for entry in entries:
         covers = partial(_entry_covers, entry, base)
-        ignore = _ignore(entry["rule"], entry["rule"].text, covers, f"{entries.source.file.path}: {entry}")
+        ignore = _ignore(entry["rule"], entry["rule"].text, covers, rules, f"{entries.source.file.path}: {entry}")
         name = entry["name"].text
         if name and not re.search(r"[*?\[]", name):
             ignore = ignore._replace(scope=name)
@@ -65,7 +65,7 @@ def _entry_covers(entry: Field, base: str, diagnostic: Diagnostic) -> bool:
     return "path" not in entry or matches_path(diagnostic.location.file.path, base, entry["path"].text)
 
 
-def inline_ignores(files: Iterable[SourceFile], locator: Locator) -> Iterator[Ignore]:
+def inline_ignores(files: Iterable[SourceFile], locator: Locator, rules: Rules) -> Iterator[Ignore]:
     """A comment covers the object in whose document it stands; above a `---`, with no object, it covers the next."""
     marked = (file for file in files if b"payload-lint:" in file.data)
     for variants in grouped(marked, lambda file: file.path).values():
@@ -75,7 +75,7 @@ def inline_ignores(files: Iterable[SourceFile], locator: Locator) -> Iterator[Ig
                 documents.setdefault((offset, comment), {})[file.dialect.variant] = chunk
         for (offset, comment), chunks in documents.items():
             line, column, *_ = locator.layout(variants[0]).region(offset, offset)
-            yield from _in_comment(comment, Position(variants[0], line, column), chunks)
+            yield from _in_comment(comment, Position(variants[0], line, column), chunks, rules)
 
 
 def _comments(file: SourceFile, layout: Layout) -> Iterator[tuple[int, str, int]]:
@@ -88,7 +88,7 @@ def _comments(file: SourceFile, layout: Layout) -> Iterator[tuple[int, str, int]
             yield from ((offset, comment, chunk) for offset, comment in layout.comments(number))
 
 
-def _in_comment(comment: str, at: Position, chunks: dict[int, int]) -> Iterator[Ignore]:
+def _in_comment(comment: str, at: Position, chunks: dict[int, int], rules: Rules) -> Iterator[Ignore]:
     match = re.search(_COMMENT, comment)
     if not match:
         return
@@ -100,7 +100,7 @@ def _in_comment(comment: str, at: Position, chunks: dict[int, int]) -> Iterator[
             yield Ignore(at, name, set(), covers, problem="this ignore names no rule; write ignore[rule-name]")
             continue
         try:
-            yield _ignore(at, name, covers, "this ignore")._replace(scope=scope)
+            yield _ignore(at, name, covers, rules, "this ignore")._replace(scope=scope)
         except LintError as error:
             yield Ignore(at, name, set(), covers, problem=str(error))
 

@@ -211,6 +211,11 @@ def _may_be_anything(value: Any) -> bool:
     return type(value) is UnknownValue and value.may_be_anything
 
 
+def short_path(at: Field) -> str:
+    """A key path, less the start of a long one."""
+    return str(at) if len(at.path) <= 6 else "..." + path_text(at.path[-5:])
+
+
 def first_document(file: SourceFile) -> Document:
     """A file's first document; its body is None if the file has none."""
     for value, chunk, repeated in file.decoded.documents:

@@ -34,7 +34,7 @@ def references_of(manifest: Manifest, kinds: Kinds) -> Iterator[Reference]:
 def fields_at(top: Field, path: str) -> list[Field]:
     """The fields that are there at a dotted path, in which * is each item of a list."""
     fields = [top]
-    for step in _steps(path):
+    for step in steps_of(path):
         if not fields:
             break
         if step == "*":
@@ -45,7 +45,8 @@ def fields_at(top: Field, path: str) -> list[Field]:
 
 
 @cache
-def _steps(path: str) -> list[str]:
+def steps_of(path: str) -> list[str]:
+    """The keys of a dotted path. A dot within a key has a backslash before it."""
     return [step.replace("\\", "") for step in re.split(r"(?<!\\)\.", path)]
 
 

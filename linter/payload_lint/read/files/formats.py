@@ -30,7 +30,16 @@ def validate(path: str, content: object, name: str, newest: int) -> None:
     error = min(errors, key=lambda error: error.validator != "additionalProperties", default=None)
     if error:
         where = shortened(path_text(error.absolute_path))
-        raise LintError(": ".join(filter(None, (path, where, _explain(error)))))
+        check = _check_at(content, list(error.absolute_path))
+        raise LintError(": ".join(filter(None, (path, check, where, _explain(error)))))
+
+
+def _check_at(content: Any, path: list[Any]) -> str:
+    """In words, the config's check that a key path leads into, if it has a name."""
+    if len(path) < 2 or path[0] != "checks":
+        return ""
+    check = content["checks"][path[1]]
+    return f'the check "{shortened(str(check["name"]))}"' if isinstance(check, dict) and "name" in check else ""
 
 
 def _explain(error: Any) -> str:

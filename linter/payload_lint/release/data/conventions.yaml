@@ -20,8 +20,8 @@ deprecated:  # `at` says where the name stands
   why: Workload partitioning reads only the new name.
 - {at: pod-field, names: [serviceAccount], instead: serviceAccountName, why: The CVO does not merge the old field.}
 
-proxy_containers:
-- {names: ["*kube-rbac-proxy*", "*oauth-proxy*"], why: Sidecars that guard another container's port.}
+proxy_containers:  # a part of the name, or of the image
+- {names: [kube-rbac-proxy, oauth-proxy], why: Sidecars that guard another container's port.}
 daemon_set_rollouts:
 - {names: ["10%", "33%"], why: What OpenShift's test accepts as maxUnavailable.}
 network_policies_expected:
