@@ -71,6 +71,8 @@ elsewhere:  # these are not in the four repositories, and are read by hand for e
 - look_at: CONVENTIONS.md in openshift/enhancements, and the tests in openshift/origin
   facts: [conventions/, platform_priority_classes, resource_convention_exempt, dead_node_taints,
           eviction_convention_exempt, update/stable_groups]
+- look_at: The host port registry in openshift/enhancements, the DNS operator's DaemonSet, and HyperShift's NetworkPolicies
+  facts: [platform/]
 - look_at: The findings on the new image root, and those of `make ecosystem`
   facts: [outside_objects, outside_apis, operand_namespaces, global_catalogs, unused_profiles, exclusion_values,
           version_variables, operands/, ownership/]

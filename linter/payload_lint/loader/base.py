@@ -54,6 +54,13 @@ def comparable_files(base: Input | None, inputs: Input, config: Config) -> list[
     return files
 
 
+def comparable_operands(base: Input | None, inputs: Input) -> list[SourceFile]:
+    """The base's operands, unless none are linted now."""
+    if base is None or not any(file.origin.is_operand for file in inputs.files):
+        return []
+    return [file for file in base.files if file.origin.is_operand]
+
+
 def _not_checked_out(root: str) -> set[str]:
     """The paths that a sparse checkout leaves out of the work tree."""
     entries = os.fsdecode(run_git(root, "ls-files", "-t", "-z")).split("\0")

@@ -16,6 +16,7 @@ class ComponentFacts(NamedTuple):
 
     Its `past` is what it shipped in the index, in the payload around it and at the base of --since. None of that
     provides anything. The config names the objects that have `moved` to other components, by kind, namespace and name.
+    Its `past_operands` are those at the base of --since.
     """
 
     listed_as: str = ""
@@ -24,6 +25,7 @@ class ComponentFacts(NamedTuple):
     stand_ins: frozenset[Identity] = frozenset()
     past: Sequence[Manifest] = ()
     moved: frozenset[tuple[str, str, str]] = frozenset()
+    past_operands: Sequence[Manifest] = ()
 
     def has_moved(self, target: Identity) -> bool:
         """Whether another component has taken over an object, or the CRD of a kind."""

@@ -17,6 +17,7 @@ Behaviour = Literal[
     "architecture-must-be-multi",
     "bootstrap-required-annotation",
     "capability-annotation",
+    "catalog-follows-namespace",
     "comments-separate",
     "crd-ratcheting",
     "crd-rules",

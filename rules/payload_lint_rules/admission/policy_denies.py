@@ -1,6 +1,7 @@
 """The rule `policy-denies`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from payload_lint import Code, Finding, Identity, Manifest, Payload, Related, rule
@@ -17,18 +18,20 @@ from payload_lint.model.admission.writes import Write
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import may_be_unread
+from payload_lint.model.hints import hint_for
 from payload_lint.model.manifest.evidence import blocked_in, evidence_from
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.update.stored import StoredForm
 from payload_lint.model.update.successions import updating_cluster
 from payload_lint.release.facts import is_past_data
 from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import shortened
+from payload_lint.util.wording import listed, shortened
 
+DENIED = "every request that the policy matches will be denied"
 CODES = {
     "write": Code("It denies an object or a tombstone that the payload ships.", blocks="both"),
     "parameter": Code("Some clusters get it without its parameter, so it denies all that it matches.", "warning"),
-    "parameter-kind": Code("Some clusters get it without the kind of its parameter.", "warning"),
+    "parameter-kind": Code("Some clusters do not serve the kind of its parameter as it is named.", "warning"),
 }
 
 
@@ -149,13 +152,30 @@ def _finding(enforced: Enforced, denied: list[_DeniedWrite], payload: Payload) -
 
 def _without_parameter(enforced: Enforced, payload: Payload) -> Iterator[Finding]:
     kind, parameter = enforced.parameter_kind, enforced.required_parameter(payload)
-    if kind and enforced.fails_closed and kind.group not in payload.kinds.built_in_groups:
-        for finding in _lacking(enforced, kind, enforced.policy["spec"]["paramKind"]["kind"], payload):
-            yield finding._replace(code="parameter-kind")
+    if kind and enforced.fails_closed:
+        findings = list(_unreadable_kind(enforced, kind, payload))
+        if kind.group not in payload.kinds.built_in_groups:
+            findings += _lacking(enforced, kind, enforced.policy["spec"]["paramKind"]["kind"], payload)
+        if findings:
+            yield findings[0]._replace(code="parameter-kind")
             return
-    # An operator or an administrator may make a parameter that no manifest has.
-    if parameter and payload.providers.manifests(parameter):
+    # An operator or an administrator may make a parameter that no manifest has, unless it is clear what was meant.
+    if parameter and (payload.providers.manifests(parameter) or hint_for(payload, parameter)):
         yield from _lacking(enforced, parameter, enforced.binding["spec"]["paramRef"]["name"], payload)
+
+
+def _unreadable_kind(enforced: Enforced, api: Identity, payload: Payload) -> Iterator[Finding]:
+    written, namespace = enforced.policy["spec"]["paramKind"], enforced.binding["spec"]["paramRef"]["namespace"]
+    kind, version = payload.kinds.known.get(api), written["apiVersion"].text.rpartition("/")[2]
+    denies = partial(Finding, evidence="guess", effect=DENIED)
+    if not kind and api.group in payload.kinds.built_in_groups:
+        yield denies(written["kind"], f"{enforced.policy} needs {api}, which does not exist", remedy="correct the kind")
+    elif kind and kind.versions and version not in kind.versions:
+        message = f"{enforced.policy} needs the version {version} of {api}, which is not served"
+        yield denies(written["apiVersion"], message, remedy=f"use {listed(sorted(kind.versions), 'or')}")
+    elif kind and not kind.namespaced and namespace:
+        message = f"{enforced.binding} gives its parameter a namespace, and {api} has none"
+        yield denies(namespace, message, remedy="remove the namespace")
 
 
 def _lacking(enforced: Enforced, target: Identity, at: Field, payload: Payload) -> Iterator[Finding]:
@@ -163,13 +183,13 @@ def _lacking(enforced: Enforced, target: Identity, at: Field, payload: Payload) 
     if witness and not may_be_unread(payload, target):
         yield Finding(
             at,
-            f"{at.source} needs {target}, which some clusters that get it lack",
+            f"{at.source} needs {target}, which some clusters that get it lack{hint_for(payload, target)}",
             code="parameter",
             evidence="guess",
             related=[
                 Related(provider.title, "is left out there") for provider in payload.providers.manifests(target)[:1]
             ],
             witness=witness,
-            effect="every request that the policy matches will be denied",
-            remedy="give both the same annotations",
+            effect=DENIED,
+            remedy="give both the same annotations" if payload.providers.of(target) else "correct the name, or ship it",
         )

@@ -31,7 +31,7 @@ class _Claim(NamedTuple):
     words: str
 
 
-@rule("claimed-twice", "error", codes=CODES)
+@rule("claimed-twice", "error", codes=CODES, origins=("payload", "operand"))
 def claimed_twice(payload: Payload) -> Iterator[Finding]:
     """Two objects that claim what only one on a cluster may have.
 

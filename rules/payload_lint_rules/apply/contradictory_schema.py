@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, rule
+from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, rule
+from payload_lint.model.manifest.answers import YES
 from payload_lint.model.schema.keywords import ENVELOPE, declared_types, describe, fields_of, prunes, required_of
 from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
 
@@ -18,6 +19,16 @@ CODES = {
     ),
     "enum": Code("An enum has a value of another type than the field.", remedy="quote the value"),
     "bounds": Code("The least value or size is above the greatest.", remedy="correct one of the two bounds"),
+    "empty-object": Code(
+        "An object has no fields and no description, so all that is written in it is dropped.",
+        effect="whatever is written in it will be lost in silence",
+        remedy="give it properties, or x-kubernetes-preserve-unknown-fields: true",
+    ),
+    "status": Code(
+        "One served version has the status subresource, and another that has a status lacks it.",
+        effect="through that version, writes to /status will get 404, and plain updates will overwrite the status",
+        remedy="add subresources: {status: {}} to the version",
+    ),
     "column": Code("A printer column shows a field that the schema lacks."),
     "scale": Code("The scale subresource points at a field that the schema lacks."),
 }
@@ -53,13 +64,26 @@ def contradictory_schema(payload: Payload) -> Iterator[Finding]:
                     root.at(*node.path, key),
                     f"in {crd}, {node.field_name or 'the root'} {fault}",
                     code=code,
-                    effect="objects that use it as it is meant will be refused",
+                    effect=CODES[code].effect or "objects that use it as it is meant will be refused",
                     fingerprint=f"{_nearest_key(node)} {key}",
                     cause=crd.name,
                 )
         for version in crd["spec"]["versions"]:
             yield from _pruned_scale_paths(crd, version)
             yield from _empty_columns(crd, version)
+        yield from _uneven_status(crd)
+
+
+def _uneven_status(crd: Manifest) -> Iterator[Finding]:
+    served = [version for version in crd["spec"]["versions"] if version["served"].value is True]
+    having = [version["subresources"] for version in served if version["subresources"].has("status") is YES]
+    for version in served if having else ():
+        at, name = version["subresources"], version["name"].text
+        if at["status"].value is None and "status" in version["schema"]["openAPIV3Schema"]["properties"]:
+            message = f"in {crd}, {name} lacks the status subresource that another version has"
+            finding = Finding(at, message, code="status", related=[Related(having[0], "it is here")], fingerprint=name)
+            is_outgoing = "alpha" in name and version["storage"].value is not True
+            yield finding._replace(severity="note") if is_outgoing else finding
 
 
 def _pruned_scale_paths(crd: Manifest, version: Field) -> Iterator[Finding]:
@@ -111,6 +135,8 @@ def _nearest_key(node: SchemaNode) -> str:
 
 
 def _check(node: SchemaNode) -> Iterable[tuple[str, str, str]]:
+    if node.schema == {"type": "object"} and len(node.path) > 2 and node.path[-1] != "metadata":
+        return [("empty-object", "type", "is an object with no fields")]
     if KEYWORDS.isdisjoint(node.schema):
         return ()
     return _contradictions(node.schema)

@@ -14,6 +14,7 @@ from payload_lint.model.staleness import KEEP_IF_NEW
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
 from payload_lint.model.update.successions import deployed_variants, evidence_of_update
+from payload_lint.model.workloads.copied_labels import unquoted_label_values
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.apply.violations import intended_path, may_be_new_choice, wrong_value
 
@@ -28,6 +29,12 @@ CODES = {
         about_several_fields=True,
         blocks="both",
         remedy="correct the field",
+    ),
+    "unquoted": Code(
+        "A template copies labels in a loop, and does not quote their values.",
+        "warning",
+        effect='a value such as "true" or "1" will not be a string, and the operator will fail to apply the object',
+        remedy="put the value in quotes",
     ),
     "merged": Code(
         "It is valid by itself, but not once the CVO has merged it with what is stored.",
@@ -70,6 +77,9 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
         else:
             yield finding
     yield from _merged(payload.without_operands, undecodable)
+    for operand in payload.operands:
+        for at in unquoted_label_values(operand):
+            yield Finding(at, f"{operand} copies values into {short_path(at.parent)} without quotes", code="unquoted")
 
 
 def _merged(payload: Payload, undecodable: set[Manifest]) -> Iterator[Finding]:

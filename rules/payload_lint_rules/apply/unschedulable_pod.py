@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from payload_lint import (
     WORKLOADS,
     Code,
+    Condition,
     Field,
     Finding,
     Manifest,
@@ -39,7 +40,7 @@ CODES = {
     "young-label": Code("It selects a label that the nodes of long-lived clusters lack.", rests_on_data=True),
     "namespace-selector": Code("The node selector of its namespace conflicts with its own.", "error", blocks="both"),
     "default-selector": Code("The namespace of an operator or a DaemonSet lets a cluster's default selector apply."),
-    "host-port-taken": Code("Another workload takes the same host port."),
+    "host-port-taken": Code("Another workload, or the platform, takes the same host port."),
     "host-port-rollout": Code("Its rollout needs a host port that the old pod holds."),
     "anti-affinity-rollout": Code("Its rollout needs a node that has none of its old pods."),
 }
@@ -65,6 +66,7 @@ def scheduling_faults(payload: Payload) -> Iterator[Finding]:
             elif namespace.origin.has_content:
                 yield from _default_selector(workload, namespace, own, payload)
         yield from _rollout(workload, payload)
+        yield from _platform_ports(workload, payload.release)
     yield from _shared_ports(payload)
 
 
@@ -276,6 +278,25 @@ def _rollout(workload: Manifest, payload: Payload) -> Iterator[Finding]:
             message = f"{workload} keeps its pods apart, {waits}"
             effect = "where no node is spare, the new pod will stay pending"
             yield stuck(code="anti-affinity-rollout", at=term["topologyKey"], message=message, effect=effect)
+
+
+def _platform_ports(workload: Manifest, release: Release) -> Iterator[Finding]:
+    """An operand that has yet to get its namespace may be the holder itself."""
+    for (at, (number, protocol)), entry in product(host_ports(workload.pod), release.entries("platform/host_ports")):
+        is_holder = any(equal(workload.namespace or name, name) is not NO for name in entry["namespaces"])
+        if number in entry["names"] and protocol == entry.get("protocol", "TCP") and not is_holder:
+            nodes = "control-plane nodes" if "control_plane" in entry else "every node"
+            yield Finding(
+                at,
+                f"{workload} takes the host port {number}, which {entry['holder']} holds on {nodes}",
+                code="host-port-taken",
+                workload=workload,
+                effect="there its pods will stay pending, or will get none of the port's traffic",
+                remedy="take a port that is free in OpenShift's host port registry",
+                within=standalone(release) if "control_plane" in entry else Condition(),
+                blocks="nothing",
+                fingerprint=str(number),
+            )
 
 
 class _PortUser(NamedTuple):

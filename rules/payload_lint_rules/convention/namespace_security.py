@@ -34,7 +34,7 @@ CODES = {
 }
 
 
-@rule("namespace-security", "note", default=False, codes=CODES)
+@rule("namespace-security", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def namespace_security(payload: Payload) -> Iterator[Finding]:
     """A Namespace, or a pod, that is held to less than OpenShift asks.
 

@@ -26,12 +26,12 @@ CODES = {
 }
 
 
-@rule("network-policy-coverage", "note", default=False, codes=CODES)
+@rule("network-policy-coverage", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def network_policy_coverage(payload: Payload) -> Iterator[Finding]:
     """A platform namespace whose NetworkPolicies are absent, or do not suit hosted clusters.
 
     Policies go wherever their namespace does. The API server of a hosted cluster may listen on any port, so a policy
-    for that profile allows all egress to it.
+    for that profile allows all egress to it. Only `absent` applies to operands, which have no profiles.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -60,10 +60,11 @@ def network_policy_coverage(payload: Payload) -> Iterator[Finding]:
             yield Finding(namespace.title, f"{namespace} has no NetworkPolicy", code="absent")
         for variants in grouped((p for p in policies if not p.origin.is_index), lambda policy: policy.name).values():
             covered = [variant.inclusion.as_provider.profile_part for variant in variants]
-            if witness := payload.solver.find_cluster([namespace.condition], covered):
+            witness = payload.solver.find_cluster([namespace.condition], covered)
+            if witness and not namespace.origin.is_operand:  # an operator suits its operands to the cluster
                 message = f"{variants[0]} is not in the profile {witness.profile}, and its namespace is"
                 yield Finding(variants[0].metadata["annotations"], message, code="profile", witness=witness)
-    yield from _fixed_api_port(payload)
+    yield from _fixed_api_port(payload.without_operands)
 
 
 def _fixed_api_port(payload: Payload) -> Iterator[Finding]:

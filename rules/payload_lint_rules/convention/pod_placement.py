@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Manifest, Payload, Release, rule
 from payload_lint.model.conditions.profiles import standalone
+from payload_lint.model.manifest.answers import NO
+from payload_lint.model.workloads.budgets import replicas_of
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
-from payload_lint_rules.convention.pods import replicas_of
+from payload_lint.read.templates.unknowns import is_unknown
 
 CODES = {
     "several-replicas": Code(
@@ -26,7 +28,7 @@ CODES = {
 }
 
 
-@rule("pod-placement", "note", default=False, codes=CODES)
+@rule("pod-placement", "note", default=False, codes=CODES, origins=("payload", "operand"))
 def pod_placement(payload: Payload) -> Iterator[Finding]:
     """A workload whose replicas, nodes or rollout do not suit every size of cluster.
 
@@ -54,11 +56,11 @@ def pod_placement(payload: Payload) -> Iterator[Finding]:
         pod, at = deployment.pod, deployment["spec"]["replicas"]
         if not payload.solver.find_cluster([deployment.condition, standalone(release)]):
             continue
-        if replicas_of(deployment) > 1:
-            message = f"{deployment} has {at.value} replicas, even on a single-node cluster"
-            yield Finding(
-                at, message, code="several-replicas", remedy="run one, or have an operator choose by topology"
-            )
+        if (replicas_of(deployment) or 0) > 1:
+            if not deployment.origin.is_operand:  # its operator can scale it
+                message = f"{deployment} has {at.value} replicas, even on a single-node cluster"
+                remedy = "run one, or have an operator choose by topology"
+                yield Finding(at, message, code="several-replicas", remedy=remedy)
             if not (pod["affinity"]["podAntiAffinity"] or pod["topologySpreadConstraints"]):
                 message = f"the replicas of {deployment} may all land on one node"
                 yield Finding(
@@ -71,7 +73,7 @@ def pod_placement(payload: Payload) -> Iterator[Finding]:
     accepted = release.names("conventions/daemon_set_rollouts")
     for daemons in (m for m in payload.of_kind("DaemonSet") if not _on_control_plane(m, release)):
         rolling = daemons["spec"]["updateStrategy"]["rollingUpdate"]
-        if rolling["maxUnavailable"].text not in accepted and rolling["maxSurge"].text not in accepted:
+        if rolling["maxUnavailable"].equals(*accepted) is NO and rolling["maxSurge"].equals(*accepted) is NO:
             message = f"{daemons} is not updated on many nodes at once"
             yield Finding(rolling["maxUnavailable"], message, code="slow-rollout", remedy=f"set it to {accepted[0]}")
 
@@ -81,4 +83,4 @@ def _on_control_plane(workload: Manifest, release: Release) -> bool:
         *workload.pod["nodeSelector"].mapping,
         *(at.text for at in workload.pod["affinity"]["nodeAffinity"].strings()),
     }
-    return not asked.isdisjoint(release.names("control_plane_roles"))
+    return any(map(is_unknown, asked)) or not asked.isdisjoint(release.names("control_plane_roles"))

@@ -8,7 +8,7 @@ from payload_lint import WORKLOADS, Code, Field, Finding, Fix, Manifest, Move, P
 from payload_lint.model.manifest.answers import NO
 from payload_lint.model.staleness import KEEP_IF_NEW
 
-Home = Literal["annotation", "label", "pod annotation"]
+Home = Literal["annotation", "label", "pod annotation", "pod label"]
 
 ANNOTATIONS = (
     keys.CAPABILITY, keys.FEATURE_SET, keys.FEATURE_GATE, keys.MAJOR_VERSION, keys.DELETE, keys.CREATE_ONLY,
@@ -97,6 +97,8 @@ def _astray(at: Field, where: str, target: Field, manifest: Manifest) -> Finding
         code, fault = "misplaced", "an annotation"
     else:
         code, fault = "misplaced", f"a {where}"
+    if where == "label" and target.path[-2] == "labels" and code == "misplaced":
+        fault = "on the workload, and not on its pods"
     return Finding(
         at,
         f'"{key}" on {manifest} has no effect: it is {fault}',
@@ -122,6 +124,7 @@ def _homes(release: Release) -> dict[str, Home]:
     homes: dict[str, Home] = dict.fromkeys([*ANNOTATIONS, *inclusions, *exclusions], "annotation")
     homes.update(dict.fromkeys(LABELS, "label"))
     homes.update(dict.fromkeys(POD_ANNOTATIONS, "pod annotation"))
+    homes.update(dict.fromkeys(release.names("platform/pod_labels"), "pod label"))
     return homes
 
 

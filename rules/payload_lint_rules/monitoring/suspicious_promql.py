@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint import Code, Finding, Payload, Release, rule
+from payload_lint import Code, Finding, Manifest, Payload, Release, rule
+from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.hints import shipped_before
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.prometheus.expressions import parse
 from payload_lint.model.prometheus.labels import bare, grouping, is_scalar, is_small, kind_of, labels_of, nodes
 from payload_lint.model.prometheus.tokens import matchers, tokens
 from payload_lint.read.templates.strings import STRING
+from payload_lint.read.templates.unknowns import is_unknown
 from payload_lint.util.wording import near_miss, shortened
 from payload_lint_rules.monitoring.prometheus_rules import Mistake, PrometheusEntry, entries
 
@@ -24,8 +27,8 @@ OVER_TIME = ("sum_over_time", "avg_over_time", "delta", "idelta", "deriv")
 
 CODES = {
     "literal-pattern": Code("`=` or `!=` has a value that looks like a regular expression."),
-    "removed-name": Code("A metric, or one of its labels, no longer exists."),
-    "unknown-series": Code("A series is named nearly as a recording rule is, and nothing records it."),
+    "removed-name": Code("A metric, or one of its labels, no longer exists, or will not in the next release."),
+    "unknown-series": Code("Nothing records a series, though a rule did before, or one has nearly its name."),
     "counter": Code("A function for gauges is applied to a counter."),
     "lost-label": Code("A label is used after it has been aggregated away."),
     "no-match": Code("The two sides of an operator never have the same labels."),
@@ -56,7 +59,10 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     +      expr: lamp_state{state=~"off|broken"} == 1
     ```
     """
-    recorded = {entry.at["record"].text for entry in entries(payload)}
+    recorded = _recorded_by(payload.live)
+    dropped = _recorded_by(shipped_before(payload)) - recorded
+    if any(map(is_unknown, recorded)) or kind_may_be_unread(payload, "PrometheusRule"):
+        dropped = set()
     for entry in entries(payload):
         at = entry.at["expr"]
         tree = parse(at.text, payload.release).tree if at.text else None
@@ -65,12 +71,14 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
         if not is_small(tree):
             payload.solver.given_up.add(f'following the labels of "{entry.name}", whose expression is too long')
         mistakes = [*_words(at.text, payload.release), *_unrecorded(at.text, recorded), *_meaning(tree, entry)]
-        mistakes += _namespaces(at.text, payload)
+        mistakes += [*_namespaces(at.text, payload), *_no_longer_recorded(at.text, dropped, recorded)]
         for mistake in dict.fromkeys(mistakes):
             yield mistake.finding(at, f'the expression of "{entry.name}"', entry)
     for holder in payload.of_kind("ConfigMap"):
         for key, at in holder["data"].items():
-            mistakes = [mistake for query in _queries(at.text) for mistake in _words(query, payload.release)]
+            mistakes = []
+            for query in _queries(at.text):
+                mistakes += [*_words(query, payload.release), *_no_longer_recorded(query, dropped, recorded)]
             for mistake in dict.fromkeys(mistakes):
                 yield mistake.finding(at, f"a query in {key} of {holder}")
 
@@ -95,7 +103,8 @@ def _words(expression: str, release: Release) -> Iterator[Mistake]:
             # Naming both the old and the new serves clusters in the middle of an update.
             words = {word.text for word in tokens(expression)}
             if name in words and gone["instead"] not in words:
-                fault = f"uses {name}, which release {release} does not have"
+                lacking = "the next release" if gone.get("last") == release.name else f"release {release}"
+                fault = f"uses {name}, which {lacking} does not have"
                 yield Mistake("removed-name", name, fault, f"use {gone['instead']}", cause=gone["instead"])
 
 
@@ -105,6 +114,17 @@ def _unrecorded(expression: str, recorded: set[str]) -> Iterator[Mistake]:
         meant = name not in recorded and near_miss(name, recorded)
         if meant and re.sub(r"[0-9]+[a-z]?", "", meant) != re.sub(r"[0-9]+[a-z]?", "", name):
             yield Mistake("unknown-series", name, f"uses {name}, which no rule records", f"write {meant}")
+
+
+def _recorded_by(manifests: list[Manifest]) -> set[str]:
+    groups = (group for m in manifests if m.is_a("PrometheusRule") for group in m["spec"]["groups"])
+    return {name for group in groups for name in group["rules"].column("record") if isinstance(name, str)}
+
+
+def _no_longer_recorded(expression: str, dropped: set[str], recorded: set[str]) -> Iterator[Mistake]:
+    for name in sorted(dropped.intersection(re.findall(r"[\w:]+", expression)) if dropped else ()):
+        if not any(_unrecorded(name, recorded)):  # that names the series which was meant
+            yield Mistake("unknown-series", name, f"uses {name}, which is no longer recorded", "use its new name")
 
 
 def _namespaces(expression: str, payload: Payload) -> Iterator[Mistake]:

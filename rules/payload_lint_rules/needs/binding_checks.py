@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from payload_lint import BINDINGS, WORKLOADS, Cluster, Finding, Identity, Manifest, Payload, Related, grouped
 from payload_lint.model.guesses import is_operator_namespace, may_be_embedded, may_be_unread
+from payload_lint.model.hints import hint_for, unbound_namesake
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.needs.needs import accounts_of
 from payload_lint.model.needs.providers import MOST_HINTS
@@ -24,7 +25,8 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
                 continue
             if payload.providers.of(account) or may_be_unread(payload, account) or may_be_embedded(payload, account):
                 continue
-            if payload.providers.of(namespace) or payload.providers.setting_for(namespace):
+            is_placed = payload.providers.of(namespace) or payload.providers.setting_for(namespace)
+            if is_placed or (binding.origin.is_operand and unbound_namesake(payload, account)):
                 missing, key, suspect = account, "name", _is_suspect(account, binding, payload)
             else:  # if it is the binding's own namespace, missing-dependency says so
                 missing, key = namespace, "namespace"
@@ -32,7 +34,7 @@ def missing_subjects(payload: Payload) -> Iterator[Finding]:
                 if binding.origin.is_operand and not _is_misspelt(namespace, payload):
                     continue  # the operator or OLM makes it, or the operator puts another in its place
             if suspect:
-                hint = payload.providers.hint(missing)
+                hint = hint_for(payload, missing)
                 yield Finding(
                     at[key],
                     f"a subject of {binding} needs {missing.qualified}, which nothing provides{hint}",
@@ -62,7 +64,7 @@ def _is_suspect(account: Identity, binding: Manifest, payload: Payload) -> bool:
         return True
     if not payload.providers.can_hint(account):
         payload.solver.given_up.add(f"the search for misspelt subjects of bindings, after {MOST_HINTS} missing objects")
-    return payload.providers.meant_by(account) is not None
+    return bool(hint_for(payload, account))
 
 
 def narrow_bindings(payload: Payload) -> Iterator[Finding]:

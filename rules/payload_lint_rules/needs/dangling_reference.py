@@ -20,12 +20,14 @@ from payload_lint import (
 from payload_lint.model.admission.webhooks import guarded_writes
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import (
+    is_operator_namespace,
     live_by_name,
     may_be_embedded,
     may_be_unread,
     refused_somewhere,
     unexplained_needs,
 )
+from payload_lint.model.hints import hint_for
 from payload_lint.model.manifest.evidence import Evidence
 from payload_lint.model.manifest.manifest import any_from_index, identify
 from payload_lint.model.needs.config_keys import known_keys
@@ -136,7 +138,7 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
                 continue  # webhook-unreachable reports it, with the write that it stops
             users = [user for user, bindings in users_of_bindings(payload) if manifest in bindings]
             yield dangling(
-                f"{manifest} refers to {target}, which no manifest provides{payload.providers.hint(target)}",
+                f"{manifest} refers to {target}, which no manifest provides{hint_for(payload, target)}",
                 code="absent",
                 evidence="guess",
                 related=[Related(user.title, f"{user} relies on it") for user in users],
@@ -160,16 +162,18 @@ def _loose_references(payload: Payload) -> Iterator[Finding]:
     """The references in the release data that need not be met on every cluster."""
     providers = payload.providers
     for manifest in payload.live:
-        for at, target, judged in references_of(manifest, payload.kinds):
-            is_known = providers.of(target) or providers.setting_for(target) or providers.tombstones(target)
+        for at, target, judged, _ in references_of(manifest, payload.kinds):
+            is_known = providers.of(target) or providers.setting_for(target)
             is_inhabited = target.kind == "Namespace" and target.name in payload.in_namespace  # so it is no typo
             if judged == "always" or is_known or (is_inhabited and manifest.origin.is_operand):
                 continue
-            is_suspect = providers.meant_by(target) or (judged == "absent" and payload.is_full_payload)
+            hint = hint_for(payload, target)
+            should_ship = target.kind == "ServiceAccount" and is_operator_namespace(payload, target.namespace)
+            is_suspect = hint or should_ship or (judged == "absent" and payload.is_full_payload)
             if is_suspect and not may_be_unread(payload, target):
                 yield Finding(
                     at,
-                    f"{manifest} refers to {target}, which no manifest provides{providers.hint(target)}",
+                    f"{manifest} refers to {target}, which no manifest provides{hint}",
                     code="absent",
                     evidence="guess",
                     effect=_effect(manifest),
@@ -187,7 +191,7 @@ def _is_left_to_code(need: Need, payload: Payload) -> bool:
     if runs_on_management_cluster(manifest, release) or _is_in_stand_in_namespace(target, payload):
         return True
     if target.kind in release.names("operands/made_in_code", unless="near-miss"):
-        return not payload.providers.of(target) and not payload.providers.meant_by(target)
+        return not payload.providers.of(target) and not hint_for(payload, target)
     return target.kind in release.names("operands/made_in_code")
 
 
@@ -235,7 +239,7 @@ def _unprovided(need: Need, payload: Payload) -> Finding | None:
         return left_out._replace(evidence=_left_out_evidence(left_out, providers, payload))
     reserved = target.kind == "PriorityClass" and target.name.startswith("system-")  # the server lets nobody add one
     known = payload.release.names("outside_objects", kind=target.kind)
-    hint = payload.providers.hint(target) or did_you_mean(target.name, known)
+    hint = hint_for(payload, target) or did_you_mean(target.name, known)
     return dangling(
         code="absent",
         message=f"{workload} refers to {target}, which no manifest provides{hint}",

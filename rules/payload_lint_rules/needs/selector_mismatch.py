@@ -2,18 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
 from itertools import filterfalse, pairwise
+from typing import Any
 
 from payload_lint import (
-    CRD,
-    WEBHOOKS,
     WORKLOADS,
     Code,
     Field,
     Finding,
     Manifest,
-    Need,
     Payload,
     Related,
     did_you_mean,
@@ -22,15 +19,17 @@ from payload_lint import (
 )
 from payload_lint.model.conditions.profiles import standalone
 from payload_lint.model.guesses import is_operator_namespace, kind_may_be_unread, may_be_unread
-from payload_lint.model.manifest.answers import NO, is_among
+from payload_lint.model.manifest.answers import NO, YES, is_among
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import any_from_index, from_files, identify
+from payload_lint.model.needs.references import Reference, ports_named_by, references_of
 from payload_lint.model.workloads.alternatives import copies_beside
 from payload_lint.model.workloads.chain import any_one_of, link
-from payload_lint.model.workloads.selectors import selects
+from payload_lint.model.workloads.selectors import has_labels, selects
 from payload_lint.model.workloads.services import (
     certificates_of,
     declared_ports,
+    endpoint_ports,
     may_listen_on,
     mounted_secrets,
     perhaps_selected,
@@ -43,9 +42,9 @@ from payload_lint.model.workloads.services import (
 )
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import shortened
+from payload_lint_rules.needs.near_selectors import MOST_CANDIDATES, near_selectors
 from payload_lint_rules.operator.chain_findings import with_levels
 
-_MOST_CANDIDATES = 100  # each selector that matches nothing is compared with every one
 CODES = {
     "own-pods": Code(
         "A workload's selector misses its own pod template.",
@@ -55,11 +54,12 @@ CODES = {
         about_several_fields=True,
     ),
     "shared": Code("Two workloads on one cluster select each other's pods."),
-    "no-match": Code("A Service, a monitor, a budget or an affinity selects nothing that ships."),
+    "no-match": Code("A Service, a monitor, a budget, an affinity or a NetworkPolicy selects nothing that ships."),
     "variant": Code("It misses one variant of what it selects."),
     "left-out": Code("Some standalone clusters get it, and nothing that it selects."),
     "port": Code(
-        "It, or a webhook, names a port that what it selects lacks.", remedy="name a port that it has, or add this one"
+        "It, or a caller such as a webhook or a Route, names a port that is not there.",
+        remedy="name a port that it has, or add this one",
     ),
     "port-number": Code(
         "A Service leads to a port that the pod mentions nowhere.", remedy="name the port that the pod listens on"
@@ -74,10 +74,9 @@ def endpoint_faults(payload: Payload) -> Iterator[Finding]:
         yield from _service(service, payload)
     for monitor in payload.of_kind("ServiceMonitor"):
         yield from _monitor(monitor, payload)
-    for caller in payload.of_kind(*WEBHOOKS, CRD, "APIService"):
-        for need in payload.needs(caller):
-            if not need.hard:
-                yield from _called_port(need, payload)
+    for caller in payload.live:
+        for reference in references_of(caller, payload.kinds):
+            yield from _called_ports(caller, reference, payload)
 
 
 @rule("selector-mismatch", "warning", codes=CODES, links=[endpoint_faults], origins=("payload", "operand"))
@@ -117,7 +116,8 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
             message = f"the selector of {workload} does not match its own pods"
             yield Finding(selector, message, code="own-pods", related=related, effect="the API server will refuse it")
     yield from _shared_selectors(payload)
-    yield from _misspelt_selectors(payload)
+    if not kind_may_be_unread(payload, *WORKLOADS):
+        yield from near_selectors(payload)
     yield from with_levels(endpoint_faults(payload), payload, never_merged=("port", "port-number"))
 
 
@@ -143,31 +143,6 @@ def _shared_selectors(payload: Payload) -> Iterator[Finding]:
                     remedy="keep them to different clusters, or give their pods different labels",
                     fingerprint=first.name,
                 )
-
-
-def _misspelt_selectors(payload: Payload) -> Iterator[Finding]:
-    """A budget or an affinity may be for pods that an operator makes, so only a value that is nearly right counts."""
-    if kind_may_be_unread(payload, *WORKLOADS):
-        return
-    selectors = [(budget, budget["spec"]["selector"]) for budget in payload.of_kind("PodDisruptionBudget")]
-    for workload in payload.of_kind(*WORKLOADS):
-        for _, affinity in workload.pod["affinity"].items():
-            terms = affinity["requiredDuringSchedulingIgnoredDuringExecution"]
-            selectors += [(workload, term["labelSelector"]) for term in terms]
-    anywhere = [m for m in payload.of_kind(*WORKLOADS) if m.metadata["namespace"].is_unknown]
-
-    @cache
-    def values_of(namespace: str, key: str) -> set[str]:
-        return {workload.pod_labels[key].text for workload in (*payload.among(namespace, *WORKLOADS), *anywhere)}
-
-    for chooser, selector in selectors:
-        for key, at in selector["matchLabels"].items():
-            values = values_of(chooser.namespace, key)
-            meant = at.text not in values and at.equals(*values) is NO and near_miss(at.text, values)
-            if meant:
-                message = f'{chooser} selects pods by "{at.text}", which none has'
-                effect = "the selector will match no pod"
-                yield Finding(at, message, code="no-match", evidence="guess", effect=effect, remedy=f'write "{meant}"')
 
 
 def _service(service: Manifest, payload: Payload) -> Iterator[Finding]:
@@ -291,14 +266,23 @@ def _numbered_port(service: Manifest, entry: Field, chosen: list[Manifest], payl
             )
 
 
-def _called_port(need: Need, payload: Payload) -> Iterator[Finding]:
-    at = need.at.parent["port"]
-    number = at.value or 443
-    for service in from_files(payload.live_variants(need.target)):
-        if is_among(number, port_values(service, "port")) is NO:
-            message = f"{need.manifest} calls the port {shortened(str(number))}, which {service} lacks"
-            fault = _mismatch("port", need.manifest, service, at, message, payload)
+def _called_ports(caller: Manifest, reference: Reference, payload: Payload) -> Iterator[Finding]:
+    by_endpoint = reference.entry.get("by_endpoint")
+    for at, port in ports_named_by(reference):
+        for service in from_files(copies_beside(payload, reference.target, caller)):
+            numbers = endpoint_ports(service, payload) if by_endpoint else port_values(service, "port")
+            if is_among(str(port) if type(port) is int else port, _as_texts(numbers, service)) is not NO:
+                continue
+            message = f"{caller} calls the port {shortened(str(port))}, which {service} lacks"
+            fault = _mismatch("port", caller, service, at, message, payload)
+            if by_endpoint:
+                message = f"{caller} names the port {shortened(str(port))}, to which {service} does not lead"
+                fault = fault._replace(message=message, remedy="give the name of the Service's port")
             yield fault._replace(related=[Related(service["spec"]["ports"], "its ports")])
+
+
+def _as_texts(numbers: list[Any], service: Manifest) -> list[Any]:
+    return [*(str(number) if type(number) is int else number for number in numbers), *port_values(service, "name")]
 
 
 def _labels(manifest: Manifest) -> Field:
@@ -307,9 +291,9 @@ def _labels(manifest: Manifest) -> Field:
 
 def _meant(chooser: Manifest, wanted: Field, candidates: list[Manifest], payload: Payload) -> Manifest | None:
     """What a selector that matches nothing was meant for. With no sign of that, it is for what an operator creates."""
-    if len(candidates) > _MOST_CANDIDATES:
+    if len(candidates) > MOST_CANDIDATES:
         where = f'what a selector was meant for in "{chooser.namespace}"'
-        payload.solver.given_up.add(f"guessing {where}, which has over {_MOST_CANDIDATES} candidates")
+        payload.solver.given_up.add(f"guessing {where}, which has over {MOST_CANDIDATES} candidates")
         return None
     partner = _named_partner(chooser, candidates, payload)
     if partner:
@@ -336,6 +320,8 @@ def _resembles(wanted: Field, candidate: Manifest, payload: Payload) -> bool:
     values, labels = ({at.text for _, at in field.items() if at.text} for field in (wanted, _labels(candidate)))
     if any(near_miss(value, labels) for value in values) or (values and values <= labels):
         return True
+    if values and has_labels(wanted.mapping, candidate.labels) is YES:
+        return True  # the labels are on the workload, and not on its pods
     # If some Service selects the workload, another that misses it is likely for an operand's pods.
     has_service = bool(services_of(payload, candidate))
     return is_operator_namespace(payload, candidate.namespace) and not has_service

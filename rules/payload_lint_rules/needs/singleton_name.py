@@ -9,7 +9,7 @@ CODES = {
 }
 
 
-@rule("singleton-name", "warning", codes=CODES)
+@rule("singleton-name", "warning", codes=CODES, origins=("payload", "operand"))
 def singleton_name(payload: Payload) -> Iterator[Finding]:
     """A configuration object under a name that its operator does not read.
 

@@ -17,7 +17,7 @@ CODES = {
 }
 
 
-@rule("subscription-source", "error", codes=CODES)
+@rule("subscription-source", "error", codes=CODES, origins=("payload", "operand"))
 def subscription_source(payload: Payload) -> Iterator[Finding]:
     """A Subscription whose CatalogSource is absent or out of sight, or whose namespace lacks its one OperatorGroup.
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, did_you_mean, listed, rule
 from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.manifest import identify
-from payload_lint.model.needs.config_keys import known_keys
+from payload_lint.model.needs.config_keys import known_keys, late_keys
+from payload_lint.model.needs.needs import config_references
 from payload_lint.model.workloads.chain import link, workload_of
 from payload_lint.model.workloads.pods import has_shell, probe_ports, settings_of
 from payload_lint.model.workloads.services import (
@@ -33,6 +34,8 @@ _POD_ADDRESSES = ("status.podIP", "status.hostIP")
 CODES = {
     "missing-file": Code("A setting names a file that the volume mounted there lacks.", "error", blocks="both"),
     "not-mounted": Code("It names a file of a volume that is mounted elsewhere, or not at all."),
+    "late-file": Code("It mounts, by `subPath`, a key that is injected later."),
+    "no-image": Code("An operand's container has only a name, though the others have images."),
     "probe-port": Code("A probe names a port that its container lacks."),
     "probe-number": Code("A probe uses a port that the pod mentions nowhere else."),
     "listen-port": Code("It is told to listen on another port than the one that its Service leads to."),
@@ -58,6 +61,8 @@ def container_faults(payload: Payload) -> Iterator[Finding]:
                 yield from _optional_variables(workload, container)
                 yield from _quotes(workload, container)
             yield from _addresses(workload, container)
+            yield from _stray(workload, container)
+        yield from _late_files(workload, payload)
 
 
 @rule("container-misconfigured", "warning", codes=CODES, links=[container_faults], origins=("payload", "operand"))
@@ -194,6 +199,40 @@ def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]
                 requires=holders,
                 evidence="files" if is_config and names else "guess",  # a program may do without any other file
             )
+
+
+def _late_files(workload: Manifest, payload: Payload) -> Iterator[Finding]:
+    """A `subPath` is resolved once, when the container starts."""
+    mounts = [mount for container in workload.containers for mount in container["volumeMounts"] if mount["subPath"]]
+    for mount, (kind, source) in product(mounts, config_references(workload) if mounts else ()):
+        volume = workload.pod.at(*source.path[len(workload.pod.path) :][:2])
+        if volume.path[-2] != "volumes" or volume["name"].text != mount["name"].text:
+            continue
+        at = mount["subPath"]
+        key = next((item["key"].text for item in source["items"] if item["path"].text == at.text), at.text)
+        target = identify(kind, workload.namespace, source["name"].text or source["secretName"].text)
+        for provider in (m for m in payload.providers.manifests(target) if key in late_keys(m, source)):
+            yield Finding(
+                at,
+                f'{workload} mounts "{key}" of {target} by subPath, and does not wait for it',
+                code="late-file",
+                workload=workload,
+                effect="a container that starts before the key is injected will never see it",
+                remedy="list the key under the volume's items, and do not make the volume optional",
+                related=[Related(provider.title, f"{provider} asks for it")],
+                requires=[provider],
+                blocks="nothing",
+                fingerprint=key,
+            )
+
+
+def _stray(workload: Manifest, container: Field) -> Iterator[Finding]:
+    """An operator may fill in images, but then it fills in all. A patch for another pod leaves such a container."""
+    has_only_name = [key for key, value in container.mapping.items() if value] == ["name"]
+    if workload.origin.is_operand and has_only_name and any(c["image"] for c in workload.containers if "image" in c):
+        message = f'the container "{container["name"].text}" of {workload} has nothing but its name'
+        effect, remedy = "the API server will refuse a container with no image", "give it an image, or remove it"
+        yield Finding(container, message, code="no-image", workload=workload, effect=effect, remedy=remedy)
 
 
 def _not_mounted(

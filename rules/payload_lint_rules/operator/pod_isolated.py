@@ -22,8 +22,11 @@ from payload_lint.model.workloads.network_policy import (
     Traffic,
     Verdict,
     allowing,
+    isolating,
     judge,
+    rules_meant_for_dns,
     to_api_server,
+    to_dns,
 )
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.pods import runs_on_management_cluster
@@ -42,6 +45,7 @@ CODES = {
         "It may reach the API server only on its usual port, which hosted clusters can change.", "warning"
     ),
     "namespace-peer": Code("Its only way there is a peer that names a namespace and no pods.", "warning"),
+    "dns": Code("Its way to DNS does not lead to OpenShift's DNS pods.", "warning"),
     "closed-port": Code("A port that a Service, a monitor or a webhook uses is closed.", "warning"),
 }
 
@@ -89,9 +93,38 @@ def ingress_faults(payload: Payload) -> Iterator[Finding]:
                 yield from _closed_ports(service, workload, policies, payload)
 
 
-@rule("pod-isolated", "error", codes=CODES, links=[egress_faults, ingress_faults], origins=("payload", "operand"))
+@link("network")
+def dns_faults(payload: Payload) -> Iterator[Finding]:
+    """A pod may need no names. One that has a rule for DNS does."""
+    if kind_may_be_unread(payload, "NetworkPolicy"):
+        return
+    traffic = to_dns(payload.release)
+    for workload in payload.of_kind(*WORKLOADS):
+        if workload.pod["hostNetwork"] or workload.pod["dnsPolicy"].equals("Default", "None") is not NO:
+            continue
+        labels, policies = workload.pod_labels.mapping, policies_around(payload, workload)
+        for policy in isolating(policies, labels, "Egress"):
+            for at in rules_meant_for_dns(policy, payload.release)[:1]:
+                yield Finding(
+                    workload.pod_labels if policy.origin.is_index else at,
+                    f"the rule for DNS in {policy} does not let {workload} reach OpenShift's DNS pods",
+                    code="dns",
+                    workload=workload,
+                    effect="its pods will resolve no name",
+                    remedy=f"allow UDP and TCP to the port {traffic.port.number} of the pods in openshift-dns",
+                    requires=[policy],
+                    fixed_by=any_one_of(allowing(policies, labels, traffic)),
+                    blocks="nothing",
+                    fingerprint="dns",
+                )
+
+
+LINKS = [egress_faults, ingress_faults, dns_faults]
+
+
+@rule("pod-isolated", "error", codes=CODES, links=LINKS, origins=("payload", "operand"))
 def pod_isolated(payload: Payload) -> Iterator[Finding]:
-    """A pod that NetworkPolicies cut off from the API server, or whose ports they close.
+    """A pod that NetworkPolicies cut off from the API server or from DNS, or whose ports they close.
 
     All the policies of a namespace count together, whichever component ships them. The order matters too: a policy that
     denies must not be applied long before the one that allows. Pods on the host network are not affected.
@@ -125,7 +158,7 @@ def pod_isolated(payload: Payload) -> Iterator[Finding]:
            containers: [{name: operator, image: example.com/lamp}]
     ```
     """
-    yield from with_levels(egress_faults(payload) + ingress_faults(payload), payload)
+    yield from with_levels([fault for faults_of in LINKS for fault in faults_of(payload)], payload)
 
 
 def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, payload: Payload) -> Iterator[Finding]:

@@ -23,13 +23,15 @@ from payload_lint import (
     rule,
 )
 from payload_lint.model.guesses import kind_may_be_unread
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.evidence import evidence_from
 from payload_lint.model.manifest.manifest import SCC, any_from_index, identify
 from payload_lint.model.workloads import pod_security, scc
 from payload_lint.model.workloads.chain import any_one_of, link, workload_of
 from payload_lint.model.workloads.dependents import dependent_workloads
-from payload_lint.model.workloads.pods import Objection
+from payload_lint.model.workloads.pods import Objection, is_settled
 from payload_lint.model.workloads.rbac import Grant, Request, group_names, rbac_of, user_name
+from payload_lint.read.templates.unknowns import holds_unknown
 from payload_lint_rules.operator.chain_findings import with_levels
 
 REFUSED = "the API server will refuse its pods"
@@ -48,11 +50,13 @@ CODES = {
 def admission_faults(payload: Payload) -> Iterator[Finding]:
     """SCC admission and Pod Security must both admit a pod. The SCC goes first, and fills in what is left unset."""
     constraints = payload.all_of_kind(SCC)
-    are_readable = all(constraint.origin.has_content for constraint in constraints)
+    are_readable = all(
+        constraint.origin.has_content and not holds_unknown(constraint.body) for constraint in constraints
+    )
     sccs_known = bool(constraints) and are_readable and not kind_may_be_unread(payload, SCC, *BINDINGS)
     for workload in (*payload.of_kind(*WORKLOADS), *dependent_workloads(payload)):
         for namespace in payload.live_variants(identify("Namespace", "", workload.namespace)):
-            if not namespace.origin.has_content or not workload.pod["containers"]:
+            if not namespace.origin.has_content or not is_settled(workload, namespace, payload.release):
                 continue
             if _skips_sccs(namespace, payload.release):
                 yield from _pod_security(workload, namespace, workload.template, payload)
@@ -60,7 +64,7 @@ def admission_faults(payload: Payload) -> Iterator[Finding]:
                 yield from _under_sccs(workload, namespace, constraints, payload)
 
 
-@rule("pod-refused", "error", codes=CODES, links=[admission_faults])
+@rule("pod-refused", "error", codes=CODES, links=[admission_faults], origins=("payload", "operand"))
 def pod_refused(payload: Payload) -> Iterator[Finding]:
     """A pod that SCC admission or Pod Security refuses.
 
@@ -97,22 +101,38 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
 
 
 def _legacy_catalog(catalog: Manifest, payload: Payload) -> Iterator[Finding]:
-    """OLM then gives the catalog's pod no security context."""
-    at = catalog["spec"]["grpcPodConfig"]["securityContextConfig"]
-    for namespace in payload.live_variants(identify("Namespace", "", catalog.namespace)) if at.text == "legacy" else ():
-        level = namespace.metadata["labels"][keys.POD_SECURITY]
-        witness = payload.find_cluster(catalog, namespace)
-        if level.text == "restricted" and witness:
+    """OLM gives a legacy pod no security context. That is the default, unless OLM goes by the namespace's label."""
+    spec, release = catalog["spec"], payload.release
+    at = spec["grpcPodConfig"]["securityContextConfig"]
+    if not release.has("pod-security-admission") or (spec["address"] and not spec["image"].is_present):
+        return
+    for namespace in payload.live_variants(identify("Namespace", "", catalog.namespace)):
+        label, gates = namespace.metadata["labels"][keys.POD_SECURITY], _restricting_gates(namespace, payload)
+        is_labelled = label.text == "restricted"
+        is_legacy = at.text == "legacy" or not (at or (is_labelled and release.has("catalog-follows-namespace")))
+        conditions = [catalog.condition, namespace.condition, Condition(gates_on=frozenset(gates))]
+        witness = payload.solver.find_cluster(conditions) if is_labelled or gates else None
+        if is_legacy and witness:
+            asks = "asks for a legacy pod" if at else "gets a legacy pod by default"
             yield Finding(
                 at,
-                f'{catalog} asks for a legacy pod, and its namespace enforces the level "restricted"',
+                f'{catalog} {asks}, and its namespace enforces the level "restricted"',
                 code="catalog",
                 evidence=evidence_from(catalog, namespace),
-                related=[Related(level, "the level")],
+                related=[Related(label, "the level")],
                 witness=witness,
                 effect="the catalog will get no pod",
                 remedy="write securityContextConfig: restricted",
             )
+
+
+def _restricting_gates(namespace: Manifest, payload: Payload) -> list[str]:
+    """The gates that make a namespace restricted, if it has no level and none is synced to it."""
+    labels = namespace.metadata["labels"]
+    is_synced = not namespace.name.startswith("openshift-") or labels[keys.POD_SECURITY_SYNC].equals("true") is not NO
+    if labels[keys.POD_SECURITY] or is_synced or not namespace.origin.has_content:
+        return []
+    return [gate for gate in payload.release.names("restricted_by_default_gates") if gate in payload.solver.gates.known]
 
 
 class _Candidate(NamedTuple):
@@ -234,9 +254,8 @@ def _unpinned(refused: Finding, candidates: list[_Candidate]) -> Finding:
 
 def _pod_security(workload: Manifest, namespace: Manifest, template: Field, payload: Payload) -> Iterator[Finding]:
     release, label = payload.release, namespace.metadata["labels"][keys.POD_SECURITY]
-    gates = [gate for gate in release.names("restricted_by_default_gates") if gate in payload.solver.gates.known]
-    synced = not namespace.name.startswith("openshift-") or namespace.labels.get(keys.POD_SECURITY_SYNC) == "true"
-    if not release.has("pod-security-admission") or not (label.text or (gates and not synced)):
+    gates = _restricting_gates(namespace, payload)
+    if not release.has("pod-security-admission") or not (label.text or gates):
         return
     level = label.text or "restricted"
     objections = list(pod_security.objections(template, level, _policy_version(namespace, release)))

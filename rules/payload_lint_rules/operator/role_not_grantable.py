@@ -6,7 +6,7 @@ from itertools import product
 from payload_lint import ROLES, Code, Field, Finding, Identity, Manifest, Payload, Related, listed, rule
 from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.manifest import BINDINGS, RBAC
-from payload_lint.model.workloads.rbac import Rbac, Request, rbac_of
+from payload_lint.model.workloads.rbac import Rbac, Request, may_do, rbac_of
 from payload_lint.read.templates.unknowns import is_unknown
 
 CODES = {
@@ -71,21 +71,15 @@ def role_not_grantable(payload: Payload) -> Iterator[Finding]:
 
 
 class _Rights:
-    """What an account holds where a role is. One in an unknown namespace may be wherever the account has rights."""
+    """What an account holds where a role is."""
 
     def __init__(self, account: Identity, role: Manifest, rbac: Rbac) -> None:
         self._account = account
         self._role = role
         self._rbac = rbac
-        self._namespaces = [role.namespace]
-        if role.kind == "ClusterRole":
-            self._namespaces = [""]
-        elif not role.namespace or is_unknown(role.namespace):
-            self._namespaces = ["", *(binding.namespace for binding in rbac.bindings_of(account))]
 
     def holds(self, request: Request) -> bool:
-        requests = (request._replace(namespace=namespace) for namespace in self._namespaces)
-        return bool(self._rbac.grants(self._account, *requests))
+        return may_do(self._account, request, self._role.namespace if self._role.kind == "Role" else None, self._rbac)
 
     def on_roles(self, *verbs: str) -> bool:
         return any(self.holds(Request(verb, RBAC, f"{self._role.kind.lower()}s", self._role.name)) for verb in verbs)

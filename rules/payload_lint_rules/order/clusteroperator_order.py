@@ -69,6 +69,7 @@ def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
             )
             yield with_barrier(finding, deadlock, payload)
             continue
+        yield from _late_on_update(status, payload)
         late = _late_files(status, payload)
         if late:
             more = f" and {len(late) - 1} more" if late[1:] else ""
@@ -79,6 +80,25 @@ def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
                 related=_unreached(late),
                 effect="if the operator needs any of that, the install will never finish",
                 remedy=SORT_LAST,
+            )
+
+
+def _late_on_update(status: Manifest, payload: Payload) -> Iterator[Finding]:
+    """An install applies all run levels at once, and an update waits for each."""
+    install, update = payload.cvo.graphs["install"], payload.cvo.graphs["update"]
+    for crd in payload.in_component[status.file.component]:
+        if not crd.is_a(CRD) or payload.cvo.existed_before(crd.identity) or install.precedes(status, crd):
+            continue
+        witness = payload.find_cluster(status, crd)
+        if witness and update.precedes(status, crd) and _is_watched(crd, status, payload):
+            yield Finding(
+                crd.title,
+                f"on update, the CVO waits for {status} before it applies the new {crd}",
+                code="late-files",
+                related=[Related(status.title, "its operator may watch that kind")],
+                witness=witness,
+                effect="if the operator needs it, the update will never finish",
+                remedy="give the CRD's file a run level before that of the operator",
             )
 
 

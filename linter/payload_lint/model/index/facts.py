@@ -6,6 +6,7 @@ from typing import Any
 
 from payload_lint.model.manifest import annotations as keys
 from payload_lint.model.manifest.manifest import BINDINGS, CRD, ROLES, SCC, Manifest
+from payload_lint.model.workloads.rbac import INDEXED_RESOURCES
 from payload_lint.read.yaml.documents import KeyPath
 
 # A template of the keys to keep. True keeps a whole value, and a template for a list applies to each item.
@@ -40,12 +41,6 @@ _KEPT: dict[str, Template] = {
 }
 _LABELLED = ("Namespace", "ClusterRole")
 
-# The resources that the links of an operator's chain ask about. Rules for any other are left out.
-_RESOURCES = {
-    "*", "*/status", "clusteroperators", "clusteroperators/status", "securitycontextconstraints", "pods", "services",
-    "endpoints", "endpointslices",
-}  # fmt: skip
-
 
 def facts_of(manifest: Manifest, immutable: Iterable[KeyPath]) -> dict[str, Any]:
     """Parts of the manifest's body, at their own key paths. `immutable` names further ones to keep."""
@@ -58,7 +53,7 @@ def facts_of(manifest: Manifest, immutable: Iterable[KeyPath]) -> dict[str, Any]
     facts: dict[str, Any] = _picked(manifest.body, template | {"metadata": metadata})
     if manifest.is_a(*ROLES):
         for rule in manifest["rules"]:
-            resources = [name for name in rule["resources"].texts if name in _RESOURCES]
+            resources = [name for name in rule["resources"].texts if name in INDEXED_RESOURCES]
             if resources:
                 facts.setdefault("rules", []).append(rule.mapping | {"resources": resources})
     return facts

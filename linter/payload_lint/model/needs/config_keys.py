@@ -1,6 +1,8 @@
 """The keys that a ConfigMap or a Secret has on a cluster."""
 
 from payload_lint.model.manifest import annotations as keys
+from payload_lint.model.manifest.answers import NO
+from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 
 
@@ -24,3 +26,16 @@ def injected_keys(holder: Manifest) -> set[str]:
     if any(key in holder.annotations for key in keys.INJECT_SERVICE_CA):
         injected.add("service-ca.crt")
     return injected
+
+
+def late_keys(provider: Manifest, source: Field) -> set[str]:
+    """The keys that a volume's source gains only later, and that the kubelet does not wait for.
+
+    It waits for an object, and for each key under `items`, unless the source is optional.
+    """
+    is_optional = source["optional"].value is True
+    if source["optional"].is_unknown or source["items"].is_open or (source["items"] and not is_optional):
+        return set()
+    if provider.is_a("Service"):
+        return {"tls.crt", "tls.key"} if is_optional else set()
+    return {key for key in injected_keys(provider) if provider["data"].has(key) is NO}

@@ -29,7 +29,7 @@ def needs_of(manifest: Manifest, kinds: Kinds) -> Iterator[Need]:
     if manifest.tombstone:
         return
     yield from _references(manifest)
-    for at, target, judged in references_of(manifest, kinds):
+    for at, target, judged, _ in references_of(manifest, kinds):
         if judged == "always":
             yield Need(manifest, at, target)
 

@@ -13,11 +13,12 @@ from payload_lint.release.facts import Release
 
 
 class Reference(NamedTuple):
-    """`judged` is as references.yaml has it."""
+    """`judged` is as references.yaml has it, and `entry` is the whole entry there."""
 
     at: Field
     target: Identity
     judged: str
+    entry: dict[str, Any]
 
 
 def references_of(manifest: Manifest, kinds: Kinds) -> Iterator[Reference]:
@@ -28,7 +29,19 @@ def references_of(manifest: Manifest, kinds: Kinds) -> Iterator[Reference]:
             if at.text and at.text != "*":
                 is_namespaced = api not in kinds.known or kinds.known[api].namespaced
                 namespace = _namespace(manifest, at, entry.get("in", "")) if is_namespaced else ""
-                yield Reference(at, api._replace(namespace=namespace, name=at.text), entry["judged"])
+                yield Reference(at, api._replace(namespace=namespace, name=at.text), entry["judged"], entry)
+
+
+def ports_named_by(reference: Reference) -> list[tuple[Field, Any]]:
+    """Where a reference to a Service names a port of it, and the port."""
+    ports = []
+    for path in reference.entry.get("port", ()):
+        start = reference.at.source.at() if path.startswith("/") else reference.at.parent
+        at = start.at(*steps_of(path.removeprefix("/")))
+        port = at.value or reference.entry.get("default_port")
+        if port:
+            ports.append((at, port))
+    return ports
 
 
 def fields_at(top: Field, path: str) -> list[Field]:

@@ -20,7 +20,7 @@ class Caller(NamedTuple):
 
 
 def callers_of(service: Manifest, port: Field, payload: Payload) -> Iterator[Caller]:
-    for monitor in _monitors(payload).get(service, []):
+    for monitor in monitors_by_service(payload).get(service, []):
         if any(scrapes(endpoint, port) for endpoint in monitor["spec"]["endpoints"]):
             yield Caller("Prometheus", _prometheus(payload), [monitor])
     for need in payload.needed_by.get(service.identity, []):
@@ -30,7 +30,7 @@ def callers_of(service: Manifest, port: Field, payload: Payload) -> Iterator[Cal
 
 
 @once_per_payload
-def _monitors(payload: Payload) -> dict[Manifest, list[Manifest]]:
+def monitors_by_service(payload: Payload) -> dict[Manifest, list[Manifest]]:
     by_service: dict[Manifest, list[Manifest]] = {}
     for monitor in payload.of_kind("ServiceMonitor"):
         for service in services_behind(payload, monitor):

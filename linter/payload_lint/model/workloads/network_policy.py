@@ -15,6 +15,7 @@ from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.workloads.selectors import LabelValues, partly_known, selects
 from payload_lint.release.facts import Release
 
+DNS_PORT = 53
 OTHER_PORT = 7443  # stands for whichever port a hosted cluster gives its API server
 Direction = Literal["Ingress", "Egress"]
 
@@ -25,6 +26,7 @@ class Peer(NamedTuple):
     namespaces: tuple[LabelValues, ...] = ()
     labels: LabelValues = MappingProxyType({})
     is_on_host: bool = False  # a namespace alone does not take in its pods on the host network
+    has_all_labels: bool = False  # whether its pods have no other labels
 
 
 class Port(NamedTuple):
@@ -57,6 +59,23 @@ def to_api_server(release: Release) -> Traffic:
     (server,) = release.entries("api_server")
     namespaces = tuple({keys.NAMESPACE_NAME: name} for name in server["names"])
     return Traffic("Egress", Peer(namespaces), Port(server["port"]))
+
+
+def to_dns(release: Release) -> Traffic:
+    (dns,) = release.entries("platform/dns")
+    peer = Peer(tuple({keys.NAMESPACE_NAME: name} for name in dns["names"]), dns["labels"], has_all_labels=True)
+    return Traffic("Egress", peer, Port(dns["port"], dns["port_name"], "UDP"))
+
+
+def rules_meant_for_dns(policy: Manifest, release: Release) -> list[Field]:
+    """The egress rules that name a port of DNS, or the namespace of the DNS pods."""
+    (dns,) = release.entries("platform/dns")
+
+    def is_meant(rule: Field) -> bool:
+        has_port = any(entry["port"].value in (DNS_PORT, dns["port"]) for entry in rule["ports"])
+        return has_port or any(at.text in dns["names"] for at in rule["to"].strings())
+
+    return list(filter(is_meant, policy["spec"]["egress"]))
 
 
 def isolating(policies: Iterable[Manifest], labels: LabelValues, direction: Direction) -> list[Manifest]:
@@ -104,7 +123,8 @@ def _may_be_peer(entry: Field, peer: Peer, home: str) -> bool:
         in_namespace = any_of(equal(labels.get(keys.NAMESPACE_NAME), home) for labels in peer.namespaces)
     else:
         in_namespace = any_of(selects(entry["namespaceSelector"], partly_known(labels)) for labels in peer.namespaces)
-    return in_namespace is not NO and selects(entry["podSelector"], partly_known(peer.labels)) is not NO
+    pod_labels = peer.labels if peer.has_all_labels else partly_known(peer.labels)
+    return in_namespace is not NO and selects(entry["podSelector"], pod_labels) is not NO
 
 
 def _may_be_port(entry: Field, port: Port) -> bool:

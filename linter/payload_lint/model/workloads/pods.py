@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from payload_lint.model.manifest.annotations import REQUIRED_SCC
 from payload_lint.model.manifest.answers import NO, UNKNOWN, Answer, all_of, any_of, equal, is_among
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.read.templates.unknowns import MORE, ends_in_unknown
+from payload_lint.read.templates.unknowns import MORE, ends_in_unknown, holds_unknown
 from payload_lint.release.facts import Release
 
+_ADMITTED_FIELDS = ("hostNetwork", "hostPID", "hostIPC", "hostUsers", "os", "serviceAccountName", "serviceAccount")
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
 
@@ -92,6 +94,23 @@ def runs_on_management_cluster(workload: Manifest, release: Release) -> bool:
     if not workload.origin.is_operand or "priorityClassName" not in workload.pod:
         return False
     return workload.pod["priorityClassName"].equals(*release.names("operands/management_priorities")) is not NO
+
+
+def is_settled(workload: Manifest, namespace: Manifest, release: Release) -> bool:
+    """Whether all that admission looks at in a pod and its namespace is known. A static pod passes no admission."""
+    pod = workload.pod
+    if not pod["containers"] or runs_on_management_cluster(workload, release):
+        return False
+    if workload.origin.is_operand and workload.is_a("Pod"):
+        return False
+    fields = [pod[key] for key in _ADMITTED_FIELDS] + contexts_of(pod)
+    fields += [workload.template["metadata"]["annotations"][REQUIRED_SCC], namespace.metadata]
+    has_more = any(pod[key].is_open for key in ("containers", "initContainers"))
+    return not has_more and not holds_unknown([at.value for at in fields]) and not _has_unknown_volume(pod)
+
+
+def _has_unknown_volume(pod: Field) -> bool:
+    return any(volume.is_open or any(source.is_unknown for _, source in volume.items()) for volume in pod["volumes"])
 
 
 def has_shell(container: Field) -> bool:

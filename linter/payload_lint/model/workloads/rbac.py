@@ -11,11 +11,17 @@ from payload_lint.model.manifest.manifest import BINDINGS, ROLES, Manifest
 from payload_lint.model.needs.needs import role_of
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.workloads.selectors import selects
-from payload_lint.read.templates.unknowns import holds_unknown
+from payload_lint.read.templates.unknowns import holds_unknown, is_unknown
 from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 
 EVERYONE = ("system:authenticated", "system:serviceaccounts")
+
+# The resources that the links of an operator's chain ask about. An index leaves out the rules for any other.
+INDEXED_RESOURCES = {
+    "*", "*/status", "clusteroperators", "clusteroperators/status", "securitycontextconstraints", "pods", "services",
+    "endpoints", "endpointslices",
+}  # fmt: skip
 
 # A binding, then its role and any roles that the rule is aggregated through. A cluster needs all of them.
 Grant = tuple[Manifest, ...]
@@ -110,6 +116,9 @@ class Rbac:
                 yield (binding,)
         elif role in self._roles:
             for variant in self._roles[role]:
+                is_unknown_here = variant.origin.is_index and request.resource not in INDEXED_RESOURCES
+                if is_unknown_here and not variant.tombstone and not to_everyone:
+                    yield (binding, variant)
                 yield from ((binding, *roles) for roles in self._from_role(variant, request))
         elif self._may_allow(role.name, request, to_everyone):
             yield (binding,)
@@ -147,6 +156,14 @@ class Rbac:
 @once_per_payload
 def rbac_of(payload: Payload) -> Rbac:
     return Rbac(payload.with_index, payload.release)
+
+
+def may_do(account: Identity, request: Request, namespace: str | None, rbac: Rbac) -> bool:
+    """For an operand's namespace, or None for the cluster. One that is not known may be any where it has rights."""
+    namespaces = [namespace or ""]
+    if namespace == "" or is_unknown(namespace):
+        namespaces = ["", *(binding.namespace for binding in rbac.bindings_of(account))]
+    return bool(rbac.grants(account, *(request._replace(namespace=name) for name in namespaces)))
 
 
 def _role_allows(role: Manifest, request: Request) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from payload_lint.model.manifest import annotations as keys
-from payload_lint.model.manifest.answers import NO, YES, is_among
+from payload_lint.model.manifest.answers import NO, YES, equal, is_among
 from payload_lint.model.manifest.field import Field, Identity
 from payload_lint.model.manifest.manifest import WORKLOADS, Manifest, identify, in_load_order
 from payload_lint.model.needs.needs import config_references
@@ -64,6 +64,21 @@ def _with_unknown_labels(payload: Payload) -> dict[Manifest, None]:
         return any(holds_unknown(at.value) for at in (manifest.metadata["namespace"], *fields))
 
     return dict.fromkeys(filter(is_unsettled, payload.of_kind(*WORKLOADS, "Service", "ServiceMonitor")))
+
+
+def pods_perhaps_under(payload: Payload, chooser: Manifest, selector: Field, namespace: str) -> list[Manifest]:
+    """The workloads whose pods a label selector may match in a namespace."""
+    wanted = selector["matchLabels"].mapping
+    if is_unknown(namespace) or not namespace:
+        candidates = payload.all_of_kind(*WORKLOADS)
+    elif wanted and not holds_unknown(wanted):
+        candidates = _with_rarest(payload, namespace, wanted, chooser)
+    else:
+        candidates = payload.among(namespace, *WORKLOADS)
+    unsettled = [*_with_unknown_labels(payload), *payload.among("", *WORKLOADS)]
+    workloads = (m for m in dict.fromkeys([*candidates, *unsettled]) if m.is_a(*WORKLOADS))
+    nearby = (m for m in workloads if not (m.namespace and namespace) or equal(m.namespace, namespace) is not NO)
+    return [workload for workload in nearby if selects(selector, workload.pod_labels.mapping) is not NO]
 
 
 def services_of(payload: Payload, workload: Manifest) -> list[Manifest]:
@@ -138,6 +153,20 @@ def port_values(manifest: Manifest, key: str) -> list[Any]:
     if manifest.pod["containers"].is_open or manifest.pod["initContainers"].is_open:
         values.append(MORE)
     return values
+
+
+def endpoint_ports(service: Manifest, payload: Payload) -> list[Any]:
+    """The numbers that a Service's ports lead to, with an unknown where its pods do not show."""
+    numbers: list[Any] = [MORE] if service["spec"]["ports"].is_open or not service["spec"]["selector"].is_set else []
+    pods = pods_behind(payload, service)
+    for entry in service["spec"]["ports"]:
+        wanted = entry["targetPort"].value or entry["port"].value
+        if type(wanted) is int:
+            numbers.append(wanted)
+        else:
+            targets = [target_of(entry, pod) for pod in pods] or [None]
+            numbers += [target.number if target else MORE for target in targets]
+    return numbers
 
 
 def target_of(service_port: Field, workload: Manifest) -> Port | None:

@@ -33,10 +33,10 @@ template_functions:
 - {names: [toTime], since: "4.12", why: In Prometheus 2.39.}
 - {names: [now, toDuration], since: "4.21", why: In Prometheus 3.7.}
 
-removed_metrics:
-- {names: [etcd_object_counts], instead: apiserver_storage_objects, since: "4.12", why: Gone from Kubernetes 1.25.}
-- {names: [apiserver_longrunning_gauge, apiserver_registered_watchers], instead: apiserver_longrunning_requests, since: "4.12", why: Gone from Kubernetes 1.25.}
-- {names: [apiserver_dropped_requests_total], instead: apiserver_request_total, since: "4.12", why: Gone from Kubernetes 1.25.}
+removed_metrics:  # Kubernetes hides a metric one release after it deprecates it, and `last` is the last that serves it
+- {names: [etcd_object_counts], instead: apiserver_storage_objects, since: "4.9", last: "4.9", why: Deprecated in Kubernetes 1.22.}
+- {names: [apiserver_longrunning_gauge, apiserver_registered_watchers], instead: apiserver_longrunning_requests, since: "4.10", last: "4.10", why: Deprecated in Kubernetes 1.23.}
+- {names: [apiserver_dropped_requests_total], instead: apiserver_request_total, since: "4.11", last: "4.11", why: Deprecated in Kubernetes 1.24.}
 - {names: [etcd_db_total_size_in_bytes], instead: apiserver_storage_db_total_size_in_bytes, since: "4.13", why: Renamed in Kubernetes 1.26.}
 renamed_labels:
 - {names: [requestKind], of: apiserver_, instead: request_kind, why: The API server has no such label in any of these releases.}

@@ -6,11 +6,14 @@
 #   always     the object must be on every cluster that gets the reference
 #   absent     it must be on some cluster
 #   near-miss  operators make such objects at run time, so only a name that is nearly a known one counts
+#
+# A reference to a Service has the paths of its `port`, written as `in` is. That is a port's number or name, or with
+# `by_endpoint`, its name or the number that it leads to on the pod.
 
 references:
-- {names: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration], at: webhooks.*.clientConfig.service.name, to: Service, in: namespace, judged: always, why: The API server calls it.}
-- {names: [CustomResourceDefinition], at: spec.conversion.webhook.clientConfig.service.name, to: Service, in: namespace, judged: always, why: The API server calls it.}
-- {names: [APIService], at: spec.service.name, to: Service, in: namespace, judged: always, why: The API server forwards to it.}
+- {names: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration], at: webhooks.*.clientConfig.service.name, to: Service, in: namespace, port: [port], default_port: 443, judged: always, why: The API server calls it.}
+- {names: [CustomResourceDefinition], at: spec.conversion.webhook.clientConfig.service.name, to: Service, in: namespace, port: [port], default_port: 443, judged: always, why: The API server calls it.}
+- {names: [APIService], at: spec.service.name, to: Service, in: namespace, port: [port], default_port: 443, judged: always, why: The API server forwards to it.}
 - {names: [ValidatingAdmissionPolicyBinding], at: spec.policyName, to: ValidatingAdmissionPolicy.admissionregistration.k8s.io, judged: always, why: Otherwise nothing is enforced.}
 - {names: [FlowSchema], at: spec.priorityLevelConfiguration.name, to: PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io, judged: always, why: The API server ignores a schema that has no level.}
 - {names: [FlowSchema], at: spec.rules.*.subjects.*.serviceAccount.name, to: ServiceAccount, in: namespace, judged: near-miss, why: Its requests get the level.}
@@ -25,8 +28,13 @@ references:
 - {names: [NetworkPolicy], at: spec.egress.*.to.*.namespaceSelector.matchLabels.kubernetes\.io/metadata\.name, to: Namespace, judged: near-miss, why: The traffic goes there.}
 - {names: [OperatorGroup], at: spec.targetNamespaces.*, to: Namespace, judged: near-miss, why: Its operators watch these.}
 - {names: [ConsoleQuickStart], at: spec.nextQuickStart.*, to: ConsoleQuickStart.console.openshift.io, judged: near-miss, why: The console links to it.}
-- {names: [ConsolePlugin], at: spec.backend.service.name, to: Service, in: namespace, judged: near-miss, why: The console loads the plug-in from it.}
-- {names: [Route], at: spec.to.name, to: Service, judged: near-miss, why: The router forwards to it.}
+- {names: [ConsolePlugin], at: spec.backend.service.name, to: Service, in: namespace, port: [port], judged: near-miss, why: The console loads the plug-in from it.}
+- {names: [ConsolePlugin], at: spec.service.name, to: Service, in: namespace, port: [port], judged: near-miss, why: The same in v1alpha1.}
+- {names: [ConsolePlugin], at: spec.proxy.*.endpoint.service.name, to: Service, in: namespace, port: [port], judged: near-miss, why: The console forwards to it.}
+- {names: [Route], at: spec.to.name, to: Service, port: [/spec.port.targetPort], by_endpoint: true, judged: near-miss, why: The router forwards to it.}
+- {names: [Route], at: spec.alternateBackends.*.name, to: Service, port: [/spec.port.targetPort], by_endpoint: true, judged: near-miss, why: The router forwards to it too.}
+- {names: [Ingress], at: spec.rules.*.http.paths.*.backend.service.name, to: Service, port: [port.name, port.number], judged: near-miss, why: A Route is made for it.}
+- {names: [Ingress], at: spec.defaultBackend.service.name, to: Service, port: [port.name, port.number], judged: near-miss, why: It takes the other requests.}
 - {names: [ServiceAccount], at: imagePullSecrets.*.name, to: Secret, judged: near-miss, why: Its pods pull with it.}
 - {names: [StatefulSet], at: spec.serviceName, to: Service, judged: near-miss, why: It gives the pods their names.}
 - {names: [Deployment, DaemonSet, StatefulSet, Job], at: spec.template.spec.imagePullSecrets.*.name, to: Secret, judged: near-miss, why: The kubelet pulls with it.}

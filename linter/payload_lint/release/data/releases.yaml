@@ -20,6 +20,7 @@ releases:  # oldest first, each with its Kubernetes version
 
 behaviours:
 - {names: [comments-separate], since: "4.10", why: 'The decoder cuts at "--- # text", and refuses other text there.'}
+- {names: [catalog-follows-namespace], since: "4.16", why: 'Before, the pod of a CatalogSource is legacy by default, even in a restricted namespace.'}
 - {names: [crd-rules], since: "4.12", why: 'From Kubernetes 1.25, the server compiles and runs the CEL rules of a CRD.'}
 - {names: [crd-ratcheting], since: "4.17", why: 'From Kubernetes 1.30, a stored value that no longer fits its CRD is forgiven while it is unchanged.'}
 - {names: [name-required], since: "4.10", why: The loader refuses a document with no name.}
