@@ -63,5 +63,5 @@ def delete_crd():
 
 
 def serious(*flags):
-    """The errors and warnings, less those about the update."""
-    return [line for line in coded(*flags, "--ignore", "update") if not line.startswith("note")]
+    """The errors and warnings, less those about the update and the rights of the operator."""
+    return [line for line in coded(*flags, "--ignore", "update,missing-rights") if not line.startswith("note")]

@@ -76,12 +76,12 @@ spec:
     spec:
       hostNetwork: true
       containers:
-      - {name: agent, image: a, args: [--port=9100], ports: [{containerPort: 9100, hostPort: 9100}]}
+      - {name: agent, image: a, args: [--port=9700], ports: [{containerPort: 9700, hostPort: 9700}]}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {name: bulb, namespace: lamp}
-spec: {maxUnavailable: 1, selector: {matchLabels: {app: bulb}}}
+spec: {maxUnavailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow, selector: {matchLabels: {app: bulb}}}
 ---
 apiVersion: v1
 kind: Pod

@@ -14,7 +14,7 @@ def test_since_leaves_out_what_was_there_and_counts_it():
     git("mv", "manifests/1.yaml", "manifests/2.yaml")
     write("manifests", {"3.yaml": account(NO_PROFILE, "new")})
     assert brief("--since", "HEAD") == ["error missing-profile new"]
-    assert summary("--since", "HEAD")["already_there"] == 1
+    assert summary("--since", "HEAD", "--select", "default")["already_there"] == 1
 
 
 def test_since_takes_the_merge_base():
@@ -30,10 +30,10 @@ def test_since_takes_the_merge_base():
 def test_a_first_commit_and_first_manifests():
     git("init", "-q")
     write(".", OLD | {"README": "x"})
-    assert brief("--since", "HEAD") == ["error missing-profile old"]
+    assert brief("--since", "HEAD", "--select", "default") == ["error missing-profile old"]
     git("add", "README")
     git("commit", "-qm", "first")
-    assert brief("--since", "HEAD") == ["error missing-profile old"]
+    assert brief("--since", "HEAD", "--select", "default") == ["error missing-profile old"]
     assert '--since: "mian" is neither' in refusal("--since", "mian")
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, cli, findings, write
+from helpers import ROOT, cli, findings, namespace, write
 from payload_lint.engine.checks.declaration import DataCheck
 from payload_lint.engine.running.registry import all_rules
+from payload_lint.read.yaml.decode import decode
 
 TESTDATA = ROOT / "testdata"
 CASES = sorted(
@@ -87,3 +88,19 @@ def test_a_rule_that_offers_a_fix_says_whether_it_is_safe(name):
     rule = all_rules()[name]
     offers = re.search(r"\bFix\(|\n *fix: \{", source_of(rule).read_text())
     assert "Fix safety: " in rule.documentation or not offers
+
+
+def test_a_rule_that_skips_operands_says_why():
+    """docs/operands.md has the reason for the families that are about the CVO's own work."""
+    of_the_cvo = ("syntax", "inclusion", "order", "overrides", "deletion", "images", "config")
+    skipping = [
+        rule for rule in all_rules().values() if "operand" not in rule.origins and rule.family not in of_the_cvo
+    ]
+    assert [rule.name for rule in skipping if "Operands are not checked, since" not in rule.documentation] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("rules/*/*/*.yaml")), ids=lambda path: path.stem)
+def test_a_built_in_check_would_also_do_in_a_config(path):
+    check = decode(path.read_bytes()).documents[0].value | {"name": "mine"}
+    write(".", {".payload-lint.yaml": {"checks": [check]}, "manifests/00.yaml": namespace()})
+    assert findings("manifests", "--select", "mine") == []

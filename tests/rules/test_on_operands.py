@@ -19,7 +19,7 @@ from samples import (
 )
 
 API = [{"ports": [{"port": 6443}]}]
-HOST_PORT = {"ports": [{"containerPort": 9100, "hostPort": 9100}]}
+HOST_PORT = {"ports": [{"containerPort": 9700, "hostPort": 9700}]}
 RECREATE = {"strategy": {"type": "Recreate"}}
 
 

@@ -34,7 +34,7 @@ def unbound_namesake(payload: Payload, missing: Identity) -> Manifest | None:
 
     It has the same name in another namespace or as the other kind of role, or that name with a prefix or a suffix.
     """
-    if missing.kind not in ("ServiceAccount", *ROLES):
+    if missing.kind not in ("ServiceAccount", *ROLES) or not _is_placed(missing):
         return None
     kinds = ROLES if missing.kind in ROLES else (missing.kind,)
     by_name, by_part = _unbound(payload)
@@ -42,6 +42,11 @@ def unbound_namesake(payload: Payload, missing: Identity) -> Manifest | None:
     extended = by_part.get(missing, [])
     shortened = [m for part in _parts(missing) for m in by_name.get(part.name, []) if m.identity == part]
     return next(iter([*namesakes, *extended, *shortened]), None)
+
+
+def _is_placed(identity: Identity) -> bool:
+    """Whether it is not left to an operator's code where the object is."""
+    return identity.kind == "ClusterRole" or bool(identity.namespace and not is_unknown(identity.namespace))
 
 
 def _parts(identity: Identity) -> list[Identity]:
@@ -58,9 +63,8 @@ def _unbound(payload: Payload) -> tuple[dict[str, list[Manifest]], dict[Identity
     by_name: dict[str, list[Manifest]] = {}
     by_part: dict[Identity, list[Manifest]] = {}
     for manifest in payload.of_kind("ServiceAccount", *ROLES):
-        is_placed = manifest.kind == "ClusterRole" or (manifest.namespace and not is_unknown(manifest.namespace))
         is_aggregated = any("aggregate-to-" in key for key in manifest.labels)
-        if is_placed and not is_aggregated and manifest.identity not in bound:
+        if _is_placed(manifest.identity) and not is_aggregated and manifest.identity not in bound:
             by_name.setdefault(manifest.name, []).append(manifest)
             for part in _parts(manifest.identity):
                 by_part.setdefault(part, []).append(manifest)

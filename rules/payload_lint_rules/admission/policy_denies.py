@@ -55,6 +55,8 @@ def policy_denies(payload: Payload) -> Iterator[Finding]:
     change. Nothing is reported that depends on an unknown. An expression that reads a field which is surely absent
     fails, and that denies the write unless the `failurePolicy` is `Ignore`.
 
+    Operands are not checked, since it is not known when, or in what form, an operator writes them.
+
     ```diff
      # manifests/01_policy.yaml
      apiVersion: admissionregistration.k8s.io/v1

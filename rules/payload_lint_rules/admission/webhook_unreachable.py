@@ -27,6 +27,7 @@ def webhook_unreachable(payload: Payload) -> Iterator[Finding]:
 
     Unless its `failurePolicy` is `Ignore`, every request that it matches is then refused, the CVO's own included. The
     same goes for a CRD's conversion webhook. A server that merely comes too late is a matter for `dependency-order`.
+    In an operand, only `own-pods` is checked, since its operator may add a CA and decides the order.
 
     ```diff
      # manifests/01_service.yaml

@@ -41,6 +41,8 @@ def clusteroperator_status(payload: Payload) -> Iterator[Finding]:
     `relatedObjects` are a note, if the rule is selected by name: must-gather then collects nothing about an operator
     that never starts.
 
+    Operands are not checked, since the CVO waits only for the ClusterOperators that it applies.
+
     ```diff
      # manifests/09_status.yaml
      apiVersion: config.openshift.io/v1

@@ -23,6 +23,8 @@ def cvo_panic(payload: Payload) -> Iterator[Finding]:
     in a ConfigMap, an unquoted label, a quantity like `50MB`. It also panics when it reconciles a projected volume
     with no `defaultMode`, or a Job with a `selector`.
 
+    Operands are not checked, since the CVO never reads them.
+
     ```diff
      # manifests/01_settings.yaml
      apiVersion: v1

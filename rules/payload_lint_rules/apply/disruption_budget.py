@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, rule
+from payload_lint.model.guesses import kind_may_be_unread
 from payload_lint.model.manifest.answers import NO, YES, equal
+from payload_lint.model.manifest.manifest import any_from_index
 from payload_lint.model.workloads.budgets import (
     budgets_by_workload,
     covers,
@@ -62,8 +64,16 @@ def disruption_budget(payload: Payload) -> Iterator[Finding]:
         budgets = budgets_by_workload(payload).get(workload, [])
         yield from _two_budgets(workload, [budget for budget in budgets if covers(budget, workload) is YES], payload)
         if workload.kind == "Deployment" and (replicas_of(workload) or 0) > 1 and not budgets:
+            if _may_have_unread_budget(workload, payload):
+                continue
             message = f"{workload} has several replicas and no PodDisruptionBudget"
             yield Finding(workload["spec"]["replicas"], message, code="absent")
+
+
+def _may_have_unread_budget(workload: Manifest, payload: Payload) -> bool:
+    has_unknown_object = any(rejected.is_unknown for rejected in payload.cvo.rejected)
+    of_others = any_from_index(payload.among(workload.namespace, "PodDisruptionBudget"))
+    return has_unknown_object or of_others or kind_may_be_unread(payload, "PodDisruptionBudget")
 
 
 def _blocks_drain(budget: Manifest, payload: Payload) -> Iterator[Finding]:

@@ -22,6 +22,8 @@ def inject_proxy(payload: Payload) -> Iterator[Finding]:
     The names are split on `,` with no trimming. A wrong one fails only on clusters that have a proxy, so tests
     without one pass. On a kind other than Deployment or DaemonSet the annotation does nothing, which is a warning.
 
+    Operands are not checked, since only the CVO reads the annotation.
+
     ```diff
      # manifests/02_operator.yaml
      apiVersion: apps/v1

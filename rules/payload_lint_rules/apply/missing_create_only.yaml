@@ -5,6 +5,8 @@ documentation: |
 
   Administrators edit such objects, and the CVO puts the manifest's whole `spec` back within minutes.
 
+  Operands are not checked, since only the CVO reads the annotation.
+
   ```diff
    # manifests/01_config.yaml
    apiVersion: operator.openshift.io/v1

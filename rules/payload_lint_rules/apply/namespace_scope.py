@@ -17,6 +17,8 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
     The CVO supplies no default, so the first can never be applied. The second is a note: the server drops the
     namespace, the manifest never matches what is stored, and an override must repeat the stray namespace to match.
 
+    Operands are not checked, since their operators fill in the namespace.
+
     ```diff
      # manifests/01_role.yaml
      apiVersion: rbac.authorization.k8s.io/v1

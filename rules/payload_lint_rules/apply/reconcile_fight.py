@@ -43,6 +43,8 @@ def reconcile_fight(payload: Payload) -> Iterator[Finding]:
 
     Fix safety: safe. It writes out a default, or removes an empty value, and the stored object stays the same.
 
+    Operands are not checked, since an operator merges changes in its own way.
+
     ```diff
      # manifests/01_priority.yaml
      apiVersion: scheduling.k8s.io/v1

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from payload_lint import WORKLOADS, Code, Finding, Manifest, Payload, Release, keys, rule
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.workloads.pod_security import objections
+from payload_lint.model.workloads.pods import is_settled
 
 MODES = tuple(f"pod-security.kubernetes.io/{mode}" for mode in ("enforce", "audit", "warn"))
 RECENT = 2  # a pin may be this many minor versions old, so that it holds through an update
@@ -54,14 +56,14 @@ def namespace_security(payload: Payload) -> Iterator[Finding]:
     """
     release = payload.release
     for namespace in payload.of_kind("Namespace"):
-        if (at := namespace.metadata["labels"][keys.RUN_LEVEL]).text:
+        if (at := namespace.metadata["labels"][keys.RUN_LEVEL]).known_text:
             remedy = 'set it to "", which also takes it off clusters that update'
             yield Finding(at, f"{namespace} has the run level {at.text}", code="run-level", remedy=remedy)
         if release.has("pod-security-admission"):
             yield from _levels(namespace, release)
     for workload in payload.of_kind(*WORKLOADS) if release.has("pod-security-admission") else ():
         minor = _minor(release.kubernetes)
-        if not any(objections(workload.template, "baseline", minor)):
+        if is_settled(workload, release) and not any(objections(workload.template, "baseline", minor)):
             for first in islice(objections(workload.template, "restricted", minor), 1):
                 message = f"the pods of {workload} do not meet the restricted level as they are written"
                 yield Finding(first.at, message, label=first.fault, code="not-restricted", fingerprint="restricted")
@@ -70,7 +72,7 @@ def namespace_security(payload: Payload) -> Iterator[Finding]:
 def _levels(namespace: Manifest, release: Release) -> Iterator[Finding]:
     labels = namespace.metadata["labels"]
     # misplaced-metadata reports a level that is among the annotations.
-    if keys.POD_SECURITY not in labels and keys.POD_SECURITY not in namespace.annotations:
+    if labels.has(keys.POD_SECURITY) is NO and keys.POD_SECURITY not in namespace.annotations:
         remedy = f"label it {keys.POD_SECURITY}: restricted, or the least that its pods need"
         yield Finding(
             labels[keys.POD_SECURITY], f"{namespace} has no pod security level", code="no-level", remedy=remedy

@@ -15,6 +15,8 @@ def tombstone_content(payload: Payload) -> Iterator[Finding]:
 
     The CVO reads only its name and annotations. What is left invites edits that never reach a cluster.
 
+    Operands are not checked, since only the CVO reads these annotations.
+
     ```diff
      # manifests/09_removed.yaml
      apiVersion: v1

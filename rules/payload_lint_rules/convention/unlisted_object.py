@@ -16,6 +16,8 @@ def unlisted_object(payload: Payload) -> Iterator[Finding]:
 
     A listed namespace brings what is in it, but nothing else leads must-gather to cluster-scoped RBAC.
 
+    Operands are not checked, since an operator that runs lists them itself.
+
     ```diff
      # manifests/09_clusteroperator.yaml
      apiVersion: rbac.authorization.k8s.io/v1

@@ -19,6 +19,8 @@ def configmap_without_data(payload: Payload) -> Iterator[Finding]:
     2033579, which was a fault in such code). `data: {}` is no remedy, as the server does not store an empty map.
     Targets of CA injection are skipped.
 
+    Operands are not checked, since their operators fill in the data.
+
     ```diff
      # manifests/01_state.yaml
      apiVersion: v1

@@ -19,6 +19,8 @@ def feature_set_mismatch(payload: Payload) -> Iterator[Finding]:
     an install with that set never finishes. It is a warning if the only evidence is the index of the newest release,
     in which features are still being promoted, or any index's copy of the component's own CRD.
 
+    Operands are not checked, since only the CVO reads these annotations.
+
     ```diff
      # manifests/00_namespace.yaml
      apiVersion: v1

@@ -24,6 +24,8 @@ def missing_capability(payload: Payload) -> Iterator[Finding]:
     finishes (Bugzilla 2070792). It is a warning if it would hit only hosted clusters, and they cannot yet turn the
     capability off; or if the only evidence is the release index's copy of the component's own CRD.
 
+    Operands are not checked, since only the CVO reads these annotations.
+
     ```diff
      # manifests/00_namespace.yaml
      apiVersion: v1

@@ -1,13 +1,14 @@
 """Selectors that may be for what an operator makes, and so are reported only where it is clear what was meant."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from payload_lint import WORKLOADS, Field, Finding, Manifest, Payload, Related, keys, near_miss
-from payload_lint.model.manifest.answers import NO, YES, any_of
+from payload_lint.model.manifest.answers import NO, YES
 from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.workloads.pod_selectors import peers_of, platform_pod_labels, pod_selectors
-from payload_lint.model.workloads.selectors import LabelValues, has_labels, selects
+from payload_lint.model.workloads.selectors import ValuesByKey, selects, values_by_key
 from payload_lint.model.workloads.services import pods_perhaps_under
+from payload_lint.read.templates.unknowns import MORE
 
 MOST_CANDIDATES = 100  # each selector that matches nothing is compared with every one
 
@@ -20,10 +21,10 @@ def near_selectors(payload: Payload) -> Iterator[Finding]:
         if len(workloads) > MOST_CANDIDATES:
             payload.solver.given_up.add(f'guessing what a selector was meant for among the many pods of "{namespace}"')
         elif all(selects(selector, labels) is NO for labels in of_platform):
-            known = [workload.pod_labels.mapping for workload in workloads] + of_platform
+            known = values_by_key([*(workload.pod_labels.mapping for workload in workloads), *of_platform])
             yield from _misspelt(chooser, selector["matchLabels"], "pod", known)
             yield from _on_the_workload(chooser, selector, workloads)
-    namespaces = [m.labels | {keys.NAMESPACE_NAME: m.name} for m in payload.all_of_kind("Namespace")]
+    namespaces = values_by_key(m.labels | {keys.NAMESPACE_NAME: m.name} for m in payload.all_of_kind("Namespace"))
     for policy in payload.of_kind("NetworkPolicy"):
         for wanted in (peer["namespaceSelector"]["matchLabels"] for peer in peers_of(policy)):
             yield from _named_by_label(policy, wanted["name"], payload)
@@ -31,12 +32,13 @@ def near_selectors(payload: Payload) -> Iterator[Finding]:
                 yield from _misspelt(policy, wanted, "namespace", namespaces)
 
 
-def _misspelt(chooser: Manifest, wanted: Field, noun: str, known: Sequence[LabelValues]) -> Iterator[Finding]:
+def _misspelt(chooser: Manifest, wanted: Field, noun: str, known: ValuesByKey) -> Iterator[Finding]:
     for key, at in wanted.items():
-        if at.is_unknown or any_of(has_labels({key: at.value}, labels) for labels in known) is not NO:
+        values = known.get(key, set())
+        if MORE in known or at.text in values or at.equals(*values) is not NO:
             continue
-        value = near_miss(at.text, {str(labels[key]) for labels in known if key in labels})
-        other_key = near_miss(key, {name for labels in known for name in labels if labels[name] == at.value})
+        value = near_miss(at.known_text, values)
+        other_key = near_miss(key, (name for name in known if at.text in known[name]))
         if value or other_key:
             message = f'{chooser} selects {noun}s by "{at.text if value else key}", which none has'
             yield _no_match(at, message, noun, f'write "{value or other_key}"')

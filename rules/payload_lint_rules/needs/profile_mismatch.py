@@ -18,6 +18,8 @@ def profile_mismatch(payload: Payload) -> Iterator[Finding]:
     Clusters of that profile get the object and not what it needs, so their installs never finish. It is a warning if
     the only evidence is the release index's copy of the component's own CRD, since the vendored one may be newer.
 
+    Operands are not checked, since only the CVO reads these annotations.
+
     ```diff
      # manifests/00_namespace.yaml
      apiVersion: v1

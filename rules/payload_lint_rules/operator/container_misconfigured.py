@@ -229,7 +229,8 @@ def _late_files(workload: Manifest, payload: Payload) -> Iterator[Finding]:
 def _stray(workload: Manifest, container: Field) -> Iterator[Finding]:
     """An operator may fill in images, but then it fills in all. A patch for another pod leaves such a container."""
     has_only_name = [key for key, value in container.mapping.items() if value] == ["name"]
-    if workload.origin.is_operand and has_only_name and any(c["image"] for c in workload.containers if "image" in c):
+    others_have_images = any(other["image"] for other in workload.containers if "image" in other)
+    if workload.origin.is_operand and container["name"].known_text and has_only_name and others_have_images:
         message = f'the container "{container["name"].text}" of {workload} has nothing but its name'
         effect, remedy = "the API server will refuse a container with no image", "give it an image, or remove it"
         yield Finding(container, message, code="no-image", workload=workload, effect=effect, remedy=remedy)

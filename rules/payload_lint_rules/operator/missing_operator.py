@@ -62,6 +62,8 @@ def missing_operator(payload: Payload) -> Iterator[Finding]:
     It is a warning on hosted clusters, where HyperShift may run the operator elsewhere; and in a component that has no
     Deployment and is not known to be whole, since the operator may ship from another image.
 
+    Operands are not checked, since the CVO waits only for the ClusterOperators that it applies.
+
     ```diff
      # manifests/02_operator.yaml
      apiVersion: apps/v1

@@ -45,6 +45,8 @@ def operator_rbac(payload: Payload) -> Iterator[Finding]:
     and its role. A role that no manifest defines may grant anything. It is a warning in a component that is not known
     to be whole, since another may hold the binding.
 
+    Operands are not checked, since the CVO waits only for the ClusterOperators that it applies.
+
     ```diff
      # manifests/01_rights.yaml
      apiVersion: rbac.authorization.k8s.io/v1

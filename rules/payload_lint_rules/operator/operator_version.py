@@ -57,6 +57,8 @@ def operator_version(payload: Payload) -> Iterator[Finding]:
     something in its pod or in a ConfigMap that it reads must carry it. It is a warning, since a program may learn its
     version in another way, unless the Deployment is never updated at all.
 
+    Operands are not checked, since the CVO waits only for the ClusterOperators that it applies.
+
     ```diff
      # manifests/02_operator.yaml
      apiVersion: apps/v1

@@ -56,11 +56,12 @@ def admission_faults(payload: Payload) -> Iterator[Finding]:
     sccs_known = bool(constraints) and are_readable and not kind_may_be_unread(payload, SCC, *BINDINGS)
     for workload in (*payload.of_kind(*WORKLOADS), *dependent_workloads(payload)):
         for namespace in payload.live_variants(identify("Namespace", "", workload.namespace)):
-            if not namespace.origin.has_content or not is_settled(workload, namespace, payload.release):
+            is_readable = namespace.origin.has_content and not holds_unknown(namespace.metadata.value)
+            if not is_readable or not is_settled(workload, payload.release):
                 continue
             if _skips_sccs(namespace, payload.release):
                 yield from _pod_security(workload, namespace, workload.template, payload)
-            elif sccs_known:
+            elif sccs_known and (not workload.origin.is_operand or payload.live_variants(workload.service_account)):
                 yield from _under_sccs(workload, namespace, constraints, payload)
 
 
@@ -73,7 +74,8 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
     level of the namespace applies. Namespaces with a run level skip SCCs, so nothing is filled in there.
 
     An update fails on any such Deployment, and an install on an operator. It is a warning for other workloads, and
-    in a component's run, unless the change under `--since` takes away what let the pod in.
+    in a component's run, unless the change under `--since` takes away what let the pod in. An operand whose account
+    is in no file is not held against SCCs, since the code that makes the account also binds it.
 
     ```diff
      # manifests/00_namespace.yaml

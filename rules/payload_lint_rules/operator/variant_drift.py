@@ -18,6 +18,8 @@ def variant_drift(payload: Payload) -> Iterator[Finding]:
     The copy is usually generated, and falls behind when someone forgets to generate it again. Both run the same image,
     which then starts without something that it expects.
 
+    Operands are not checked, since the variants of a template differ on purpose.
+
     ```diff
      # manifests/02_operator.yaml
      apiVersion: apps/v1

@@ -18,6 +18,8 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
     On update the CVO sees that the cluster has the object, and turns the capability on for good, with everything else
     that it gates. A tombstone does the same. A capability that is new in this release is meant to work that way.
 
+    Operands are not checked, since only the CVO reads these annotations.
+
     ```diff
      # previous/01_dashboard.yaml
      apiVersion: v1

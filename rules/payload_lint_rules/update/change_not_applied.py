@@ -38,6 +38,8 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
     fields such as `imagePullPolicy` or a startup probe. For other kinds it writes nothing if only the metadata differs
     from what is stored. A label or an annotation that stays, and that nothing reads, is a note.
 
+    Operands are not checked, since an operator merges changes in its own way.
+
     ```diff
      # previous/00_namespace.yaml
      apiVersion: v1

@@ -23,6 +23,8 @@ def credentials_widened(payload: Payload) -> Iterator[Finding]:
     The cloud-credential operator holds back only minor updates for that, so a patch update starts and then sticks.
     It is checked only against what is known to be of the same minor release, as for a backport.
 
+    Operands are not checked, since ccoctl reads only the payload's requests.
+
     ```diff
      # previous/release-metadata
      {"kind": "cincinnati-metadata-v0", "version": "4.20.1"}

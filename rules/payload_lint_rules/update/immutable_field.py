@@ -37,6 +37,8 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
     refuse when they compare `self` with `oldSelf`, among others. Only a change that the CVO's merge passes on counts,
     and none does where a tombstone deletes the object first.
 
+    Operands are not checked, since an operator may delete an object and make it again.
+
     ```diff
      # previous/01_priority.yaml
      apiVersion: scheduling.k8s.io/v1

@@ -31,6 +31,8 @@ def incompatible_crd(payload: Payload) -> Iterator[Finding]:
     A pattern is compared on samples, and a CEL rule as it parses, so a rewrite, a widening or a new `has()` guard is
     not reported. Against an index, only names, types and defaults are compared.
 
+    Operands are not checked, since the operands of the previous release are not read.
+
     ```diff
      # previous/01_crd.yaml
      apiVersion: apiextensions.k8s.io/v1

@@ -31,6 +31,8 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     judged, and its CRDs only if the Dockerfile or the config lists the files. A narrowing that only hosted clusters see
     is a note. While any file does not load, nothing counts as dropped, and the closing lines say so.
 
+    Operands are not checked, since an operator deletes them in its code.
+
     ```diff
      # previous/01_role.yaml
      apiVersion: rbac.authorization.k8s.io/v1

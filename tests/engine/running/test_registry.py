@@ -1,6 +1,7 @@
 """Finding the installed rules."""
 
 import re
+import sys
 from importlib.metadata import EntryPoint
 
 import pytest
@@ -35,3 +36,20 @@ def test_the_rules_that_plug_in_authors_are_shown_use_only_the_public_api():
     assert len(examples) >= 3
     for example in examples:
         assert re.findall(r"(?m)^from (payload_lint\S*) import", (ROOT / example).read_text()) == ["payload_lint"]
+
+
+@pytest.mark.parametrize(
+    ("origins", "cause"),
+    [
+        ('["operands"]', 'unknown origin "operands"; did you mean "operand"'),
+        ('"operand"', "as a list"),
+        ("[]", "as a list"),
+    ],
+)
+def test_a_plug_in_with_an_origin_that_does_not_exist(origins, cause, monkeypatch):
+    write(".", {"astray.py": f"from payload_lint import rule\nmine = rule('mine', 'note', origins={origins})(list)\n"})
+    monkeypatch.syspath_prepend(".")
+    monkeypatch.delitem(sys.modules, "astray", raising=False)
+    monkeypatch.setattr(registry, "entry_points", lambda group: [EntryPoint("astray", "astray", group)])
+    with pytest.raises(LintError, match=f'the rule "mine" of astray .*{cause}'):
+        registry.all_rules.__wrapped__()

@@ -228,7 +228,9 @@ def test_one_that_is_in_every_branch_names_none(rest, lines):
 
 
 def test_findings_that_are_merged_keep_their_own_branches():
-    (found,) = in_template(POD + when("A", "    ttty: true") + "  - name: b\n" + when("B", "    ttty: true"))
+    (found,) = in_template(
+        POD + when("A", "    ttty: true") + "  - name: b\n    image: b\n" + when("B", "    ttty: true")
+    )
     assert "`if .A`" in found["when"] and "when `if .B` holds" in found["related"][0]["message"]
 
 

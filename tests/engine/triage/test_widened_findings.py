@@ -11,7 +11,7 @@ def faulty(notes=None):
 
 
 def since(before, after):
-    return coded(write_payload("new", after), "--since", write_payload("old", before))
+    return coded(write_payload("new", after), "--since", write_payload("old", before), "--select", "default")
 
 
 @pytest.mark.parametrize(("narrow", "wide"), [(PREVIEW, None), (CONSOLE, None), (None, BOTH)])

@@ -197,3 +197,21 @@ def test_a_policy_that_comes_later_on_install_is_in_place_on_update():
     assert [found["blocks"] for found in findings("new", "--previous", "old", "--select", "policy-denies")] == [
         "updates"
     ]
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "reference", "codes"),
+    [
+        ("v1", "ConfigMap", {"name": "limits", "namespace": NS}, []),
+        ("v1", "ConfigMap", {"name": "of-the-operator", "namespace": NS}, []),
+        ("v1", "ConfigMap", {"name": "limist", "namespace": NS}, ["parameter"]),
+        ("v1", "Configmap", {"name": "limits", "namespace": NS}, ["parameter-kind"]),
+        ("lamp.example.com/v2", "Lamp", {"name": "desk", "namespace": NS}, ["parameter-kind"]),
+        ("v1", "Namespace", {"name": NS, "namespace": NS}, ["parameter-kind"]),
+    ],
+)
+def test_how_a_parameter_is_named(api_version, kind, reference, codes):
+    guard = admission_policy(paramKind={"apiVersion": api_version, "kind": kind})
+    enforcing = policy_binding(paramRef=reference | {"parameterNotFoundAction": "Deny"})
+    found = by_rule("policy-denies", crd(), obj("ConfigMap", "limits"), guard, enforcing)
+    assert found == [f"warning policy-denies[{code}] guard" for code in codes]

@@ -137,8 +137,30 @@ def test_a_webhook_that_no_cluster_got_guards_nothing():
 
 
 def test_a_conversion_webhook_sees_only_its_own_group():
-    converted = crd()
-    client = {"service": {"name": "metrics", "namespace": NS}}
-    converted["spec"]["conversion"] = {"strategy": "Webhook", "webhook": {"clientConfig": client}}
+    converted = converting(INJECTED)
     other = json.loads(json.dumps(crd(version="v2")).replace("lamp.example.com", "other.example.com"))
     assert unreachable(converted, other, lamp(api="other.example.com/v2")) == []
+
+
+def converting(notes):
+    converted = crd(notes)
+    client = {"service": {"name": "metrics", "namespace": NS}}
+    converted["spec"]["conversion"] = {"strategy": "Webhook", "webhook": {"clientConfig": client}}
+    return converted
+
+
+@pytest.mark.parametrize(
+    ("notes", "has_certificate", "levels"),
+    [
+        (INJECTED, True, []),
+        (INJECTED, False, ["warning"]),
+        ({"service.beta.openshift.io/inject-cabundle": "false"}, True, ["warning"]),
+        ({"cert-manager.io/inject-ca-from": "a/b"}, True, ["warning"]),
+        ({"cert-manager.io/inject-ca-from": "a/b", "release.openshift.io/create-only": "true"}, True, []),
+        (None, False, ["note"]),
+    ],
+)
+def test_the_ca_of_a_conversion_webhook(notes, has_certificate, levels):
+    server = service({"service.beta.openshift.io/serving-cert-secret-name": "tls" if has_certificate else None})
+    found = by_rule("webhook-unreachable", server, converting(notes))
+    assert found == [f"{level} webhook-unreachable[no-ca] lamps.lamp.example.com" for level in levels]

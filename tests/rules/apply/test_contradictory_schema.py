@@ -113,3 +113,40 @@ def test_bounds_of_two_types_and_the_field_is_named():
             "contradictory-schema",
         )[0]
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "count"),
+    [
+        ("extra", {}, 1),
+        ("extra", {"description": "Choosing it is all that counts."}, 0),
+        ("extra", {"x-kubernetes-preserve-unknown-fields": True}, 0),
+        ("metadata", {}, 0),
+    ],
+)
+def test_an_object_with_no_fields(name, more, count):
+    found = by_rule("contradictory-schema", crd(None, {"properties": {name: {"type": "object"} | more}}))
+    assert found == ["warning contradictory-schema[empty-object] lamps.lamp.example.com"] * count
+
+
+@pytest.mark.parametrize(
+    ("second", "levels"),
+    [
+        ({}, ["warning"]),
+        ({"name": "v2alpha1"}, ["note"]),
+        ({"name": "v2alpha1", "storage": True}, ["warning"]),
+        ({"served": False}, []),
+        ({"subresources": {"status": {}}}, []),
+        ({"schema": {"openAPIV3Schema": {"type": "object"}}}, []),
+    ],
+)
+def test_only_some_versions_have_the_status_subresource(second, levels):
+    manifest = crd()
+    (first,) = manifest["spec"]["versions"]
+    first["schema"]["openAPIV3Schema"]["properties"]["status"] = {"type": "object"}
+    manifest["spec"]["versions"] = [
+        first | {"subresources": {"status": {}}},
+        first | {"name": "v2", "storage": False} | second,
+    ]
+    found = by_rule("contradictory-schema", manifest)
+    assert found == [f"{level} contradictory-schema[status] lamps.lamp.example.com" for level in levels]

@@ -380,3 +380,13 @@ def test_only_a_namespaced_binding_may_name_a_role(kind, expected):
 @pytest.mark.parametrize("cpu", [0, 1, 0.5])
 def test_a_quantity_may_be_a_number(cpu):
     assert by_rule("invalid-field", deployment(container={"resources": {"requests": {"cpu": cpu}}})) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [("{{ $k }}: {{ $v }}", 1), ('{{ $k }}: "{{ $v }}"', 0), ("{{ $k }}: {{ $v | quote }}", 0), ("team: {{ $v }}", 0)],
+)
+def test_labels_that_are_copied_in_a_loop(line, count):
+    head = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: bulb\n  labels:\n"
+    template = f"{head}{{{{ range $k, $v := .Labels }}}}\n    {line}\n{{{{ end }}}}\n"
+    assert with_operands_alone("invalid-field", template) == ["warning invalid-field[unquoted] bulb"] * count

@@ -25,9 +25,10 @@ def bundle(value):
     return obj("ConfigMap", "bundle", labels={"config.openshift.io/inject-trusted-cabundle": value})
 
 
-# For each entry of the table in turn: what makes a manifest of a value, a wrong value, and a right one.
+# For each case of the check: what makes a manifest of a value, a wrong value, and a right one.
 CASES = [
     (lambda name: deployment(pod={"schedulerName": name}), "default", "lamp-scheduler"),
+    (lambda name: deployment(pod={"schedulerName": name}), "default-schedular", "default-scheduler"),
     (spread, "kubernetes.io/hostnmae", "kubernetes.io/hostname"),
     (lambda policy: deployment(container={"imagePullPolicy": policy}), "Never", "Always"),
     (asking("memory"), 512, "512Mi"),

@@ -1,7 +1,9 @@
 """The rule `unschedulable-pod`."""
 
+import pytest
+
 from helpers import BOTH, deployment, in_component, in_payload, namespace
-from samples import MASTER, ON_MASTERS, by_rule, chained, in_component_alone, operator, with_operands_alone
+from samples import HOSTED_ONLY, MASTER, ON_MASTERS, by_rule, chained, in_component_alone, operator, with_operands_alone
 
 ONLY = ("--select", "unschedulable-pod")
 SELECTOR = "openshift.io/node-selector"
@@ -216,3 +218,37 @@ def test_a_payloads_pod_is_scheduled_here_whatever_its_priority():
 def test_the_index_may_have_left_a_namespaces_selector_out():
     daemons = as_daemons(deployment(pod={"tolerations": [{"operator": "Exists"}]}, namespace="openshift-config"))
     assert in_component_alone("unschedulable-pod", daemons) == []
+
+
+def on_host_port(number, protocol="TCP", **more):
+    ports = [{"containerPort": 80, "hostPort": number, "protocol": protocol}]
+    return deployment(container={"ports": ports}, **more) | {"kind": "DaemonSet"}
+
+
+@pytest.mark.parametrize(
+    ("daemons", "count"),
+    [
+        (on_host_port(9103), 1),
+        (on_host_port(10250), 1),
+        (on_host_port(6081, "UDP"), 1),
+        (on_host_port(2379), 1),
+        (
+            deployment(pod={"hostNetwork": True}, container={"ports": [{"containerPort": 9100}]})
+            | {"kind": "DaemonSet"},
+            1,
+        ),
+        (on_host_port(9103, "UDP"), 0),
+        (on_host_port(9777), 0),
+        (on_host_port(9100, namespace="openshift-monitoring"), 0),
+        (on_host_port(9100, namespace="${NAMESPACE}"), 0),
+        (on_host_port(9100, namespace=""), 0),
+    ],
+)
+def test_a_host_port_that_the_platform_holds(daemons, count):
+    found = with_operands_alone("unschedulable-pod", daemons)
+    assert found == ["warning unschedulable-pod[host-port-taken] lamp-operator"] * count
+
+
+def test_hosted_clusters_have_no_control_plane_nodes_to_hold_a_port():
+    assert by_rule("unschedulable-pod", on_host_port(2379, notes=HOSTED_ONLY)) == []
+    assert len(by_rule("unschedulable-pod", on_host_port(9100, notes=HOSTED_ONLY))) == 1

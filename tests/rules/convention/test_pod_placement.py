@@ -1,7 +1,7 @@
 """The rule `pod-placement`."""
 
 from helpers import deployment
-from samples import HOSTED_ONLY, ON_MASTERS, STATUS, by_rule, operator
+from samples import HOSTED_ONLY, ON_MASTERS, STATUS, by_rule, operator, with_operands_alone
 
 
 def test_two_replicas():
@@ -43,3 +43,16 @@ def test_a_daemon_set_that_is_updated_a_tenth_at_a_time():
             )
             == []
         )
+
+
+def test_an_operator_scales_its_operands_and_does_not_spread_them():
+    assert with_operands_alone("pod-placement", deployment(spec={"replicas": 2})) == [
+        "note pod-placement[no-anti-affinity] lamp-operator"
+    ]
+
+
+def test_the_rollout_of_an_operand():
+    daemons = deployment() | {"kind": "DaemonSet"}
+    assert with_operands_alone("pod-placement", daemons) == ["note pod-placement[slow-rollout] lamp-operator"]
+    daemons["spec"]["updateStrategy"] = {"rollingUpdate": {"maxUnavailable": "${SHARE}"}}
+    assert with_operands_alone("pod-placement", daemons) == []

@@ -1,7 +1,7 @@
 """The rule `misplaced-metadata`."""
 
-from helpers import STANDALONE, in_payload, namespace, obj
-from samples import account, by_rule, with_operands_alone
+from helpers import STANDALONE, deployment, in_payload, namespace, obj
+from samples import account, by_rule, relabelled, with_operands_alone
 
 
 def test_a_typo_in_a_key():
@@ -53,3 +53,11 @@ def test_a_namesake_under_another_prefix_must_be_a_compound_name():
         by_rule("misplaced-metadata", account({"lamp.openshift.io/name": "a", "lamp.openshift.io/some-thing": "a"}))
         == []
     )
+
+
+def test_a_label_that_counts_only_on_a_pod():
+    labels = {"hypershift.openshift.io/need-management-kas-access": "true"}
+    assert with_operands_alone("misplaced-metadata", deployment(labels=labels)) == [
+        "warning misplaced-metadata[misplaced] lamp-operator"
+    ]
+    assert with_operands_alone("misplaced-metadata", relabelled(deployment(labels=labels), **labels)) == []

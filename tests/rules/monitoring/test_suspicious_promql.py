@@ -2,8 +2,10 @@
 
 import json
 
-from helpers import NS, namespace, obj
-from samples import account, alerting, by_rule, rule_group
+import pytest
+
+from helpers import NS, coded, commit_all, namespace, obj, write
+from samples import account, alerting, broken, by_rule, in_update_alone, rule_group, said
 
 
 def test_an_alternation_after_an_equals_sign():
@@ -22,8 +24,16 @@ def test_a_removed_metric():
 
 
 def test_the_metric_while_it_existed():
-    found = by_rule("suspicious-promql", alerting("etcd_object_counts > 1"), release="4.11")
+    found = by_rule("suspicious-promql", alerting("apiserver_longrunning_gauge > 1"), release="4.9")
     assert found == []
+
+
+@pytest.mark.parametrize(("release", "lacking"), [("4.10", "the next release"), ("4.11", "release 4.11")])
+def test_a_metric_is_reported_from_its_last_release(release, lacking):
+    by_rule("suspicious-promql", alerting("apiserver_longrunning_gauge > 1"), release=release)
+    assert said("suspicious-promql") == [
+        f'the expression of "Dark" uses apiserver_longrunning_gauge, which {lacking} does not have'
+    ]
 
 
 def test_the_old_and_the_new_name_together():
@@ -152,3 +162,29 @@ def test_a_namespace_that_is_nearly_a_known_one():
         )
         == []
     )
+
+
+def recording(name, *users):
+    return rule_group(
+        {"record": name, "expr": "sum(lamp_lit)"}, *({"alert": "Dark", "expr": f"{u} < 1"} for u in users)
+    )
+
+
+def test_a_recording_rule_is_renamed_under_its_users():
+    before, unknown = [recording("lamp:lit:sum", "lamp:lit:sum")], "warning suspicious-promql[unknown-series]"
+    dashboard = obj("ConfigMap", "graphs", data={"a.json": '{"expr": "lamp:lit:sum"}'})
+    renamed = [recording("cluster:lamps:count", "lamp:lit:sum"), dashboard]
+    assert in_update_alone("suspicious-promql", before, renamed) == [f"{unknown} alerts", f"{unknown} graphs"]
+    assert in_update_alone("suspicious-promql", before, [recording("lamp:lit:summ", "lamp:lit:sum")]) == [
+        f"{unknown} alerts"
+    ]
+    assert in_update_alone("suspicious-promql", before, [recording("cluster:lamps:count", "cluster:lamps:count")]) == []
+    assert in_update_alone("suspicious-promql", before, [*renamed, broken("PrometheusRule")]) == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("lamps_lit", 1), ("${NAME}", 0)])
+def test_a_change_renames_an_operands_recording_rule(name, count):
+    write("assets", [recording("lamp:lit:sum", "lamp:lit:sum")])
+    commit_all()
+    write("assets", [recording(name, "lamp:lit:sum")])
+    assert len(coded("--since", "HEAD", "--select", "suspicious-promql")) == count

@@ -1,5 +1,9 @@
 """The rule `dangling-reference`."""
 
+import os
+
+import pytest
+
 from helpers import (
     BOTH,
     CAPABILITY,
@@ -9,11 +13,14 @@ from helpers import (
     binding,
     cli,
     cluster_operator,
+    coded,
+    commit_all,
     deployment,
     in_component,
     in_payload,
     namespace,
     obj,
+    write,
     write_payload,
 )
 from payload_lint.model.needs.providers import MOST_HINTS
@@ -27,7 +34,9 @@ from samples import (
     by_rule,
     chained,
     chained_alone,
+    cluster_binding,
     credentials,
+    in_update_alone,
     job,
     monitor,
     mounting,
@@ -238,7 +247,6 @@ def test_a_subject_that_is_the_end_of_an_operands_name():
         "warning dangling-reference[subject] lamp"
     ]
     assert with_operands_alone("dangling-reference", account(name="vendor-driver"), bound("unrelated")) == []
-    assert by_rule("dangling-reference", account(name="vendor-driver"), bound("driver")) == []
 
 
 def test_a_reference_that_is_met_hides_no_later_one():
@@ -287,7 +295,9 @@ def test_a_loose_reference_to_what_is_deleted_or_unread():
     assert by_rule("dangling-reference", credentials(accounts=["lamps"]), account()) == [
         "warning dangling-reference[absent] lamp"
     ]
-    assert by_rule("dangling-reference", credentials(accounts=["lamps"]), account(), account(GONE, "lamps")) == []
+    assert by_rule("dangling-reference", credentials(accounts=["bulb"]), account(GONE, "bulb")) == [
+        "warning dangling-reference[absent] lamp"
+    ]
     assert (
         by_rule("dangling-reference", credentials(accounts=["lamps"]), account(), broken("ServiceAccount", "lamps"))
         == []
@@ -432,5 +442,75 @@ def test_an_operands_subject_is_in_a_missing_namespace_only_if_that_is_a_typo():
 
 def test_a_runtime_class_must_ship():
     assert by_rule("dangling-reference", deployment(pod={"runtimeClassName": "kata"})) == [
+        "warning dangling-reference[absent] lamp-operator"
+    ]
+
+
+def subject_in(home, name="lamp", binding_name="lamp"):
+    return cluster_binding(
+        role="view", name=binding_name, subject={"kind": "ServiceAccount", "name": name, "namespace": home}
+    )
+
+
+@pytest.mark.parametrize(("home", "name"), [("openshift-kettle", "lamp"), (NS, "lamp-manager"), (NS, "system-lamp")])
+def test_a_subject_nearly_names_an_account_that_nothing_binds(home, name):
+    assert with_operands_alone("dangling-reference", account(), subject_in(home, name)) == [
+        "warning dangling-reference[subject] lamp"
+    ]
+    assert (
+        with_operands_alone("dangling-reference", account(), subject_in(home, name), subject_in(NS, "lamp", "b")) == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("shipped", "count"),
+    [
+        (obj("Role", "bulbs"), 1),
+        (obj("ClusterRole", "bulbs-reader"), 1),
+        (obj("ClusterRole", "bulbs-reader", labels={"rbac.authorization.k8s.io/aggregate-to-view": "true"}), 0),
+        (obj("Role", "bulbs", namespace="${NAMESPACE}"), 0),
+        (obj("ClusterRole", "kettles"), 0),
+    ],
+)
+def test_a_binding_nearly_names_a_role_that_nothing_binds(shipped, count):
+    found = with_operands_alone("dangling-reference", account(), shipped, cluster_binding(role="bulbs"))
+    assert found == ["warning dangling-reference[absent] lamp"] * count
+
+
+def flow_schema(name, home=NS):
+    subject = {"kind": "ServiceAccount", "serviceAccount": {"name": name, "namespace": home}}
+    return obj(
+        "FlowSchema",
+        "lamp",
+        namespace="",
+        api="flowcontrol.apiserver.k8s.io/v1",
+        spec={"rules": [{"subjects": [subject]}]},
+    )
+
+
+@pytest.mark.parametrize("user", [flow_schema("bulb"), credentials(accounts=["bulb"])], ids=lambda user: user["kind"])
+def test_an_account_is_renamed_under_what_names_it(user):
+    renamed = [account(name="kettle"), user]
+    assert in_update_alone("dangling-reference", [account(name="bulb"), user], renamed) == [
+        "warning dangling-reference[absent] lamp"
+    ]
+    assert in_update_alone("dangling-reference", renamed, renamed) == []
+
+
+def test_an_account_that_is_not_in_an_operators_own_namespace():
+    home = "openshift-kettle-operator"
+    shipped = [namespace(name=home), deployment(namespace=home)]
+    assert by_rule("dangling-reference", *shipped, flow_schema("bulb", home)) == [
+        "warning dangling-reference[absent] lamp"
+    ]
+
+
+def test_a_change_removes_the_account_of_an_operand():
+    write(".", {"manifests/00.yaml": namespace()})
+    write("assets", {"pods.yaml": deployment(pod={"serviceAccountName": "bulb"}), "account.yaml": account(name="bulb")})
+    commit_all()
+    os.remove("assets/account.yaml")
+    assert coded("--select", "dangling-reference") == []
+    assert coded("--select", "dangling-reference", "--since", "HEAD") == [
         "warning dangling-reference[absent] lamp-operator"
     ]

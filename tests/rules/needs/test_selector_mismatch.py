@@ -5,7 +5,20 @@ import json
 import pytest
 
 from helpers import FEATURE_SET, NS, deployment, in_payload, namespace, obj
-from samples import PREVIEW, WEB, broken, by_rule, in_component_alone, monitor, mounting, relabelled, service, webhook
+from samples import (
+    PREVIEW,
+    WEB,
+    broken,
+    by_rule,
+    in_component_alone,
+    monitor,
+    mounting,
+    policy,
+    relabelled,
+    service,
+    webhook,
+    with_operands_alone,
+)
 
 
 def test_a_workload_misses_its_pods():
@@ -258,3 +271,96 @@ def test_a_budget_or_an_affinity_with_a_value_that_is_nearly_right():
         "selector-mismatch",
         deployment(pod={"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}}),
     ) == ["warning selector-mismatch[no-match] lamp-operator"]
+
+
+def route_to(port, **spec):
+    spec = {"to": {"kind": "Service", "name": "metrics"}, "port": {"targetPort": port}} | spec
+    return obj("Route", "front", api="route.openshift.io/v1", spec=spec)
+
+
+def plug_in_to(port):
+    backend = {"service": {"name": "metrics", "namespace": NS, "port": port}}
+    return obj("ConsolePlugin", "front", namespace="", api="console.openshift.io/v1", spec={"backend": backend})
+
+
+def ingress_to(**port):
+    paths = [{"backend": {"service": {"name": "metrics", "port": port}}}]
+    return obj("Ingress", "front", api="networking.k8s.io/v1", spec={"rules": [{"http": {"paths": paths}}]})
+
+
+@pytest.mark.parametrize(
+    ("front", "count"),
+    [
+        (route_to("https"), 0),
+        (route_to(8443), 0),
+        (route_to("8443"), 0),
+        (route_to(None), 0),
+        (route_to(443), 1),
+        (route_to("web"), 1),
+        (route_to(443, to={}, alternateBackends=[{"name": "metrics"}]), 1),
+        (plug_in_to(443), 0),
+        (plug_in_to(8443), 1),
+        (ingress_to(number=443), 0),
+        (ingress_to(name="https"), 0),
+        (ingress_to(name="http"), 1),
+    ],
+)
+def test_whatever_names_a_port_of_a_service(front, count):
+    found = by_rule("selector-mismatch", deployment(container=WEB), service(), front)
+    assert found == ["warning selector-mismatch[port] front"] * count
+
+
+def test_a_route_to_a_number_that_the_files_do_not_show():
+    assert by_rule("selector-mismatch", service(), route_to(9000)) == []
+    assert by_rule("selector-mismatch", service(target=8443, selector=None), route_to(9000)) == []
+    assert with_operands_alone("selector-mismatch", service(target=8443), route_to("${PORT}")) == []
+
+
+def admitting(pods=None, namespaces=None):
+    selectors = {"podSelector": pods, "namespaceSelector": namespaces}
+    peer = {key: {"matchLabels": labels} for key, labels in selectors.items() if labels}
+    return policy("guard", types=["Ingress"], ingress=[{"from": [peer]}])
+
+
+MONITORING = {"kubernetes.io/metadata.name": "openshift-monitoring"}
+
+
+@pytest.mark.parametrize(
+    ("guard", "count"),
+    [
+        (admitting({"app": "lamp"}), 0),
+        (admitting({"app": "lmap"}), 1),
+        (admitting({"App": "lamp"}), 1),
+        (admitting({"app": "kettle"}), 0),
+        (admitting({"app": "lmap"}, {"team": "lamps"}), 0),
+        (admitting({"app.kubernetes.io/name": "prometheus"}, MONITORING), 0),
+        (admitting({"app.kubernetes.io/name": "promethues"}, MONITORING), 1),
+        (admitting(namespaces={"kubernetes.io/metadata.nmae": NS}), 1),
+        (admitting(namespaces={"team": "lmaps"}), 1),
+        (admitting(namespaces={"name": NS}), 1),
+        (admitting(namespaces={"name": "own"}), 0),
+        (admitting(namespaces={"name": "elsewhere"}), 0),
+        (policy("guard", selector={"matchLabels": {"app": "lmap"}}), 1),
+    ],
+)
+def test_the_labels_in_a_network_policy(guard, count):
+    labelled_namespace = namespace(name="own", labels={"team": "lamps", "name": "own"})
+    found = by_rule("selector-mismatch", deployment(), labelled_namespace, guard)
+    assert found == ["warning selector-mismatch[no-match] guard"] * count
+
+
+@pytest.mark.parametrize(
+    "chooser",
+    [
+        service(name="guard", selector={"tier": "front"}),
+        policy("guard", selector={"matchLabels": {"tier": "front"}}),
+        obj(
+            "PodMonitor", "guard", api="monitoring.coreos.com/v1", spec={"selector": {"matchLabels": {"tier": "front"}}}
+        ),
+    ],
+    ids=lambda chooser: chooser["kind"],
+)
+def test_a_label_is_on_the_workload_and_not_on_its_pods(chooser):
+    labelled_workload = deployment(labels={"tier": "front"}, container=WEB)
+    assert by_rule("selector-mismatch", labelled_workload, chooser) == ["warning selector-mismatch[no-match] guard"]
+    assert by_rule("selector-mismatch", relabelled(labelled_workload, tier="front"), chooser) == []

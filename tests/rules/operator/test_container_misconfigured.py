@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import IMAGE, deployment, findings, obj
-from samples import WEB, by_rule, chained, operator, service, with_operands_alone
+from samples import INJECTED, WEB, by_rule, chained, operator, service, with_operands_alone
 
 SETTINGS = obj("ConfigMap", "settings", data={"lamp.yaml": "watts: 40"})
 POD_IP = {"name": "IP", "valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}}
@@ -236,3 +236,48 @@ def test_an_entry_point_that_takes_a_script_is_a_shell():
 def test_a_listen_address_that_only_a_probe_uses():
     container = {"args": ["--health-bind-address=:8081"], "livenessProbe": {"httpGet": {"port": 8081}}, **WEB}
     assert by_rule("container-misconfigured", deployment(container=container), service()) == []
+
+
+TRUST = obj("ConfigMap", "trust", labels={"config.openshift.io/inject-trusted-cabundle": "true"})
+SERVICE_CA = obj("ConfigMap", "service-ca", INJECTED)
+SERVING = service({"service.beta.openshift.io/serving-cert-secret-name": "tls"})
+BUNDLE_ITEMS = [{"key": "ca-bundle.crt", "path": "ca.pem"}]
+
+
+@pytest.mark.parametrize(
+    ("source", "sub_path", "count"),
+    [
+        ({"configMap": {"name": "trust"}}, "ca-bundle.crt", 1),
+        ({"configMap": {"name": "trust"}}, None, 0),
+        ({"configMap": {"name": "trust", "items": BUNDLE_ITEMS}}, "ca.pem", 0),
+        ({"configMap": {"name": "trust", "items": BUNDLE_ITEMS, "optional": True}}, "ca.pem", 1),
+        ({"projected": {"sources": [{"configMap": {"name": "service-ca"}}]}}, "service-ca.crt", 1),
+        ({"configMap": {"name": "written"}}, "service-ca.crt", 0),
+        ({"secret": {"secretName": "tls"}}, "tls.crt", 0),
+        ({"secret": {"secretName": "tls", "optional": True}}, "tls.crt", 1),
+    ],
+)
+def test_a_file_that_arrives_later(source, sub_path, count):
+    mounts = [
+        {"name": "v", "mountPath": "/ca", "subPath": sub_path},
+        {"name": "w", "mountPath": "/w", "subPath": "ca-bundle.crt"},
+    ]
+    volumes = [{"name": "v", **source}, {"name": "w", "emptyDir": {}}]
+    written = obj("ConfigMap", "written", INJECTED, data={"service-ca.crt": "x"})
+    workload = deployment(pod={"volumes": volumes}, container={"volumeMounts": mounts})
+    found = by_rule("container-misconfigured", TRUST, SERVICE_CA, SERVING, written, workload)
+    assert found == ["warning container-misconfigured[late-file] lamp-operator"] * count
+
+
+@pytest.mark.parametrize(
+    ("containers", "count"),
+    [
+        ([{"name": "a", "args": None}, {"name": "b", "image": "${IMAGE}"}], 1),
+        ([{"name": "a"}, {"name": "b"}], 0),
+        ([{"name": "a", "args": ["-v"]}, {"name": "b", "image": "b"}], 0),
+        ([{"name": "${NAME}"}, {"name": "b", "image": "b"}], 0),
+    ],
+)
+def test_a_container_with_only_a_name(containers, count):
+    found = with_operands_alone("container-misconfigured", deployment(pod={"containers": containers}))
+    assert found == ["warning container-misconfigured[no-image] lamp-operator"] * count

@@ -1,5 +1,7 @@
 """The rule `pod-isolated`."""
 
+import pytest
+
 from helpers import (
     BOTH,
     GONE,
@@ -321,3 +323,44 @@ def test_only_an_operand_runs_on_the_management_cluster():
     assert chained_alone("pod-isolated", DENY, operator=operator(pod={"priorityClassName": "hypershift-etcd"})) == [
         "error pod-isolated[api-server] lamp-operator"
     ]
+
+
+def to_names(port=5353, protocol="UDP", **peer):
+    egress = {"ports": [{"port": port, "protocol": protocol}]} | ({"to": [peer]} if peer else {})
+    return policy("names", egress=[{"ports": [{"port": 6443}]}, egress])
+
+
+DNS_NAMESPACE = {"matchLabels": {"kubernetes.io/metadata.name": "openshift-dns"}}
+
+
+@pytest.mark.parametrize(
+    ("names", "count"),
+    [
+        (to_names(), 0),
+        (
+            to_names(
+                namespaceSelector=DNS_NAMESPACE,
+                podSelector={"matchLabels": {"dns.operator.openshift.io/daemonset-dns": "default"}},
+            ),
+            0,
+        ),
+        (to_names(123), 0),
+        (to_names(53), 1),
+        (to_names(protocol="TCP"), 1),
+        (to_names(5533, namespaceSelector=DNS_NAMESPACE), 1),
+        (to_names(namespaceSelector={"matchLabels": {"kubernetes.io/metadata.name": "kube-system"}}), 1),
+        (to_names(namespaceSelector={}, podSelector={"matchLabels": {"k8s-app": "kube-dns"}}), 1),
+    ],
+)
+def test_the_way_to_dns(names, count):
+    assert by_rule("pod-isolated", names, deployment()) == ["warning pod-isolated[dns] names"] * count
+    assert with_operands_alone("pod-isolated", names, deployment()) == ["warning pod-isolated[dns] names"] * count
+
+
+@pytest.mark.parametrize("pod", [{"dnsPolicy": "Default"}, {"dnsPolicy": "None"}, {"hostNetwork": True}])
+def test_a_pod_that_asks_other_name_servers(pod):
+    assert by_rule("pod-isolated", to_names(53), deployment(pod=pod)) == []
+
+
+def test_another_policy_leads_to_dns():
+    assert by_rule("pod-isolated", to_names(53), policy("all", egress=[{}]), deployment()) == []

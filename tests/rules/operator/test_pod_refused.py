@@ -2,16 +2,20 @@
 
 import json
 
+import pytest
+
 from helpers import CREATE_ONLY, IMAGE, NS, deployment, findings, namespace, obj
 from samples import (
     GATE_TABLE,
     HOSTED_ONLY,
+    account,
     broken,
     by_rule,
     chained,
     chained_alone,
     in_component_alone,
     operator,
+    with_operands_alone,
     working,
 )
 
@@ -196,3 +200,37 @@ def test_a_legacy_catalog_that_never_meets_the_restricted_variant():
         spec={"grpcPodConfig": {"securityContextConfig": "legacy"}},
     )
     assert chained_alone("pod-refused", catalog, namespace=RESTRICTED) == []
+
+
+@pytest.mark.parametrize(
+    ("release", "level", "spec", "count"),
+    [
+        ("4.15", "restricted", {}, 1),
+        ("4.16", "restricted", {}, 0),
+        ("4.15", "baseline", {}, 0),
+        ("4.15", "restricted", {"grpcPodConfig": {"securityContextConfig": "restricted"}}, 0),
+        ("4.15", "restricted", {"address": "catalog:50051"}, 0),
+        ("4.16", None, {}, 1),
+    ],
+)
+def test_the_pod_of_a_catalog_under_each_default(release, level, spec, count):
+    gates = {"featureGates": [{"enabled": [{"name": "OpenShiftPodSecurityAdmission"}]}]}
+    home = namespace(name="openshift-own", labels=level and {"pod-security.kubernetes.io/enforce": level})
+    source = obj("CatalogSource", "lamps", namespace="openshift-own", api="operators.coreos.com/v1alpha1", spec=spec)
+    found = by_rule("pod-refused", GATE_TABLE | {"status": gates}, home, source, release=release)
+    assert found == ["warning pod-refused[catalog] lamps"] * count
+
+
+@pytest.mark.parametrize(
+    ("pod", "count"),
+    [
+        ({"hostPID": True}, 1),
+        ({"hostPID": "${ON_HOST}"}, 0),
+        ({"hostPID": True, "serviceAccountName": "made-in-code"}, 0),
+        ({"hostPID": True, "priorityClassName": "hypershift-control-plane"}, 0),
+        ({"volumes": [{"name": "v", "${KIND}": {}}]}, 0),
+    ],
+)
+def test_the_pod_of_an_operand(pod, count):
+    found = with_operands_alone("pod-refused", account(), deployment(pod={"serviceAccountName": "lamp"} | pod))
+    assert found == ["warning pod-refused[no-scc] lamp-operator"] * count

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from helpers import GONE, binding, coded, crd, deployment, findings, in_payload, namespace, obj, write_payload
 from samples import (
     AS_LAMP,
@@ -106,3 +108,17 @@ def test_one_cluster_operators_deadlock_hides_no_others_late_files():
     second = obj("ClusterOperator", "bulb")
     files = {"0000_50_a_1.yaml": working(operator=None, last=operator()), "0000_50_b_1.yaml": [second, credentials()]}
     assert len(coded(write_payload("p", files), "--select", "clusteroperator-order")) == 2
+
+
+@pytest.mark.parametrize(
+    ("level", "is_new", "resource", "count"),
+    [(70, True, "lamps", 1), (70, False, "lamps", 0), (30, True, "lamps", 0), (70, True, "*", 0)],
+)
+def test_a_new_crd_at_a_later_run_level(level, is_new, resource, count):
+    watching = {"apiGroups": ["lamp.example.com"], "resources": [resource], "verbs": ["watch"]}
+    parts = working(role=obj("ClusterRole", "lamp", rules=[WRITES_STATUS, watching]))
+    before = {f"0000_50_lamp_{number:02}.yaml": part for number, part in enumerate(parts)}
+    after = before | {f"0000_{level}_lamp_00_crd.yaml": crd()}
+    old = write_payload("old", before if is_new else after, "4.19")
+    found = coded(write_payload("new", after), "--previous", old, "--select", "clusteroperator-order")
+    assert found == ["warning clusteroperator-order[late-files] lamps.lamp.example.com"] * count

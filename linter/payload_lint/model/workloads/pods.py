@@ -96,17 +96,18 @@ def runs_on_management_cluster(workload: Manifest, release: Release) -> bool:
     return workload.pod["priorityClassName"].equals(*release.names("operands/management_priorities")) is not NO
 
 
-def is_settled(workload: Manifest, namespace: Manifest, release: Release) -> bool:
-    """Whether all that admission looks at in a pod and its namespace is known. A static pod passes no admission."""
+def is_settled(workload: Manifest, release: Release) -> bool:
+    """Whether all that admission looks at in a pod is known. An operand that is a Pod may be a static one."""
     pod = workload.pod
     if not pod["containers"] or runs_on_management_cluster(workload, release):
         return False
     if workload.origin.is_operand and workload.is_a("Pod"):
         return False
     fields = [pod[key] for key in _ADMITTED_FIELDS] + contexts_of(pod)
-    fields += [workload.template["metadata"]["annotations"][REQUIRED_SCC], namespace.metadata]
-    has_more = any(pod[key].is_open for key in ("containers", "initContainers"))
-    return not has_more and not holds_unknown([at.value for at in fields]) and not _has_unknown_volume(pod)
+    fields.append(workload.template["metadata"]["annotations"][REQUIRED_SCC])
+    values = [at.value for at in fields] + [container["ports"].column("hostPort") for container in workload.containers]
+    has_more = pod["containers"].is_open or pod["initContainers"].is_open
+    return not (has_more or holds_unknown(values) or _has_unknown_volume(pod))
 
 
 def _has_unknown_volume(pod: Field) -> bool:

@@ -1,6 +1,6 @@
 """Kubernetes label selectors. Either side may have unknown values, or more labels than are written out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from payload_lint.model.manifest.answers import NO, UNKNOWN, YES, Answer, all_of, is_among, negated
@@ -8,6 +8,7 @@ from payload_lint.model.manifest.field import Field
 from payload_lint.read.templates.unknowns import MORE, is_unknown
 
 LabelValues = Mapping[str, Any]
+ValuesByKey = dict[str, set[str]]
 
 
 def selects(selector: Field, labels: LabelValues) -> Answer:
@@ -36,6 +37,15 @@ def term_holds(term: Field, labels: LabelValues) -> Answer:
 def partly_known(labels: LabelValues) -> LabelValues:
     """The same labels, beside which there may be others."""
     return {**labels, MORE: MORE}
+
+
+def values_by_key(label_sets: Iterable[LabelValues]) -> ValuesByKey:
+    """The values that some objects have between them, for each label."""
+    values: ValuesByKey = {}
+    for labels in label_sets:
+        for key, value in labels.items():
+            values.setdefault(key, set()).add(value if isinstance(value, str) else str(value))
+    return values
 
 
 def _has_label(key: str, values: list[Any] | None, labels: LabelValues) -> Answer:
