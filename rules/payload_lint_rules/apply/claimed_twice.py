@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, evidence_from, grouped, rule
 from payload_lint.model.update.successions import Succession, evidence_of_update, updating_cluster
+from payload_lint.model.workloads.alternatives import are_rivals
 
 CODES = {
     "node-port": Code("Two Services ask for one node port.", blocks="both"),
@@ -14,9 +15,9 @@ CODES = {
     "secret": Code("Two CredentialsRequests for one cloud fill one Secret.", "warning"),
 }
 _EFFECTS = {
-    "node-port": "the API server will refuse the second, and the CVO will retry for ever",
-    "default-priority": "the API server will refuse the second, and the CVO will retry for ever",
-    "crd-name": "the second will never be established, and on update the CVO waits for that",
+    "node-port": "the API server will refuse the second",
+    "default-priority": "the API server will refuse the second",
+    "crd-name": "the second will never be established",
     "secret": "each will overwrite the other's credentials",
 }
 
@@ -52,12 +53,12 @@ def claimed_twice(payload: Payload) -> Iterator[Finding]:
     """
     kinds = [kind for kind in ("Service", "PriorityClass", CRD) if payload.of_kind(kind)]
     claimants = payload.all_of_kind(*kinds) + payload.of_kind("CredentialsRequest")
-    claims = [claim for manifest in claimants for claim in _claims(manifest)]
+    claims = [claim for manifest in claimants for claim in _claims(manifest) if not claim.at.is_unknown]
     claims.sort(key=lambda claim: not claim.manifest.origin.is_index)
     by_key = grouped(claims, lambda claim: (claim.code, claim.key))
     for rivals in by_key.values():
         for first, second in combinations(rivals, 2):
-            if first.manifest.identity != second.manifest.identity and not second.manifest.origin.is_index:
+            if are_rivals(first.manifest, second.manifest) and not second.manifest.origin.is_index:
                 witness = payload.find_cluster(first.manifest, second.manifest)
                 if witness:
                     yield _twice(first, second)._replace(witness=witness)
@@ -71,7 +72,7 @@ def _left_behind(by_key: dict[tuple[str, object], list[_Claim]], payload: Payloa
     graph = payload.cvo.graphs["update"]
     olds = [m for m in start.payload.of_kind("Service", "PriorityClass", CRD) if not payload.live_variants(m.identity)]
     for first in (claim for old in olds for claim in _claims(old)):
-        for second in (one for one in by_key.get((first.code, first.key), []) if not one.manifest.origin.is_index):
+        for second in (one for one in by_key.get((first.code, first.key), []) if one.manifest in payload.cvo.manifests):
             tombstones = payload.providers.tombstones(first.manifest.identity)
             in_time = [one.condition for one in tombstones if not graph.precedes(second.manifest, one)]
             witness = updating_cluster(payload, start, first.manifest, [second.manifest.condition], in_time)

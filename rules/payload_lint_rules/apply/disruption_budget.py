@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, rule
 from payload_lint.model.guesses import kind_may_be_unread
-from payload_lint.model.manifest.answers import NO, YES, equal
+from payload_lint.model.manifest.answers import NO, YES
 from payload_lint.model.manifest.manifest import any_from_index
+from payload_lint.model.workloads.alternatives import are_rivals
 from payload_lint.model.workloads.budgets import (
     budgets_by_workload,
     covers,
@@ -90,7 +91,7 @@ def _blocks_drain(budget: Manifest, payload: Payload) -> Iterator[Finding]:
 def _two_budgets(workload: Manifest, budgets: list[Manifest], payload: Payload) -> Iterator[Finding]:
     for first, second in pairwise(budgets):
         witness = payload.find_cluster(workload, first, second)
-        if witness and equal(first.name, second.name) is NO:
+        if witness and are_rivals(first, second):
             yield Finding(
                 second["spec"]["selector"],
                 f"{second} covers the pods of {workload}, and so does {first}",

@@ -26,6 +26,7 @@ from payload_lint import (
 from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest.answers import NO, YES, any_of, equal
 from payload_lint.model.manifest.manifest import identify
+from payload_lint.model.workloads.alternatives import are_rivals
 from payload_lint.model.workloads.chain import link
 from payload_lint.model.workloads.operators import cluster_operators_by_deployment
 from payload_lint.model.workloads.pods import host_ports, pod_tolerates, runs_on_management_cluster
@@ -304,11 +305,6 @@ class _PortUser(NamedTuple):
     at: Field
 
 
-def _are_different(first: Manifest, second: Manifest) -> bool:
-    pairs = zip(first.identity, second.identity, strict=True)
-    return any(equal(one, other) is NO for one, other in pairs)
-
-
 def _rivals(users: list[_PortUser]) -> Iterator[tuple[_PortUser, _PortUser]]:
     """Each pair of different workloads. Operands in different directories are mostly for different platforms."""
     of_cvo = [user for user in users if not user.workload.origin.is_operand]
@@ -322,7 +318,7 @@ def _pairs(before: list[_PortUser], users: list[_PortUser]) -> Iterator[tuple[_P
     earlier = grouped(before, lambda user: user.workload.identity)
     for user in users:
         for copies in earlier.values():
-            if _are_different(copies[0].workload, user.workload):
+            if are_rivals(copies[0].workload, user.workload):
                 yield from ((copy, user) for copy in copies)
         earlier.setdefault(user.workload.identity, []).append(user)
 

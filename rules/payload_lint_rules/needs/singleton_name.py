@@ -26,7 +26,7 @@ def singleton_name(payload: Payload) -> Iterator[Finding]:
     """
     for entry in payload.release.entries("references/singletons"):
         for manifest in payload.of_kind(*(f"{kind}.{entry['group']}" for kind in entry["names"])):
-            if manifest.name != "cluster" and not _is_refused(manifest, payload):
+            if manifest.title.known_text not in ("", "cluster") and not _is_refused(manifest, payload):
                 message = f'{manifest} is not named "cluster"'
                 yield Finding(
                     manifest.title, message, effect="its operator will not read it", remedy='name it "cluster"'

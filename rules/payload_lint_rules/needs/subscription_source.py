@@ -17,13 +17,15 @@ CODES = {
 }
 
 
-@rule("subscription-source", "error", codes=CODES, origins=("payload", "operand"))
+@rule("subscription-source", "error", codes=CODES)
 def subscription_source(payload: Payload) -> Iterator[Finding]:
     """A Subscription whose CatalogSource is absent or out of sight, or whose namespace lacks its one OperatorGroup.
 
     OLM searches only catalogs in the Subscription's namespace and in `openshift-marketplace`, and needs exactly one
     OperatorGroup beside the Subscription. The CVO waits for none of this. Whether the catalog holds the package,
     which was the fault in Bugzilla 1678644, cannot be seen in manifests.
+
+    Operands are not checked, since their operators choose the catalog and make the OperatorGroup.
 
     ```diff
      # manifests/01_subscription.yaml

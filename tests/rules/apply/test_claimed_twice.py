@@ -2,8 +2,8 @@
 
 import pytest
 
-from helpers import FEATURE_SET, GONE, crd, in_update, obj
-from samples import PREVIEW, by_rule, credentials
+from helpers import FEATURE_SET, GONE, crd, in_update, obj, with_operands
+from samples import PREVIEW, by_rule, credentials, with_operands_alone
 
 
 def on_node(name, port=30000, notes=None):
@@ -58,3 +58,18 @@ def test_two_requests_for_one_cloud_and_one_secret():
     assert by_rule("claimed-twice", named("a"), named("b")) == ["warning claimed-twice[secret] b"]
     assert by_rule("claimed-twice", named("a"), named("b", "GCPProviderSpec")) == []
     assert by_rule("claimed-twice", named("a", ""), named("b", "")) == []
+
+
+def test_operands_that_ask_for_one_node_port():
+    first, second, unnamed = (
+        obj("Service", name, spec={"ports": [{"nodePort": 30001}]}) for name in ("a", "b", "${NAME}")
+    )
+    assert with_operands_alone("claimed-twice", first, second) == ["warning claimed-twice[node-port] b"]
+    assert with_operands_alone("claimed-twice", first, unnamed) == []
+    assert with_operands({"aws/a.yaml": first, "gcp/b.yaml": second}, "--select", "claimed-twice") == []
+
+
+def test_a_claim_that_the_operator_fills_in():
+    first, second = (crd() | {"metadata": {"name": name}} for name in "ab")
+    first["spec"]["names"] = second["spec"]["names"] = {"kind": "REPLACE_ME"}
+    assert with_operands_alone("claimed-twice", first, second) == []

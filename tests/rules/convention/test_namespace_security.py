@@ -1,7 +1,9 @@
 """The rule `namespace-security`."""
 
+import pytest
+
 from helpers import coded, deployment, namespace, write_payload
-from samples import by_rule, in_component_alone
+from samples import by_rule, in_component_alone, with_operands_alone
 
 LEVEL = "pod-security.kubernetes.io/"
 
@@ -49,3 +51,10 @@ def test_a_pin_may_be_two_versions_old():
 
 def test_a_level_among_the_annotations_is_left_to_misplaced_metadata():
     assert in_component_alone("namespace-security", namespace({LEVEL + "enforce": "restricted"})) == []
+
+
+@pytest.mark.parametrize(("level", "count"), [("0", 1), ("${LEVEL}", 0)])
+def test_the_namespace_of_an_operand(level, count):
+    labels = {"openshift.io/run-level": level, "${MORE}": "a"}
+    found = with_operands_alone("namespace-security", namespace(name="own", labels=labels))
+    assert [line for line in found if line.endswith(" own")] == ["note namespace-security[run-level] own"] * count

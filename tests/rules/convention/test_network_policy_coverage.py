@@ -1,7 +1,7 @@
 """The rule `network-policy-coverage`."""
 
-from helpers import BOTH, deployment
-from samples import by_rule, policy
+from helpers import BOTH, deployment, namespace, obj
+from samples import by_rule, policy, with_operands_alone
 
 
 def test_no_policy():
@@ -33,3 +33,12 @@ def test_any_port():
 
 def test_a_namespace_with_no_pods_needs_no_policy():
     assert by_rule("network-policy-coverage", release="4.22") == []
+
+
+def test_an_operands_namespace_needs_a_policy_and_has_no_profiles():
+    home, pods = namespace(name="openshift-own"), deployment(namespace="openshift-own")
+    assert with_operands_alone("network-policy-coverage", home, pods) == [
+        "note network-policy-coverage[absent] openshift-own"
+    ]
+    guard = obj("NetworkPolicy", "api", namespace="openshift-own", spec={"egress": [{"ports": [{"port": 6443}]}]})
+    assert with_operands_alone("network-policy-coverage", home, pods, manifests=[guard]) == []

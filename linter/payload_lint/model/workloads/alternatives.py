@@ -2,6 +2,7 @@
 
 import os
 
+from payload_lint.model.manifest.answers import NO, equal
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import Manifest, in_load_order
 from payload_lint.model.payload import Payload, once_per_payload
@@ -18,6 +19,15 @@ def copies_beside(payload: Payload, identity: Identity, neighbour: Manifest) -> 
             if (identity, place) in by_place:
                 return in_load_order([*by_place.get((identity, None), []), *by_place[identity, place]])
     return payload.live_variants(identity)
+
+
+def are_rivals(first: Manifest, second: Manifest) -> bool:
+    """Whether they are surely two objects. Operands in different directories are mostly for different platforms."""
+    if first.origin.is_operand and second.origin.is_operand:
+        if os.path.dirname(first.file.path) != os.path.dirname(second.file.path):
+            return False
+    pairs = zip(first.identity, second.identity, strict=True)
+    return any(one and other and equal(one, other) is NO for one, other in pairs)
 
 
 def _places_of(operand: Manifest) -> tuple[str, str]:
