@@ -197,9 +197,11 @@ def _takes(overload: Overload, arguments: list[Any]) -> bool:
 
 
 def _loop_variables(target: Any, node: Loop) -> Iterator[tuple[Any, ...]]:
-    """The known entries of a partial map come first, as one of them may decide the macro."""
+    """The known entries of a partial map or list come first, as one of them may decide the macro."""
     if isinstance(target, dict):
         yield from (pair[: len(node.variables)] for pair in target.items())
+    elif isinstance(target, OpenList):
+        yield from ((UNKNOWN, item)[-len(node.variables) :] for item in target)
     elif isinstance(target, list):
         yield from (pair[-len(node.variables) :] for pair in enumerate(target))
     else:

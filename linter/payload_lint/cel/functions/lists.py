@@ -18,7 +18,19 @@ from payload_lint.cel.functions.overload import (
     reading_cost,
     scaled,
 )
-from payload_lint.cel.values import Failure, Opaque, Undecided, Unsigned, as_int, as_uint, equal, holds, type_name
+from payload_lint.cel.values import (
+    UNKNOWN,
+    Failure,
+    Opaque,
+    OpenList,
+    Undecided,
+    Unsigned,
+    as_int,
+    as_uint,
+    equal,
+    holds,
+    type_name,
+)
 
 _ZEROS = {"int": 0, "uint": Unsigned(0), "double": 0.0, "duration": Opaque("duration", 0)}
 _LONGEST_RANGE = 100_000
@@ -139,6 +151,8 @@ def _slice(items: list[Any], start: int, end: int) -> list[Any]:
 def _flatten(items: list[Any], depth: int = 1) -> list[Any]:
     flat = []
     for item in items:
+        if depth > 0 and (item is UNKNOWN or isinstance(item, OpenList)):
+            raise Undecided
         if depth > 0 and isinstance(item, list):
             flat += _flatten(item, depth - 1)
         else:

@@ -232,6 +232,8 @@ def _unchanged(value: Any) -> Any:
 
 
 def _present_values(optionals: list[Optional]) -> list[Any]:
+    if any(type_name(item) != "optional" for item in optionals):
+        raise Failure("the items must be optionals")
     return [optional.value for optional in optionals if optional.has_value]
 
 
