@@ -54,11 +54,12 @@ def comparable_files(base: Input | None, inputs: Input, config: Config) -> list[
     return files
 
 
-def comparable_operands(base: Input | None, inputs: Input) -> list[SourceFile]:
-    """The base's operands, unless none are linted now."""
-    if base is None or not any(file.origin.is_operand for file in inputs.files):
+def changed_operands(base: Input | None, inputs: Input) -> list[SourceFile]:
+    """The base's files of operands that the change removes or edits, unless no operands are linted now."""
+    linted = {file.data for file in inputs.files if file.origin.is_operand}
+    if base is None or not linted:
         return []
-    return [file for file in base.files if file.origin.is_operand]
+    return [file for file in base.files if file.origin.is_operand and file.data not in linted]
 
 
 def _not_checked_out(root: str) -> set[str]:

@@ -10,7 +10,7 @@ from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
-from payload_lint.loader.base import comparable_files, comparable_operands, read_base
+from payload_lint.loader.base import changed_operands, comparable_files, read_base
 from payload_lint.loader.component import ComponentLoader, PlacedComponent
 from payload_lint.loader.ignored_inputs import ignored_input_notices
 from payload_lint.loader.inputs import read_with_operands
@@ -122,7 +122,7 @@ def load_target(
         _check_component_name(options.component)
         loader = ComponentLoader(builder, config, inputs, comparable_files(base.inputs, inputs, config), host)
         placed = loader.place(finder.released_objects(inputs))
-        past_operands = builder.manifests_in(builder.decoded(comparable_operands(base.inputs, inputs)))
+        past_operands = builder.manifests_in(builder.decoded(changed_operands(base.inputs, inputs)))
         placed = placed._replace(facts=placed.facts._replace(past_operands=past_operands))
     else:
         owned = builder.owned(inputs.files)

@@ -16,7 +16,7 @@ class ComponentFacts(NamedTuple):
 
     Its `past` is what it shipped in the index, in the payload around it and at the base of --since. None of that
     provides anything. The config names the objects that have `moved` to other components, by kind, namespace and name.
-    Its `past_operands` are those at the base of --since.
+    Its `past_operands` are those of the files that have changed since that base.
     """
 
     listed_as: str = ""

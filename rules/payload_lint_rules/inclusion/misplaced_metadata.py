@@ -93,12 +93,12 @@ def _astray(at: Field, where: str, target: Field, manifest: Manifest) -> Finding
     key = at.path[-1]
     if at.path[:-1] == target.path[:-1]:
         code, fault = "misspelt", "misspelt"
+    elif where == "label" and target.path[-2] == "labels":
+        code, fault = "misplaced", "on the workload, and not on its pods"
     elif where == "annotation":
         code, fault = "misplaced", "an annotation"
     else:
         code, fault = "misplaced", f"a {where}"
-    if where == "label" and target.path[-2] == "labels" and code == "misplaced":
-        fault = "on the workload, and not on its pods"
     return Finding(
         at,
         f'"{key}" on {manifest} has no effect: it is {fault}',

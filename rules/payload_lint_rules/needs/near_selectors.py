@@ -8,7 +8,7 @@ from payload_lint.model.manifest.manifest import identify
 from payload_lint.model.workloads.pod_selectors import peers_of, platform_pod_labels, pod_selectors
 from payload_lint.model.workloads.selectors import ValuesByKey, selects, values_by_key
 from payload_lint.model.workloads.services import pods_perhaps_under
-from payload_lint.read.templates.unknowns import MORE
+from payload_lint.read.templates.unknowns import is_unknown
 
 MOST_CANDIDATES = 100  # each selector that matches nothing is compared with every one
 
@@ -35,7 +35,7 @@ def near_selectors(payload: Payload) -> Iterator[Finding]:
 def _misspelt(chooser: Manifest, wanted: Field, noun: str, known: ValuesByKey) -> Iterator[Finding]:
     for key, at in wanted.items():
         values = known.get(key, set())
-        if MORE in known or at.text in values or at.equals(*values) is not NO:
+        if any(map(is_unknown, known)) or at.text in values or at.equals(*values) is not NO:
             continue
         value = near_miss(at.known_text, values)
         other_key = near_miss(key, (name for name in known if at.text in known[name]))

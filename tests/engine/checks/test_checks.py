@@ -220,6 +220,10 @@ def test_a_check_that_cannot_work_is_refused(check, cause):
     [
         ([NO_DEBUG, NO_DEBUG], "takes the name"),
         ([{"name": "no-debug", "message": "a"}], '"require" is missing'),
+        ([{"require": "true", "message": "a"}], '"name" is missing'),
+        (["no-debug"], "expected a mapping"),
+        ("no-debug", "expected a list"),
+        ([NO_DEBUG | {"facts": {"a": "releases"}}], "release data does not have"),
         ([{"name": "no-debug", "message": "a", "cases": [{"code": "a"}]}], 'no "require"'),
     ],
 )
@@ -227,3 +231,39 @@ def test_a_list_of_checks_that_cannot_work(checks, cause):
     prepare({})
     write(".", {".payload-lint.yaml": {"checks": checks}})
     assert cause in refusal(*RUN)
+
+
+def test_an_empty_image_is_for_the_operator_to_fill_in():
+    assert found({"require": "self.image != ''"}, operands=[deployment(container={"image": ""})]) == []
+    assert len(found({"require": "self.image != ''"}, deployment(container={"image": ""}))) == 1
+
+
+def test_an_unknown_key_is_not_judged_by_its_text():
+    check = {"each": "object", "kinds": ["ConfigMap"], "require": "self.data.all(key, key.startsWith('lamp'))"}
+    assert found(check, operands=[obj("ConfigMap", "a", data={"${KEY}": "a"})]) == []
+
+
+def test_one_value_is_judged_anew_in_each_object():
+    check = {"each": "object", "fields": ["data.owner"], "require": "self == object.metadata.name"}
+    settings = [obj("ConfigMap", name, data={"owner": "a"}) for name in "ab"]
+    assert [finding["object"]["name"] for finding in found(check, *settings)] == ["b"]
+
+
+def test_an_unknown_value_is_not_said_to_be_given_up_on():
+    prepare({}, operands=[deployment(container={"args": ["${FLAG}"]})])
+    outcome = cli(*RUN)
+    assert "no-debug" not in outcome.out + outcome.err
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        {"each": "object", "kinds": ["ConfigMap.core"]},
+        {"fields": ["ports.*"], "require": "!has(self.args) && !has(self.nmae)"},
+        {"require": "!has(self.ports) && !has(self.fieldOfALaterRelease)"},
+        {"fields": ["tty"], "fix": {"value": False}},
+        {"facts": {"profiles": "profiles"}},
+    ],
+)
+def test_a_check_that_can_work_is_taken(check):
+    assert found(check) == []

@@ -45,3 +45,10 @@ def test_conventions_stay_off(flags, config):
 def test_one_convention_is_turned_off():
     found = {finding["rule"] for finding in new_container("--since", "HEAD", rules={"priority-class": "off"})}
     assert "required-scc" in found and "priority-class" not in found
+
+
+def test_turning_the_family_off_turns_those_branches_off_too():
+    write(".", {".payload-lint.yaml": {"rules": {"convention": "off"}}, "manifests/00.yaml": namespace()})
+    commit_all()
+    write("manifests", {"01.yaml": deployment(spec={"replicas": 2}), "image-references": image_references()})
+    assert coded("manifests", "--since", "HEAD") == coded("manifests", "--since", "HEAD", "--select", "default") == []

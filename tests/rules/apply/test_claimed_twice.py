@@ -73,3 +73,9 @@ def test_a_claim_that_the_operator_fills_in():
     first, second = (crd() | {"metadata": {"name": name}} for name in "ab")
     first["spec"]["names"] = second["spec"]["names"] = {"kind": "REPLACE_ME"}
     assert with_operands_alone("claimed-twice", first, second) == []
+
+
+def test_an_operand_that_has_yet_to_be_named_may_be_a_copy():
+    named, unnamed = (obj("Service", name, spec={"ports": [{"nodePort": 30001}]}) for name in ("a", ""))
+    assert with_operands_alone("claimed-twice", named, unnamed) == []
+    assert with_operands_alone("claimed-twice", unnamed, named) == []

@@ -2,8 +2,8 @@
 
 import pytest
 
-from helpers import deployment, in_payload, obj
-from samples import HOSTED_ONLY, by_rule, relabelled, with_operands_alone
+from helpers import BOTH, deployment, in_payload, obj
+from samples import HOSTED_ONLY, broken, by_rule, relabelled, with_operands_alone
 
 TWO = deployment(spec={"replicas": 2})
 
@@ -85,3 +85,31 @@ def test_two_budgets_for_one_pod():
     assert with_operands_alone("disruption-budget", TWO, first, second) == []
     second["metadata"]["name"] = "all"
     assert by_rule("disruption-budget", TWO, first, second) == ["warning disruption-budget[two-budgets] all"]
+
+
+def test_a_budget_may_lie_in_a_file_that_does_not_load():
+    assert by_rule("disruption-budget", TWO, broken("PodDisruptionBudget")) == []
+
+
+def test_a_release_without_the_field_for_unhealthy_pods():
+    assert by_rule("disruption-budget", budget(unhealthyPodEvictionPolicy=None), release="4.10") == []
+
+
+def test_two_budgets_for_different_clusters():
+    other = budget(maxUnavailable=1)
+    other["metadata"] = obj("PodDisruptionBudget", "hosted", HOSTED_ONLY)["metadata"]
+    assert by_rule("disruption-budget", deployment(BOTH), budget(maxUnavailable=1), other) == []
+
+
+@pytest.mark.parametrize("home", ["${NAMESPACE}", ""])
+def test_an_operand_may_be_in_the_namespace_of_its_budget(home):
+    anywhere = budget(maxUnavailable=1)
+    anywhere["metadata"]["namespace"] = home
+    assert with_operands_alone("disruption-budget", TWO, anywhere) == []
+    assert (
+        with_operands_alone("disruption-budget", TWO | {"metadata": anywhere["metadata"]}, budget(minAvailable=2)) == []
+    )
+
+
+def test_a_budget_whose_selector_is_unknown_may_cover_it():
+    assert with_operands_alone("disruption-budget", TWO, budget(selector={"matchLabels": {"app": "${APP}"}})) == []

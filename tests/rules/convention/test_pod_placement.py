@@ -56,3 +56,8 @@ def test_the_rollout_of_an_operand():
     assert with_operands_alone("pod-placement", daemons) == ["note pod-placement[slow-rollout] lamp-operator"]
     daemons["spec"]["updateStrategy"] = {"rollingUpdate": {"maxUnavailable": "${SHARE}"}}
     assert with_operands_alone("pod-placement", daemons) == []
+
+
+def test_an_operand_may_be_kept_to_the_control_plane():
+    daemons = deployment(pod={"nodeSelector": "${SELECTOR}"}) | {"kind": "DaemonSet"}
+    assert with_operands_alone("pod-placement", daemons) == []

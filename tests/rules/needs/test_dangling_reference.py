@@ -514,3 +514,23 @@ def test_a_change_removes_the_account_of_an_operand():
     assert coded("--select", "dangling-reference", "--since", "HEAD") == [
         "warning dangling-reference[absent] lamp-operator"
     ]
+
+
+def test_what_is_not_meant_by_a_missing_role():
+    assert (
+        with_operands_alone("dangling-reference", account(), account(name="bulbs"), cluster_binding(role="bulbs")) == []
+    )
+    unplaced = obj("RoleBinding", "lamp", namespace="", roleRef={"kind": "Role", "name": "bulbs"})
+    assert with_operands_alone("dangling-reference", obj("Role", "bulbs"), unplaced) == []
+    assert (
+        with_operands_alone(
+            "dangling-reference", account(), obj("Role", "bulbs", namespace=""), cluster_binding(role="bulbs")
+        )
+        == []
+    )
+
+
+def test_an_operator_may_make_other_objects_in_its_own_namespace():
+    home = "openshift-kettle-operator"
+    pulling = deployment(namespace=home, pod={"imagePullSecrets": [{"name": "registry"}]})
+    assert by_rule("dangling-reference", namespace(name=home), pulling) == []

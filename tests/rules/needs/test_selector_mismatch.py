@@ -364,3 +364,19 @@ def test_a_label_is_on_the_workload_and_not_on_its_pods(chooser):
     labelled_workload = deployment(labels={"tier": "front"}, container=WEB)
     assert by_rule("selector-mismatch", labelled_workload, chooser) == ["warning selector-mismatch[no-match] guard"]
     assert by_rule("selector-mismatch", relabelled(labelled_workload, tier="front"), chooser) == []
+
+
+@pytest.mark.parametrize(
+    "labels", [{"app": "${APP}", "tier": "back"}, {"${KEY}": "a", "tier": "back"}, {"app": "lamps", "tier": "back"}]
+)
+def test_a_label_that_some_pod_may_have_is_no_typo(labels):
+    other = relabelled(deployment(name="other"), **labels)
+    assert (
+        with_operands_alone("selector-mismatch", deployment(), other, admitting({"app": "lamps", "tier": "front"}))
+        == []
+    )
+
+
+def test_a_route_to_a_service_that_may_have_more_ports():
+    assert with_operands_alone("selector-mismatch", service(ports="${PORTS}"), route_to(9000)) == []
+    assert by_rule("selector-mismatch", service(target=None), route_to(443)) == []

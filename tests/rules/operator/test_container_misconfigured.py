@@ -281,3 +281,15 @@ def test_a_file_that_arrives_later(source, sub_path, count):
 def test_a_container_with_only_a_name(containers, count):
     found = with_operands_alone("container-misconfigured", deployment(pod={"containers": containers}))
     assert found == ["warning container-misconfigured[no-image] lamp-operator"] * count
+
+
+def test_an_operand_may_map_another_key_to_the_file():
+    mounts = [{"name": "v", "mountPath": "/ca", "subPath": "ca-bundle.crt"}]
+    volumes = [{"name": "v", "configMap": {"name": "trust", "items": "${ITEMS}", "optional": True}}]
+    workload = deployment(pod={"volumes": volumes}, container={"volumeMounts": mounts})
+    assert with_operands_alone("container-misconfigured", TRUST, workload) == []
+
+
+def test_a_container_of_the_cvo_with_no_image_is_left_to_invalid_field():
+    containers = [{"name": "a"}, {"name": "b", "image": "b"}]
+    assert by_rule("container-misconfigured", deployment(pod={"containers": containers})) == []

@@ -111,3 +111,12 @@ def test_operands_that_nobody_here_creates():
 
 def test_the_operators_rights_lie_elsewhere():
     assert beside_operator(policy("open")) == []
+
+
+def test_a_program_that_only_listens_is_no_proxy():
+    assert by_rule("missing-rights", proxy(args=FLAGS[:1])) == []
+
+
+def test_hypershift_gives_the_rights_on_the_management_cluster():
+    hosted = deployment(pod=AS_LAMP | {"priorityClassName": "hypershift-control-plane"}, container={"args": FLAGS})
+    assert with_operands_alone("missing-rights", hosted, *creating("pods")) == []

@@ -234,3 +234,23 @@ def test_the_pod_of_a_catalog_under_each_default(release, level, spec, count):
 def test_the_pod_of_an_operand(pod, count):
     found = with_operands_alone("pod-refused", account(), deployment(pod={"serviceAccountName": "lamp"} | pod))
     assert found == ["warning pod-refused[no-scc] lamp-operator"] * count
+
+
+def test_what_admits_an_operand_is_unknown():
+    on_host = deployment(namespace="own", pod={"hostPID": True, "serviceAccountName": "lamp"})
+    shipped = [account(namespace="own"), on_host]
+    assert len(with_operands_alone("pod-refused", namespace(name="own"), *shipped)) == 1
+    assert with_operands_alone("pod-refused", namespace(name="own", labels={"${KEY}": "0"}), *shipped) == []
+    constraint = obj(
+        "SecurityContextConstraints", "own", namespace="", api="security.openshift.io/v1", users=["${USER}"]
+    )
+    assert with_operands_alone("pod-refused", namespace(name="own"), *shipped, constraint) == []
+
+
+def test_a_catalog_before_pod_security_and_one_with_an_image():
+    home = namespace(name="own", labels={"pod-security.kubernetes.io/enforce": "restricted"})
+    source = obj(
+        "CatalogSource", "a", namespace="own", api="operators.coreos.com/v1alpha1", spec={"address": "a", "image": "a"}
+    )
+    assert len(by_rule("pod-refused", home, source, release="4.15")) == 1
+    assert by_rule("pod-refused", home, source, release="4.9") == []

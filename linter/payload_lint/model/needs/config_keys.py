@@ -34,7 +34,7 @@ def late_keys(provider: Manifest, source: Field) -> set[str]:
     It waits for an object, and for each key under `items`, unless the source is optional.
     """
     is_optional = source["optional"].value is True
-    if source["optional"].is_unknown or source["items"].is_open or (source["items"] and not is_optional):
+    if source["items"].is_open or (source["items"] and not is_optional):
         return set()
     if provider.is_a("Service"):
         return {"tls.crt", "tls.key"} if is_optional else set()

@@ -106,12 +106,8 @@ def is_settled(workload: Manifest, release: Release) -> bool:
     fields = [pod[key] for key in _ADMITTED_FIELDS] + contexts_of(pod)
     fields.append(workload.template["metadata"]["annotations"][REQUIRED_SCC])
     values = [at.value for at in fields] + [container["ports"].column("hostPort") for container in workload.containers]
-    has_more = pod["containers"].is_open or pod["initContainers"].is_open
-    return not (has_more or holds_unknown(values) or _has_unknown_volume(pod))
-
-
-def _has_unknown_volume(pod: Field) -> bool:
-    return any(volume.is_open or any(source.is_unknown for _, source in volume.items()) for volume in pod["volumes"])
+    may_have_more = any(at.is_open for at in (pod["containers"], pod["initContainers"], *pod["volumes"]))
+    return not may_have_more and not holds_unknown(values)
 
 
 def has_shell(container: Field) -> bool:
