@@ -81,10 +81,17 @@ def _uncreatable(operands: list[Manifest], payload: Payload) -> Iterator[Finding
     first, kind = operands[0], payload.kinds.of(operands[0])
     if not kind or first.is_a("Pod"):  # the kubelet reads a static pod from a file
         return
-    request, namespace = Request("create", first.group, kind.plural), first.namespace if kind.namespaced else None
-    if any(may_do(account, request, namespace, rbac_of(payload)) for account in payload.bindings):
+    namespace = first.namespace if kind.namespaced else None
+
+    def is_allowed(verb: str, name: str = "") -> bool:
+        request = Request(verb, first.group, kind.plural, name)
+        return any(may_do(account, request, namespace, rbac_of(payload)) for account in payload.bindings)
+
+    if is_allowed("create"):
         return
     for operand in (m for m in operands if not payload.without_operands.live_variants(m.identity)):
+        if is_allowed("delete", operand.name) and not is_allowed("update", operand.name):
+            continue  # the operator keeps the file only to remove the object from clusters that update
         message = f"no account of the component may create {operand}"
         remedy = f'let the operator create {kind.plural} in the group "{operand.group}"'
         yield Finding(operand["kind"], message, code="operand", evidence="guess", remedy=remedy, cause=kind.plural)

@@ -120,3 +120,10 @@ def test_a_program_that_only_listens_is_no_proxy():
 def test_hypershift_gives_the_rights_on_the_management_cluster():
     hosted = deployment(pod=AS_LAMP | {"priorityClassName": "hypershift-control-plane"}, container={"args": FLAGS})
     assert with_operands_alone("missing-rights", hosted, *creating("pods")) == []
+
+
+@pytest.mark.parametrize(("verbs", "count"), [(["delete"], 0), (["update", "delete"], 1)])
+def test_an_operand_that_is_only_there_to_be_removed(verbs, count):
+    rights = {"apiGroups": [""], "resources": ["configmaps"], "resourceNames": ["old"], "verbs": verbs}
+    found = beside_operator(obj("ConfigMap", "old"), obj("ClusterRole", "lamp", rules=[rights]), cluster_binding())
+    assert len(found) == count

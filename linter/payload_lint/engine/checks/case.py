@@ -81,7 +81,7 @@ class Case:
         return [manifest.pod if self.each == "pod" else manifest.at()]
 
     def _judge(self, subject: Subject, payload: Payload) -> _Verdict:
-        scope = Scope(self.requirement.names, subject, payload.release, self._facts, self._near)
+        scope = Scope(self.requirement.names, subject, payload, self._facts, self._near)
         try:
             value = evaluate(self.requirement, scope)
         except Failure as failure:
@@ -97,7 +97,7 @@ class Case:
     def _finding(self, subject: Subject, failure: str, payload: Payload) -> Finding:
         texts = {key: self.text(key) for key in TEXTS}
         names = set[str]().union(*(text.names for text in texts.values()))
-        scope = WrittenScope(names, subject, payload.release, self._facts, self._near)
+        scope = WrittenScope(names, subject, payload, self._facts, self._near)
         message, effect, remedy, fingerprint = (text.filled_in(scope) for text in texts.values())
         at = self._place(subject)
         labels = []

@@ -8,9 +8,9 @@ from payload_lint.cel.values import UNKNOWN, OpenList, Partial
 from payload_lint.model.manifest.annotations import as_written
 from payload_lint.model.manifest.field import Field, short_path
 from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.read.templates.unknowns import MORE, is_unknown
 from payload_lint.read.yaml.documents import KeyPath
-from payload_lint.release.facts import Release
 from payload_lint.util.wording import near_miss, shortened
 
 PARTS = ("self", "object", "template")
@@ -30,17 +30,16 @@ class Subject(NamedTuple):
 
 
 class Scope(Mapping[str, Any]):
-    """The values of some variables. Each is worked out when it is first read, as an object may be large."""
+    """The values of some variables. Each is worked out only if it is read, as an object may be large."""
 
     def __init__(
-        self, names: Iterable[str], subject: Subject, release: Release, facts: dict[str, str], near: list[str]
+        self, names: Iterable[str], subject: Subject, payload: Payload, facts: dict[str, str], near: list[str]
     ) -> None:
         self._names = set(names)
         self._subject = subject
-        self._release = release
+        self._payload = payload
         self._facts = facts
         self._near = near
-        self._values: dict[str, Any] = {}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
@@ -51,14 +50,9 @@ class Scope(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in self._names:
             raise KeyError(name)
-        if name not in self._values:
-            self._values[name] = self._value_of(name)
-        return self._values[name]
-
-    def _value_of(self, name: str) -> Any:
         manifest, at = self._subject
         if name in self._facts:
-            return list(self._release.names(self._facts[name]))
+            return list(self._payload.release.names(self._facts[name]))
         if name == "title":
             return str(manifest)
         if name == "path":
@@ -70,15 +64,18 @@ class Scope(Mapping[str, Any]):
         return self._part(name)
 
     def _part(self, name: str) -> Any:
-        at = self._subject.part(name.removeprefix("written."))
+        manifest, at = self._subject.manifest, self._subject.part(name.removeprefix("written."))
         if at.value is None:
             return {}
-        if name.startswith("written."):
-            return _as_text(at.value)
-        left_to_code: tuple[str, ...] = ()
-        if self._subject.manifest.origin.is_operand:
-            left_to_code = self._release.names("operands/filled_in")
-        return _as_known(at.value, at.path, frozenset(left_to_code))
+        is_as_written = name.startswith("written.")
+        converted, key = _converted_parts(self._payload), (manifest, at.path, is_as_written)
+        if key not in converted:
+            if is_as_written:
+                converted[key] = _as_text(at.value)
+            else:
+                left_to_code = self._payload.release.names("operands/filled_in") if manifest.origin.is_operand else ()
+                converted[key] = _as_known(at.value, at.path, frozenset(left_to_code))
+        return converted[key]
 
     def _word_meant(self) -> Any:
         at = self._subject.at
@@ -95,6 +92,12 @@ class WrittenScope(Scope):
 
     def _part(self, name: str) -> Any:
         return super()._part("written." + name.removeprefix("written."))
+
+
+@once_per_payload
+def _converted_parts(payload: Payload) -> dict[object, Any]:
+    """Many checks read one pod, and some read it for each of its mounts."""
+    return {}
 
 
 def _as_known(value: Any, path: KeyPath, left_to_code: frozenset[str]) -> Any:
