@@ -73,7 +73,9 @@ def _unbound(payload: Payload) -> tuple[dict[str, list[Manifest]], dict[Identity
 
 def hint_for(payload: Payload, missing: Identity) -> str:
     """What a missing object was meant to be, or what became of it, to append to a message; or nothing."""
+    if payload.providers.meant_by(missing):
+        return payload.providers.hint(missing)
     namesake = unbound_namesake(payload, missing)
     if namesake:
-        return payload.providers.hint(missing) or f"; did you mean {namesake.identity.qualified}?"
-    return payload.providers.hint(missing) or ("; it no longer ships" if is_dropped(payload, missing) else "")
+        return f"; did you mean {namesake.identity.qualified}?"
+    return "; it no longer ships" if is_dropped(payload, missing) else ""

@@ -169,7 +169,7 @@ def _without_parameter(enforced: Enforced, payload: Payload) -> Iterator[Finding
 def _unreadable_kind(enforced: Enforced, api: Identity, payload: Payload) -> Iterator[Finding]:
     written, namespace = enforced.policy["spec"]["paramKind"], enforced.binding["spec"]["paramRef"]["namespace"]
     kind, version = payload.kinds.known.get(api), written["apiVersion"].text.rpartition("/")[2]
-    denies = partial(Finding, evidence="guess", effect=DENIED)
+    denies = partial(Finding, evidence="data" if is_past_data(payload.release) else "guess", effect=DENIED)
     if not kind and api.group in payload.kinds.built_in_groups:
         yield denies(written["kind"], f"{enforced.policy} needs {api}, which does not exist", remedy="correct the kind")
     elif kind and kind.versions and version not in kind.versions:

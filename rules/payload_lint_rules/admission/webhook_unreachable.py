@@ -122,27 +122,29 @@ def _ends_of_server(hook: Hook, payload: Payload) -> list[Manifest]:
 
 def _no_ca(hook: Hook, payload: Payload) -> Iterator[Finding]:
     """With no bundle, the server trusts the system's CAs. The CVO keeps only the service CA's bundle in a CRD."""
-    owner, bundle = hook.owner, hook.client["caBundle"]
-    services = from_files(payload.live_variants(hook.service))
-    has_service_ca = any(any(certificates_of(service)) for service in payload.live_variants(hook.service))
+    owner, bundle, services = hook.owner, hook.client["caBundle"], payload.live_variants(hook.service)
+    has_certificate = any(any(certificates_of(service)) for service in services)
     is_reconciled = owner.is_a(CRD) and not owner.create_only
-    message = f"{owner} has no CA for {hook.service}, and does not ask for one"
-    remedy = f'annotate it with {keys.INJECT_SERVICE_CA[0]}: "true"'
-    asks_for_one = any(owner.annotations.get(key, "").lower() == "true" for key in keys.INJECT_SERVICE_CA)
-    if asks_for_one:
-        if has_service_ca or not services:
-            return
-        message = f"{owner} trusts the service CA, from which {hook.service} asks for no certificate"
-        remedy = f"annotate the Service with {keys.SERVING_CERT[0]}"
-    elif _holds_certificate(bundle.text) or not (bundle.text or has_service_ca or is_reconciled):
+    has_cert_manager = any("inject-ca-from" in key for key in owner.annotations) and not is_reconciled
+    finding = Finding(
+        bundle if bundle.text else owner.metadata["annotations"],
+        f"{owner} has no CA for {hook.service}, and does not ask for one",
+        code="no-ca",
+        evidence="guess",
+        effect="every call of the webhook will fail",
+        remedy=f'annotate it with {keys.INJECT_SERVICE_CA[0]}: "true"',
+        cause=owner.name,
+    )
+    if any(owner.annotations.get(key, "").lower() == "true" for key in keys.INJECT_SERVICE_CA):
+        if from_files(services) and not has_certificate:
+            message = f"{owner} trusts the service CA, from which {hook.service} asks for no certificate"
+            yield finding._replace(message=message, remedy=f"annotate the Service with {keys.SERVING_CERT[0]}")
+    elif has_cert_manager or _holds_certificate(bundle.text):
         return
-    elif not is_reconciled and any("inject-ca-from" in key for key in owner.annotations):
-        return  # cert-manager
-    at = bundle if bundle.text else owner.metadata["annotations"]
-    effect = "every call of the webhook will fail"
-    finding = Finding(at, message, code="no-ca", evidence="guess", effect=effect, remedy=remedy, cause=owner.name)
-    # With no word of certificates anywhere, the operator may make its own, and put them back after the CVO.
-    yield finding if bundle.text or has_service_ca or asks_for_one else finding._replace(severity="note")
+    elif bundle.text or has_certificate:
+        yield finding
+    elif is_reconciled:  # the operator may make a CA of its own, and put it back after the CVO
+        yield finding._replace(severity="note")
 
 
 def _holds_certificate(bundle: str) -> bool:

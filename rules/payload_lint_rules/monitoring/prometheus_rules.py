@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from payload_lint import Field, Finding, Manifest, Payload
+from payload_lint.model.finding import Severity
+from payload_lint.model.manifest.evidence import Evidence
 
 
 class PrometheusEntry(NamedTuple):
@@ -32,12 +34,16 @@ class Mistake(NamedTuple):
     fault: str
     remedy: str
     cause: str = ""
+    evidence: Evidence = "files"
+    severity: Severity | None = None
 
     def finding(self, at: Field, where: str, entry: PrometheusEntry | None = None) -> Finding:
         return Finding(
             at,
             f"{where} {self.fault}",
             code=self.code,
+            evidence=self.evidence,
+            severity=self.severity,
             effect="Prometheus will take it, and it will not do what was meant",
             remedy=self.remedy,
             fingerprint=f"{entry.name}: {self.subject}" if entry else self.subject,

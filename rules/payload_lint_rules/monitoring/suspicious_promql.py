@@ -13,7 +13,7 @@ from payload_lint.model.prometheus.labels import bare, grouping, is_scalar, is_s
 from payload_lint.model.prometheus.tokens import matchers, tokens
 from payload_lint.read.templates.strings import STRING
 from payload_lint.read.templates.unknowns import is_unknown
-from payload_lint.util.wording import near_miss, shortened
+from payload_lint.util.wording import did_you_mean, near_miss, shortened
 from payload_lint_rules.monitoring.prometheus_rules import Mistake, PrometheusEntry, entries
 
 LOOKS_LIKE_A_PATTERN = r"[\w*.-]+(?:\|[\w*.-]+)+|.*\.[*+].*|\([\w*.|-]+\)"
@@ -63,6 +63,7 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     dropped = _recorded_by(shipped_before(payload)) - recorded
     if any(map(is_unknown, recorded)) or kind_may_be_unread(payload, "PrometheusRule"):
         dropped = set()
+    ever_recorded = recorded | dropped
     for entry in entries(payload):
         at = entry.at["expr"]
         tree = parse(at.text, payload.release).tree if at.text else None
@@ -70,7 +71,7 @@ def suspicious_promql(payload: Payload) -> Iterator[Finding]:
             continue
         if not is_small(tree):
             payload.solver.given_up.add(f'following the labels of "{entry.name}", whose expression is too long')
-        mistakes = [*_words(at.text, payload.release), *_unrecorded(at.text, recorded), *_meaning(tree, entry)]
+        mistakes = [*_words(at.text, payload.release), *_unrecorded(at.text, ever_recorded), *_meaning(tree, entry)]
         mistakes += [*_namespaces(at.text, payload), *_no_longer_recorded(at.text, dropped, recorded)]
         for mistake in dict.fromkeys(mistakes):
             yield mistake.finding(at, f'the expression of "{entry.name}"', entry)
@@ -122,9 +123,11 @@ def _recorded_by(manifests: list[Manifest]) -> set[str]:
 
 
 def _no_longer_recorded(expression: str, dropped: set[str], recorded: set[str]) -> Iterator[Mistake]:
-    for name in sorted(dropped.intersection(re.findall(r"[\w:]+", expression)) if dropped else ()):
-        if not any(_unrecorded(name, recorded)):  # that names the series which was meant
-            yield Mistake("unknown-series", name, f"uses {name}, which is no longer recorded", "use its new name")
+    """An operator may record it now. A list of selectors, such as that of telemetry, often keeps dead entries."""
+    for name in sorted(dropped.intersection(re.findall(r"[\w:]+", expression))):
+        fault = f"uses {name}, which is no longer recorded{did_you_mean(name, recorded)}"
+        mistake = Mistake("unknown-series", name, fault, "use its new name, or stop using it", evidence="guess")
+        yield mistake._replace(severity="note") if re.fullmatch(SELECTOR, expression) else mistake
 
 
 def _namespaces(expression: str, payload: Payload) -> Iterator[Mistake]:

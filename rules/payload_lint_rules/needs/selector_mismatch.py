@@ -271,7 +271,7 @@ def _called_ports(caller: Manifest, reference: Reference, payload: Payload) -> I
     for at, port in ports_named_by(reference):
         for service in from_files(copies_beside(payload, reference.target, caller)):
             numbers = endpoint_ports(service, payload) if by_endpoint else port_values(service, "port")
-            if is_among(str(port) if type(port) is int else port, _as_texts(numbers, service)) is not NO:
+            if is_among(_as_text(port), [*map(_as_text, numbers), *port_values(service, "name")]) is not NO:
                 continue
             message = f"{caller} calls the port {shortened(str(port))}, which {service} lacks"
             fault = _mismatch("port", caller, service, at, message, payload)
@@ -281,8 +281,9 @@ def _called_ports(caller: Manifest, reference: Reference, payload: Payload) -> I
             yield fault._replace(related=[Related(service["spec"]["ports"], "its ports")])
 
 
-def _as_texts(numbers: list[Any], service: Manifest) -> list[Any]:
-    return [*(str(number) if type(number) is int else number for number in numbers), *port_values(service, "name")]
+def _as_text(port: Any) -> Any:
+    """The router takes "8080" for the number."""
+    return str(port) if type(port) is int else port
 
 
 def _labels(manifest: Manifest) -> Field:

@@ -188,3 +188,9 @@ def test_a_change_renames_an_operands_recording_rule(name, count):
     commit_all()
     write("assets", [recording(name, "lamp:lit:sum")])
     assert len(coded("--since", "HEAD", "--select", "suspicious-promql")) == count
+
+
+def test_a_list_of_selectors_names_a_series_that_is_gone():
+    listing = obj("ConfigMap", "telemetry", data={"a.yaml": "- '{__name__=\"lamp:lit:sum\"}'"})
+    found = in_update_alone("suspicious-promql", [recording("lamp:lit:sum")], [recording("lamps:count"), listing])
+    assert found == ["note suspicious-promql[unknown-series] telemetry"]
