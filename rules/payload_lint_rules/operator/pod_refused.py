@@ -194,7 +194,8 @@ def _after_sccs(
             passes_as_equal = other.priority == chosen.priority and not faults[other.constraint]
             if other.priority > chosen.priority or passes_as_equal:
                 fixed_by += other.ways
-        for fault, way in product(faults[chosen.constraint], chosen.ways):
+        sure_ways = [way for way in chosen.ways if not any(holds_unknown(manifest.body) for manifest in way)]
+        for fault, way in product(faults[chosen.constraint], sure_ways):
             yield fault._replace(requires=[namespace, *way], fixed_by=[*fault.fixed_by, *fixed_by])
 
 

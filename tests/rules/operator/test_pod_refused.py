@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from helpers import CREATE_ONLY, IMAGE, NS, deployment, findings, namespace, obj
+from helpers import CREATE_ONLY, IMAGE, NS, deployment, findings, namespace, obj, with_operands
 from samples import (
     GATE_TABLE,
     HOSTED_ONLY,
@@ -254,3 +254,18 @@ def test_a_catalog_before_pod_security_and_one_with_an_image():
     )
     assert len(by_rule("pod-refused", home, source, release="4.15")) == 1
     assert by_rule("pod-refused", home, source, release="4.9") == []
+
+
+@pytest.mark.parametrize(
+    ("probe", "profile", "count"),
+    [("${PROBE}", "${PROFILE}", 0), ({"httpGet": {"host": "a", "port": 1}}, "", 1), (None, "unconfined", 1)],
+)
+def test_pod_security_passes_over_an_unknown_probe_or_profile(probe, profile, count):
+    home = namespace(
+        name="own", labels={"openshift.io/run-level": "0", "pod-security.kubernetes.io/enforce": "baseline"}
+    )
+    workload = deployment(namespace="own", container={"readinessProbe": probe})
+    workload["spec"]["template"]["metadata"]["annotations"] = {
+        "container.apparmor.security.beta.kubernetes.io/a": profile
+    }
+    assert len(with_operands([home, workload], "--select", "pod-refused", "--release", "4.22")) == count

@@ -75,7 +75,7 @@ def _baseline_pod(template: Field, version: int) -> Iterator[Objection]:
         if SAFE_SYSCTLS.get(sysctl["name"].text, version + 1) > version:
             yield Objection(sysctl["name"], "is not a safe sysctl")
     for key, profile in template["metadata"]["annotations"].items():
-        is_confined = profile.text in ("", "runtime/default") or profile.text.startswith("localhost/")
+        is_confined = profile.known_text in ("", "runtime/default") or profile.text.startswith("localhost/")
         if key.startswith(_APPARMOR) and not is_confined:
             yield Objection(profile, "must be runtime/default or a local profile")
 
@@ -91,7 +91,7 @@ def _host_access(pod: Field, version: int) -> Iterator[Objection]:
     for container in containers_of(pod):
         handlers = [*(container[probe] for probe in PROBES), *(hook for _, hook in container["lifecycle"].items())]
         hosts = (handler[action]["host"] for handler in handlers for action in ("httpGet", "tcpSocket"))
-        yield from (Objection(host, "may not be set") for host in hosts if host)
+        yield from (Objection(host, "may not be set") for host in hosts if host.is_set)
 
 
 def _restricted(pod: Field, version: int, may_be_root: bool) -> Iterator[Objection]:
