@@ -5,7 +5,6 @@ from collections import Counter
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
-from payload_lint.engine.checks.declaration import FAMILY
 from payload_lint.engine.checks.mistakes import refuse_unknown_kinds
 from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.locations import Diagnostic, Locator
@@ -50,8 +49,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     target = load_target(config, tree, progress, with_history=True)
     selection = Selection(config)
     selected, in_full, is_chosen = selection.rules, selection.in_full, selection.reports
-    for rule in (rule for rule in selected if rule.family == FAMILY):
-        refuse_unknown_kinds(rule, target.payload, config.source.file.path)
+    refuse_unknown_kinds(selected, target.payload, config.source.file.path)
     check_components(options.only_component, target.payload)
     result = _examine(target, selected, selection.known, config, progress)
     if not result.ran:

@@ -72,7 +72,9 @@ def _left_behind(by_key: dict[tuple[str, object], list[_Claim]], payload: Payloa
     graph = payload.cvo.graphs["update"]
     olds = [m for m in start.payload.of_kind("Service", "PriorityClass", CRD) if not payload.live_variants(m.identity)]
     for first in (claim for old in olds for claim in _claims(old)):
-        for second in (one for one in by_key.get((first.code, first.key), []) if one.manifest in payload.cvo.manifests):
+        for second in by_key.get((first.code, first.key), []):
+            if second.manifest.origin.is_index or second.manifest.origin.is_operand:
+                continue
             tombstones = payload.providers.tombstones(first.manifest.identity)
             in_time = [one.condition for one in tombstones if not graph.precedes(second.manifest, one)]
             witness = updating_cluster(payload, start, first.manifest, [second.manifest.condition], in_time)

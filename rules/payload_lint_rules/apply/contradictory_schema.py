@@ -12,13 +12,17 @@ from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
 BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 KEYWORDS = frozenset(["required", "enum", *(least for least, _ in BOUNDS)])
 
+REFUSED = "objects that use it as it is meant will be refused"
 CODES = {
     "required": Code(
         "A required field is not among the properties, so it is always dropped.",
+        effect=REFUSED,
         remedy="add the field to the properties, or correct its name",
     ),
-    "enum": Code("An enum has a value of another type than the field.", remedy="quote the value"),
-    "bounds": Code("The least value or size is above the greatest.", remedy="correct one of the two bounds"),
+    "enum": Code("An enum has a value of another type than the field.", effect=REFUSED, remedy="quote the value"),
+    "bounds": Code(
+        "The least value or size is above the greatest.", effect=REFUSED, remedy="correct one of the two bounds"
+    ),
     "empty-object": Code(
         "An object has no fields and no description, so all that is written in it is dropped.",
         effect="whatever is written in it will be lost in silence",
@@ -64,7 +68,6 @@ def contradictory_schema(payload: Payload) -> Iterator[Finding]:
                     root.at(*node.path, key),
                     f"in {crd}, {node.field_name or 'the root'} {fault}",
                     code=code,
-                    effect=CODES[code].effect or "objects that use it as it is meant will be refused",
                     fingerprint=f"{_nearest_key(node)} {key}",
                     cause=crd.name,
                 )

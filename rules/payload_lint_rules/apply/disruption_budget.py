@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from payload_lint import Code, Finding, Manifest, Payload, Related, evidence_from, rule
 from payload_lint.model.guesses import kind_may_be_unread
-from payload_lint.model.manifest.answers import NO, YES
+from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.manifest import any_from_index
 from payload_lint.model.workloads.alternatives import are_rivals
 from payload_lint.model.workloads.budgets import (
     budgets_by_workload,
-    covers,
     kept_in_full,
     never_allows_eviction,
     replicas_of,
+    surely_covers,
 )
 
 NO_DRAIN = "the drain of a node will wait for ever, and the update with it"
@@ -63,7 +63,7 @@ def disruption_budget(payload: Payload) -> Iterator[Finding]:
             yield Finding(at, f"{budget} protects unhealthy pods", code="unhealthy-pods")
     for workload in payload.of_kind("Deployment", "StatefulSet"):
         budgets = budgets_by_workload(payload).get(workload, [])
-        yield from _two_budgets(workload, [budget for budget in budgets if covers(budget, workload) is YES], payload)
+        yield from _two_budgets(workload, [budget for budget in budgets if surely_covers(budget, workload)], payload)
         if workload.kind == "Deployment" and (replicas_of(workload) or 0) > 1 and not budgets:
             if _may_have_unread_budget(workload, payload):
                 continue

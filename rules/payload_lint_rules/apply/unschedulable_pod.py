@@ -9,7 +9,6 @@ from typing import NamedTuple
 from payload_lint import (
     WORKLOADS,
     Code,
-    Condition,
     Field,
     Finding,
     Manifest,
@@ -23,6 +22,7 @@ from payload_lint import (
     quoted,
     rule,
 )
+from payload_lint.model.conditions.condition import ALWAYS
 from payload_lint.model.conditions.profiles import hosted, standalone
 from payload_lint.model.manifest.answers import NO, YES, any_of, equal
 from payload_lint.model.manifest.manifest import identify
@@ -294,7 +294,7 @@ def _platform_ports(workload: Manifest, release: Release) -> Iterator[Finding]:
                 workload=workload,
                 effect="there its pods will stay pending, or will get none of the port's traffic",
                 remedy="take a port that is free in OpenShift's host port registry",
-                within=standalone(release) if "control_plane" in entry else Condition(),
+                within=standalone(release) if "control_plane" in entry else ALWAYS,
                 blocks="nothing",
                 fingerprint=str(number),
             )

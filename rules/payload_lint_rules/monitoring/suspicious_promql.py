@@ -124,6 +124,8 @@ def _recorded_by(manifests: list[Manifest]) -> set[str]:
 
 def _no_longer_recorded(expression: str, dropped: set[str], recorded: set[str]) -> Iterator[Mistake]:
     """An operator may record it now. A list of selectors, such as that of telemetry, often keeps dead entries."""
+    if not dropped:
+        return
     for name in sorted(dropped.intersection(re.findall(r"[\w:]+", expression))):
         fault = f"uses {name}, which is no longer recorded{did_you_mean(name, recorded)}"
         mistake = Mistake("unknown-series", name, fault, "use its new name, or stop using it", evidence="guess")

@@ -162,7 +162,8 @@ def _loose_references(payload: Payload) -> Iterator[Finding]:
     """The references in the release data that need not be met on every cluster."""
     providers = payload.providers
     for manifest in payload.live:
-        for at, target, judged, _ in references_of(manifest, payload.kinds):
+        for at, target, entry in references_of(manifest, payload.kinds):
+            judged = entry["judged"]
             is_known = providers.of(target) or providers.setting_for(target)
             is_inhabited = target.kind == "Namespace" and target.name in payload.in_namespace  # so it is no typo
             if judged == "always" or is_known or (is_inhabited and manifest.origin.is_operand):

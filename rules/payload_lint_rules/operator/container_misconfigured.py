@@ -10,7 +10,7 @@ from typing import NamedTuple
 from payload_lint import WORKLOADS, Code, Field, Finding, Manifest, Payload, Related, did_you_mean, listed, rule
 from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.manifest import identify
-from payload_lint.model.needs.config_keys import known_keys, late_keys
+from payload_lint.model.needs.config_keys import CERTIFICATE_KEYS, known_keys, late_keys
 from payload_lint.model.needs.needs import config_references
 from payload_lint.model.workloads.chain import link, workload_of
 from payload_lint.model.workloads.pods import has_shell, probe_ports, settings_of
@@ -61,7 +61,7 @@ def container_faults(payload: Payload) -> Iterator[Finding]:
                 yield from _optional_variables(workload, container)
                 yield from _quotes(workload, container)
             yield from _addresses(workload, container)
-            yield from _stray(workload, container)
+        yield from _strays(workload)
         yield from _late_files(workload, payload)
 
 
@@ -159,7 +159,7 @@ def _contents(volume: Field, workload: Manifest, payload: Payload) -> list[_File
     contents = []
     for holder in payload.providers.manifests(target):
         if holder.is_a("Service"):
-            contents.append(_Files({"tls.crt", "tls.key"}, (holder,)))
+            contents.append(_Files(set(CERTIFICATE_KEYS), (holder,)))
         elif holder.is_a(kind):
             names = known_keys(holder)
             if names is not None:
@@ -226,14 +226,16 @@ def _late_files(workload: Manifest, payload: Payload) -> Iterator[Finding]:
             )
 
 
-def _stray(workload: Manifest, container: Field) -> Iterator[Finding]:
+def _strays(workload: Manifest) -> Iterator[Finding]:
     """An operator may fill in images, but then it fills in all. A patch for another pod leaves such a container."""
-    has_only_name = [key for key, value in container.mapping.items() if value] == ["name"]
-    others_have_images = any(other["image"] for other in workload.containers if "image" in other)
-    if workload.origin.is_operand and container["name"].known_text and has_only_name and others_have_images:
-        message = f'the container "{container["name"].text}" of {workload} has nothing but its name'
-        effect, remedy = "the API server will refuse a container with no image", "give it an image, or remove it"
-        yield Finding(container, message, code="no-image", workload=workload, effect=effect, remedy=remedy)
+    if not workload.origin.is_operand or not any(one["image"] for one in workload.containers if "image" in one):
+        return
+    for container in workload.containers:
+        written_keys = [key for key, value in container.mapping.items() if value]
+        if written_keys == ["name"] and container["name"].known_text:
+            message = f'the container "{container["name"].text}" of {workload} has nothing but its name'
+            effect, remedy = "the API server will refuse a container with no image", "give it an image, or remove it"
+            yield Finding(container, message, code="no-image", workload=workload, effect=effect, remedy=remedy)
 
 
 def _not_mounted(

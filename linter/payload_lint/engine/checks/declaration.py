@@ -15,7 +15,6 @@ class DataCheck:
     """Takes the place of a rule's function. Each of its cases has the keys of the check that it does not set itself."""
 
     def __init__(self, data: dict[str, Any], is_built_in: bool) -> None:
-        self.is_built_in = is_built_in
         self.cases = [Case(data | case, is_built_in) for case in data.get("cases", [{}])]
         self.__doc__ = data.get("documentation") or self._describe()
 
@@ -45,4 +44,6 @@ def rule_of(data: dict[str, Any], family: str, is_built_in: bool) -> Rule:
         codes.setdefault(case["code"], code)
     origins: Any = tuple(dict.fromkeys(origin for case in check.cases for origin in case.origins))
     is_default = data.get("default", True)
-    return Rule(data["name"], level, check, None, is_default, False, family, codes, origins)
+    return Rule(
+        data["name"], level, check, default=is_default, blocks=False, family=family, codes=codes, origins=origins
+    )

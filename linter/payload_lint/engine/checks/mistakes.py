@@ -1,10 +1,10 @@
 """Refuses a check that cannot work, so that it never passes in silence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from payload_lint.cel.tree import CompileError, Name, Select, nodes_in
 from payload_lint.engine.checks.case import TEXTS, Case
-from payload_lint.engine.checks.declaration import DataCheck
+from payload_lint.engine.checks.declaration import FAMILY, DataCheck
 from payload_lint.engine.checks.scope import VARIABLES
 from payload_lint.engine.rule import Rule
 from payload_lint.errors import LintError
@@ -25,18 +25,27 @@ def refuse_if_malformed(rule: Rule, where: str) -> None:
             raise LintError(f'{where}: the check "{rule.name}" {mistake}')
 
 
-def refuse_unknown_kinds(rule: Rule, payload: Payload, where: str) -> None:
-    """Raises LintError. A kind that is written with a group of which nothing is known is taken on trust."""
-    apis = {*payload.kinds.known, *Kinds(_newest_release(), []).known, *(m.identity.api for m in payload.with_index)}
-    pairs = {(api.kind, api.group or "core") for api in apis}
-    pairs |= {(kind, group or "core") for kind, group in GROUPS.items()}
-    known = {kind for kind, _ in pairs} | {f"{kind}.{group}" for kind, group in pairs}
-    for name in (name for case in _cases_of(rule) for name in case.kinds if name not in known):
+def refuse_unknown_kinds(rules: Iterable[Rule], payload: Payload, where: str) -> None:
+    """Raises LintError for a check of the config. A kind that is written with an unknown group is taken on trust."""
+    named = [(rule, name) for rule in rules if rule.family == FAMILY for case in _cases_of(rule) for name in case.kinds]
+    if not named:
+        return
+    known = _known_kinds(payload)
+    for rule, name in named:
+        if name in known:
+            continue
         hint = did_you_mean(name, known)
         group = name.partition(".")[2]
         if hint or not group or group in {"core", *payload.kinds.built_in_groups}:
             hint = hint or "; if another product defines it, write it as Kind.group"
             raise LintError(f'{where}: the check "{rule.name}" names the unknown kind "{name}"{hint}')
+
+
+def _known_kinds(payload: Payload) -> set[str]:
+    """Each as `Kind` and as `Kind.group`."""
+    apis = {*payload.kinds.known, *Kinds(_newest_release(), []).known, *(m.identity.api for m in payload.with_index)}
+    pairs = {(api.kind, api.group) for api in apis} | set(GROUPS.items())
+    return {kind for kind, _ in pairs} | {f"{kind}.{group or 'core'}" for kind, group in pairs}
 
 
 def _cases_of(rule: Rule) -> list[Case]:

@@ -5,6 +5,8 @@ from payload_lint.model.manifest.answers import NO
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 
+CERTIFICATE_KEYS = ("tls.crt", "tls.key")  # of the Secret that the service CA makes for a Service
+
 
 def known_keys(holder: Manifest) -> set[str] | None:
     """The keys that a ConfigMap or Secret will have; None if something else may add more."""
@@ -37,5 +39,5 @@ def late_keys(provider: Manifest, source: Field) -> set[str]:
     if source["items"].is_open or (source["items"] and not is_optional):
         return set()
     if provider.is_a("Service"):
-        return {"tls.crt", "tls.key"} if is_optional else set()
+        return set(CERTIFICATE_KEYS) if is_optional else set()
     return {key for key in injected_keys(provider) if provider["data"].has(key) is NO}

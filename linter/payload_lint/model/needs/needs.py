@@ -29,8 +29,8 @@ def needs_of(manifest: Manifest, kinds: Kinds) -> Iterator[Need]:
     if manifest.tombstone:
         return
     yield from _references(manifest)
-    for at, target, judged, _ in references_of(manifest, kinds):
-        if judged == "always":
+    for at, target, entry in references_of(manifest, kinds):
+        if entry["judged"] == "always":
             yield Need(manifest, at, target)
 
 

@@ -10,14 +10,14 @@ from payload_lint.model.manifest.manifest import GROUPS, Manifest
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.read.templates.unknowns import MORE
 from payload_lint.release.facts import Release
+from payload_lint.util.grouping import grouped_by_each
 
 
 class Reference(NamedTuple):
-    """`judged` is as references.yaml has it, and `entry` is the whole entry there."""
+    """`entry` is the entry of references.yaml that describes the field."""
 
     at: Field
     target: Identity
-    judged: str
     entry: dict[str, Any]
 
 
@@ -29,7 +29,7 @@ def references_of(manifest: Manifest, kinds: Kinds) -> Iterator[Reference]:
             if at.text and at.text != "*":
                 is_namespaced = api not in kinds.known or kinds.known[api].namespaced
                 namespace = _namespace(manifest, at, entry.get("in", "")) if is_namespaced else ""
-                yield Reference(at, api._replace(namespace=namespace, name=at.text), entry["judged"], entry)
+                yield Reference(at, api._replace(namespace=namespace, name=at.text), entry)
 
 
 def ports_named_by(reference: Reference) -> list[tuple[Field, Any]]:
@@ -73,8 +73,4 @@ def _namespace(manifest: Manifest, at: Field, path: str) -> str:
 
 @lru_cache(maxsize=8)
 def _by_kind(release: Release) -> dict[str, list[dict[str, Any]]]:
-    entries_by_kind: dict[str, list[dict[str, Any]]] = {}
-    for entry in release.entries("references/references"):
-        for kind in entry["names"]:
-            entries_by_kind.setdefault(kind, []).append(entry)
-    return entries_by_kind
+    return grouped_by_each(release.entries("references/references"), lambda entry: entry["names"])

@@ -3,24 +3,23 @@
 import math
 import re
 
-from payload_lint.model.manifest.answers import NO, YES, Answer, all_of, equal
+from payload_lint.model.manifest.answers import YES, all_of, equal
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.workloads.selectors import selects
 from payload_lint.model.workloads.services import pods_perhaps_under
-from payload_lint.util.grouping import grouped
+from payload_lint.util.grouping import grouped, grouped_by_each
 
 
-def covers(budget: Manifest, workload: Manifest) -> Answer:
-    """An empty selector takes every pod, and an absent one takes none."""
-    selector = budget["spec"]["selector"]
-    if selector.value is None:
-        return NO
-    return all_of([equal(budget.namespace, workload.namespace), selects(selector, workload.pod_labels.mapping)])
+def surely_covers(budget: Manifest, workload: Manifest) -> bool:
+    """For a workload that the budget may cover."""
+    is_selected = selects(budget["spec"]["selector"], workload.pod_labels.mapping)
+    return all_of([equal(budget.namespace, workload.namespace), is_selected]) is YES
 
 
 def _perhaps_covered(budget: Manifest, payload: Payload) -> list[Manifest]:
+    """An empty selector takes every pod, and an absent one takes none."""
     selector = budget["spec"]["selector"]
     return [] if selector.value is None else pods_perhaps_under(payload, budget, selector, budget.namespace)
 
@@ -28,11 +27,7 @@ def _perhaps_covered(budget: Manifest, payload: Payload) -> list[Manifest]:
 @once_per_payload
 def budgets_by_workload(payload: Payload) -> dict[Manifest, list[Manifest]]:
     """The budgets that may cover each workload."""
-    by_workload: dict[Manifest, list[Manifest]] = {}
-    for budget in payload.of_kind("PodDisruptionBudget"):
-        for workload in _perhaps_covered(budget, payload):
-            by_workload.setdefault(workload, []).append(budget)
-    return by_workload
+    return grouped_by_each(payload.of_kind("PodDisruptionBudget"), lambda budget: _perhaps_covered(budget, payload))
 
 
 def replicas_of(workload: Manifest) -> int | None:
@@ -65,7 +60,7 @@ def kept_in_full(budget: Manifest, payload: Payload) -> Manifest | None:
         own = replicas_of(workload) or 0
         total = most_of_all - most[workload.identity] + own
         if own and _least_available(budget["spec"]["minAvailable"], total) >= total:
-            if covers(budget, workload) is YES and payload.find_cluster(budget, workload):
+            if surely_covers(budget, workload) and payload.find_cluster(budget, workload):
                 return workload
     return None
 

@@ -9,6 +9,7 @@ from payload_lint.model.manifest.manifest import Manifest, identify
 from payload_lint.model.payload import Payload, once_per_payload
 from payload_lint.model.workloads.network_policy import Peer
 from payload_lint.model.workloads.services import scrapes, services_behind
+from payload_lint.util.grouping import grouped_by_each
 
 
 class Caller(NamedTuple):
@@ -31,11 +32,7 @@ def callers_of(service: Manifest, port: Field, payload: Payload) -> Iterator[Cal
 
 @once_per_payload
 def monitors_by_service(payload: Payload) -> dict[Manifest, list[Manifest]]:
-    by_service: dict[Manifest, list[Manifest]] = {}
-    for monitor in payload.of_kind("ServiceMonitor"):
-        for service in services_behind(payload, monitor):
-            by_service.setdefault(service, []).append(monitor)
-    return by_service
+    return grouped_by_each(payload.of_kind("ServiceMonitor"), lambda monitor: services_behind(payload, monitor))
 
 
 def _prometheus(payload: Payload) -> Peer:

@@ -16,6 +16,7 @@ from payload_lint.model.workloads.pods import probe_ports, settings_of
 from payload_lint.model.workloads.selectors import has_labels, selects
 from payload_lint.read.templates.unknowns import MORE, UnknownValue, holds_unknown, is_unknown
 from payload_lint.release.facts import Release
+from payload_lint.util.grouping import grouped_by_each
 
 _ADDRESS_WORD = re.compile("port|addr|listen|bind|endpoint|upstream|url|host", re.IGNORECASE)
 
@@ -104,11 +105,7 @@ def _by_label(payload: Payload) -> dict[tuple[str, str, str], dict[Identity, Non
 
 @once_per_payload
 def _selecting(payload: Payload) -> dict[Manifest, list[Manifest]]:
-    by_workload: dict[Manifest, list[Manifest]] = {}
-    for service in payload.all_of_kind("Service"):
-        for workload in pods_behind(payload, service):
-            by_workload.setdefault(workload, []).append(service)
-    return by_workload
+    return grouped_by_each(payload.all_of_kind("Service"), lambda service: pods_behind(payload, service))
 
 
 def watched_namespaces(monitor: Manifest) -> list[str]:
