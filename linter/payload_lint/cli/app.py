@@ -484,6 +484,8 @@ def _load(options: Options) -> LintTarget:
     tree = open_tree(config, announce=say)
     with progress_line() as progress:
         target = load_target(config, tree, progress)
+    if not target.inputs.files:
+        raise LintError(f"{target.inputs.root}: OLM installs a bundle, and this command is about what the CVO applies")
     notify(
         target.notices
         + [f"{file.path} does not load in full; `check` says why" for file in target.payload.broken_files]

@@ -20,8 +20,9 @@ _SIGNS_OF_INPUT = {"apiVersion", "kind", "baseDomain"}
 
 def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config, other_input: str | None = None) -> None:
     """Raise LintError for an output that is an input, that holds manifests, or that is named twice."""
-    options, payload = config.options, target.payload
-    files = [file for one in (payload, *earlier_payloads(payload)) for file in one.files]
+    options = config.options
+    payloads = [one for payload in target.payloads for one in (payload, *earlier_payloads(payload))]
+    files = [file for payload in payloads for file in payload.files]
     inputs = [file.path for file in files if not file.ref and file.is_read]
     inputs += [config.source.file.path, target.inputs.dockerfile]
     inputs += filter(
@@ -39,7 +40,7 @@ def refuse_inputs(outputs: Sequence[str], target: LintTarget, config: Config, ot
         ),
     )
     regular = [path for path in outputs if os.path.isfile(path) or not os.path.exists(path)]
-    homes = {os.path.dirname(os.path.realpath(file.path)) for file in target.inputs.files}
+    homes = {os.path.dirname(os.path.realpath(file.path)) for file in target.inputs.all_files}
     for number, path in enumerate(regular):
         if os.path.isfile(path) and not _is_descriptor(path) and (_among(path, inputs) or _holds_objects(path)):
             raise LintError(f"{path}: it is an input or a manifest, and is not overwritten")

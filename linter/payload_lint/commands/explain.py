@@ -28,6 +28,7 @@ In the examples, `-` lines are the fault and `+` lines the repair. Profiles are 
 
 
 _IN_CI = " It is in `openshift-ci`."
+_OFF_IN_BUNDLES = " In a bundle, it is off by default."
 
 
 def table(rules: Iterable[Rule]) -> str:
@@ -51,12 +52,11 @@ def page(rule: Rule) -> str:
 
 def reference(rules: Iterable[Rule]) -> str:
     families = grouped(rules, lambda rule: rule.family)
-    lines = [_PREFACE, "| Family | Rule | Level | Operands | Finds |", "|---|---|---|---|---|"]
+    lines = [_PREFACE, "| Family | Rule | Level | Operands | Bundles | Finds |", "|---|---|---|---|---|---|"]
     for rule in (rule for members in families.values() for rule in members):
-        on_operands = "yes" if "operand" in rule.origins else "no"
-        lines.append(
-            f"| {rule.family} | [{rule.name}](#{rule.name}) | {rule.severity} | {on_operands} | {rule.summary} |"
-        )
+        applies = ["yes" if origin in rule.origins else "no" for origin in ("operand", "bundle")]
+        cells = [rule.family, f"[{rule.name}](#{rule.name})", rule.severity, *applies, rule.summary]
+        lines.append(f"| {' | '.join(cells)} |")
     for family, members in families.items():
         lines += ["", f"## {family.capitalize()}"]
         for rule in members:
@@ -73,7 +73,7 @@ def _codes(rule: Rule) -> list[tuple[str, str, str, str]]:
             name,
             code.severity or rule.severity,
             BLOCKED.get(code.blocks, ""),
-            code.summary + _IN_CI * code.in_openshift_ci,
+            code.summary + _IN_CI * code.in_openshift_ci + _OFF_IN_BUNDLES * (not code.default_in_bundles),
         )
         for name, code in rule.codes.items()
     ]
@@ -91,6 +91,14 @@ def _facts(rule: Rule) -> str:
 
 
 def _applies_to(rule: Rule) -> str:
-    if "operand" not in rule.origins:
-        return "not for operands"
-    return "for operands too" if "payload" in rule.origins else "for operands only"
+    others = {"operand": "operands", "bundle": "bundles"}
+    checked = [word for origin, word in others.items() if origin in rule.origins]
+    skipped = [word for word in others.values() if word not in checked]
+    if "payload" not in rule.origins:
+        return f"for {' and '.join(checked)} only"
+    parts = []
+    if checked:
+        parts.append(f"for {' and '.join(checked)} too")
+    if skipped:
+        parts.append(f"not for {' or '.join(skipped)}")
+    return ", ".join(parts)

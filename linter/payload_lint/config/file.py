@@ -71,6 +71,11 @@ class Config:
         """None if the file leaves them to be found."""
         return self._specs("operands") if "operands" in self._content else None
 
+    @property
+    def bundles(self) -> list[PathSpec] | None:
+        """None if the file leaves them to be found."""
+        return self._specs("bundles") if "bundles" in self._content else None
+
     def _specs(self, key: str) -> list[PathSpec]:
         entries = ({"path": entry} if isinstance(entry, str) else entry for entry in self._content.get(key, []))
         return [PathSpec(self.base, e["path"], tuple(e.get("exclude", ())), e.get("as")) for e in entries]

@@ -7,7 +7,7 @@ from payload_lint.engine.former_codes import stored_names
 from payload_lint.engine.rule import Code, Rule
 from payload_lint.model.finding import Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks, Evidence
-from payload_lint.model.manifest.field import Field, Identity, Position
+from payload_lint.model.manifest.field import Field, Identity, Position, path_in_chunk
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Layout, Region
@@ -105,7 +105,7 @@ class Locator:
         if finding.offset is not None and isinstance(finding.at, Field) and location.region:
             source = finding.at.source
             before = finding.at.text[: finding.offset + 1]
-            region = self.layout(source.file).find_in_text(source.chunk, source.root + finding.at.path, before)
+            region = self.layout(source.file).find_in_text(source.chunk, path_in_chunk(finding.at), before)
             location = location._replace(region=region or location.region)
         return Diagnostic(rule, finding.severity or rule.severity, finding, location, related)
 
@@ -115,5 +115,5 @@ class Locator:
         source = at.source
         if source.file.origin.is_index:
             return Location(source.file, None, source.identity, label)
-        region = self.layout(source.file).find(source.chunk, source.root + at.path, earlier)
+        region = self.layout(source.file).find(source.chunk, path_in_chunk(at), earlier)
         return Location(source.file, region, source.identity, label)

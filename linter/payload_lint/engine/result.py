@@ -48,8 +48,7 @@ class Result(NamedTuple):
     @property
     def conclusive(self) -> set[str]:
         """The completed rules that would find no more in another run. A deeper clone may show more of an update."""
-        cvo = self.target.payload.cvo
-        if cvo.previous:
+        if all(payload.cvo.previous for payload in self.target.payloads):
             return self.completed
         return self.completed - {rule.name for rule in self.ran if rule.judges_updates}
 

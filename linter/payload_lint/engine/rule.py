@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from payload_lint.model.finding import Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks
-from payload_lint.model.payload import Payload
+from payload_lint.model.payload import Payload, is_bundle
 from payload_lint.model.workloads.chain import Link
 from payload_lint.read.files.origin import OriginName
 
@@ -19,8 +19,9 @@ class Code(NamedTuple):
     """One branch of a rule: what it finds, its level if that is not the rule's, and what its errors block.
 
     A fault in a manifest that no cluster gets has no effect yet, unless it holds `even_if_excluded`. A branch that
-    is not `default` is reported only if its rule is selected by name, by family or as `all`. One that is
-    `about_several_fields` may rest on other branches of a template than the one that it is in.
+    is not `default` is reported only if its rule is selected by name, by family or as `all`; and so is one in
+    a bundle, unless it is `default_in_bundles`. One that is `about_several_fields` may rest on other branches of a
+    template than the one that it is in.
     `effect` and `remedy` are those of each finding that gives none of its own.
 
     A branch that `rests_on_data` is about a release fact that often changes, so it is not proven on a release that is
@@ -38,6 +39,7 @@ class Code(NamedTuple):
     about_several_fields: bool = False
     rests_on_data: bool = False
     remedy_if_new: str = ""
+    default_in_bundles: bool = True
 
 
 class Rule(NamedTuple):
@@ -70,6 +72,10 @@ class Rule(NamedTuple):
     @property
     def judges_updates(self) -> bool:
         return self.requires == "previous" or "index" in self.origins
+
+    def can_check(self, payload: Payload) -> bool:
+        """Whether it applies to a payload, and has the input that it needs there."""
+        return ("bundle" in self.origins or not is_bundle(payload)) and not self.lacks_input(payload)
 
     def lacks_input(self, payload: Payload) -> bool:
         if self.requires == "overrides":
@@ -105,8 +111,9 @@ def rule(
     A rule that `requires` an input is skipped without it. One that is not `default` runs only if selected. `codes`
     declares its branches. With none, its errors are taken to block installs and updates, unless `blocks` is false.
 
-    `origins` names the manifests that it checks: those of the `payload`, which the CVO applies, or an operator's
-    `operand`. With `index`, it can judge an update from the entries of an index, and not only from files.
+    `origins` names the manifests that it checks: those of the `payload`, which the CVO applies, an operator's
+    `operand`, or those of an OLM `bundle`. With `index`, it can judge an update from the entries of an index, and not
+    only from files.
 
     `links` are the parts of an operator's chain that it judges, which `why` also shows.
     """

@@ -10,7 +10,7 @@ from payload_lint.engine.fixes.safety import with_risks
 from payload_lint.engine.locations import Diagnostic, Locator
 from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
-from payload_lint.engine.running.execution import run_rules
+from payload_lint.engine.running.execution import run_on_bundles, run_rules
 from payload_lint.engine.running.registry import Rules
 from payload_lint.engine.running.selection import Selection
 from payload_lint.engine.running.unused_ignore import unused_ignore
@@ -49,8 +49,8 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     target = load_target(config, tree, progress, with_history=True)
     selection = Selection(config)
     selected, in_full, is_chosen = selection.rules, selection.in_full, selection.reports
-    refuse_unknown_kinds(selected, target.payload, config.source.file.path)
-    check_components(options.only_component, target.payload)
+    refuse_unknown_kinds(selected, target.payloads, config.source.file.path)
+    check_components(options.only_component, *target.payloads)
     result = _examine(target, selected, selection.known, config, progress)
     if not result.ran:
         raise LintError("no rule is left to run" + "".join(f"; {r.name} needs --{r.requires}" for r in selected[:1]))
@@ -60,7 +60,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
         target.notices.append("none of the rules that check --overrides is selected")
 
     result = _less_baseline(result, baseline, options)
-    result = result._replace(findings=[d for d in result.findings if is_chosen(d.rule, d.finding.code)])
+    result = result._replace(findings=list(filter(is_chosen, result.findings)))
     result = result.keeping([d for d in result.findings if not _is_ignored_by_flag(d, options)], "ignored")
     if options.since is not None:
         result = result.keeping(_new_since(options.since, result, selection.known, config, tree), "not-new")
@@ -71,7 +71,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     hidden = {}
     for reason, findings in result.hidden.items():
         if reason in ("other-file", "other-cluster"):  # these count as they would in a full run
-            findings = merged([d for d in findings if is_chosen(d.rule, d.finding.code)], in_full)
+            findings = merged(list(filter(is_chosen, findings)), in_full)
         elif reason in ("baseline", "not-new"):  # these count as they do in a baseline
             findings = leads_of(findings)
         if findings:
@@ -95,7 +95,7 @@ def _examine(
 ) -> Result:
     """The findings that are in focus and not ignored, in the order of their files."""
     options, locator = config.options, Locator()
-    skipped = [rule for rule in selected if rule.lacks_input(target.payload)]
+    skipped = [rule for rule in selected if all(map(rule.lacks_input, target.payloads))]
     unselected = [rule for rule in known.values() if rule.default and rule not in selected]
     rules = [rule for rule in selected if rule not in skipped]
     result = Result(target, [], rules, skipped, {}, options.fail_on or "error", {}, unselected, options)
@@ -122,11 +122,14 @@ def _all_findings(result: Result, config: Config, locator: Locator, progress: Pr
     target = result.target
     use_cache = config.options.use_cache and config.options.index_file is None  # it knows only the shipped indexes
     apart = [rule for rule in result.ran if target.overridden and rule.requires == "overrides"]
-    others = [rule for rule in result.ran if rule not in apart]
+    others = [
+        rule for rule in result.ran if rule not in apart and target.payload.files and rule.can_check(target.payload)
+    ]
     findings = weigh_removals(run_rules(target.payload, others, result.crashes, use_cache, progress), target)
     if target.overridden:
         findings += run_rules(target.overridden, apart, result.crashes)
-    return [_in_a_file(diagnostic, target, locator) for diagnostic in _caused_by_component(findings, result)]
+    findings = [_in_a_file(diagnostic, target, locator) for diagnostic in _caused_by_component(findings, result)]
+    return findings + run_on_bundles([loaded.payload for loaded in target.bundles], result.ran, result.crashes)
 
 
 def _in_a_file(diagnostic: Diagnostic, target: LintTarget, locator: Locator) -> Diagnostic:
@@ -167,7 +170,9 @@ def _less_baseline(result: Result, baseline: Baseline, options: Options) -> Resu
 
 def _sees_everything(target: LintTarget, options: Options) -> bool:
     """Whether a finding that was not seen is surely gone. A file that does not load may still have it."""
-    if target.payload.without_operands.broken_files:
+    if any(payload.without_operands.broken_files for payload in target.payloads):
+        return False
+    if target.bundles and options.paths:  # the config may also be for other bundles, or for the CVO's files
         return False
     return target.inputs.named is None and not options.only_component and not target.payload.solver.only
 
@@ -190,12 +195,13 @@ def _new_since(where: str, result: Result, known: Rules, config: Config, tree: T
     new = new_findings(result.findings, _examine(other, rules, known, config).findings, target)
     new_ids = set(map(id, new))
     already_there = [diagnostic for diagnostic in result.findings if id(diagnostic) not in new_ids]
+    already_there = [diagnostic for diagnostic in already_there if not diagnostic.location.file.origin.is_bundle]
     widened = widened_findings(already_there, target, other, _found_on)
     return with_their_groups([*new, *widened], result.findings)
 
 
 def _paths_on_disk(inputs: Input) -> set[str]:
-    return {os.path.realpath(file.path) for file in inputs.files if not file.ref}
+    return {os.path.realpath(file.path) for file in inputs.all_files if not file.ref}
 
 
 def _found_on(cluster: Cluster, target: LintTarget, rules: list[Rule]) -> list[Diagnostic]:

@@ -28,7 +28,7 @@ def read_base(inputs: Input, config: Config, tree: Tree) -> Side:
         with suppress(LintError):  # nobody asked for HEAD, so it may be unreadable
             side = read("HEAD")
     base = side.inputs
-    if base and base.files[0].ref and base.dockerfile not in ("", inputs.dockerfile) and not config.paths:
+    if base and base.all_files[0].ref and base.dockerfile not in ("", inputs.dockerfile) and not config.paths:
         if tree.is_file(base.dockerfile) and ships_nothing(tree, base.root, base.dockerfile):
             raise LintError(
                 f"{base.dockerfile} no longer copies any manifest to /manifests, so its image ships none;"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from payload_lint.errors import LintError
@@ -130,14 +131,14 @@ def _is_rehearsal(start: str) -> bool:
         return False
 
 
-def release_branches(root: str) -> dict[str, Branch]:
+def release_branches(root: str, release_in: Callable[[str], str | None] = in_branch) -> dict[str, Branch]:
     """The branch of each release. It is the upstream's, as a fork's or a local one may hold what was never released."""
     rows = git_lines(root, "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname)", *_REFS)
     remotes = remotes_of(root, Release(known_releases()[-1]))
     branches = []
     for commit, ref in map(str.split, rows):
         _, place, name = ref.split("/", 2)
-        version = in_branch(ref)
+        version = release_in(ref)
         if version:
             branches.append(Branch(name, version, commit, is_remote=place == "remotes"))
     branches.sort(key=lambda branch: (not branch.is_remote, upstream_rank(branch.name, remotes)))

@@ -22,7 +22,7 @@ def ignored_input_notices(inputs: Input, config: Config, tree: Tree) -> Iterator
     yield from left_out_notices(inputs.operands_left_out)
     options = config.options
     for path in options.paths:
-        if inputs.form == "component" and not set(USUAL_NAMES).isdisjoint(path.split(os.sep)):
+        if inputs.form == "component" and inputs.files and not set(USUAL_NAMES).isdisjoint(path.split(os.sep)):
             yield f"{path} is judged as if the CVO applied it; if an operator does, give it with --operands"
     if options.component is not None and inputs.form != "component":
         yield "--component does nothing for a payload; --only-component filters its findings"

@@ -39,7 +39,7 @@ def oddities_of_update(old: Input, new: Input, before: Release, after: Release) 
         yield f"is {versions[0]}, which is later than {versions[1]}; the two sides may be swapped"
     elif between:
         yield f"skips {listed(between)}; clusters update through every minor release, and its tombstones are not seen"
-    elif sorted(file.data for file in old.files) == sorted(file.data for file in new.files):
+    elif sorted(file.data for file in old.all_files) == sorted(file.data for file in new.all_files):
         yield "has the same files as the other side, so there is no change to judge"
 
 

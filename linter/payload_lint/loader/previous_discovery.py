@@ -47,14 +47,14 @@ def discover_previous_releases(
     root = repository_of(config)
     if root:
         with suppress(LintError):  # there is no git, or no commit yet
-            loaded = (_load(root, *one, inputs, chosen, config) for one in _branches(root, chosen, config))
+            loaded = (_load(root, *one, inputs, chosen, config) for one in branches_before(root, chosen, config))
             starts = direct_predecessors([start for start in loaded if start], version)
     if before and all(start.same_minor for start in starts):
         starts = [*_from_index(before, listed_as), *starts]
     return starts
 
 
-def _branches(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Branch, bool]]:
+def branches_before(root: str, chosen: ChosenRelease, config: Config) -> list[tuple[Branch, bool]]:
     """Each branch that clusters update from, the oldest first, with whether that is a patch update."""
     version = chosen.release.version
     branches = release_branches(root)

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from payload_lint.config.file import FILE_NAME, Config, nearest_config
 from payload_lint.config.options import Options
 from payload_lint.errors import LintError
-from payload_lint.loader.inputs import operands_of, read_with_operands
+from payload_lint.loader.bundles.discovery import bundles_at
+from payload_lint.loader.inputs import read_everything, read_for_cvo, with_operands_and_bundles
 from payload_lint.loader.release_choice import stated_release
 from payload_lint.loader.release_clues import Clue, release_of_commit
+from payload_lint.read.files.bundles import bundles_in
 from payload_lint.read.files.git import GitTree, commit_of, git_lines, repository_root
 from payload_lint.read.files.inputs import Input, NoManifests, form_of, read_input
 from payload_lint.read.files.path_specs import PathSpec
@@ -31,7 +33,7 @@ def read_side(flag: str, where: str, config: Config, tree: Tree, current: str, m
 
     `current` is the release that it is compared with, and `flag` is for messages.
     """
-    with_operands = flag != "--previous"  # their updates are the operator's business
+    with_operands = flag != "--previous"  # their updates are the operator's business, and a bundle has its own past
     try:
         if where and tree.is_directory(where):
             inputs = _read_directory(where, tree, config, with_operands)
@@ -45,6 +47,8 @@ def _read_directory(directory: str, tree: Tree, config: Config, with_operands: b
     """Another checkout gets the operands that a run like this one would take there."""
     if form_of(tree, directory) != "component":
         return read_input(tree, [directory], (), "")
+    if is_bundles_directory(tree, directory):
+        return Input("component", directory, [], bundles=bundles_at(tree, directory).taken)
     if not with_operands or (config.options.paths and not config.options.operands):
         return _read_component(directory, tree)
     own = os.path.join(directory, FILE_NAME)
@@ -54,8 +58,16 @@ def _read_directory(directory: str, tree: Tree, config: Config, with_operands: b
     try:
         inputs = _read_component(directory, tree)
     except NoManifests:
-        return read_with_operands(tree, Options(operands=named), there, lenient=True)
-    return inputs.with_operands(operands_of(tree, inputs, Options(operands=named), there, lenient=True))
+        return read_everything(tree, Options(operands=named), there, lenient=True)
+    return with_operands_and_bundles(tree, inputs, Options(operands=named), there, lenient=True)
+
+
+def is_bundles_directory(tree: Tree, name: str) -> bool:
+    """Whether a side is only a bundle or an operator's bundles, and not a checkout, which may have more."""
+    if not name or not tree.is_directory(name) or form_of(tree, name) != "component":
+        return False
+    is_checkout = any(tree.exists(join(name, sign)) for sign in (".git", FILE_NAME, "go.mod", "Dockerfile"))
+    return bool(bundles_in(tree, name) if is_checkout else bundles_at(tree, name).taken)
 
 
 def _read_component(directory: str, tree: Tree) -> Input:
@@ -86,7 +98,8 @@ def repository_of(config: Config) -> str | None:
     return repository_root(config.base or ".")
 
 
-def _read_commit(ref: str, config: Config, current: str, merge_base: str, with_operands: bool) -> Side:
+def commit_named(ref: str, config: Config) -> tuple[str, str | None]:
+    """The top of the repository, and the commit that a user's ref names. HEAD names none before the first is made."""
     root = repository_of(config)
     if not root:
         start = next(iter(config.options.paths), config.base or ".")
@@ -94,10 +107,15 @@ def _read_commit(ref: str, config: Config, current: str, merge_base: str, with_o
     if re.search(r"[^./]\.\.|\.\.[^./]", ref):
         raise LintError(f'"{ref}" is a range; name one commit, or with diff, write OLD NEW or OLD... NEW')
     commit = commit_of(root, ref)
-    if not commit:
-        if ref == "HEAD":  # the first commit is being made
-            return Side(None)
+    if not commit and ref != "HEAD":
         raise LintError(f'"{ref}" is neither a directory nor a git ref (a shallow clone may lack it)')
+    return root, commit
+
+
+def _read_commit(ref: str, config: Config, current: str, merge_base: str, with_operands: bool) -> Side:
+    root, commit = commit_named(ref, config)
+    if not commit:
+        return Side(None)
     if merge_base:
         bases = git_lines(root, "merge-base", commit, commit_of(root, merge_base) or "HEAD")
         if not bases:
@@ -120,14 +138,12 @@ def _read_commit(ref: str, config: Config, current: str, merge_base: str, with_o
 def shipped_in(commit: GitTree, config: Config, with_operands: bool = False) -> Input | None:
     """What a run with these settings would have linted at a commit, if anything."""
     own = _config_then(config, commit)
+    read = read_everything if with_operands else read_for_cvo
     try:
-        if with_operands:
-            inputs = read_with_operands(commit, config.options, own, lenient=True)
-        else:
-            inputs = read_input(commit, config.options.paths, own.paths, own.base, lenient=True)
+        inputs = read(commit, config.options, own, lenient=True)
     except NoManifests:
         return None
-    return inputs._replace(named=None)
+    return inputs._replace(named=None) if inputs.all_files else None
 
 
 def _config_then(config: Config, files: Tree) -> Config:

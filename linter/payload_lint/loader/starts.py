@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from payload_lint.config.file import Config
+from payload_lint.errors import LintError
 from payload_lint.loader.previous import named_previous_releases
 from payload_lint.loader.previous_discovery import discover_previous_releases
 from payload_lint.loader.release_choice import ChosenRelease
+from payload_lint.loader.sides import is_bundles_directory
 from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
@@ -28,11 +30,21 @@ class StartFinder(NamedTuple):
         options = self.config.options
         if self.given is not None:
             return self.given
-        if options.previous is not None:
-            return named_previous_releases(options.previous_names, self.tree, inputs, self.chosen, self.config, notices)
+        if inputs.bundles and all(file.origin.is_operand for file in inputs.files):
+            return []
+        names = [name for name in options.previous_names if not self._is_for_bundles(name, inputs)]
+        if names or (options.previous is not None and not options.previous_names):
+            return named_previous_releases(names, self.tree, inputs, self.chosen, self.config, notices)
         if self.searches and inputs.form == "component":
             return discover_previous_releases(inputs, listed_as, self.chosen, self.config)
         return []
+
+    def _is_for_bundles(self, name: str, inputs: Input) -> bool:
+        if not is_bundles_directory(self.tree, name):
+            return False
+        if not inputs.bundles:
+            raise LintError(f"--previous: {name} is an OLM bundle, and what is linted is not")
+        return True
 
     def released_objects(self, inputs: Input) -> Iterator[set[Identity]]:
         """A component's objects in each start, the latest first. They can be had before its name is known."""

@@ -11,9 +11,10 @@ from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
 from payload_lint.loader.base import changed_operands, comparable_files, read_base
+from payload_lint.loader.bundles.loading import BundleLoader, LoadedBundle
 from payload_lint.loader.component import ComponentLoader, PlacedComponent
 from payload_lint.loader.ignored_inputs import ignored_input_notices
-from payload_lint.loader.inputs import read_with_operands
+from payload_lint.loader.inputs import read_everything
 from payload_lint.loader.learning import learn_release
 from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
@@ -24,7 +25,6 @@ from payload_lint.loader.sides import Side
 from payload_lint.loader.starts import StartFinder
 from payload_lint.model.component import NO_COMPONENT
 from payload_lint.model.conditions.solver import Solver
-from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.field import first_document
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.manifest.overrides import FIELDS, Override, read_overrides
@@ -53,7 +53,7 @@ class LintTarget(NamedTuple):
 
     `base` is that of the change. `release_origin` says how the release was found. `overridden` is the payload on the
     cluster that the overrides are of, if their file describes it. A cluster that is `installed` has only updates ahead
-    of it.
+    of it. Each of the `bundles` has a payload of its own.
     """
 
     payload: Payload
@@ -67,15 +67,25 @@ class LintTarget(NamedTuple):
     overridden: Payload | None = None
     installed: bool = False
     cluster: ClusterObjects | None = None
+    bundles: Sequence[LoadedBundle] = ()
 
     @property
     def component(self) -> str | None:
-        return self.inputs.files[0].component if self.inputs.form == "component" else None
+        if self.inputs.form != "component":
+            return None
+        return self.inputs.files[0].component if self.inputs.files else UNKNOWN_COMPONENT
+
+    @property
+    def payloads(self) -> list[Payload]:
+        """The payload, unless only bundles are linted; and then that of each bundle."""
+        of_bundles = [loaded.payload for loaded in self.bundles]
+        return [self.payload, *of_bundles] if self.payload.files else of_bundles
 
     @property
     def own_files(self) -> list[SourceFile]:
         """The files that were given, with every variant of an operand's template."""
-        return [*self.inputs.files, *(file for file in self.payload.files if file.dialect.variant)]
+        variants = [file for file in self.payload.files if file.dialect.variant]
+        return [*self.inputs.files, *variants, *(file for loaded in self.bundles for file in loaded.payload.files)]
 
     @property
     def component_known(self) -> bool:
@@ -94,16 +104,16 @@ def load_target(
     tree: Tree = DISK,
     progress: Progress | None = None,
     inputs: Input | None = None,
-    starts: Sequence[PreviousRelease[Payload]] | None = None,
+    like: LintTarget | None = None,
     with_history: bool = False,
 ) -> LintTarget:
     """Read everything that the settings name from `tree`. Raises LintError for input that cannot be linted.
 
-    `inputs` stands in for the files that the settings' paths name, and `starts` for what their `previous` names.
+    `inputs` stands in for the files that the settings' paths name. Clusters update from what they do in `like`.
     `with_history`, the change's base is read, and a component with no starts works out what clusters update from.
     """
     options = config.options
-    inputs = _with_sources(inputs or read_with_operands(tree, options, config), config)
+    inputs = _with_sources(inputs or read_everything(tree, options, config), config)
     notices = [*inputs.notices, *ignored_input_notices(inputs, config, tree)]
     inside = _host_payload(options.payload, inputs, tree)
     index = None
@@ -117,8 +127,10 @@ def load_target(
     chosen = chosen._replace(release=release)
     builder = PayloadBuilder(release, index or shipped_index(release.name), config.decoded_files, progress)
     host = builder.owned(inside.files) if inside else []
-    finder = StartFinder(config, tree, chosen, starts, searches=with_history)
-    if inputs.form == "component":
+    finder = StartFinder(config, tree, chosen, like.payload.cvo.starts if like else None, searches=with_history)
+    if not inputs.files:  # there are only bundles
+        placed = PlacedComponent(lambda more: builder.load([]), NO_COMPONENT)
+    elif inputs.form == "component":
         _check_component_name(options.component)
         loader = ComponentLoader(builder, config, inputs, comparable_files(base.inputs, inputs, config), host)
         placed = loader.place(finder.released_objects(inputs))
@@ -154,6 +166,12 @@ def load_target(
         raise LintError(f"{inputs.root}: no manifests found: its files are empty")
     removals = Removals(placed.changed, placed.presumed_own, lambda files: build(placed.load(files), cluster, []))
     target = LintTarget(payload, inputs, builder.index, notices, base, removals, release_origin=_origin_of(chosen.clue))
+    if inputs.bundles:
+        bundle_loader = BundleLoader(config, tree, chosen, builder.index, notices)
+        if like:
+            target = target._replace(bundles=bundle_loader.load_like(inputs.bundles, like.bundles))
+        else:
+            target = target._replace(bundles=bundle_loader.load(inputs.bundles, with_history, bool(previous)))
     if host:
         target = target._replace(unchanged=lambda: build(builder.full_payload(host), cluster, []))
     if cluster:
@@ -215,6 +233,8 @@ def _read_overrides(
 def _host_payload(path: str | None, inputs: Input, tree: Tree) -> Input | None:
     if path is None:
         return None
+    if not inputs.files:
+        raise LintError(f"--payload goes with a component's directory, and {inputs.root} has only bundles")
     if inputs.form != "component":
         raise LintError(f"--payload goes with a component's directory, and {inputs.root} is a payload itself")
     host = read_input(tree, [path], (), "")
@@ -238,4 +258,4 @@ def load_side(side: Side, like: LintTarget, config: Config, tree: Tree) -> LintT
             options = options._replace(release=None)
     other = copy(config)
     other.options = options
-    return load_target(other, tree, inputs=side.inputs, starts=like.payload.cvo.starts)
+    return load_target(other, tree, inputs=side.inputs, like=like)

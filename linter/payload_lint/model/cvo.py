@@ -14,6 +14,7 @@ from payload_lint.release.facts import Release
 from payload_lint.util.grouping import grouped
 
 P = TypeVar("P")  # a Payload, which is defined in terms of this module
+StartSource = Literal["named", "git", "index", "catalog", "sibling"]
 
 
 class PreviousRelease(NamedTuple, Generic[P]):
@@ -21,14 +22,15 @@ class PreviousRelease(NamedTuple, Generic[P]):
 
     `name` is what the user knows it by, and `release` its minor release if that is known. Some clusters reached it by
     way of the `earlier` ones, the oldest first. Its `source` is "named" by the user, found in "git", or the "index" of
-    its release. The payload of an index has only the entries of the linted component, and no file.
+    its release. The payload of an index has only the entries of the linted component, and no file. A bundle's start
+    is the bundle that it replaces, which may also be found in its "catalog", or as a "sibling".
     """
 
     payload: P
     same_minor: bool | None
     name: str = ""
     release: str | None = None
-    source: Literal["named", "git", "index"] = "named"
+    source: StartSource = "named"
     earlier: "tuple[PreviousRelease[P], ...]" = ()
 
 

@@ -73,9 +73,9 @@ def _mentions(file: SourceFile, kinds: list[str], name: str) -> bool:
 
 @once_per_payload
 def _loosely_named(payload: Payload) -> dict[str, set[Identity]]:
-    """By kind, the operands that the operator's code has yet to give a name or a namespace."""
+    """By kind, the objects that an operator's code, or OLM, has yet to give a name or a namespace."""
     by_kind: dict[str, set[Identity]] = {}
-    for operand in payload.operands:
+    for operand in (manifest for manifest in payload.manifests if manifest.origin.name != "payload"):
         kind = payload.kinds.of(operand)
         lacks_namespace = kind and kind.namespaced and not operand.namespace
         if not operand.name or lacks_namespace or is_unknown(operand.name) or is_unknown(operand.namespace):

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class Payload(Objects):
-    """A payload, or a component with the entries of the release index `around` it.
+    """A payload; or a component or a bundle, with the entries of the release index `around` it.
 
     `files` and `manifests` are all that was read, whether or not it is checked. It `is_full_payload` if nothing that
     ships can be missing from it. It `has_all_component_files` if the linted files seem to be all of their `component`.
@@ -61,7 +61,8 @@ class Payload(Objects):
         self.cvo: Final[CvoView[Payload]] = CvoView(
             self.release, loaded, self._index_entries, overrides, starts, existed_before
         )
-        super().__init__([*self.cvo.manifests, *self.operands], self._index_entries)
+        not_for_cvo = [manifest for manifest in self.manifests if manifest.origin.name != "payload"]
+        super().__init__([*self.cvo.manifests, *not_for_cvo], self._index_entries)
         self.kinds: Final = Kinds(self.release, self.with_index)
         self.providers: Final = Providers(self.release, self.with_index)
         self._needs: dict[Manifest, list[Need]] = {}
@@ -74,8 +75,8 @@ class Payload(Objects):
 
     @cached_property
     def without_operands(self) -> "Payload":
-        """What a rule sees if it checks only the CVO's files."""
-        files = [file for file in self.files if file.origin.name == "payload"]
+        """What a rule sees if it does not check operands."""
+        files = [file for file in self.files if not file.origin.is_operand]
         if len(files) == len(self.files):
             return self
         return self._rebuilt(self.solver, files)
@@ -178,6 +179,11 @@ def once_per_payload(analyse: Callable[[Payload], T]) -> Callable[[Payload], T]:
         return result
 
     return cached
+
+
+def is_bundle(payload: Payload) -> bool:
+    """Whether the objects are those of one OLM bundle, which never shares a Payload with other files."""
+    return any(file.origin.is_bundle for file in payload.files[:1])
 
 
 def earlier_payloads(payload: Payload) -> list[Payload]:

@@ -16,6 +16,7 @@ from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT, any_from_ind
 from payload_lint.model.payload import Payload
 from payload_lint.read.files.git import repository_root
 from payload_lint.release.facts import is_past_data
+from payload_lint.report.bundles import bundles_read
 from payload_lint.report.clusters import cluster_words
 from payload_lint.util.wording import counted, listed
 
@@ -171,6 +172,7 @@ def summary(result: Result) -> list[str]:
     if result.findings or left_out(result) or is_incomplete(result):
         return [scope(result), verdict(result)]
     rest = [*operands_read(result), *narrowing(result), *updates_judged(result), *_sentence_on_unjudged(result)]
+    rest += bundles_read(result)
     return [f"Examined: {', '.join(_facts(result, with_index=False))}.", " ".join([verdict(result), *rest])]
 
 
@@ -205,7 +207,7 @@ def _outcome(result: Result) -> str:
 
 
 def is_incomplete(result: Result) -> bool:
-    return bool(result.crashes or result.target.payload.solver.given_up)
+    return bool(result.crashes or given_up(result))
 
 
 def all_blockers(result: Result) -> list[Diagnostic]:
@@ -230,6 +232,7 @@ def scope(result: Result) -> str:
         *narrowing(result),
         *updates_judged(result),
         *_sentence_on_unjudged(result),
+        *bundles_read(result),
         *left_out(result),
     ]
     return " ".join([f"Examined: {', '.join(_facts(result))}.", *sentences])
@@ -250,6 +253,8 @@ def narrowing(result: Result) -> list[str]:
 def updates_judged(result: Result) -> list[str]:
     """A sentence on what clusters were taken to update from, if on anything."""
     starts = result.target.payload.cvo.starts
+    if not starts and result.target.bundles and not result.target.payload.cvo.manifests:
+        return []
     if not starts:
         is_wanted = any(rule.requires == "previous" for rule in result.skipped) and result.options.previous is None
         if is_wanted and result.target.component == UNKNOWN_COMPONENT:
@@ -266,6 +271,8 @@ def updates_judged(result: Result) -> list[str]:
 
 def not_judged(result: Result) -> list[str]:
     """What the run could not tell, though the rules that would say it have run."""
+    if not result.target.inputs.files:
+        return []
     return [*_unseen_removals(result), *_unseen_additions(result.target.payload)]
 
 
@@ -310,12 +317,16 @@ def left_out(result: Result) -> list[str]:
 
 
 def given_up(result: Result) -> list[str]:
-    return sorted(result.target.payload.solver.given_up)
+    return sorted({what for payload in result.target.payloads for what in payload.solver.given_up})
+
+
+def mode_of(result: Result) -> str:
+    return result.target.inputs.form if result.target.inputs.files else "bundle"
 
 
 def _facts(result: Result, with_index: bool = True) -> list[str]:
     target = result.target
-    mode: str = target.inputs.form
+    mode = mode_of(result)
     if target.component_known:
         mode = f"component {target.component}"
     if target.inputs.dockerfile:
@@ -333,4 +344,6 @@ def _facts(result: Result, with_index: bool = True) -> list[str]:
     if with_index:
         facts.append(f"index of {target.release_index.date}" if target.release_index else "no index")
     files, objects = examined(result)
+    if target.bundles and not files:
+        return facts
     return [*facts, counted(files, "file"), counted(objects, "object")]

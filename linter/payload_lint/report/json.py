@@ -5,9 +5,21 @@ from typing import Any
 
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
+from payload_lint.loader.bundles.loading import LoadedBundle
+from payload_lint.model.bundles.facts import name_of
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import SEVERITIES
-from payload_lint.report.common import as_utf8, assumption, examined, fix_kind, given_up, not_judged, operand_objects
+from payload_lint.model.payload import Payload
+from payload_lint.report.common import (
+    as_utf8,
+    assumption,
+    examined,
+    fix_kind,
+    given_up,
+    mode_of,
+    not_judged,
+    operand_objects,
+)
 
 FORMAT_VERSION = 1
 
@@ -19,17 +31,19 @@ def render(result: Result) -> str:
 def content(result: Result) -> dict[str, Any]:
     target, (files, objects) = result.target, examined(result)
     summary = {
-        "mode": target.inputs.form,
+        "mode": mode_of(result),
         "release": target.payload.release.version,
         "release_data": target.payload.release.name,
         "component": target.component if target.component_known else None,
         "index_date": target.release_index.date if target.release_index else None,
-        "previous": _starts(result),
+        "previous": _starts(target.payload),
         "files": files,
         "objects": objects,
         "operand_objects": operand_objects(result),
         "operands": [as_utf8(place) for place in target.inputs.operand_places],
         "operands_left_out": [as_utf8(place) for place in target.inputs.operands_left_out],
+        "bundles": [_bundle(loaded) for loaded in target.bundles],
+        "bundles_left_out": [as_utf8(directory) for directory in target.inputs.bundles_left_out],
         **{f"{level}s": sum(diagnostic.severity == level for diagnostic in result.findings) for level in SEVERITIES},
         "ignored": len(result.hidden.get("ignored", [])),
         "baselined": len(result.hidden.get("baseline", [])),
@@ -44,9 +58,19 @@ def content(result: Result) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, "findings": findings, "summary": summary}
 
 
-def _starts(result: Result) -> list[dict[str, Any]]:
+def _bundle(loaded: LoadedBundle) -> dict[str, Any]:
+    bundle, payload = loaded
+    return {
+        "path": as_utf8(bundle.directory),
+        "name": name_of(bundle) or None,
+        "objects": len(payload.manifests),
+        "previous": _starts(payload),
+    }
+
+
+def _starts(payload: Payload) -> list[dict[str, Any]]:
     """What clusters update from, in one step or in several, the oldest first."""
-    starts = {one.name: one for start in result.target.payload.cvo.starts for one in (*start.earlier, start)}
+    starts = {one.name: one for start in payload.cvo.starts for one in (*start.earlier, start)}
     return [
         {"name": as_utf8(name), "release": start.release, "patch": bool(start.same_minor), "source": start.source}
         for name, start in starts.items()

@@ -38,7 +38,7 @@ CODES = {
 }
 
 
-@rule("invalid-cel", "error", codes=CODES, origins=("payload", "operand"))
+@rule("invalid-cel", "error", codes=CODES, origins=("payload", "operand", "bundle"))
 def invalid_cel(payload: Payload) -> Iterator[Finding]:
     """A CEL expression in a CRD, a policy or a webhook that the API server refuses.
 

@@ -32,7 +32,7 @@ class _Claim(NamedTuple):
     words: str
 
 
-@rule("claimed-twice", "error", codes=CODES, origins=("payload", "operand"))
+@rule("claimed-twice", "error", codes=CODES, origins=("payload", "operand", "bundle"))
 def claimed_twice(payload: Payload) -> Iterator[Finding]:
     """Two objects that claim what only one on a cluster may have.
 

@@ -38,7 +38,7 @@ CODES = {
 }
 
 
-@rule("contradictory-schema", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("contradictory-schema", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def contradictory_schema(payload: Payload) -> Iterator[Finding]:
     """A part of a CRD's schema that refuses what it is meant to take.
 

@@ -37,7 +37,7 @@ CODES = {
 }
 
 
-@rule("disruption-budget", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("disruption-budget", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def disruption_budget(payload: Payload) -> Iterator[Finding]:
     """A PodDisruptionBudget that holds up the draining of nodes, or several replicas without one.
 

@@ -38,7 +38,7 @@ CODES = {
 }
 
 
-@rule("embedded-text", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("embedded-text", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def embedded_text(payload: Payload) -> Iterator[Finding]:
     """Text inside a manifest that the program which reads it cannot parse.
 

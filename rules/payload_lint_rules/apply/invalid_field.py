@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Manifest, Payload, Related, near_miss, rule
 from payload_lint.model.admission.writes import creation_of, has_mutator
 from payload_lint.model.manifest.field import Document, Field, short_path
-from payload_lint.model.payload import once_per_payload
+from payload_lint.model.payload import is_bundle, once_per_payload
 from payload_lint.model.schema.checks import refusals
 from payload_lint.model.schema.custom_resources import breaks_rules_once_stored
 from payload_lint.model.schema.walk import schema_at
@@ -44,7 +44,7 @@ CODES = {
 }
 
 
-@rule("invalid-field", "error", codes=CODES, origins=("payload", "operand"))
+@rule("invalid-field", "error", codes=CODES, origins=("payload", "operand", "bundle"))
 def invalid_field(payload: Payload) -> Iterator[Finding]:
     """A value, name or RBAC rule that the API server refuses.
 
@@ -74,9 +74,12 @@ def invalid_field(payload: Payload) -> Iterator[Finding]:
     for finding in _as_written(payload, undecodable):
         if isinstance(finding.at, Field) and finding.at.source.file.origin.is_operand:
             yield from _in_operand(finding, finding.at, payload)
+        elif is_bundle(payload):
+            yield finding._replace(effect="it will be refused, and OLM will fail to install the bundle")
         else:
             yield finding
-    yield from _merged(payload.without_operands, undecodable)
+    if not is_bundle(payload):
+        yield from _merged(payload.without_operands, undecodable)
     for operand in payload.operands:
         for at in unquoted_label_values(operand):
             yield Finding(at, f"{operand} copies values into {short_path(at.parent)} without quotes", code="unquoted")

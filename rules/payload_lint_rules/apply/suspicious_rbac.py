@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 from payload_lint import (
@@ -28,20 +29,21 @@ VERBS = ("get", "list", "watch", "create", "update", "patch", "delete", "deletec
 VERSIONED = re.compile(r"(?:(.*)/)?v[0-9]+(?:(?:alpha|beta)[0-9]+)?|core")
 _LONG_NAME = 20
 RISK = "the role will grant more"
+_odd_name = partial(Code, default_in_bundles=False)  # a bundle's roles also name other products' APIs
 CODES = {
-    "group": Code("The API group does not exist.", rests_on_data=True),
-    "resource": Code("The resource does not exist.", rests_on_data=True),
-    "verb": Code("The verb does not exist.", rests_on_data=True),
-    "wrong-group": Code(
+    "group": _odd_name("The API group does not exist.", rests_on_data=True),
+    "resource": _odd_name("The resource does not exist.", rests_on_data=True),
+    "verb": _odd_name("The verb does not exist.", rests_on_data=True),
+    "wrong-group": _odd_name(
         "The resource is in another group.", remedy="name the resource's own group", rests_on_data=True
     ),
-    "no-status": Code("It grants writing a status that the CRD does not serve."),
-    "resource-name": Code("A name in `resourceNames` is nearly that of a known object."),
+    "no-status": _odd_name("It grants writing a status that the CRD does not serve."),
+    "resource-name": _odd_name("A name in `resourceNames` is nearly that of a known object."),
     "reader-writes": Code("A role that is aggregated into a read-only one grants more than reading."),
 }
 
 
-@rule("suspicious-rbac", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("suspicious-rbac", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
     """An RBAC rule that names something which does not exist, or lets readers write.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from payload_lint import Code, Finding, Fix, Move, Payload, rule
+from payload_lint.model.bundles.facts import is_bundles_csv
 from payload_lint.model.manifest.field import short_path
 from payload_lint.model.schema.violations import SchemaViolation
 from payload_lint.model.staleness import may_be_newer
@@ -15,7 +16,7 @@ CODES = {
 }
 
 
-@rule("unknown-field", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("unknown-field", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def unknown_field(payload: Payload) -> Iterator[Finding]:
     """A field that its kind does not have.
 
@@ -43,6 +44,8 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
             cause=f"{violation.manifest.file.component} {violation.at.path[-1]}",
         )
         meant = intended_path(violation)
+        if is_bundles_csv(violation.manifest) and _differs_in_case(violation.at.path, meant):
+            continue  # OLM's decoder ignores letter case
         if violation.manifest.origin.is_operand and _differs_in_case(violation.at.path, meant):
             finding = finding._replace(effect="it will be dropped, unless the operator's decoder ignores letter case")
         if meant:

@@ -71,7 +71,7 @@ def scheduling_faults(payload: Payload) -> Iterator[Finding]:
     yield from _shared_ports(payload)
 
 
-@rule("unschedulable-pod", "warning", codes=CODES, links=[scheduling_faults], origins=("payload", "operand"))
+@rule("unschedulable-pod", "warning", codes=CODES, links=[scheduling_faults], origins=("payload", "operand", "bundle"))
 def unschedulable_pod(payload: Payload) -> Iterator[Finding]:
     """A pod that no node will take, on some cluster.
 

@@ -1,6 +1,7 @@
 """Wording that the rules about schemas share."""
 
 from payload_lint import WORKLOADS, Finding, Fix, Manifest, Quote, Related, Release, near_miss
+from payload_lint.model.bundles.facts import is_bundles_csv
 from payload_lint.model.manifest.field import short_path
 from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.violations import SchemaViolation
@@ -16,8 +17,9 @@ def wrong_value(violation: SchemaViolation) -> Finding:
     at, crd = violation.at, violation.crd
     message = f"in {violation.manifest}, {short_path(at) or 'the object'} {violation.message}"
     finding = Finding(at, message, related=schema_place(violation))
-    # No extract holds the CVO's own CRDs. Their types are settled, though their enums and limits may grow.
-    if crd and crd.origin.is_index and not (crd.origin.is_cvos_own and violation.kind == "type"):
+    # The types of the CVO's own kinds and of a bundle's CSV are settled, though their enums and limits may grow.
+    is_settled = crd and (crd.origin.is_cvos_own or is_bundles_csv(violation.manifest)) and violation.kind == "type"
+    if crd and crd.origin.is_index and not is_settled:
         finding = finding._replace(evidence="index")
     if isinstance(at.value, int | float) and schema_at(violation.schema, at.path).get("type") == "string":
         finding = finding._replace(remedy="quote the value", fix=Fix([Quote(at)]))

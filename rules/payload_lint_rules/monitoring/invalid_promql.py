@@ -39,7 +39,7 @@ CODES = {
 }
 
 
-@rule("invalid-promql", "error", codes=CODES, origins=("payload", "operand"))
+@rule("invalid-promql", "error", codes=CODES, origins=("payload", "operand", "bundle"))
 def invalid_promql(payload: Payload) -> Iterator[Finding]:
     """An alerting or recording rule that the release's Prometheus does not accept.
 

@@ -25,7 +25,7 @@ CODES = {
 }
 
 
-@rule("monitor-rejected", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("monitor-rejected", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def monitor_rejected(payload: Payload) -> Iterator[Finding]:
     """A ServiceMonitor or PodMonitor that the API server stores, and that yields no metrics.
 

@@ -26,7 +26,7 @@ CODES = {
 }
 
 
-@rule("suspicious-alert-text", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("suspicious-alert-text", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def suspicious_alert_text(payload: Payload) -> Iterator[Finding]:
     """A label or an annotation of an alert that will not print what was meant.
 

@@ -38,7 +38,7 @@ CODES = {
 }
 
 
-@rule("suspicious-promql", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("suspicious-promql", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def suspicious_promql(payload: Payload) -> Iterator[Finding]:
     """An expression that parses, but cannot mean what it says.
 

@@ -45,7 +45,7 @@ CODES = {
     "deleted": Code("An operator refers to an object that has a tombstone.", "error", "both"),
     "left-out": Code("Some clusters get the reference, and not the object.", "error", "both"),
     "key": Code("The ConfigMap or Secret lacks the key.", "error", "both"),
-    "subject": Code("A binding's ServiceAccount, or its namespace, does not exist."),
+    "subject": Code("A binding's ServiceAccount, or its namespace, does not exist.", default_in_bundles=False),
     "narrow-binding": Code(
         "Some clusters get a workload or monitor, and not the binding that it relies on.",
         effect="on those clusters, the requests that the binding allows will be refused",
@@ -76,7 +76,7 @@ def reference_faults(payload: Payload) -> Iterator[Finding]:
             yield fault
 
 
-@rule("dangling-reference", "warning", codes=CODES, links=[reference_faults], origins=("payload", "operand"))
+@rule("dangling-reference", "warning", codes=CODES, links=[reference_faults], origins=("payload", "operand", "bundle"))
 def dangling_reference(payload: Payload) -> Iterator[Finding]:
     """A reference to something that some cluster lacks.
 
@@ -185,8 +185,10 @@ def _loose_references(payload: Payload) -> Iterator[Finding]:
 
 
 def _is_left_to_code(need: Need, payload: Payload) -> bool:
-    """Whether an operand refers to what some operator is likely to make, with no file for it here."""
+    """Whether an operand or a bundle refers to what some operator is likely to make, with no file for it here."""
     manifest, target, release = need.manifest, need.target, payload.release
+    if manifest.origin.is_bundle and target.kind in release.names("bundles/made_by_others"):
+        return not (payload.providers.of(target) or hint_for(payload, target) or _is_reserved(target))
     if not manifest.origin.is_operand:
         return False
     if runs_on_management_cluster(manifest, release) or _is_in_stand_in_namespace(target, payload):
@@ -238,15 +240,19 @@ def _unprovided(need: Need, payload: Payload) -> Finding | None:
             related=[Related(providers[0].title, "is left out there")],
         )
         return left_out._replace(evidence=_left_out_evidence(left_out, providers, payload))
-    reserved = target.kind == "PriorityClass" and target.name.startswith("system-")  # the server lets nobody add one
     known = payload.release.names("outside_objects", kind=target.kind)
     hint = hint_for(payload, target) or did_you_mean(target.name, known)
     return dangling(
         code="absent",
         message=f"{workload} refers to {target}, which no manifest provides{hint}",
         remedy="correct the name, or ship the object",
-        evidence="files" if reserved else "guess",
+        evidence="files" if _is_reserved(target) else "guess",
     )
+
+
+def _is_reserved(target: Identity) -> bool:
+    """Whether the server lets nobody add an object of this name."""
+    return target.kind == "PriorityClass" and target.name.startswith("system-")
 
 
 def _left_out_evidence(fault: Finding, providers: list[Manifest], payload: Payload) -> Evidence:

@@ -62,7 +62,9 @@ CODES = {
         remedy="name a port that it has, or add this one",
     ),
     "port-number": Code(
-        "A Service leads to a port that the pod mentions nowhere.", remedy="name the port that the pod listens on"
+        "A Service leads to a port that the pod mentions nowhere.",
+        remedy="name the port that the pod listens on",
+        default_in_bundles=False,
     ),
 }
 
@@ -79,7 +81,7 @@ def endpoint_faults(payload: Payload) -> Iterator[Finding]:
             yield from _called_ports(caller, reference, payload)
 
 
-@rule("selector-mismatch", "warning", codes=CODES, links=[endpoint_faults], origins=("payload", "operand"))
+@rule("selector-mismatch", "warning", codes=CODES, links=[endpoint_faults], origins=("payload", "operand", "bundle"))
 def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     """A Service or ServiceMonitor that selects nothing, or names a port that does not exist.
 

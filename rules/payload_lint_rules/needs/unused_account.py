@@ -10,7 +10,7 @@ CODES = {
 }
 
 
-@rule("unused-account", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("unused-account", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def unused_account(payload: Payload) -> Iterator[Finding]:
     """A pod that names no ServiceAccount, though one ships for it.
 

@@ -47,7 +47,7 @@ CODES = {
 }
 
 
-@rule("container-conflict", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("container-conflict", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def container_conflict(payload: Payload) -> Iterator[Finding]:
     """Settings of one pod that contradict each other.
 

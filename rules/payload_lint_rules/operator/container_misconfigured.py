@@ -37,7 +37,7 @@ CODES = {
     "late-file": Code("It mounts, by `subPath`, a key that is injected later."),
     "no-image": Code("An operand's container has only a name, though the others have images."),
     "probe-port": Code("A probe names a port that its container lacks."),
-    "probe-number": Code("A probe uses a port that the pod mentions nowhere else."),
+    "probe-number": Code("A probe uses a port that the pod mentions nowhere else.", default_in_bundles=False),
     "listen-port": Code("It is told to listen on another port than the one that its Service leads to."),
     "shell-variable": Code("`$NAME` is passed with no shell to expand it."),
     "undefined-variable": Code("`$(NAME)` names no variable."),
@@ -65,7 +65,13 @@ def container_faults(payload: Payload) -> Iterator[Finding]:
         yield from _late_files(workload, payload)
 
 
-@rule("container-misconfigured", "warning", codes=CODES, links=[container_faults], origins=("payload", "operand"))
+@rule(
+    "container-misconfigured",
+    "warning",
+    codes=CODES,
+    links=[container_faults],
+    origins=("payload", "operand", "bundle"),
+)
 def container_misconfigured(payload: Payload) -> Iterator[Finding]:
     """A container that is started with a port, a file or a variable that does not exist.
 

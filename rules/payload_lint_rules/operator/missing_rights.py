@@ -17,7 +17,7 @@ CODES = {
 }
 
 
-@rule("missing-rights", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("missing-rights", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def missing_rights(payload: Payload) -> Iterator[Finding]:
     """An account that lacks a right which the manifests show that it needs.
 

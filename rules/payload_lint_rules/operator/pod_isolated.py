@@ -122,7 +122,7 @@ def dns_faults(payload: Payload) -> Iterator[Finding]:
 LINKS = [egress_faults, ingress_faults, dns_faults]
 
 
-@rule("pod-isolated", "error", codes=CODES, links=LINKS, origins=("payload", "operand"))
+@rule("pod-isolated", "error", codes=CODES, links=LINKS, origins=("payload", "operand", "bundle"))
 def pod_isolated(payload: Payload) -> Iterator[Finding]:
     """A pod that NetworkPolicies cut off from the API server or from DNS, or whose ports they close.
 

@@ -12,7 +12,7 @@ CODES = {
 }
 
 
-@rule("duplicate-key", "warning", codes=CODES, origins=("payload", "operand"))
+@rule("duplicate-key", "warning", codes=CODES, origins=("payload", "operand", "bundle"))
 def duplicate_key(payload: Payload) -> Iterator[Finding]:
     """A key that appears twice in one mapping.
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from payload_lint import Code, Finding, Payload, Position, Related, rule
 from payload_lint.model.manifest.field import Document, first_document
 from payload_lint.model.manifest.images import ImageReferences, in_any_case
+from payload_lint.model.payload import is_bundle
+from payload_lint.read.files.bundles import CSV
 from payload_lint.read.files.source import IMAGE_REFERENCES, RELEASE_METADATA, SourceFile
 
 REJECTED = "the CVO rejects the whole payload (UpdatePayloadIntegrity)"
@@ -32,6 +34,12 @@ CODES = {
         blocks="both",
         remedy="extract the payload again, with all of its files",
     ),
+    "no-csv": Code(
+        "A bundle has no ClusterServiceVersion.",
+        blocks="both",
+        effect="OLM cannot install the bundle, and its objects were not checked",
+        remedy="generate the bundle again, or add the ClusterServiceVersion to its manifests",
+    ),
     "skipped-template": Code(
         "The CVO skips one of its own files, whose template is broken.", remedy="correct the template"
     ),
@@ -52,14 +60,15 @@ CODES = {
 }
 
 
-@rule("unloadable", "error", codes=CODES, origins=("payload", "operand"))
+@rule("unloadable", "error", codes=CODES, origins=("payload", "operand", "bundle"))
 def unloadable(payload: Payload) -> Iterator[Finding]:
-    """A file that the CVO or oc rejects.
+    """A file that the CVO, oc or OLM rejects.
 
     The CVO parses every file before it filters any, so one bad document stops every install and update, even if no
     cluster would include it. This covers syntax, a missing kind or name, one object twice in a file, oc's check of
     each file's first document, `image-references` and `release-metadata`. A file that cannot be read is reported
-    too, as is one beyond our limits: 32 MB, 200 levels of nesting, 4 MB of expanded aliases.
+    too, as is one beyond our limits: 32 MB, 200 levels of nesting, 4 MB of expanded aliases. In a bundle, it also
+    covers a missing ClusterServiceVersion.
 
     ```diff
      # manifests/01_role.yaml
@@ -77,9 +86,11 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
     for file in payload.files:
         if file.is_read:
             yield from _decoding(file, payload)
-            if not file.decoded.problems and not file.origin.is_operand:
+            if not file.decoded.problems and file.origin.name == "payload":
                 yield from _contents(file, payload)
     yield from _rejections(payload)
+    if is_bundle(payload) and not payload.manifests and not payload.broken_files:
+        yield Finding(Position(payload.files[-1]), f"the bundle has no {CSV}", code="no-csv")
     shipped = [file for file in payload.files if not file.origin.is_source]
     if shipped:
         for name in sorted({IMAGE_REFERENCES, RELEASE_METADATA} - {file.name for file in shipped}):
@@ -123,6 +134,8 @@ def _decoding(file: SourceFile, payload: Payload) -> Iterator[Finding]:
 def _effect(file: SourceFile) -> str:
     if file.origin.is_operand:
         return "the operator will fail when it reads the file"
+    if file.origin.is_bundle:
+        return "OLM cannot use the file, so the bundle will not install as it is meant to"
     return NOT_BUILT if file.name == IMAGE_REFERENCES and file.origin.is_source else REJECTED
 
 

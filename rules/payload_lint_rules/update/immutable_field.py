@@ -17,6 +17,7 @@ from payload_lint.model.update.successions import (
 from payload_lint.read.yaml.documents import KeyPath
 
 REFUSED = "the API server will refuse the change, and the CVO will retry for ever"
+REFUSED_IN_BUNDLE = "the change will be refused, so the update will fail until someone deletes the old object"
 CODES = {
     "changed": Code("An immutable field differs.", blocks="updates"),
     "stored-version": Code("A CRD drops the version that its objects are stored in.", blocks="updates"),
@@ -27,7 +28,7 @@ CODES = {
 }
 
 
-@rule("immutable-field", "error", codes=CODES, origins=("payload", "index"))
+@rule("immutable-field", "error", codes=CODES, origins=("payload", "index", "bundle"))
 def immutable_field(payload: Payload) -> Iterator[Finding]:
     """A change to a field that cannot change.
 
@@ -36,6 +37,8 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
     versions, a Secret's type, the data of an immutable ConfigMap, and whatever a CRD's rules
     refuse when they compare `self` with `oldSelf`, among others. Only a change that the CVO's merge passes on counts,
     and none does where a tombstone deletes the object first.
+
+    OLM sends each object of a bundle whole, over the one of the same name in the bundle that it replaces.
 
     Operands are not checked, since an operator may delete an object and make it again.
 
@@ -63,12 +66,18 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
         elif succession.new.is_a(CRD):
             yield from _dropped_versions(succession, payload)
     for manifest in payload.live:
-        if manifest.origin.is_source and not manifest.create_only and manifest not in frozen:
+        is_filled_in = manifest.origin.is_source and not manifest.origin.is_bundle
+        if is_filled_in and not manifest.create_only and manifest not in frozen:
             yield from _changed_by_every_release(manifest, payload)
 
 
 def _refused(succession: Succession, at: Field, change: str, code: str, payload: Payload) -> Finding:
     old, new, witness, start = succession
+    effect, remedy = REFUSED, "give the object a new name, and the old name a tombstone"
+    if new.origin.is_bundle:
+        effect, remedy = REFUSED_IN_BUNDLE, "restore the old value before the bundle is published"
+        if not new.is_a(CRD):
+            remedy += f", or give the {new.kind} a new name"
     return Finding(
         at,
         f"{new} {change}",
@@ -77,8 +86,8 @@ def _refused(succession: Succession, at: Field, change: str, code: str, payload:
         related=[Related(old.at(*at.path), "in the previous release")],
         witness=witness,
         start=start.name,
-        effect=REFUSED,
-        remedy="give the object a new name, and the old name a tombstone",
+        effect=effect,
+        remedy=remedy,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from payload_lint import CRD, Code, Field, Finding, Payload, Related, Release, grouped, rule
+from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, Release, grouped, rule
 from payload_lint.model.compatibility.changes import Change, change_walk
 from payload_lint.model.compatibility.values import map_keys
 from payload_lint.model.schema.walk import ITEMS, SchemaNode, SchemaWalk
@@ -15,10 +15,11 @@ CODES = {
     "tightened": Code("It is validated more strictly, or a default changes; or the version is alpha.", "note"),
 }
 BREAKING = ("pruned", "type", "nullable", "enum")
+BREAKING_IN_BUNDLES = ("type", "enum", "required")
 BREAKING_IF_STABLE = ("required", "transition")
 
 
-@rule("incompatible-crd", "warning", requires="previous", codes=CODES, origins=("payload", "index"))
+@rule("incompatible-crd", "warning", requires="previous", codes=CODES, origins=("payload", "index", "bundle"))
 def incompatible_crd(payload: Payload) -> Iterator[Finding]:
     """A CRD that no longer takes or keeps what it did in the previous release.
 
@@ -30,6 +31,9 @@ def incompatible_crd(payload: Payload) -> Iterator[Finding]:
 
     A pattern is compared on samples, and a CEL rule as it parses, so a rewrite, a widening or a new `has()` guard is
     not reported. Against an index, only names, types and defaults are compared.
+
+    OLM refuses an update if a stored object does not fit the new schema. So in a bundle it is a warning to narrow a
+    type or an enum, or to require a field, in any group and version.
 
     Operands are not checked, since the operands of the previous release are not read.
 
@@ -85,11 +89,10 @@ def _findings(succession: Succession, walk: SchemaWalk[Change], release: Release
             continue
         findings = list(_lost_endpoints(served[name], version))
         if version["served"].value is not False:
-            findings += _schema_changes(old.schema(name), version, walk, new["spec"]["group"].text, release)
+            findings += _schema_changes(old.schema(name), version, walk, new, release)
         for finding in findings:
             yield finding._replace(
                 message=f"in {name} of {new}, {finding.message}",
-                code="tightened" if "alpha" in name else finding.code,
                 evidence=evidence_of_update(succession, release),
                 related=[Related(old.title, "in the previous release")],
                 witness=witness,
@@ -99,7 +102,8 @@ def _findings(succession: Succession, walk: SchemaWalk[Change], release: Release
 
 
 def _lost_endpoints(old: Field, new: Field) -> Iterator[Finding]:
-    lost = partial(Finding, code="breaking", effect="its readers and writers will get 404", remedy="go on serving it")
+    code = "tightened" if _is_alpha(new) else "breaking"
+    lost = partial(Finding, code=code, effect="its readers and writers will get 404", remedy="go on serving it")
     if new["served"].value is False:
         yield lost(new["served"], "the whole version is no longer served", fingerprint="served")
         return
@@ -109,26 +113,41 @@ def _lost_endpoints(old: Field, new: Field) -> Iterator[Finding]:
 
 
 def _schema_changes(
-    old: dict[str, Any] | None, version: Field, walk: SchemaWalk[Change], group: str, release: Release
+    old: dict[str, Any] | None, version: Field, walk: SchemaWalk[Change], crd: Manifest, release: Release
 ) -> Iterator[Finding]:
     root = version["schema"]["openAPIV3Schema"]
     if not old or old == root.mapping:
         return
-    is_stable = group.endswith(release.names("update/stable_groups"))
+    is_stable = crd["spec"]["group"].text.endswith(release.names("update/stable_groups"))
     for node, change in walk.find(root.mapping, old):
         path = f"{node.value_path}.{change.field}".strip(".")
         message = f"{path or 'the object'} {change.words}"
         if change.lost:
             message += f"; {change.lost} fitted before"
         is_breaking = change.sort in BREAKING or (is_stable and change.sort in BREAKING_IF_STABLE)
-        yield Finding(
+        finding = Finding(
             root.at(*node.path, change.keyword),
             message,
-            code="breaking" if is_breaking else "tightened",
+            code="breaking" if is_breaking and not _is_alpha(version) else "tightened",
             effect=_who_is_hurt(node, change, release),
             remedy="keep the old schema in this version, and make the change in a new field or version",
             fingerprint=f"{path} {change.keyword} {change.detail}".strip(),
         )
+        yield _in_bundle(finding, change) if crd.origin.is_bundle else finding
+
+
+def _in_bundle(finding: Finding, change: Change) -> Finding:
+    """OLM holds every stored object against the new schema, though not against its CEL rules."""
+    effect = "OLM may refuse the update on a cluster that has an object which no longer fits"
+    if change.sort in BREAKING_IN_BUNDLES:
+        return finding._replace(code="breaking", effect=effect)
+    if change.sort == "tightened" and change.keyword != "x-kubernetes-validations":
+        return finding._replace(effect=effect)
+    return finding
+
+
+def _is_alpha(version: Field) -> bool:
+    return "alpha" in version["name"].text
 
 
 def _who_is_hurt(node: SchemaNode, change: Change, release: Release) -> str:

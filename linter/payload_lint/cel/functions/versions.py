@@ -1,19 +1,16 @@
 """Quantities and semantic versions, which share their comparisons."""
 
 import math
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from payload_lint.cel.functions.addresses import parses
 from payload_lint.cel.functions.overload import Row, library, scan_cost
 from payload_lint.cel.values import Failure, Opaque, Undecided
 from payload_lint.util.quantities import amount_of, is_held_as_integer, is_quantity
-
-_NUMBER = "(0|[1-9][0-9]{0,19})"
-_SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-([\w-]+(?:\.[\w-]+)*))?(?:\+[\w-]+(?:\.[\w-]+)*)?", re.ASCII)
+from payload_lint.util.versions import normalized, parse_version
 
 
 class _Integer(Fraction):
@@ -51,43 +48,13 @@ def _add(sign: int, quantity: Opaque, other: Opaque | int) -> Opaque:
     return Opaque("Quantity", _Integer(total) if are_integers else total)
 
 
-class _Version(NamedTuple):
-    """The fields are in the order in which versions compare. A release comes after its pre-releases."""
-
-    major: int
-    minor: int
-    patch: int
-    is_release: bool
-    label_ranks: tuple[tuple[int, int, str], ...]
-
-
 def _semver(text: str, normalize: bool = False) -> Opaque:
     if normalize:
-        text = _normalized(text)
-    match = _SEMVER.fullmatch(text)
-    labels = match[4].split(".") if match and match[4] else []
-    has_leading_zero = any(re.fullmatch("0[0-9]+", label) for label in labels)
-    if not match or "_" in text or has_leading_zero:
+        text = normalized(text)
+    version = parse_version(text)
+    if version is None:
         raise Failure(f'"{text}" is not a semantic version')
-    major, minor, patch = map(int, match.group(1, 2, 3))
-    return Opaque("Semver", _Version(major, minor, patch, not labels, tuple(map(_label_rank, labels))))
-
-
-def _normalized(text: str) -> str:
-    """Without a leading `v` or leading zeros; and with all three numbers, unless something follows them."""
-    text = text.removeprefix("v")
-    rest = text.lstrip("0123456789.")
-    numbers = [re.sub("^0+(?=[0-9])", "", number) for number in text.removesuffix(rest).split(".")]
-    while len(numbers) < 3 and not rest:
-        numbers.append("0")
-    return ".".join(numbers) + rest
-
-
-def _label_rank(label: str) -> tuple[int, int, str]:
-    """Numbers come before words, and compare by value."""
-    if label.isdigit():
-        return 0, len(label), label
-    return 1, 0, label
+    return Opaque("Semver", version)
 
 
 def _compare(first: Any, second: Any) -> int:

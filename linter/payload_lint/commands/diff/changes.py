@@ -1,6 +1,6 @@
 """The changes between two payloads, or two states of a component, object by object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import product
 from operator import attrgetter
@@ -8,13 +8,15 @@ from typing import Literal, NamedTuple
 
 from payload_lint.commands.diff.fields import ALL, Comparer, lost_fields, new_grants
 from payload_lint.commands.diff.reach import Clusters, Reach, shrinks_by_default
+from payload_lint.loader.bundles.loading import LoadedBundle
+from payload_lint.loader.bundles.replaced import counterpart
 from payload_lint.loader.release_choice import stated_version
 from payload_lint.loader.target import LintTarget
 from payload_lint.model.conditions.condition import DEFAULT
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import CRD, Manifest, from_files
-from payload_lint.model.payload import Payload
+from payload_lint.model.payload import Payload, is_bundle
 from payload_lint.model.update.effects import goes_with, restricts_others
 from payload_lint.model.update.leftovers import leftovers
 from payload_lint.model.update.results import MergeResult
@@ -82,15 +84,35 @@ def compare(old: LintTarget | None, new: LintTarget, names: tuple[str, str], not
     """`old` is None if nothing shipped then."""
     comparison = _Comparison(old, new)
     changes = [change for identity in comparison.identities() for change in comparison.changes(identity)]
-    changes += _operand_changes(old.payload if old else None, new.payload, comparison.comparer)
+    changes += _changes_outside_cvo(old.payload if old else None, new.payload, comparison.comparer)
+    for before, after in _paired_bundles(old.bundles if old else [], new.bundles):
+        changes += _changes_outside_cvo(before, after, comparison.comparer)
     changes.sort(key=lambda change: (-change.harm, KINDS.index(change.kind), change.manifest.identity))
     return Diff(*names, changes, list(comparison.gates()), len(comparison.comparer.rebuilt), notices)
 
 
-def _operand_changes(old: Payload | None, new: Payload, comparer: Comparer) -> Iterator[Change]:
-    """The operator's code decides which clusters get an operand, and how it is updated. Only its text is compared."""
-    before = grouped(old.operands if old else [], attrgetter("identity"))
-    after = grouped(new.operands, attrgetter("identity"))
+def _paired_bundles(
+    olds: Sequence[LoadedBundle], news: Sequence[LoadedBundle]
+) -> Iterator[tuple[Payload | None, Payload | None]]:
+    """Each bundle's payload on both sides. If each side has only one, they are a pair whatever their names."""
+    unpaired = list(olds)
+    for new in news:
+        like = counterpart(new.bundle, [old.bundle for old in unpaired])
+        old = next((old for old in unpaired if old.bundle is like or len(olds) == len(news) == 1), None)
+        if old:
+            unpaired.remove(old)
+        yield old.payload if old else None, new.payload
+    yield from ((old.payload, None) for old in unpaired)
+
+
+def _changes_outside_cvo(old: Payload | None, new: Payload | None, comparer: Comparer) -> Iterator[Change]:
+    """The operator's code decides which clusters get an operand, and how it is updated. Only its text is compared.
+
+    The same goes for a bundle's object, but OLM's update of it is known. A bundle with no objects does not load.
+    """
+    if any(side and is_bundle(side) and not side.manifests for side in (old, new)):
+        return
+    before, after = (grouped(_outside_cvo(side), attrgetter("identity")) for side in (old, new))
     broken = {file.path for side in (old, new) if side for file in side.broken_files}
     for identity in before | after:
         olds, news = before.get(identity, []), after.get(identity, [])
@@ -100,8 +122,22 @@ def _operand_changes(old: Payload | None, new: Payload, comparer: Comparer) -> I
             yield Change("added", news[0], danger=_gain_risk(news[0]), grants=new_grants(None, news[0]))
         elif not news:
             yield Change("dropped", olds[0])
+        elif new and is_bundle(new):
+            for change in _modified_operand(olds, news, comparer):
+                yield change._replace(danger=_replacement_risk(olds[-1], news[-1], new))
         else:
             yield from _modified_operand(olds, news, comparer)
+
+
+def _outside_cvo(payload: Payload | None) -> list[Manifest]:
+    return [manifest for manifest in payload.manifests if manifest.origin.name != "payload"] if payload else []
+
+
+def _replacement_risk(old: Manifest, new: Manifest, payload: Payload) -> Risk:
+    refused = [str(new.at(*path)) for path in MergeResult(old, new, payload).frozen]
+    if new.is_a(CRD):
+        return _edit_risk([*refused, *_dropped_storage(old, new)], lost_fields(old, new), [])
+    return _edit_risk(refused, [], [])
 
 
 def _modified_operand(olds: list[Manifest], news: list[Manifest], comparer: Comparer) -> Iterator[Change]:

@@ -1,6 +1,7 @@
 """What `diff` prints. Objects of one component that changed in the same way share a line."""
 
 import json
+import os
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -162,6 +163,8 @@ def _remarks(change: Change, in_full: bool) -> list[str]:
     remarks = []
     if change.manifest.origin.is_operand:
         remarks.append("an operand, which the operator applies")
+    if change.manifest.origin.is_bundle:
+        remarks.append(f"in the bundle in {os.path.dirname(change.manifest.file.path) or '.'}, which OLM installs")
     if change.gains:
         remarks.append(f"{_GAINED.get(change.kind, 'gained by')} {change.gains}")
     if change.loses:

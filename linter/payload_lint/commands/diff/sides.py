@@ -29,18 +29,18 @@ def diff(old: str, new: str | None, config: Config, tree: Tree, progress: Progre
         if clue and config.options.release is None and inputs.form == "component":
             config.options = config.options._replace(release=clue.version)
     after = load_target(config, tree, progress, inputs)
-    head = after.inputs.files[0].ref or "HEAD"
+    head = after.inputs.all_files[0].ref or "HEAD"
     fork = head if old.endswith("...") else ""
     side = read_side("OLD", old.removesuffix("..."), config, tree, after.payload.release.version, fork)
     before = load_side(side, after, config, tree)
-    payloads = [after.payload]
+    payloads = after.payloads
     notices = list(after.notices)
     if before:
         if (before.component is None) != (after.component is None):
             raise LintError(
                 "one side is a payload and the other a component; --payload puts a component into a payload"
             )
-        payloads.append(before.payload)
+        payloads += before.payloads
         odd = oddities_of_update(before.inputs, after.inputs, before.payload.release, after.payload.release)
         notices += [f"{old} {remark}" for remark in odd]
     only = config.options.only_component

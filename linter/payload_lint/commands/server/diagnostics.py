@@ -28,7 +28,7 @@ def located(result: Result, places: Places) -> Iterator[tuple[str, lsp.Diagnosti
         own = (
             own
             or next(filter(None, others), None)
-            or lsp.Location(places.uri(result.target.inputs.files[0].path), START)
+            or lsp.Location(places.uri(result.target.inputs.all_files[0].path), START)
         )
         related = [
             lsp.DiagnosticRelatedInformation(at, place.label)

@@ -9,6 +9,7 @@ from payload_lint.config.options import Options
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
 from payload_lint.errors import LintError
+from payload_lint.read.files.bundles import bundle_directory, parent_of
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.image import is_pull_spec
 from payload_lint.read.files.inputs import NoManifests, form_of
@@ -34,12 +35,17 @@ class Project(NamedTuple):
 
 
 def root_of(path: str, folders: list[str]) -> str:
-    """Where a bare run would be made for a file: in its payload, by its config, or at the top of its repository."""
+    """Where a bare run would be made for a file: in its payload, by its config, among its operator's bundles, or at the
+    top of its repository.
+    """
     directory = os.path.dirname(path)
     if form_of(DISK, directory) == "payload":
         return directory
     if config := nearest_config(directory, DISK):
         return os.path.dirname(config)
+    package = parent_of(bundle_directory(directory))
+    if os.path.isfile(os.path.join(package, "ci.yaml")):  # a catalog's repository has hundreds of other operators
+        return package
     around = max((folder for folder in folders if path.startswith(os.path.join(folder, ""))), key=len, default=None)
     return repository_root(directory) or around or (os.path.dirname(directory) if _is_usual(directory) else directory)
 
@@ -85,9 +91,12 @@ def _bearing(config: Config, result: Result) -> Iterator[str]:
     yield from (".", config.source.file.path, inputs.dockerfile, ".ci-operator.yaml")
     yield from (".git/HEAD", ".git/FETCH_HEAD", ".git/packed-refs", ".git/refs/heads")
     yield from _named_files(options)
-    yield from (os.path.join(spec.base, spec.pattern) for spec in (*config.paths, *(config.operands or ())))
+    yield from (
+        os.path.join(spec.base, spec.pattern)
+        for spec in (*config.paths, *(config.operands or ()), *(config.bundles or ()))
+    )
     yield from inputs.operand_places
-    yield from (path for file in inputs.files for path in (file.path, os.path.dirname(file.path)))
+    yield from (path for file in inputs.all_files for path in (file.path, os.path.dirname(file.path)))
 
 
 def _named_files(options: Options) -> Iterator[str]:

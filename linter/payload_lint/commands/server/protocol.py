@@ -90,7 +90,7 @@ class Server(LanguageServer):
         if project.result:
             for uri, diagnostic, _ in located(project.result, places):
                 by_file.setdefault(uri, []).append(diagnostic)
-            shipped = {places.path(file) for file in project.result.target.inputs.files}
+            shipped = {places.path(file) for file in project.result.target.inputs.all_files}
         if project.error:
             config = nearest_config(project.root, Unsaved(DISK, self.unsaved))
             if config:
@@ -123,7 +123,7 @@ class Server(LanguageServer):
             return None
         places = self.places(project.root)
         os.chdir(project.root)
-        ships = any(places.path(file) == path for file in project.result.target.inputs.files)
+        ships = any(places.path(file) == path for file in project.result.target.inputs.all_files)
         return (project.result, places, path) if ships else None
 
 
@@ -170,6 +170,8 @@ def _completion(ls: Server, params: lsp.CompletionParams) -> list[lsp.Completion
     if not (about := ls.about(params.text_document.uri)):
         return None
     (result, places, path), (line, units) = about, (params.position.line, params.position.character)
+    if all(places.path(file) != path for file in result.target.inputs.files):  # a bundle has no use for the CVO's keys
+        return None
     lines = [text.decode(errors="replace") for text in ls.unsaved.get(path, b"").splitlines()] + [""] * (line + 1)
     typed = next(
         lines[line][:end] for end in range(len(lines[line]), -1, -1) if places.width(lines[line][:end]) <= units

@@ -37,7 +37,7 @@ class Case:
         self.data = data
         self.each: str = data.get("each", "object")
         self.kinds: list[str] = data.get("kinds", [] if self.each == "object" else list(WORKLOADS))
-        self.origins: list[str] = data.get("origins", ["payload", "operand"])
+        self.origins: list[str] = data.get("origins", ["payload", "operand", "bundle"])
         self._facts: dict[str, str] = data.get("facts", {})
         self._near: list[str] = data.get("near", [])
         self._is_built_in = is_built_in

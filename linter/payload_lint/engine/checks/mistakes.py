@@ -25,18 +25,18 @@ def refuse_if_malformed(rule: Rule, where: str) -> None:
             raise LintError(f'{where}: the check "{rule.name}" {mistake}')
 
 
-def refuse_unknown_kinds(rules: Iterable[Rule], payload: Payload, where: str) -> None:
+def refuse_unknown_kinds(rules: Iterable[Rule], payloads: Iterable[Payload], where: str) -> None:
     """Raises LintError for a check of the config. A kind that is written with an unknown group is taken on trust."""
     named = [(rule, name) for rule in rules if rule.family == FAMILY for case in _cases_of(rule) for name in case.kinds]
     if not named:
         return
-    known = _known_kinds(payload)
+    known = set[str]().union(*map(_known_kinds, payloads))
     for rule, name in named:
         if name in known:
             continue
         hint = did_you_mean(name, known)
         group = name.partition(".")[2]
-        if hint or not group or group in {"core", *payload.kinds.built_in_groups}:
+        if hint or not group or group in {"core", *Kinds(_newest_release(), []).built_in_groups}:
             hint = hint or "; if another product defines it, write it as Kind.group"
             raise LintError(f'{where}: the check "{rule.name}" names the unknown kind "{name}"{hint}')
 

@@ -24,6 +24,8 @@ def protection(edit: Edit, target: LintTarget) -> str | None:
         file is not override.at.source.file for override in target.payload.cvo.overrides or []
     ):
         return "a payload is built, not edited; fix it in the component's repository"
+    if file.origin.is_bundle:
+        return _placed_apart(file) or "a bundle is usually generated, and is not edited"
     if isinstance(edit, AddDocument) and home_of(edit, target) is not None:
         return None
     if edit.at.source.root:

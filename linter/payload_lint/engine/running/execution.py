@@ -17,7 +17,7 @@ from payload_lint.engine.triage.evidence import weigh
 from payload_lint.engine.triage.secrets import without_secrets
 from payload_lint.engine.triage.variants import across_variants
 from payload_lint.model.finding import SEVERITIES, Finding
-from payload_lint.model.payload import Payload
+from payload_lint.model.payload import Payload, is_bundle
 from payload_lint.util.grouping import grouped
 from payload_lint.util.parallel import Progress, run_jobs
 
@@ -60,6 +60,14 @@ def run_rules(
         payload.solver.given_up.update(result.given_up)
     positions = {rule.name: position for position, rule in enumerate(rules)}
     return sorted(findings, key=lambda diagnostic: positions[diagnostic.rule.name])
+
+
+def run_on_bundles(payloads: list[Payload], rules: list[Rule], crashes: dict[str, str]) -> list[Diagnostic]:
+    """Two bundles of one directory share their other files, and a fault in one of those is reported once."""
+    findings = []
+    for payload in payloads:
+        findings += run_rules(payload, [rule for rule in rules if rule.can_check(payload)], crashes)
+    return list({(d.qualified_code, _place_and_message(d)): d for d in findings}.values())
 
 
 def _run_large(
@@ -114,6 +122,8 @@ def _diagnosed(rule: Rule, findings: list[Finding], payload: Payload, locator: L
     """The findings in the origins that the rule checks, without repeats."""
     located = [locator.diagnose(rule, finding) for finding in findings]
     located = [d for d in located if d.location.file.origin.name in rule.origins]
+    if is_bundle(payload):  # the index around a bundle is not the bundle's to mend
+        located = [d for d in located if d.location.file.origin.is_bundle]
     in_payload = [diagnostic for diagnostic in located if not diagnostic.location.file.origin.is_operand]
     in_operands = [diagnostic for diagnostic in located if diagnostic.location.file.origin.is_operand]
     weighed = [without_secrets(weigh(d, payload)) for d in (*in_payload, *across_variants(in_operands))]

@@ -25,7 +25,8 @@ GROUP = "payload_lint.rules"
 OPENSHIFT_CI = "openshift-ci"
 CONVENTIONS = "convention"
 _FAMILY_ORDER = (
-    "syntax inclusion needs order operator overrides deletion apply admission images update monitoring convention"
+    "syntax inclusion needs order operator overrides deletion apply admission images update monitoring bundle "
+    "convention"
 )
 BUILT_IN = "payload_lint_rules"
 _ORIGINS = (*get_args(OriginName), "index")

@@ -3,6 +3,7 @@
 from typing import cast
 
 from payload_lint.config.file import Config
+from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.rule import Rule
 from payload_lint.engine.running.registry import CONVENTIONS, OPENSHIFT_CI, expand, rules_with_checks, split_code
 from payload_lint.errors import LintError
@@ -28,12 +29,15 @@ class Selection:
         by_name = [name for name in self._names if name not in ("default", OPENSHIFT_CI)]
         self.in_full = expand(by_name, self.known, "--select")
 
-    def reports(self, rule: Rule, code_name: str) -> bool:
-        """Whether a sub-code of a rule that runs is reported."""
-        code = rule.branch(code_name)[1]
+    def reports(self, diagnostic: Diagnostic) -> bool:
+        """Whether a finding's sub-code is reported. The conventions are the platform's, and do not bind a bundle."""
+        rule, code = diagnostic.rule, diagnostic.code
         if rule.name in self.in_full or (OPENSHIFT_CI in self._names and code.in_openshift_ci):
             return True
-        return self._has_conventions or (rule.default and code.default and "default" in self._names)
+        is_default = rule.default and code.default and "default" in self._names
+        if diagnostic.location.file.origin.is_bundle:
+            return is_default and code.default_in_bundles
+        return is_default or self._has_conventions
 
     def _configured_levels(self, config: Config) -> dict[str, Severity | None]:
         """A rule's own entry beats its family's."""

@@ -43,6 +43,8 @@ def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
         blocks = "nothing"
     if evidence == "data":
         evidence = "guess"
+    if diagnostic.location.file.origin.is_bundle:  # it is the same on every cluster
+        finding = finding._replace(witness=None)
     finding = finding._replace(code=name, severity=severity, evidence=evidence, blocks=blocks)
     finding = finding._replace(effect=finding.effect or code.effect, remedy=finding.remedy or code.remedy)
     return diagnostic._replace(severity=severity, finding=finding)

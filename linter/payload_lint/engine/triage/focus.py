@@ -74,7 +74,7 @@ def for_installed_cluster(diagnostic: Diagnostic) -> Diagnostic:
 
 def new_findings(findings: list[Diagnostic], before: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
     """The findings that the other side lacks, or has only in a milder form. Renaming a file makes none new."""
-    by_content = {file.data: file for file in target.inputs.files}
+    by_content = {file.data: file for file in target.own_files}
     before = [
         d._replace(location=d.location._replace(file=by_content.get(d.location.file.data, d.location.file)))
         for d in before

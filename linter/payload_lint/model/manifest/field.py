@@ -1,6 +1,6 @@
 """Safe access to decoded documents, which may hold anything at any key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Final, NamedTuple
 
 from payload_lint.model.manifest.answers import NO, UNKNOWN, YES, Answer, is_among
@@ -44,11 +44,13 @@ class Identity(NamedTuple):
 class Document:
     """A decoded document, and the file and chunk that it came from. Indexing it gives a Field.
 
-    `repeated` lists the keys that it has twice. `root` is its key path in the chunk, if it is an item of a list.
+    `repeated` lists the keys that it has twice. `root` is its key path in the chunk, if it is only a part of that.
+    `written_at` has the key paths below `root` of the fields that are written under other keys.
     """
 
     identity: Identity | None = None
     root: KeyPath = ()
+    written_at: Mapping[KeyPath, KeyPath] = {}
 
     def __init__(self, file: SourceFile, chunk: int, body: Any, repeated: tuple[KeyPath, ...] = ()) -> None:
         self.file: Final = file
@@ -214,6 +216,14 @@ def _may_be_anything(value: Any) -> bool:
 def short_path(at: Field) -> str:
     """A key path, less the start of a long one."""
     return str(at) if len(at.path) <= 6 else "..." + path_text(at.path[-5:])
+
+
+def path_in_chunk(at: Field) -> KeyPath:
+    """The key path at which a field is written."""
+    for path, written in at.source.written_at.items():
+        if at.path[: len(path)] == path:
+            return at.source.root + written + at.path[len(path) :]
+    return at.source.root + at.path
 
 
 def first_document(file: SourceFile) -> Document:

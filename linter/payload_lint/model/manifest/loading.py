@@ -80,18 +80,19 @@ def _load_as_operator(file: SourceFile, release: Release, start: int, inclusion:
 
 
 def _operands_rejection(at: Field) -> Rejected | None:
-    """A document that has no kind, and lacks the rest of an object's header too, is of another sort."""
-    kind = at["kind"]
-    for field in (kind, at["apiVersion"]):
+    for field in (at["kind"], at["apiVersion"]):
         if field.is_unknown:
             return Rejected(field, f"only the operator knows the {field.path[-1]} of this document", is_unknown=True)
-    if kind.text:
-        return None
+    return None if at["kind"].text else headless_rejection(at)
+
+
+def headless_rejection(at: Field) -> Rejected | None:
+    """For a document that has no kind. If it lacks the rest of an object's header too, it is of another sort."""
     misspelt = near_miss("kind", at.mapping)
     if misspelt and (at["apiVersion"] or at["metadata"]):
         return Rejected(at[misspelt], f'the document has no kind (only "{misspelt}")')
     if at["apiVersion"] and at["metadata"]:
-        return Rejected(kind, "the document has no kind")
+        return Rejected(at["kind"], "the document has no kind")
     return None
 
 

@@ -131,8 +131,8 @@ class Manifest(Document):
 
     @cached_property
     def inclusion(self) -> Inclusion:
-        """What its annotations mean to the CVO of its release. They mean nothing to an operator."""
-        if self.origin.is_operand:
+        """What its annotations mean to the CVO of its release. They mean nothing to an operator or to OLM."""
+        if self.origin.name != "payload":
             return EVERYWHERE
         if not self._release:
             return NOWHERE
@@ -169,7 +169,7 @@ class Manifest(Document):
 
     @property
     def create_only(self) -> bool:
-        return self.annotations.get(keys.CREATE_ONLY, "").lower() == "true"
+        return self.annotations.get(keys.CREATE_ONLY, "").lower() == "true" and not self.origin.is_bundle
 
     @property
     def may_name_major_version(self) -> bool:

@@ -38,8 +38,8 @@ def find_violations(
     """
     for violation in _all_violations(manifests, kinds, solver, images):
         manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
-        if manifest.origin.is_operand:
-            if _shows_in_operand(violation):
+        if manifest.origin.name != "payload":
+            if _shows_without_cvo(violation):
                 yield violation
             continue
         if violation.kind == "type" and path[:2] == ("metadata", "annotations"):
@@ -61,8 +61,8 @@ def _is_about_discarded_status(violation: SchemaViolation) -> bool:
     return not crd or violation.kind == "unknown" or discards_status(crd, violation.manifest.version)
 
 
-def _shows_in_operand(violation: SchemaViolation) -> bool:
-    """An empty value may be filled in."""
+def _shows_without_cvo(violation: SchemaViolation) -> bool:
+    """An operator may fill in an empty value, and OLM's Go types read one as absent."""
     if violation.at.path[:1] == ("status",):
         return False
     if violation.kind == "missing" and violation.crd and violation.crd.origin.is_index:

@@ -45,7 +45,10 @@ class MergeResult:
 
     @cached_property
     def sent(self) -> Body | None:
-        """What the CVO sends to the server, if it sees a reason to."""
+        """What the CVO sends to the server, if it sees a reason to. OLM merges nothing, and sends the object whole."""
+        if self.new.origin.is_bundle:
+            body: Body = self.new.body
+            return body
         if self.plan is None:
             return merge_generic(self.before, self.new.body)
         return merge_typed(self.before, self.form.decoded(self.new.body), self.plan)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from payload_lint.errors import LintError
+from payload_lint.read.files.bundles import Bundle
 from payload_lint.read.files.git import repository_root
 from payload_lint.read.files.origin import SOURCE
 from payload_lint.read.files.path_specs import PathSpec, listed_files
@@ -42,6 +43,13 @@ class Input(NamedTuple):
     operand_places: tuple[str, ...] = ()
     operands_left_out: tuple[str, ...] = ()
     count_without_object: int = 0
+    bundles: Sequence[Bundle] = ()
+    bundles_left_out: Sequence[str] = ()
+
+    @property
+    def all_files(self) -> list[SourceFile]:
+        """The `files`, which are the CVO's and the operands, and then those of the bundles."""
+        return [*self.files, *(file for bundle in self.bundles for file in bundle.files)]
 
     @property
     def declared(self) -> bool:
@@ -87,7 +95,7 @@ def read_input(
         raise NoManifests(f"{where}: no manifests found (no {', '.join(EXTENSIONS)} file at the top level)")
     if not arguments or (payloads and tree.is_directory(present[0])):
         return result
-    named = _files_among(result.files, present)
+    named = files_among(result.files, present)
     if not named and not lenient:
         raise LintError(f"{arguments[0]}: the config's paths leave it out")
     if len(named) == len(result.files):
@@ -136,7 +144,7 @@ def _is_worth_linting(file: SourceFile) -> bool:
     return file.loaded or (file.origin.is_source and file.name == IMAGE_REFERENCES)
 
 
-def _files_among(files: list[SourceFile], paths: list[str]) -> frozenset[str]:
+def files_among(files: list[SourceFile], paths: list[str]) -> frozenset[str]:
     """The paths of the files that some paths name, by themselves or by their directory."""
     wanted = set(map(os.path.abspath, paths))
     named = set()

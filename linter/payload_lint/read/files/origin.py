@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-# Who applies an object: the CVO applies the payload, and an operator applies its operands.
-OriginName = Literal["payload", "operand"]
+# Who applies an object: the CVO applies the payload, an operator applies its operands, and OLM installs a bundle.
+OriginName = Literal["payload", "operand", "bundle"]
 
 # How much of it is known.
 #   "source":     a file in a repository, whose images and versions oc has yet to fill in.
@@ -25,6 +25,15 @@ class Origin(NamedTuple):
     @property
     def is_operand(self) -> bool:
         return self.name == "operand"
+
+    @property
+    def is_bundle(self) -> bool:
+        return self.name == "bundle"
+
+    @property
+    def applier(self) -> str:
+        """Who applies its objects, for a message."""
+        return {"payload": "the CVO", "operand": "the operator", "bundle": "OLM"}[self.name]
 
     @property
     def is_source(self) -> bool:
@@ -55,3 +64,4 @@ class Origin(NamedTuple):
 BUILT = Origin()
 SOURCE = Origin(form="source")
 OPERAND = Origin("operand", "source")
+BUNDLE = Origin("bundle", "source")

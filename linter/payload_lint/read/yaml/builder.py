@@ -13,6 +13,7 @@ from payload_lint.read.yaml.scalars import key_text, resolve, resolve_tagged
 _NO_KEY = object()  # the open mapping awaits a key
 _ITEM = object()  # the open collection is a list
 _MERGE = object()  # the key was `<<`
+_MERGE_TAG = "tag:yaml.org,2002:merge"  # yq writes `!!merge <<`
 _NODE_BYTES = 16  # what a node costs against the alias budget, besides its text
 _MOST_RESOLVED = 100_000
 _resolved: dict[str, Any] = {}  # unquoted scalars recur endlessly; this saves resolving them, and storing them, again
@@ -94,7 +95,7 @@ class Builder:
                     return value
                 if key is _NO_KEY:
                     key = value if type(value) is str else key_text(value)
-                    if key == "<<" and kind is scalar and event.implicit[0]:
+                    if key == "<<" and kind is scalar and (event.implicit[0] or event.tag == _MERGE_TAG):
                         key = _MERGE
                 elif key is _ITEM:
                     into.append(value)

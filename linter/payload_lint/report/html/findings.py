@@ -122,7 +122,7 @@ def _where(place: Location, result: Result) -> str:
     if place.region is None or file.ref:
         return location_words(place._replace(file=file.replace(path=repo_path(file.path))))
     path = os.path.relpath(file.path, target.inputs.root)
-    if any(file in earlier.files for earlier in earlier_payloads(target.payload)):
+    if any(file in earlier.files for payload in target.payloads for earlier in earlier_payloads(payload)):
         path = f"{os.path.basename(file.path)} (previous)"
     elif path.startswith(os.pardir):
         path = repo_path(file.path) if file.origin.is_source else os.path.basename(file.path)

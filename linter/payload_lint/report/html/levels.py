@@ -19,7 +19,7 @@ _LEGEND = (
 
 def section(result: Result, anchors: dict[int, str]) -> Content:
     payload = result.target.payload
-    blockers = all_blockers(result)
+    blockers = [diagnostic for diagnostic in all_blockers(result) if not diagnostic.location.file.origin.is_bundle]
     by_file = grouped(blockers, lambda diagnostic: diagnostic.location.file)
     unloadable = [diagnostic for diagnostic in blockers if diagnostic.rule.family == "syntax"]
     rows = []

@@ -4,6 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
+from payload_lint.read.files.bundles import bundle_directory, bundles_in, subdirectories
 from payload_lint.read.files.globs import expand_glob
 from payload_lint.read.files.path_specs import PathSpec, listed_files
 from payload_lint.read.files.repository.dockerfile import DOCKERFILE_NAMES, shipped_paths, text_of
@@ -12,6 +13,7 @@ from payload_lint.read.files.tree import Tree
 from payload_lint.util.wording import counted, shortened
 
 _OPERATOR_LABEL = "io.openshift.release.operator"
+_BUNDLE_LABEL = "operators.operatorframework.io.bundle."
 _PLACES = ("", "*/", "images/*/")
 _USUAL = ("manifests", "install", "openshift/manifests")
 
@@ -73,11 +75,12 @@ def _likeliest_first(tree: Tree, paths: list[str]) -> list[tuple[str, str]]:
     """OpenShift builds a file with the operator label; of several, the one that is named for it."""
     texts = {path: text_of(tree, path) for path in paths}
     labelled = {path: text for path, text in texts.items() if _OPERATOR_LABEL in text}
+    unlabelled = {path: text for path, text in texts.items() if _BUNDLE_LABEL not in text}
 
     def rank(item: tuple[str, str]) -> tuple[bool, int]:
         return not re.search(r"\b(?:ocp|openshift|rhel[789]?)\b", os.path.basename(item[0])), len(item[0])
 
-    return sorted(((path, text) for path, text in (labelled or texts).items() if "manifests" in text), key=rank)
+    return sorted(((path, text) for path, text in (labelled or unlabelled).items() if "manifests" in text), key=rank)
 
 
 def _follow(tree: Tree, root: str, path: str, text: str) -> Discovery:
@@ -121,5 +124,5 @@ def _is_bundle(tree: Tree, files: dict[str, str]) -> bool:
     if any(name.startswith("0000_") for name in files.values()):
         return False
     homes = {os.path.dirname(path) for path in files}
-    patterns = [f"{above}*.clusterserviceversion.yaml" for above in ("", "*/", "*/manifests/")]
-    return any(expand_glob(tree, home, pattern) for home in homes for pattern in patterns)
+    channels = [channel for home in homes for channel in subdirectories(tree, home)]
+    return any(bundles_in(tree, bundle_directory(directory)) for directory in (*homes, *channels))

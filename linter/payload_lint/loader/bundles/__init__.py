@@ -1,0 +1,1 @@
+"""Finds OLM bundles and the bundles that they replace, and loads each into a Payload."""

@@ -1,0 +1,128 @@
+"""Loads each bundle into a Payload of its own, as OLM installs it apart from all else."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from payload_lint.config.cluster import ClusterFlags, from_flags
+from payload_lint.config.file import Config
+from payload_lint.errors import LintError
+from payload_lint.loader.bundles.replaced import Replaced, counterpart, found_predecessors, named_predecessor
+from payload_lint.loader.release_choice import ChosenRelease
+from payload_lint.model.bundles.facts import name_of, names_its_generator, package_of
+from payload_lint.model.bundles.unpacking import unpack
+from payload_lint.model.component import ComponentFacts
+from payload_lint.model.conditions.solver import Gates, Solver
+from payload_lint.model.cvo import PreviousRelease
+from payload_lint.model.index.entries import indexed_gates, indexed_manifests, select_entries
+from payload_lint.model.manifest.manifest import Manifest
+from payload_lint.model.payload import Payload
+from payload_lint.read.files.bundles import Bundle, parent_of
+from payload_lint.read.files.decoding import decode_all
+from payload_lint.read.files.source import SourceFile
+from payload_lint.read.files.tree import Tree, join
+from payload_lint.read.yaml.documents import NEWEST
+from payload_lint.release.index import Index
+from payload_lint.util.wording import counted
+
+Starts = Sequence[PreviousRelease[Payload]]
+_USUAL_SOURCE = "config/ and the Go types, usually by `make bundle`"
+_WHOLE = ComponentFacts(is_whole=True, seems_whole=True)
+
+
+class LoadedBundle(NamedTuple):
+    """A bundle, and the objects that OLM makes of it. The bundles that it replaces are the payload's starts."""
+
+    bundle: Bundle
+    payload: Payload
+
+
+class BundleLoader:
+    """Bundles are judged on a default cluster of the release, whose own objects are known from the `index`."""
+
+    def __init__(
+        self, config: Config, tree: Tree, chosen: ChosenRelease, index: Index | None, notices: list[str]
+    ) -> None:
+        self._config = config
+        self._tree = tree
+        self._chosen = chosen
+        self._notices = notices
+        gates = indexed_gates(index) if index else Gates({})
+        self._solver = Solver(chosen.release, gates, from_flags(ClusterFlags(), Solver(chosen.release, gates)))
+        self._platform: list[Manifest] = []
+        if index:
+            kinds = chosen.release.names("bundles/platform_kinds")
+            selection = select_entries(index, lambda _, entry: entry["id"][1] in kinds)
+            self._platform = list(indexed_manifests(index, selection, {}))
+
+    def load(self, bundles: Sequence[Bundle], searches: bool, has_other_files: bool) -> list[LoadedBundle]:
+        """If it `searches`, a bundle for which --previous names nothing gets the predecessors that can be found.
+
+        If the run `has_other_files` to compare, --previous need not name a bundle.
+        """
+        options = self._config.options
+        named: list[list[Replaced]] = [[] for _ in bundles]
+        for name in dict.fromkeys(options.previous_names):
+            for replaced, old in zip(named, self._named(name, bundles, has_other_files), strict=True):
+                replaced += [old] if old else []
+        is_turned_off = options.previous is not None and not options.previous_names
+        loaded = []
+        for bundle, replaced in zip(bundles, named, strict=True):
+            if not replaced and searches and not is_turned_off and name_of(bundle):
+                replaced = found_predecessors(bundle, self._chosen, self._config, self._tree, self._notices)
+            loaded.append(self._loaded(bundle, [self._as_start(old) for old in replaced]))
+        return loaded
+
+    def load_like(self, bundles: Sequence[Bundle], others: Sequence[LoadedBundle]) -> list[LoadedBundle]:
+        """The other side of a comparison. Each bundle updates from what its counterpart among the `others` does."""
+        starts = {other.bundle.files[0]: other.payload.cvo.starts for other in others}
+        loaded = []
+        for bundle in bundles:
+            like = counterpart(bundle, [other.bundle for other in others])
+            loaded.append(self._loaded(bundle, starts[like.files[0]] if like else []))
+        return loaded
+
+    def _named(self, name: str, bundles: Sequence[Bundle], has_other_files: bool) -> list[Replaced | None]:
+        try:
+            olds = [named_predecessor(name, one, self._config, self._tree, len(bundles) == 1) for one in bundles]
+        except LintError as error:
+            raise LintError(f"--previous: {error}") from None
+        if not any(olds) and not has_other_files:
+            raise LintError(f"--previous: {name} has no bundle of the operator that is linted")
+        return olds
+
+    def _as_start(self, old: Replaced) -> PreviousRelease[Payload]:
+        payload = self._payload(old.bundle, [], [])
+        broken = payload.broken_files
+        if broken:
+            what = f"{counted(len(broken), 'file')} of the bundle before did not load in full"
+            self._notices.append(f"{what}, such as {broken[0].address}")
+        elif not payload.manifests:
+            self._notices.append(f"the bundle before, in {old.where}, has no ClusterServiceVersion")
+        return PreviousRelease(
+            payload, False, f"{name_of(old.bundle) or 'the bundle'} in {old.where}", None, old.source
+        )
+
+    def _loaded(self, bundle: Bundle, starts: Starts) -> LoadedBundle:
+        return LoadedBundle(bundle, self._payload(bundle, self._platform, starts))
+
+    def _payload(self, bundle: Bundle, platform: list[Manifest], starts: Starts) -> Payload:
+        files = self._files(bundle)
+        loaded = unpack(files, self._chosen.release)
+        own = {manifest.identity for manifest in loaded.manifests}
+        around = [entry for entry in platform if entry.identity not in own]
+        return Payload(self._solver, files, loaded, around, False, starts=starts, component=_WHOLE)
+
+    def _files(self, bundle: Bundle) -> list[SourceFile]:
+        """Decoded, each with its package and with what it is generated from."""
+        undecoded = [file for file in bundle.files if file is not bundle.csv]
+        files = [*filter(None, [bundle.csv]), *decode_all(undecoded, NEWEST, self._config.decoded_files)]
+        is_generated = names_its_generator(bundle) or self._tree.is_directory(
+            join(parent_of(bundle.directory), "config")
+        )
+        package, placed = package_of(bundle), []
+        for file in files:
+            source = self._config.source_of(file.path)
+            if source is None and is_generated:
+                source = _USUAL_SOURCE
+            placed.append(file.replace(component=package, generated_from=source))
+        return placed

@@ -1,0 +1,1 @@
+"""OLM bundles: what OLM makes of their files."""

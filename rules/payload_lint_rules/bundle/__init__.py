@@ -1,0 +1,1 @@
+"""Faults that only an OLM bundle can have."""
