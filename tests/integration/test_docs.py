@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from bundles import csv, write_bundle
 from helpers import (
     CAPABILITY,
     NS,
@@ -63,9 +64,13 @@ def test_commands_run(page):
     )
     write(".", {"install-config.yaml": "baseDomain: example.com\n", "clusterversion.yaml": {"kind": "ClusterVersion"}})
     write(".", {"openapi.json": openapi()})
+    if page.stem == "bundles":
+        for directory in ("bundle", "operators/lamp/1.2.0"):
+            write_bundle(directory, csv())
     commit_all()
     git("update-ref", "refs/remotes/origin/release-4.22", "HEAD")
     git("update-ref", "refs/remotes/origin/main", "HEAD")
+    git("tag", "v1.1.0")
     commands = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("payload-lint")]
     for line in commands:
         outcome = (

@@ -16,7 +16,7 @@ TESTDATA = ROOT / "testdata"
 CASES = sorted(
     {
         path.parent
-        for pattern in ("*/*/expected.txt", "*/bad/manifests", "*/good/manifests")
+        for pattern in ("*/*/expected.txt", "*/bad/manifests", "*/good/manifests", "*/*/bundle")
         for path in TESTDATA.glob(pattern)
     }
 )
@@ -27,7 +27,7 @@ def example_files(documentation, sign):
     files = {}
     for line in re.search(r"```diff\n(.*?)```", documentation, re.DOTALL)[1].splitlines():
         if line[0] in (" ", sign):
-            if header := re.fullmatch(r"# ((?:manifests|previous|assets)/\S+|overrides\.yaml)", line[1:]):
+            if header := re.fullmatch(r"# ((?:manifests|previous|assets|bundle)/\S+|overrides\.yaml)", line[1:]):
                 lines = files[header[1]] = []
             else:
                 lines.append(line[1:] + "\n")
@@ -43,7 +43,14 @@ def source_of(rule):
 def arguments(rule):
     inputs = {"--operands": "assets", "--previous": "previous", "--overrides": "overrides.yaml"}
     present = [word for flag, path in inputs.items() if Path(path).exists() for word in (flag, path)]
-    return ["manifests", "--release", "4.20", "--select", f"{rule},syntax", *present]
+    return [
+        "bundle" if Path("bundle").exists() else "manifests",
+        "--release",
+        "4.20",
+        "--select",
+        f"{rule},syntax",
+        *present,
+    ]
 
 
 @pytest.mark.parametrize("rule", all_rules())
@@ -91,8 +98,8 @@ def test_a_rule_that_offers_a_fix_says_whether_it_is_safe(name):
 
 
 def test_a_rule_that_skips_operands_says_why():
-    """docs/operands.md has the reason for the families that are about the CVO's own work."""
-    of_the_cvo = ("syntax", "inclusion", "order", "overrides", "deletion", "images", "config")
+    """docs/operands.md has the reason for the families that are about the CVO's own work, or OLM's."""
+    of_the_cvo = ("syntax", "inclusion", "order", "overrides", "deletion", "images", "bundle", "config")
     skipping = [
         rule for rule in all_rules().values() if "operand" not in rule.origins and rule.family not in of_the_cvo
     ]

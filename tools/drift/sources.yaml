@@ -76,3 +76,5 @@ elsewhere:  # these are not in the four repositories, and are read by hand for e
 - look_at: The findings on the new image root, and those of `make ecosystem`
   facts: [outside_objects, outside_apis, operand_namespaces, global_catalogs, unused_profiles, exclusion_values,
           version_variables, operands/, ownership/]
+- look_at: The catalog operator's steps and the installer's certificates, in openshift/operator-framework-olm
+  facts: [bundles/, model/bundles/unpacking.py, model/bundles/install_strategy.py]

@@ -8,6 +8,7 @@ import re
 from payload_lint.config.file import FORMAT_VERSION, Config
 from payload_lint.config.options import Options
 from payload_lint.errors import LintError
+from payload_lint.loader.bundles.discovery import found_bundles
 from payload_lint.loader.recognition import own_image
 from payload_lint.loader.target import COMPONENT_NAME, load_target
 from payload_lint.read.files.inputs import read_input
@@ -47,8 +48,9 @@ def propose_config(paths: tuple[str, ...], dockerfile: str | None) -> tuple[str,
         discovery = discover(DISK, "", dockerfile)
         origin = discovery.dockerfile or "the usual place"
     shipped = [SourceFile(path, name=name) for path, name in listed_files(DISK, discovery.specs, lenient=True).items()]
-    operands = found_operands(DISK, "", shipped, discovery.dockerfile).places
-    if not discovery.specs and not operands:
+    of_bundles = [file for bundle in found_bundles(DISK, "").taken for file in bundle.files]
+    operands = found_operands(DISK, "", [*shipped, *of_bundles], discovery.dockerfile).places
+    if not discovery.specs and not operands and not of_bundles:
         raise LintError(
             "no manifests found, and no Dockerfile copies any to /manifests; name them: payload-lint init DIR"
         )

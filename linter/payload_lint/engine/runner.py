@@ -152,7 +152,7 @@ def _less_ignores(result: Result, known: Rules, config: Config, locator: Locator
     ]
     kept, unused = apply_ignores(result.findings, ignores, result.conclusive)
     result = result.keeping(kept, "ignored")
-    if not _sees_everything(target, config.options) or unused_ignore.name not in result.completed:
+    if not unused or unused_ignore.name not in result.completed or not _sees_everything(target, config.options):
         return result, []
     rule = known[unused_ignore.name]
     return result, [weigh(locator.diagnose(rule, finding), target.payload) for finding in unused]
@@ -172,9 +172,9 @@ def _sees_everything(target: LintTarget, options: Options) -> bool:
     """Whether a finding that was not seen is surely gone. A file that does not load may still have it."""
     if any(payload.without_operands.broken_files for payload in target.payloads):
         return False
-    if target.bundles and options.paths:  # the config may also be for other bundles, or for the CVO's files
+    if target.inputs.named is not None or options.only_component or target.payload.solver.only:
         return False
-    return target.inputs.named is None and not options.only_component and not target.payload.solver.only
+    return not target.leaves_out_files()
 
 
 def _new_since(where: str, result: Result, known: Rules, config: Config, tree: Tree) -> list[Diagnostic]:

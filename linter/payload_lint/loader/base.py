@@ -6,9 +6,12 @@ from functools import partial
 
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
+from payload_lint.loader.bundles.discovery import version_in_name
 from payload_lint.loader.sides import Side, read_side, repository_of
-from payload_lint.read.files.git import run_git
+from payload_lint.read.files.bundles import bundles_in
+from payload_lint.read.files.git import commit_of, run_git
 from payload_lint.read.files.inputs import Input
+from payload_lint.read.files.repository.directories import upwards
 from payload_lint.read.files.repository.discovery import ships_nothing
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.files.tree import Tree
@@ -35,6 +38,25 @@ def read_base(inputs: Input, config: Config, tree: Tree) -> Side:
                 " if another file builds the image now, run: payload-lint init --dockerfile FILE"
             )
     return side
+
+
+def with_changed_bundles(inputs: Input, config: Config, tree: Tree) -> Input:
+    """An earlier version's bundle is checked after all if the change adds or edits it, as a backport does."""
+    earlier = {os.path.abspath(path): path for path in inputs.bundles_left_out if version_in_name(path)}
+    root = repository_of(config)
+    if not earlier or not root:
+        return inputs
+    paths = []
+    with suppress(LintError):  # there is no git, or no commit yet
+        base = commit_of(root, config.options.since or "HEAD") or "HEAD"
+        paths += run_git(root, "ls-files", "--others", "--exclude-standard", "-z").split(b"\0")
+        paths += run_git(root, "diff", "--name-only", "--no-renames", "-z", "--merge-base", base).split(b"\0")
+    touched = {step for path in paths for step in upwards(os.path.join(root, os.fsdecode(path)))}
+    changed = [directory for absolute, directory in earlier.items() if absolute in touched]
+    return inputs._replace(
+        bundles=[*inputs.bundles, *(bundle for directory in changed for bundle in bundles_in(tree, directory))],
+        bundles_left_out=[directory for directory in inputs.bundles_left_out if directory not in changed],
+    )
 
 
 def comparable_files(base: Input | None, inputs: Input, config: Config) -> list[SourceFile]:

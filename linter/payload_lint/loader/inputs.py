@@ -44,6 +44,22 @@ def read_everything(tree: Tree, options: Options, config: Config, lenient: bool 
     return inputs
 
 
+def leaves_out_files(inputs: Input, config: Config, tree: Tree) -> bool:
+    """Whether a run with no path would lint operands or bundles that the paths do not name.
+
+    That is assumed if they name a bundle, as it is slow to read all of a catalog.
+    """
+    if not config.options.paths or inputs.form != "component":
+        return False
+    if inputs.bundles:
+        return True
+    try:
+        everything = read_everything(tree, config.options._replace(paths=()), config, lenient=True)
+    except LintError:
+        return False
+    return any(file.origin.name != "payload" for file in everything.all_files) and not config.options.operands
+
+
 def read_for_cvo(tree: Tree, options: Options, config: Config, lenient: bool) -> Input:
     """The CVO's files. There are none if every path names a bundle."""
     paths = [path for path in options.paths if not _bundles_named_by(path, tree, config).taken]

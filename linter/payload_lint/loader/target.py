@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 from payload_lint.config.cluster import stray_keys
@@ -10,11 +11,11 @@ from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.config.running_cluster import ClusterObjects, ignored_settings
 from payload_lint.errors import LintError
-from payload_lint.loader.base import changed_operands, comparable_files, read_base
+from payload_lint.loader.base import changed_operands, comparable_files, read_base, with_changed_bundles
 from payload_lint.loader.bundles.loading import BundleLoader, LoadedBundle
 from payload_lint.loader.component import ComponentLoader, PlacedComponent
 from payload_lint.loader.ignored_inputs import ignored_input_notices
-from payload_lint.loader.inputs import read_everything
+from payload_lint.loader.inputs import leaves_out_files, read_everything
 from payload_lint.loader.learning import learn_release
 from payload_lint.loader.one_cluster import cluster_version_in, narrowed, read_cluster, read_install_config
 from payload_lint.loader.payload_builder import Contents, PayloadBuilder
@@ -53,7 +54,7 @@ class LintTarget(NamedTuple):
 
     `base` is that of the change. `release_origin` says how the release was found. `overridden` is the payload on the
     cluster that the overrides are of, if their file describes it. A cluster that is `installed` has only updates ahead
-    of it. Each of the `bundles` has a payload of its own.
+    of it. Each of the `bundles` has a payload of its own. It `leaves_out_files` if a run with no path would lint more.
     """
 
     payload: Payload
@@ -62,6 +63,7 @@ class LintTarget(NamedTuple):
     notices: list[str]
     base: Side
     removals: Removals
+    leaves_out_files: Callable[[], bool]
     unchanged: Callable[[], Payload] | None = None
     release_origin: str = ""
     overridden: Payload | None = None
@@ -119,7 +121,10 @@ def load_target(
     index = None
     if options.index_file is not None:
         index = read_index(options.index_file, tree)
-    base = read_base(inputs, config, tree) if with_history else Side(None)
+    base = Side(None)
+    if with_history:
+        base = read_base(inputs, config, tree)
+        inputs = with_changed_bundles(inputs, config, tree)
 
     chosen = pick_release(inside or inputs, config, index, tree, notices)
     sides = [inputs, inside] if inside else [inputs]
@@ -165,13 +170,13 @@ def load_target(
     if not payload.manifests and not payload.broken_files and any(file.loaded for file in inputs.files):
         raise LintError(f"{inputs.root}: no manifests found: its files are empty")
     removals = Removals(placed.changed, placed.presumed_own, lambda files: build(placed.load(files), cluster, []))
-    target = LintTarget(payload, inputs, builder.index, notices, base, removals, release_origin=_origin_of(chosen.clue))
+    is_partial = partial(leaves_out_files, inputs, config, tree)
+    target = LintTarget(
+        payload, inputs, builder.index, notices, base, removals, is_partial, release_origin=_origin_of(chosen.clue)
+    )
     if inputs.bundles:
-        bundle_loader = BundleLoader(config, tree, chosen, builder.index, notices)
-        if like:
-            target = target._replace(bundles=bundle_loader.load_like(inputs.bundles, like.bundles))
-        else:
-            target = target._replace(bundles=bundle_loader.load(inputs.bundles, with_history, bool(previous)))
+        bundles = _load_bundles(BundleLoader(config, tree, chosen, builder.index, notices), target, like, with_history)
+        target = target._replace(bundles=bundles)
     if host:
         target = target._replace(unchanged=lambda: build(builder.full_payload(host), cluster, []))
     if cluster:
@@ -179,6 +184,15 @@ def load_target(
     elif of_overrides:
         target = target._replace(overridden=build(contents, of_overrides, notices))
     return target
+
+
+def _load_bundles(
+    loader: BundleLoader, target: LintTarget, like: LintTarget | None, searches: bool
+) -> list[LoadedBundle]:
+    if like:
+        return loader.load_like(target.inputs.bundles, like.bundles)
+    is_previous_used = any(start.source == "named" for start in target.payload.cvo.starts)
+    return loader.load(target.inputs.bundles, searches, is_previous_used)
 
 
 def _origin_of(clue: Clue) -> str:

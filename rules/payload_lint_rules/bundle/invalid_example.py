@@ -24,9 +24,6 @@ CODES = {
         remedy="correct or remove the field, or add it to the CRD's schema",
     ),
     "version": Code("Its CRD does not serve its version.", effect=REFUSED, remedy="use a version that the CRD serves"),
-    "unreadable": Code(
-        "The annotation is not JSON.", effect="no example will be offered, and none was checked", remedy="correct it"
-    ),
 }
 
 
@@ -73,8 +70,10 @@ def _in_annotation(annotation: Field, payload: Payload) -> Iterator[Finding]:
     data = annotation.text.encode(errors="replace")
     try:
         examples = build_json(data).value
-    except (ValueError, Refusal) as error:
-        yield Finding(annotation, f"{EXAMPLES} is not JSON: {error}", code="unreadable")
+    except ValueError:
+        return  # embedded-text reports it
+    except Refusal as refusal:
+        payload.solver.given_up.add(f"the {EXAMPLES} in {annotation.source.file.path}, where {refusal}")
         return
     layout = Layout(data, NEWEST)
     line_starts = [0, *accumulate(len(line) + 1 for line in annotation.text.split("\n"))]

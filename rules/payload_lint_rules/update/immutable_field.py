@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, evidence_from, quoted, rule
+from payload_lint import CRD, NO, Code, Field, Finding, Manifest, Payload, Related, evidence_from, quoted, rule
 from payload_lint.model.manifest.field import Document
 from payload_lint.model.manifest.images import VERSION_PLACEHOLDER, is_substituted
 from payload_lint.model.update.immutable import changed_immutable_fields, entries_for
@@ -14,6 +14,7 @@ from payload_lint.model.update.successions import (
     deleted_first,
     evidence_of_update,
 )
+from payload_lint.model.workloads.selectors import selects
 from payload_lint.read.yaml.documents import KeyPath
 
 REFUSED = "the API server will refuse the change, and the CVO will retry for ever"
@@ -58,6 +59,8 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
     """
     frozen = set()
     for succession, result in update_results(payload):
+        if _was_never_created(succession.old):
+            continue
         if result.frozen:
             frozen.add(succession.new)
             path, fault = next(iter(result.frozen.items()))
@@ -89,6 +92,15 @@ def _refused(succession: Succession, at: Field, change: str, code: str, payload:
         effect=effect,
         remedy=remedy,
     )
+
+
+def _was_never_created(old: Manifest) -> bool:
+    """A bundle may be published with a selector that the server refuses, and the next one may mend it."""
+    if not (old.origin.is_bundle and old.is_a("Deployment")):
+        return False
+    selector = old["spec"]["selector"]
+    is_empty = not selector["matchLabels"] and not selector["matchExpressions"]
+    return is_empty or selects(selector, old.pod_labels.mapping) is NO
 
 
 def _is_cleaned_up(manifest: Manifest) -> bool:

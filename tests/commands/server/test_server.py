@@ -12,6 +12,7 @@ import pytest_lsp
 from lsprotocol import types as lsp
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
+from bundles import CSV_FILE, csv, manager, write_bundle
 from helpers import CAPABILITY, DELETE, FEATURE_GATE, FEATURE_SET, HOSTED, INCLUDE, NS, PROGRAM, STANDALONE, write
 
 
@@ -100,6 +101,19 @@ async def test_unsaved_text_breaks_a_file_that_is_not_open(editor):
     assert found.severity == lsp.DiagnosticSeverity.Error and "baselineCapabilitySet" in found.message
     editor.client.text_document_did_close(lsp.DidCloseTextDocumentParams(editor.at(FIRST, 0)[0]))
     await editor.sees(SECOND)
+
+
+async def test_a_bundle_in_a_catalog_is_checked_with_its_operator_alone(editor):
+    write_bundle("operators/lamp/1.0.0", csv("1.0.0"))
+    write_bundle("operators/lamp/1.1.0", csv("1.1.0", replaces="lamp.v1.0.0"))
+    write_bundle("operators/other/1.0.0", csv("1.0.0", [manager(replicas="x")]))
+    write(".", {"operators/lamp/ci.yaml": "reviewers: []\n", "operators/other/ci.yaml": "reviewers: []\n"})
+    path = f"operators/lamp/1.1.0/{CSV_FILE}"
+    editor.open(path)
+    await editor.sees(path)
+    editor.type(path, json.dumps(csv("1.1.0", [manager(app="lantern")], replaces="lamp.v1.0.0")))
+    await editor.sees(path, "immutable-field[changed]")
+    assert editor.uri(f"operators/other/1.0.0/{CSV_FILE}") not in editor.client.diagnostics
 
 
 async def test_quick_fixes_safe_and_unsafe(editor):

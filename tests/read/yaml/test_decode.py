@@ -104,6 +104,15 @@ def test_repeated_keys_are_noted_but_overriding_a_merge_is_not(parser):
     assert decode(b'{"a": [{"b": 1, "b": 2}]}').documents[0].repeated == (("a", 0, "b"),)
 
 
+@pytest.mark.parametrize(
+    ("key", "merged"),
+    [(b"!!merge <<", True), (b"!<tag:yaml.org,2002:merge> <<", True), (b'!!merge "<<"', True), (b'"<<"', False)],
+)
+def test_a_merge_key_may_have_its_tag(parser, key, merged):
+    (document,) = decode(b"a: &a {x: 1}\nb:\n  " + key + b": *a\n").documents
+    assert document.value["b"] == ({"x": 1} if merged else {"<<": {"x": 1}})
+
+
 @pytest.mark.parametrize("name", EXCESSES)
 def test_limits(parser, name):
     text, words = EXCESSES[name]

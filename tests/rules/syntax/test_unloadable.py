@@ -4,7 +4,19 @@ import os
 
 import pytest
 
-from helpers import coded, findings, image_references, in_component, in_payload, namespace, with_operands, write_payload
+from bundles import CSV_FILE, csv, in_bundle, write_bundle
+from helpers import (
+    coded,
+    crd,
+    findings,
+    image_references,
+    in_component,
+    in_payload,
+    namespace,
+    with_operands,
+    write,
+    write_payload,
+)
 from samples import account, by_rule, in_component_alone, with_operands_alone
 
 
@@ -127,3 +139,37 @@ def test_any_architecture_may_be_named_from_4_21():
 def test_an_operand_whose_api_version_is_unknown():
     operand = "apiVersion: ${VERSION}\nkind: Lamp\nmetadata: {name: a}\n"
     assert with_operands([operand]) == ["note unloadable[unknown-object] -"]
+
+
+def test_a_bundle_with_no_cluster_service_version():
+    assert in_bundle(None, [crd()]) == ["error unloadable[no-csv] -"]
+    assert in_bundle(None) == ["error unloadable[no-csv] -"]
+    assert in_bundle(csv() | {"kind": "ClusterServiceVerison"}) == ["error unloadable[no-csv] -"]
+
+
+@pytest.mark.parametrize("path", [CSV_FILE, "manifests/other.yaml", "metadata/annotations.yaml"])
+def test_a_broken_file_of_a_bundle_is_the_only_finding(path):
+    write(write_bundle("bundle", csv()), {path: "a: [\n"})
+    (found,) = findings("bundle")
+    assert (found["code"], found["path"], found["severity"]) == ("syntax", f"bundle/{path}", "error")
+    assert "OLM" in found["effect"]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"apiVersion": "v1", "Kind": "Service", "metadata": {"name": "a"}},
+        {"apiVersion": "v1", "kind": "Service", "metadata": {"labels": {"a": "b"}}},
+        {"apiVersion": "v1", "kind": "Service"},
+        {"apiVersion": "v1", "kind": "List", "items": [crd()]},
+    ],
+)
+def test_an_object_of_a_bundle_that_olm_cannot_create(document):
+    assert in_bundle(csv(), [document]) == ["error unloadable[object] -"]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "# nothing\n", "packageName: lamp\n", "- a\n", "apiVersion: a/v1\nkind: Kustomization\n"]
+)
+def test_olm_passes_over_a_file_that_is_no_object(text):
+    assert in_bundle(csv(), [text]) == []

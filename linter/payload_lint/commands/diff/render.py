@@ -164,7 +164,7 @@ def _remarks(change: Change, in_full: bool) -> list[str]:
     if change.manifest.origin.is_operand:
         remarks.append("an operand, which the operator applies")
     if change.manifest.origin.is_bundle:
-        remarks.append(f"in the bundle in {os.path.dirname(change.manifest.file.path) or '.'}, which OLM installs")
+        remarks.append(f"OLM installs it, from the bundle in {os.path.dirname(change.manifest.file.path) or '.'}")
     if change.gains:
         remarks.append(f"{_GAINED.get(change.kind, 'gained by')} {change.gains}")
     if change.loses:

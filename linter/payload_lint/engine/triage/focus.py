@@ -79,9 +79,12 @@ def new_findings(findings: list[Diagnostic], before: list[Diagnostic], target: L
         d._replace(location=d.location._replace(file=by_content.get(d.location.file.data, d.location.file)))
         for d in before
     ]
-    blocking, spare = subtract([d for d in findings if d.blocking], as_baseline(d for d in before if d.blocking))
+    # Two bundles may have a like finding. The one in a file that the change leaves alone is the old one.
+    unchanged = {d.location.file.data for d in before}
+    old_first = sorted(findings, key=lambda d: d.location.file.data not in unchanged)
+    blocking, spare = subtract([d for d in old_first if d.blocking], as_baseline(d for d in before if d.blocking))
     rest, _ = subtract(
-        [d for d in findings if not d.blocking], spare + as_baseline(d for d in before if not d.blocking)
+        [d for d in old_first if not d.blocking], spare + as_baseline(d for d in before if not d.blocking)
     )
     new = set(map(id, (*blocking, *rest)))
     return [diagnostic for diagnostic in findings if id(diagnostic) in new]

@@ -54,22 +54,23 @@ class BundleLoader:
             selection = select_entries(index, lambda _, entry: entry["id"][1] in kinds)
             self._platform = list(indexed_manifests(index, selection, {}))
 
-    def load(self, bundles: Sequence[Bundle], searches: bool, has_other_files: bool) -> list[LoadedBundle]:
+    def load(self, bundles: Sequence[Bundle], searches: bool, is_previous_used: bool) -> list[LoadedBundle]:
         """If it `searches`, a bundle for which --previous names nothing gets the predecessors that can be found.
 
-        If the run `has_other_files` to compare, --previous need not name a bundle.
+        If it `is_previous_used` for the CVO's files, --previous need not name a bundle.
         """
         options = self._config.options
         named: list[list[Replaced]] = [[] for _ in bundles]
         for name in dict.fromkeys(options.previous_names):
-            for replaced, old in zip(named, self._named(name, bundles, has_other_files), strict=True):
+            for replaced, old in zip(named, self._named(name, bundles, is_previous_used), strict=True):
                 replaced += [old] if old else []
         is_turned_off = options.previous is not None and not options.previous_names
         loaded = []
         for bundle, replaced in zip(bundles, named, strict=True):
             if not replaced and searches and not is_turned_off and name_of(bundle):
                 replaced = found_predecessors(bundle, self._chosen, self._config, self._tree, self._notices)
-            loaded.append(self._loaded(bundle, [self._as_start(old) for old in replaced]))
+            starts = [start for start in map(self._as_start, replaced) if start.payload.manifests]
+            loaded.append(self._loaded(bundle, starts))
         return loaded
 
     def load_like(self, bundles: Sequence[Bundle], others: Sequence[LoadedBundle]) -> list[LoadedBundle]:
@@ -81,12 +82,12 @@ class BundleLoader:
             loaded.append(self._loaded(bundle, starts[like.files[0]] if like else []))
         return loaded
 
-    def _named(self, name: str, bundles: Sequence[Bundle], has_other_files: bool) -> list[Replaced | None]:
+    def _named(self, name: str, bundles: Sequence[Bundle], is_previous_used: bool) -> list[Replaced | None]:
         try:
             olds = [named_predecessor(name, one, self._config, self._tree, len(bundles) == 1) for one in bundles]
         except LintError as error:
             raise LintError(f"--previous: {error}") from None
-        if not any(olds) and not has_other_files:
+        if not any(olds) and not is_previous_used:
             raise LintError(f"--previous: {name} has no bundle of the operator that is linted")
         return olds
 
@@ -98,9 +99,7 @@ class BundleLoader:
             self._notices.append(f"{what}, such as {broken[0].address}")
         elif not payload.manifests:
             self._notices.append(f"the bundle before, in {old.where}, has no ClusterServiceVersion")
-        return PreviousRelease(
-            payload, False, f"{name_of(old.bundle) or 'the bundle'} in {old.where}", None, old.source
-        )
+        return PreviousRelease(payload, False, f"{name_of(old.bundle)} in {old.where}", None, old.source)
 
     def _loaded(self, bundle: Bundle, starts: Starts) -> LoadedBundle:
         return LoadedBundle(bundle, self._payload(bundle, self._platform, starts))

@@ -1,5 +1,6 @@
 """Finds, among the directories beside a bundle, the one that it replaces."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -24,7 +25,7 @@ class Siblings:
     def replaced_by(self, edges: Edges) -> Bundle | None:
         """The bundle that the edges name, or else the next lower version, if that is what they go by."""
         if edges.replaces:
-            return next((other for other in self._all() if name_of(other) == edges.replaces), None)
+            return next((other for other in self._all() if _may_be_named(other, edges.replaces)), None)
         if not edges.by_version or not self._version:
             return None
         for other, version in self._lower():
@@ -45,7 +46,7 @@ class Siblings:
 
     def _lower(self) -> Iterator[tuple[Bundle, Version]]:
         for other in self._all():
-            version = version_of(other)
+            version = version_of(other) or version_in_name(other.directory)
             if version and self._version and version < self._version:
                 yield other, version
 
@@ -70,3 +71,10 @@ class Siblings:
             version = max(filter(None, map(version_of, self._bundles_in(directory))), default=None)
         is_lower = version is not None and self._version is not None and version <= self._version
         return is_lower, version or ()
+
+
+def _may_be_named(bundle: Bundle, name: str) -> bool:
+    """A bundle that does not load is known only by its directory."""
+    if name_of(bundle):
+        return name_of(bundle) == name
+    return name.endswith(tuple(prefix + os.path.basename(bundle.directory) for prefix in (".", ".v")))

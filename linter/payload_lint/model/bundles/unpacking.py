@@ -23,9 +23,9 @@ INSTALL_NAMESPACE = UnknownValue(stand_in("namespace"))
 def unpack(files: Sequence[SourceFile], release: Release) -> Loaded:
     """OLM reads the first document of each file. With no ClusterServiceVersion, it creates nothing."""
     documents = [document for document in map(first_document, files) if document.body is not None]
-    rejected = list(filter(None, map(_rejection, documents)))
+    rejected = list(filter(None, (_rejection(document, release) for document in documents)))
     csv = next((document for document in documents if document["kind"].text == CSV), None)
-    if csv is None:
+    if csv is None or not csv["metadata"]["name"].text:
         return Loaded([], rejected)
     kinds = Kinds(release, [])
     manifests: list[Manifest] = []
@@ -35,14 +35,15 @@ def unpack(files: Sequence[SourceFile], release: Release) -> Loaded:
     return Loaded(manifests, rejected)
 
 
-def _rejection(document: Document) -> Rejected | None:
-    if not document["kind"].text:
+def _rejection(document: Document, release: Release) -> Rejected | None:
+    kind, name = document["kind"], document["metadata"]["name"]
+    if not kind.text:
         return headless_rejection(document.at())
-    metadata = document["metadata"]
-    if document["apiVersion"] and metadata and not metadata["name"].text and not metadata["generateName"].text:
-        return Rejected(metadata["name"], f"the {document['kind'].text} has no name")
-    if document["kind"].text.endswith("List") and document["items"]:
-        return Rejected(document["kind"], f"OLM does not expand a {document['kind'].text}")
+    if kind.text.endswith("List") and document["items"]:
+        return Rejected(kind, f"OLM does not expand a {kind.text}")
+    is_object = document["metadata"] or kind.text in release.names("bundles/typed_kinds")
+    if is_object and not name.text and not document["metadata"]["generateName"]:
+        return Rejected(name, f"the {kind.text} has no name")
     return None
 
 

@@ -16,6 +16,7 @@ CSV = "ClusterServiceVersion"
 MANIFESTS = "manifests"
 ANNOTATIONS = "metadata/annotations.yaml"
 _KIND_IS_CSV = re.compile(rf"""^(?: {{0,2}}"kind"|kind) *: *["']?{CSV}\b""".encode(), re.MULTILINE)
+_USUAL_ENDING = ".clusterserviceversion.yaml"
 _FOR_THE_CVO = b"include.release.openshift.io/"
 
 
@@ -73,11 +74,17 @@ def _read(tree: Tree, directory: str, manifests: str, annotations: SourceFile | 
     others = [file for file in files if file not in csvs]
     if csvs and (annotations or not any(_FOR_THE_CVO in csv.data for csv in csvs)):
         return [Bundle(directory, _with_content(csv), others, annotations) for csv in csvs]
-    if not annotations or is_named_for_cvo or any(_FOR_THE_CVO in file.data for file in files):
+    is_meant_as_bundle = annotations or any(file.name.endswith(_USUAL_ENDING) for file in files)
+    if not is_meant_as_bundle or is_named_for_cvo or any(map(_is_for_the_cvo, files)):
         return []
     if any(bundles_in(tree, channel) for channel in subdirectories(tree, manifests) if not tree.is_link(channel)):
         return []  # the metadata is for a bundle that lies further in
     return [Bundle(directory, None, others, annotations)]
+
+
+def _is_for_the_cvo(file: SourceFile) -> bool:
+    """A CRD from openshift/api has the CVO's annotations wherever it is copied to."""
+    return _FOR_THE_CVO in file.data and b"CustomResourceDefinition" not in file.data
 
 
 def _is_manifest(file: SourceFile) -> bool:

@@ -77,4 +77,4 @@ def test_the_usual_directory_of_a_project_whose_images_are_not_for_the_cvo():
 
 def test_a_bundle_in_a_channels_directory():
     write(".", {"manifests/art.yaml": "a: b", "manifests/stable/manifests/a.clusterserviceversion.yaml": "a: b"})
-    assert "no manifests found" in refusal()
+    assert summary()["mode"] == "bundle"
