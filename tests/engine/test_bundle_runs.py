@@ -25,6 +25,13 @@ def test_a_new_version_makes_no_finding_new_to_since_or_to_a_baseline():
     )
 
 
+def test_the_platforms_conventions_do_not_bind_a_bundle():
+    write("manifests", [namespace()])
+    commit_all()
+    write_bundle("bundle", csv())
+    assert coded("--since", "HEAD") == coded("bundle", "--select", "openshift-ci") == []
+
+
 def test_a_selector_that_changes_again_is_new():
     write_bundle("lamp/1.0.0", csv("1.0.0"))
     write_bundle("lamp/1.1.0", csv("1.1.0", [manager(app="b")], replaces="lamp.v1.0.0"))

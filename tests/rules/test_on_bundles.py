@@ -2,11 +2,15 @@
 
 import random
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 
 from bundles import CSV_FILE, READS_LAMPS, csv, in_bundle, in_bundle_update, manager, plain, write_bundle
 from helpers import CREATE_ONLY, DELETE, RBAC, cli, crd, findings, write
+from payload_lint.engine.running.registry import all_rules
+from payload_lint.read.yaml.decode import decode
+from snapshots import unpack_snapshot
 
 CERTIFICATES = "/tmp/k8s-webhook-server/serving-certs"
 WEBHOOK = {"webhookdefinitions": [{"deploymentName": "manager"}]}
@@ -248,6 +252,40 @@ def test_a_check_of_the_config_sees_the_deployments():
     check = {"name": "two", "kinds": ["Deployment"], "require": "has(self.spec.replicas)", "message": "How many?"}
     write(".", {".payload-lint.yaml": {"checks": [check]}})
     assert in_bundle(csv()) == ["warning two[None] manager"]
+
+
+def test_a_renamed_crd_meets_the_old_one_that_olm_leaves():
+    renamed = with_spec(crd(), names={"kind": "Lamp", "plural": "lampes"})
+    renamed["metadata"]["name"] = "lampes.lamp.example.com"
+    assert in_bundle_update(csv(), csv("1.1.0"), [crd()], [renamed]) == [
+        "error claimed-twice[crd-name] lampes.lamp.example.com"
+    ]
+
+
+def as_bundle(paths):
+    """The arguments of `write_bundle` for the objects in some files."""
+    documents = [one.value for path in paths for one in decode(path.read_bytes()).documents if type(one.value) is dict]
+    entries = [
+        {"name": one["metadata"]["name"], "spec": one.get("spec")}
+        for one in documents
+        if one.get("kind") == "Deployment"
+    ]
+    return csv(deployments=entries), [one for one in documents if one.get("kind") not in ("Deployment", "Namespace")]
+
+
+@pytest.mark.parametrize(
+    "rule", [rule.name for rule in all_rules().values() if {"payload", "bundle"} <= {*rule.origins}]
+)
+def test_the_faults_of_a_rules_snapshots_are_told_without_the_cvo_when_they_are_in_a_bundle(
+    rule, monkeypatch, tmp_path
+):
+    for code in all_rules()[rule].codes:
+        monkeypatch.chdir(write(tmp_path / code, {"README": ""}))
+        unpack_snapshot(rule, code)
+        paths = sorted(Path().glob("*/*.yaml"))
+        old = [path for path in paths if path.parts[0] in ("old", "previous")]
+        write_bundle("before", *as_bundle(old))
+        in_bundle(*as_bundle(path for path in paths if path not in old), "--previous", "before", "--select", rule)
 
 
 def places(value):

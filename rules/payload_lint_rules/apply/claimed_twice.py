@@ -78,6 +78,9 @@ def _left_behind(by_key: dict[tuple[str, object], list[_Claim]], payload: Payloa
             tombstones = payload.providers.tombstones(first.manifest.identity)
             in_time = [one.condition for one in tombstones if not graph.precedes(second.manifest, one)]
             witness = updating_cluster(payload, start, first.manifest, [second.manifest.condition], in_time)
+            remedy = f"delete {first.manifest} first, with a tombstone"
+            if second.manifest.origin.is_bundle:
+                remedy = f'keep the name "{first.manifest.name}", as the old object is still there during the update'
             if witness:
                 yield _twice(first, second)._replace(
                     witness=witness,
@@ -86,7 +89,7 @@ def _left_behind(by_key: dict[tuple[str, object], list[_Claim]], payload: Payloa
                     ),
                     blocks="updates",
                     start=start.name,
-                    remedy=f"delete {first.manifest} first, with a tombstone",
+                    remedy=remedy,
                 )
 
 

@@ -69,6 +69,8 @@ def egress_faults(payload: Payload) -> Iterator[Finding]:
             policies = of_cvo  # an operator that is cut off cannot apply a policy of its own
         yield from _cut_off(workload, policies, judge(policies, labels, traffic), payload)
         yield from _narrow_ways(workload, policies, payload)
+        if workload.origin.is_bundle:
+            continue  # OLM waits for no pod between two of a bundle's policies
         if not verdict.openers:
             yield from _late_by_operator(workload, verdict.closers, allowing(policies, labels, traffic), payload)
         elif not workload.origin.is_index and all(policy.origin.has_content for policy in verdict.openers):

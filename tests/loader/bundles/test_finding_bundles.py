@@ -117,6 +117,11 @@ def test_a_bundle_with_metadata_may_have_files_that_are_named_like_the_cvos():
     assert summary("bundle/manifests")["bundles"][0]["objects"] == 6
 
 
+def test_what_lies_beside_a_bundles_manifests_and_metadata_is_not_read():
+    write(write_bundle("bundle", csv()), {"old.clusterserviceversion.yaml": FAULTY})
+    assert (coded("bundle"), bundles_of("bundle")) == ([], ["bundle"])
+
+
 def test_a_directory_with_manifests_of_its_own_is_not_taken_for_the_bundle_in_it():
     write_bundle("deploy/olm", csv())
     write("deploy", [namespace()])

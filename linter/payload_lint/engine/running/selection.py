@@ -32,12 +32,12 @@ class Selection:
     def reports(self, diagnostic: Diagnostic) -> bool:
         """Whether a finding's sub-code is reported. The conventions are the platform's, and do not bind a bundle."""
         rule, code = diagnostic.rule, diagnostic.code
-        if rule.name in self.in_full or (OPENSHIFT_CI in self._names and code.in_openshift_ci):
+        if rule.name in self.in_full:
             return True
         is_default = rule.default and code.default and "default" in self._names
         if diagnostic.location.file.origin.is_bundle:
             return is_default and code.default_in_bundles
-        return is_default or self._has_conventions
+        return is_default or self._has_conventions or (OPENSHIFT_CI in self._names and code.in_openshift_ci)
 
     def _configured_levels(self, config: Config) -> dict[str, Severity | None]:
         """A rule's own entry beats its family's."""

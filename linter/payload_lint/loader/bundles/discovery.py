@@ -57,7 +57,7 @@ def bundles_at(tree: Tree, path: str) -> Bundles:
     if not tree.is_directory(path):
         return Bundles()
     bundles = bundles_in(tree, bundle_directory(path))
-    if any(is_same_path(os.path.dirname(file.path), path) for one in bundles for file in one.files):
+    if any(one.annotations or is_same_path(os.path.dirname(one.files[0].path), path) for one in bundles):
         return Bundles(bundles)
     if any(holds_object(tree.read(file).data) for file in tree.files(path) if file.endswith(EXTENSIONS)):
         return Bundles()  # the directory has manifests of its own
