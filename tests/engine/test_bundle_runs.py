@@ -110,6 +110,19 @@ def test_every_format_has_the_finding_and_none_speaks_of_the_cvo(name):
         assert "CVO" not in outcome.out + outcome.err
 
 
+def test_a_secret_in_a_cluster_service_version_hides_only_the_lines_that_may_hold_it():
+    secret = json.dumps([plain("Secret", "a", stringData={"password": "hunter22"})])
+    with_example = csv(deployments=[manager(replicas="two")], notes={"alm-examples": secret, "olm.skipRange": "<v1"})
+    shown = cli(write_bundle("bundle", with_example)).out
+    assert '"replicas": "two"' in shown and '"olm.skipRange"' not in shown
+    write("bundle", {CSV_FILE: json.dumps(with_example)})
+    assert '"replicas": "two"' not in cli("bundle").out
+    write_bundle(
+        "bundle", csv(deployments=[manager(container={"args": {"a": "kind: Secret", "b": "hunter22"}}, replicas="two")])
+    )
+    assert '"replicas": "two"' not in cli("bundle").out
+
+
 def test_no_report_overwrites_a_file_of_a_bundle():
     write_bundle("bundle", csv())
     assert cli("bundle", "--output", "json=bundle/metadata/annotations.yaml").code == 2

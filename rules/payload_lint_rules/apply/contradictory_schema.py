@@ -7,7 +7,7 @@ from typing import Any
 from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.answers import YES
 from payload_lint.model.schema.keywords import ENVELOPE, declared_types, describe, fields_of, prunes, required_of
-from payload_lint.model.schema.walk import SchemaNode, SchemaWalk, child_schema
+from payload_lint.model.schema.walk import ANYTHING, SchemaNode, SchemaWalk, child_schema, is_in_open_list
 
 BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 KEYWORDS = frozenset(["required", "enum", *(least for least, _ in BOUNDS)])
@@ -60,7 +60,7 @@ def contradictory_schema(payload: Payload) -> Iterator[Finding]:
              properties: {color: {type: string}}
     ```
     """
-    walk = SchemaWalk(_check)
+    walk = SchemaWalk(_check, context=is_in_open_list)
     for crd in payload.of_kind(CRD):
         for root in (version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]):
             for node, (code, key, fault) in walk.find(root.mapping):
@@ -138,11 +138,12 @@ def _nearest_key(node: SchemaNode) -> str:
 
 
 def _check(node: SchemaNode) -> Iterable[tuple[str, str, str]]:
-    if node.schema == {"type": "object"} and len(node.path) > 2 and node.path[-1] != "metadata":
+    schema = node.schema | ANYTHING if is_in_open_list(node) else node.schema
+    if schema == {"type": "object"} and len(node.path) > 2 and node.path[-1] != "metadata":
         return [("empty-object", "type", "is an object with no fields")]
-    if KEYWORDS.isdisjoint(node.schema):
+    if KEYWORDS.isdisjoint(schema):
         return ()
-    return _contradictions(node.schema)
+    return _contradictions(schema)
 
 
 def _contradictions(schema: dict[str, Any]) -> Iterator[tuple[str, str, str]]:

@@ -41,6 +41,22 @@ def test_examples_that_are_nested_too_deeply_are_not_passed_in_silence():
     assert "Given up: the alm-examples in bundle/" in cli("bundle").out
 
 
+@pytest.mark.parametrize(
+    ("items", "value"),
+    [
+        ({"type": "object"}, {"a": 1}),
+        ({"type": "object", "properties": {"b": {"type": "string"}}, "required": ["a"]}, {"a": 1}),
+        ({"type": "array", "items": {"type": "object"}}, [{"a": 1}]),
+    ],
+)
+def test_the_items_of_a_list_keep_unknown_fields_if_the_list_does(items, value):
+    closed = {"type": "array", "items": items}
+    kept = closed | {"x-kubernetes-preserve-unknown-fields": True}
+    assert offering(lamp(bulbs=[value]), crds=[crd(fields={"properties": {"bulbs": kept}})]) == []
+    found = offering(lamp(bulbs=[value]), crds=[crd(fields={"properties": {"bulbs": closed}})])
+    assert "warning invalid-example[dropped] lamp" in found and "contradictory-schema" in found[0]
+
+
 def test_examples_may_share_a_name_and_leave_out_what_has_a_default():
     assert offering(lamp(watts=9), lamp(watts=10)) == []
 

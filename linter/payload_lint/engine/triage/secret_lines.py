@@ -10,7 +10,7 @@ from payload_lint.read.files.source import SourceFile
 
 # A Secret, or a pull secret, which may also be in base64.
 SIGN_OF_SECRET = re2.compile(
-    r"""(?im)\bkind["']?\s*:\s*(?:[&!|>]\S*\s+)*["']?Secret\b|^\s*["']?stringData\b"""
+    r"""(?im)\bkind\\*["']?\s*:\s*(?:[&!|>]\S*\s+)*\\*["']?Secret\b|^\s*["']?stringData\b"""
     r"""|\bauths\\*["']?\s*:|pullSecret["']?\s*:|eyJhdXRocyI6"""
 )
 _DATA_KEY = re2.compile(r"""(?i)\b(?:string)?data["']?\s*:""")

@@ -24,7 +24,8 @@ _CONSTANT = re.compile(rf"{STRING}|(?<![\w$])[0-9][\w.]*")
 def without_secrets(diagnostic: Diagnostic) -> Diagnostic:
     """The same finding with no line, and no word of its text, that may be secret."""
     places = (diagnostic.location, *diagnostic.related)
-    if not any(secret_lines(place.file) for place in places):
+    pairs = zip(places_of(diagnostic.finding), places, strict=True)
+    if all(not secret_lines(place.file) or _is_public_part_of_csv(at, place) for at, place in pairs):
         return diagnostic
     values = _values_to_hide(diagnostic)
     quotable_text = _text_that_a_parser_may_quote(diagnostic)
@@ -51,6 +52,14 @@ def without_secrets(diagnostic: Diagnostic) -> Diagnostic:
     )
     related = tuple(map(clean_place, diagnostic.related))
     return diagnostic._replace(finding=finding, location=clean_place(diagnostic.location), related=related)
+
+
+def _is_public_part_of_csv(at: Field | Position, place: Location) -> bool:
+    """Many ClusterServiceVersions name a Secret, which is no reason to hide their Deployments and roles."""
+    if not (isinstance(at, Field) and at.source.root and place.file.origin.is_bundle and place.region):
+        return False
+    line = place.region.source.encode(errors="replace").decode()
+    return not SIGN_OF_SECRET.search(line) and not any(_secret_values(at.source.body, is_secret_template=False))
 
 
 def without_constants(condition: str) -> str:

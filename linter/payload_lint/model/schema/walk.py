@@ -73,9 +73,19 @@ def steps_to(schema: Schema, key: str | int) -> Steps:
 
 
 def part_of(schema: Schema, steps: Steps) -> Schema | None:
+    """The items of a list keep their unknown fields if the list says so."""
     holder = fields_of(schema) if len(steps) == 2 else schema
     part = holder.get(steps[-1])
-    return part if type(part) is dict else None
+    if type(part) is not dict:
+        return None
+    return part | ANYTHING if steps == ITEMS and schema.get(OPEN) else part
+
+
+def is_in_open_list(node: SchemaNode) -> bool:
+    """Whether a node describes the items of a list that keeps their unknown fields."""
+    if node.parent is None or node.steps != ITEMS:
+        return False
+    return bool(node.parent.schema.get(OPEN)) or is_in_open_list(node.parent)
 
 
 def child_schema(schema: Schema, step: str | int) -> Schema | None:
