@@ -45,6 +45,10 @@ class Options(NamedTuple):
             raise LintError(f"--previous {NO_PREVIOUS} judges no update, so it cannot go with another --previous")
         return tuple(name for name in names if name != NO_PREVIOUS)
 
+    @property
+    def judges_no_update(self) -> bool:
+        return self.previous is not None and not self.previous_names
+
 
 def comma_separated(value: str) -> tuple[str, ...]:
     return tuple(item for item in map(str.strip, value.split(",")) if item)

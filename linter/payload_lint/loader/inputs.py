@@ -76,12 +76,15 @@ def _bundles_named_by(path: str, tree: Tree, config: Config) -> Bundles:
     if form_of(tree, path) != "component":
         return Bundles()
     bundles = bundles_at(tree, path)
-    return _less_files(bundles, list(listed_files(tree, config.paths, lenient=True))) if bundles.taken else bundles
+    if not bundles.taken:
+        return bundles
+    return _less_files(bundles, list(listed_files(tree, config.paths, lenient=True)))
 
 
 def _less_files(bundles: Bundles, paths: list[str]) -> Bundles:
-    taken = set(map(os.path.abspath, paths))
-    return bundles._replace(taken=[one for one in bundles.taken if os.path.abspath(one.files[0].path) not in taken])
+    """The bundles, less those whose ClusterServiceVersion is among some files for the CVO."""
+    for_cvo = set(map(os.path.abspath, paths))
+    return bundles._replace(taken=[one for one in bundles.taken if os.path.abspath(one.files[0].path) not in for_cvo])
 
 
 def with_operands_and_bundles(tree: Tree, inputs: Input, options: Options, config: Config, lenient: bool) -> Input:

@@ -13,7 +13,7 @@ from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.manifest.field import Identity
 from payload_lint.model.manifest.manifest import UNKNOWN_COMPONENT
 from payload_lint.model.payload import Payload
-from payload_lint.read.files.inputs import Input, as_shipped
+from payload_lint.read.files.inputs import Input, as_shipped, form_of
 from payload_lint.read.files.tree import Tree
 
 
@@ -30,21 +30,23 @@ class StartFinder(NamedTuple):
         options = self.config.options
         if self.given is not None:
             return self.given
-        if inputs.bundles and all(file.origin.is_operand for file in inputs.files):
+        if not inputs.files:  # there are only bundles
             return []
         names = [name for name in options.previous_names if not self._is_for_bundles(name, inputs)]
-        if names or (options.previous is not None and not options.previous_names):
+        if names or options.judges_no_update:
             return named_previous_releases(names, self.tree, inputs, self.chosen, self.config, notices)
         if self.searches and inputs.form == "component":
             return discover_previous_releases(inputs, listed_as, self.chosen, self.config)
         return []
 
     def _is_for_bundles(self, name: str, inputs: Input) -> bool:
-        if not is_bundles_directory(self.tree, name):
-            return False
-        if not inputs.bundles:
-            raise LintError(f"--previous: {name} is an OLM bundle, and what is linted is not")
-        return True
+        """Whether what --previous names is only for the bundles. Operands are compared with nothing but a payload."""
+        if is_bundles_directory(self.tree, name):
+            if not inputs.bundles:
+                raise LintError(f"--previous: {name} is an OLM bundle, and what is linted is not")
+            return True
+        has_only_operands = all(file.origin.is_operand for file in inputs.files)
+        return bool(inputs.bundles) and has_only_operands and form_of(self.tree, name) == "component"
 
     def released_objects(self, inputs: Input) -> Iterator[set[Identity]]:
         """A component's objects in each start, the latest first. They can be had before its name is known."""

@@ -27,7 +27,7 @@ def _sentence_on(loaded: LoadedBundle, result: Result) -> str:
     sentence = f"Bundle: {name_of(bundle)} in {bundle.directory}, with {counted(len(payload.manifests), 'object')}"
     if payload.cvo.starts:
         return f"{sentence}, as an update from {listed(start.name for start in payload.cvo.starts)}."
-    if result.options.previous is not None and not result.options.previous_names:
+    if result.options.judges_no_update:
         return f"{sentence}."
     replaces = csv_of(bundle)["spec"]["replaces"].text
     wanted = f"the bundle before it, such as {replaces}," if replaces else "the bundle before it"

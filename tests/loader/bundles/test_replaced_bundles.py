@@ -1,11 +1,12 @@
 """Which bundle a bundle is taken to replace."""
 
 import json
+import os
 
 import pytest
 
 from bundles import CSV_FILE, csv, manager, replaced, write_bundle
-from helpers import cli, coded, commit_all, git, namespace, refusal, summary, write
+from helpers import cli, coded, commit_all, git, namespace, refusal, summary, write, write_payload
 
 NEWEST = "operators/lamp/2.0.0"
 SEMVER_MODE = {"operators/lamp/ci.yaml": "updateGraph: semver-mode\n"}
@@ -173,6 +174,21 @@ def test_previous_serves_both_the_cvos_files_and_the_bundle():
         ["lamp.v0.9.0 in ../old"],
     )
     assert "is an OLM bundle, and what is linted is not" in refusal("manifests", "--previous", "../old")
+
+
+def test_with_operands_and_no_files_for_the_cvo_previous_is_a_ref_or_a_payload():
+    write("assets", [namespace()])
+    commit_version("1.0.0")
+    assert replaced("--previous", "HEAD") == ["lamp.v1.0.0 in HEAD"]
+    assert summary("--previous", write_payload("../old", [namespace()]))["previous"][0]["name"] == "../old"
+
+
+def test_a_directory_beside_the_bundle_that_cannot_be_listed_is_passed_over(monkeypatch):
+    write_versions("1.0.0", replaces="lamp.v1.0.0")
+    write("operators/lamp/private", {"a": ""})
+    listdir = os.listdir
+    monkeypatch.setattr(os, "listdir", lambda path: listdir("absent" if str(path).endswith("private") else path))
+    assert versions_replaced() == ["1.0.0"]
 
 
 def test_previous_that_names_no_bundle_is_refused():

@@ -13,9 +13,9 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
 from payload_lint.engine.runner import lint
 from payload_lint.engine.triage.merging import unmerged
+from payload_lint.loader.inputs import read_for_cvo
 from payload_lint.model.finding import AddDocument, Fix, Move
 from payload_lint.model.manifest.field import Document
-from payload_lint.read.files.inputs import read_input
 from payload_lint.read.files.tree import Tree, Unsaved, join
 from payload_lint.read.yaml.decode import decode
 from payload_lint.util.grouping import grouped
@@ -128,7 +128,7 @@ def _add_files(additions: list[tuple[Diagnostic, AddDocument]], fixed: Fixed, co
         bodies = [edit.body for _, edit in sorted(members, key=lambda pair: pair[1].rank)]
         eol = b"\r\n" if b"\r\n" in members[0][1].at.source.file.data else b"\n"
         data = "---\n".join(map(block_yaml, bodies)).encode().replace(b"\n", eol)
-        shipped = read_input(Unsaved(tree, {path: data}), config.options.paths, config.paths, config.base)
+        shipped = read_for_cvo(Unsaved(tree, {path: data}), config.options, config, lenient=False)
         if tree.exists(path) or path in fixed.after:
             reason = f"{path} already exists"
         elif [document.value for document in decode(data).documents] != bodies:

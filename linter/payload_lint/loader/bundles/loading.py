@@ -55,19 +55,16 @@ class BundleLoader:
             self._platform = list(indexed_manifests(index, selection, {}))
 
     def load(self, bundles: Sequence[Bundle], searches: bool, is_previous_used: bool) -> list[LoadedBundle]:
-        """If it `searches`, a bundle for which --previous names nothing gets the predecessors that can be found.
+        """With `searches`, a bundle for which --previous names nothing gets the predecessors that can be found.
 
-        If it `is_previous_used` for the CVO's files, --previous need not name a bundle.
+        `is_previous_used` says that --previous has named a start for the CVO's files, and so need not name a bundle.
         """
         options = self._config.options
-        named: list[list[Replaced]] = [[] for _ in bundles]
-        for name in dict.fromkeys(options.previous_names):
-            for replaced, old in zip(named, self._named(name, bundles, is_previous_used), strict=True):
-                replaced += [old] if old else []
-        is_turned_off = options.previous is not None and not options.previous_names
+        named = [self._named(name, bundles, is_previous_used) for name in dict.fromkeys(options.previous_names)]
         loaded = []
-        for bundle, replaced in zip(bundles, named, strict=True):
-            if not replaced and searches and not is_turned_off and name_of(bundle):
+        for number, bundle in enumerate(bundles):
+            replaced = list(filter(None, (olds[number] for olds in named)))
+            if not replaced and searches and not options.judges_no_update and name_of(bundle):
                 replaced = found_predecessors(bundle, self._chosen, self._config, self._tree, self._notices)
             starts = [start for start in map(self._as_start, replaced) if start.payload.manifests]
             loaded.append(self._loaded(bundle, starts))
@@ -83,6 +80,7 @@ class BundleLoader:
         return loaded
 
     def _named(self, name: str, bundles: Sequence[Bundle], is_previous_used: bool) -> list[Replaced | None]:
+        """What one value of --previous names for each bundle."""
         try:
             olds = [named_predecessor(name, one, self._config, self._tree, len(bundles) == 1) for one in bundles]
         except LintError as error:
@@ -115,10 +113,10 @@ class BundleLoader:
         """Decoded, each with its package and with what it is generated from."""
         undecoded = [file for file in bundle.files if file is not bundle.csv]
         files = [*filter(None, [bundle.csv]), *decode_all(undecoded, NEWEST, self._config.decoded_files)]
-        is_generated = names_its_generator(bundle) or self._tree.is_directory(
-            join(parent_of(bundle.directory), "config")
-        )
-        package, placed = package_of(bundle), []
+        has_sources = self._tree.is_directory(join(parent_of(bundle.directory), "config"))
+        is_generated = has_sources or names_its_generator(bundle)
+        package = package_of(bundle)
+        placed = []
         for file in files:
             source = self._config.source_of(file.path)
             if source is None and is_generated:

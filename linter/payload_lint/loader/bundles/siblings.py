@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
 
+from payload_lint.errors import LintError
 from payload_lint.loader.bundles.catalogs import Edges
 from payload_lint.loader.bundles.discovery import is_same_path, version_in_name
 from payload_lint.model.bundles.facts import is_same_operator, name_of, share_a_channel, version_of
@@ -20,7 +21,7 @@ class Siblings:
         self._tree = tree
         self._bundle = bundle
         self._version = version_of(bundle)
-        self._bundles_in = cache(partial(bundles_in, tree))
+        self._bundles_in = cache(partial(_readable_bundles, tree))
 
     def replaced_by(self, edges: Edges) -> Bundle | None:
         """The bundle that the edges name, or else the next lower version, if that is what they go by."""
@@ -71,6 +72,13 @@ class Siblings:
             version = max(filter(None, map(version_of, self._bundles_in(directory))), default=None)
         is_lower = version is not None and self._version is not None and version <= self._version
         return is_lower, version or ()
+
+
+def _readable_bundles(tree: Tree, directory: str) -> list[Bundle]:
+    """A bundle may lie beside other people's directories, as it does in /tmp."""
+    with suppress(LintError):
+        return bundles_in(tree, directory)
+    return []
 
 
 def _may_be_named(bundle: Bundle, name: str) -> bool:
