@@ -123,6 +123,12 @@ def test_a_secret_in_a_cluster_service_version_hides_only_the_lines_that_may_hol
     assert '"replicas": "two"' not in cli("bundle").out
 
 
+def test_a_secret_in_a_file_of_a_bundle_is_never_shown():
+    secret = plain("Secret", "a", data={"password": "not base64 hunter22"})
+    outcome = cli(write_bundle("bundle", csv(), [secret]))
+    assert outcome.code == 1 and "hunter22" not in outcome.out
+
+
 def test_no_report_overwrites_a_file_of_a_bundle():
     write_bundle("bundle", csv())
     assert cli("bundle", "--output", "json=bundle/metadata/annotations.yaml").code == 2

@@ -309,3 +309,31 @@ def test_no_value_anywhere_crashes_a_run(seed):
         for arguments in (["bundle", "--previous", "old"], ["old", "--since", "bundle"], ["diff", "old", "bundle"]):
             outcome = cli(*arguments)
             assert outcome.code in (0, 1), outcome.err
+
+
+def test_a_selector_of_expressions_alone_was_created_and_cannot_change():
+    old = manager(selector={"matchExpressions": [{"key": "app", "operator": "Exists"}]})
+    assert in_bundle_update(csv(deployments=[old]), csv("1.1.0")) == ["error immutable-field[changed] manager"]
+
+
+def test_a_v1beta1_crd_keeps_the_scope_and_the_versions_that_it_names():
+    cluster_wide = with_spec(crd(), scope="Cluster")
+    old = cluster_wide | {"apiVersion": "apiextensions.k8s.io/v1beta1"}
+    assert in_bundle_update(csv(), csv("1.1.0"), [old], [cluster_wide]) == []
+
+
+def test_objects_that_only_look_unloadable():
+    unnamed = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"generateName": "a"}}
+    others = [plain("AllowList", "a", "a.example.com/v1"), plain("Shelf", "a", "a.example.com/v1", items=[1])]
+    assert in_bundle(csv(), [unnamed, *others]) == []
+
+
+def test_letter_case_counts_in_a_kind_that_olm_has_no_type_for():
+    budget = plain("PodDisruptionBudget", "a", "policy/v1", spec={"MaxUnavailable": 1})
+    assert "warning unknown-field[dropped] a" in in_bundle(csv(), [budget])
+
+
+def test_a_cluster_service_version_of_any_group_is_unpacked():
+    assert in_bundle(csv(deployments=[manager(replicas="two")]) | {"apiVersion": "a.example.com/v1"}) == [
+        "error invalid-field[type] manager"
+    ]

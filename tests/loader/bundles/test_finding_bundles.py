@@ -184,3 +184,47 @@ def test_commands_about_the_cvo_refuse_a_bundle_and_init_takes_one():
     assert "has only bundles" in refusal("bundle", "--payload", "bundle")
     assert cli("init").code == 0
     assert bundles_of() == ["bundle"]
+
+
+def test_a_bundle_with_metadata_may_have_the_cvos_annotations_and_files_of_other_sorts():
+    files = {"manifests/README.md": "a: b: c", "manifests/image-references": plain("ConfigMap", "Bad Name")}
+    write(write_bundle("bundle", csv(notes={INCLUDE + STANDALONE: "true"})), files)
+    assert (coded("bundle"), bundles_of("bundle")) == ([], ["bundle"])
+
+
+def test_files_that_are_named_for_the_cvo_are_no_bundle_though_metadata_lies_beside_them():
+    write(".", {"manifests/0000_50_a.yaml": plain("ConfigMap", "a"), "metadata/annotations.yaml": "annotations: {}\n"})
+    assert bundles_of() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code"),
+    [
+        ("a.yaml", "kind: ClusterServiceVersion\nspec: [\n", "syntax"),
+        ("a.ClusterServiceVersion.yml", "spec: [\n", "syntax"),
+        ("a.clusterserviceversion.yaml", "", "no-csv"),
+        ("a.clusterserviceversion.yaml", "- kind: ClusterServiceVersion\n", "no-csv"),
+        ("a.yaml", "kind: ClusterServiceVersion\nspec: {version: 1.0.0}\n", "object"),
+    ],
+)
+def test_a_directory_with_no_metadata_is_a_bundle_even_if_its_csv_is_broken(name, text, code):
+    write("olm", {name: text, "b.yaml": plain("ConfigMap", "B")})
+    assert coded("olm") == [f"error unloadable[{code}] -"]
+
+
+def test_a_broken_file_that_only_mentions_the_kind_makes_no_bundle():
+    write("manifests", {"a.yaml": "spec:\n    names:\n      kind: ClusterServiceVersion\n  a: [\n"})
+    assert bundles_of("manifests") == []
+
+
+def test_a_bundle_that_the_config_lists_may_be_new_since_the_base():
+    write(".", {"manifests/a.yaml": namespace(), ".payload-lint.yaml": "bundles: [olm]\n"})
+    commit_all()
+    write_bundle("olm", FAULTY)
+    assert coded("--since", "HEAD") == ["error invalid-field[type] manager"]
+
+
+def test_a_version_that_is_newer_than_the_bundle_beside_it_is_checked_too():
+    write_bundle("lamp/stable", csv("1.0.0"))
+    write_bundle("lamp/2.0.0", csv("2.0.0"))
+    assert bundles_of() == ["lamp/stable", "lamp/2.0.0"]

@@ -202,3 +202,75 @@ def test_previous_that_names_no_bundle_is_refused():
 def test_a_bundle_that_is_named_may_be_of_an_operator_with_another_name():
     write_bundle("old", csv(package="bulb"), package="bulb")
     assert replaced(write_bundle("bundle", csv("2.0.0")), "--previous", "old") == ["bulb.v1.0.0 in old"]
+
+
+def test_each_of_several_bundles_gets_only_its_own_operators_predecessor():
+    write_bundle("old", csv())
+    write_bundle("a", csv("2.0.0"))
+    write_bundle("b", csv("2.0.0", [manager(app="b")], package="bulb"), package="bulb")
+    assert coded("a", "b", "--previous", "old") == []
+
+
+def test_a_checkout_is_searched_for_the_bundle_in_the_same_place():
+    for top in ("checkout/", ""):
+        write_bundle(f"{top}olm/a", csv("1.0.0"))
+        write_bundle(f"{top}olm/b", csv("2.0.0", [manager(app="b")]))
+    assert replaced("olm/a", "--previous", "checkout") == ["lamp.v1.0.0 in checkout/olm/a"]
+
+
+def test_a_package_directory_stands_for_its_newest_bundle():
+    write_versions("1.0.0")
+    write_bundle("operators/lamp/stable", csv("0.5.0"))
+    assert replaced(write_bundle("bundle", csv("3.0.0")), "--previous", "operators/lamp") == [
+        f"lamp.v2.0.0 in {NEWEST}"
+    ]
+
+
+def test_bundles_with_no_metadata_are_one_operators_by_name_and_share_every_channel():
+    write("olm", {"ci.yaml": "updateGraph: semver-mode\n", "1.5.0/a.yaml": csv("1.5.0", package="bulb")})
+    write("olm", {"1.0.0/a.yaml": csv("1.0.0"), "3.0.0/a.yaml": csv("3.0.0")})
+    write_bundle("olm/2.0.0", csv("2.0.0"), package="lamp-operator")
+    assert replaced("olm/3.0.0") == ["lamp.v2.0.0 in olm/2.0.0"]
+    assert replaced("olm/2.0.0") == ["lamp.v1.0.0 in olm/1.0.0"]
+    assert replaced("olm/1.0.0") == []
+
+
+def test_one_directory_may_hold_every_version():
+    newest = csv("3.0.0", notes={"olm.skipRange": "<9.0.0"})
+    write("olm", {"a.yaml": csv("1.0.0"), "b.yaml": csv("2.0.0"), "c.yaml": newest, "d.yaml": csv("4.0.0")})
+    assert replaced("olm/c.yaml") == ["lamp.v2.0.0 in olm"]
+
+
+def test_a_copy_of_the_bundle_is_not_what_it_replaces():
+    for directory in ("a", "b"):
+        write_bundle(directory, csv(replaces="lamp.v1.0.0"))
+    assert replaced("a") == []
+
+
+def test_a_bundle_with_no_version_has_no_next_lower_one():
+    write_versions("1.0.0")
+    write(".", SEMVER_MODE)
+    write_bundle(NEWEST, csv("${VERSION}", notes={"olm.skipRange": "<9.0.0"}))
+    commit_all()
+    git("branch", "release-1.0")
+    assert replaced(NEWEST) == []
+
+
+def test_the_last_releases_branch_counts_whatever_the_bundles_own_version():
+    write(".", {"README": ""})
+    commit_all()
+    git("branch", "release-4.18")
+    commit_version("0.0.1", branch="release-4.19")
+    write_bundle("bundle", csv("${VERSION}"))
+    assert replaced("--release", "4.20") == ["lamp.v0.0.1 in release-4.19"]
+    assert replaced("--release", "4.19") == []
+
+
+def test_a_channel_that_lists_the_bundle_comes_before_a_semver_template():
+    write_versions("1.0.0")
+    write(
+        "operators/lamp/catalog-templates",
+        {"a.yaml": "Schema: olm.semver\n", "b.yaml": channel(replaces="lamp.v1.0.0")},
+    )
+    write("operators/lamp/catalog-templates", {"README.md": "lamp.v2.0.0: a: b"})
+    assert (versions_replaced(), summary(NEWEST)["notices"]) == (["1.0.0"], [])
