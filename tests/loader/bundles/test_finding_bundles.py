@@ -112,6 +112,13 @@ def test_the_cvos_files_are_no_bundle(files, arguments):
     assert (bundles_of(*arguments), summary(*arguments)["objects"]) == ([], 1)
 
 
+def test_a_csv_that_has_lost_its_profile_among_the_cvos_files_is_no_bundle():
+    write("manifests", [csv(), namespace(), obj("ConfigMap", "a")])
+    assert "error missing-profile[absent] lamp.v1.0.0" in coded("manifests")
+    write("manifests", [csv(), namespace(), crd()])
+    assert bundles_of("manifests") == ["."]
+
+
 def test_a_bundle_with_metadata_may_have_files_that_are_named_like_the_cvos():
     write(write_bundle("bundle", csv()), {"manifests/0000_00_lamps.yaml": crd()})
     assert summary("bundle/manifests")["bundles"][0]["objects"] == 6

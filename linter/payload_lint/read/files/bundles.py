@@ -63,7 +63,7 @@ def bundles_in(tree: Tree, directory: str) -> list[Bundle]:
 
 
 def _read(tree: Tree, directory: str, manifests: str, annotations: SourceFile | None) -> list[Bundle]:
-    """The CVO applies some ClusterServiceVersions itself, so with no metadata, any sign of the CVO decides."""
+    """The CVO applies some ClusterServiceVersions itself, so with no metadata, the signs of the CVO decide."""
     paths = [path for path in tree.files(manifests) if not os.path.basename(path).startswith(".")]
     is_named_for_cvo = any(os.path.basename(path).startswith("0000_") for path in paths)
     if is_named_for_cvo and not annotations:
@@ -72,19 +72,21 @@ def _read(tree: Tree, directory: str, manifests: str, annotations: SourceFile | 
     files = [file for file in files if _is_manifest(file)]
     csvs = [file for file in files if _holds_csv(file)]
     others = [file for file in files if file not in csvs]
-    if csvs and (annotations or not any(_FOR_THE_CVO in csv.data for csv in csvs)):
+    is_for_cvo = is_named_for_cvo or any(_FOR_THE_CVO in csv.data for csv in csvs) or _are_mostly_for_cvo(files)
+    if csvs and (annotations or not is_for_cvo):
         return [Bundle(directory, _with_content(csv), others, annotations) for csv in csvs]
     is_meant_as_bundle = annotations or any(file.name.endswith(_USUAL_ENDING) for file in files)
-    if not is_meant_as_bundle or is_named_for_cvo or any(map(_is_for_the_cvo, files)):
+    if not is_meant_as_bundle or is_for_cvo:
         return []
     if any(bundles_in(tree, channel) for channel in subdirectories(tree, manifests) if not tree.is_link(channel)):
         return []  # the metadata is for a bundle that lies further in
     return [Bundle(directory, None, others, annotations)]
 
 
-def _is_for_the_cvo(file: SourceFile) -> bool:
-    """A CRD from openshift/api has the CVO's annotations wherever it is copied to."""
-    return _FOR_THE_CVO in file.data and b"CustomResourceDefinition" not in file.data
+def _are_mostly_for_cvo(files: list[SourceFile]) -> bool:
+    """CRDs do not count, as one from openshift/api has the CVO's annotations wherever it is copied to."""
+    counted = [file for file in files if b"CustomResourceDefinition" not in file.data]
+    return 2 * sum(_FOR_THE_CVO in file.data for file in counted) > len(counted)
 
 
 def _is_manifest(file: SourceFile) -> bool:
