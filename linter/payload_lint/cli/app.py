@@ -484,7 +484,7 @@ def _load(options: Options) -> LintTarget:
     tree = open_tree(config, announce=say)
     with progress_line() as progress:
         target = load_target(config, tree, progress)
-    if not target.inputs.files:
+    if target.inputs.has_only_bundles:
         raise LintError(f"{target.inputs.root}: OLM installs a bundle, and this command is about what the CVO applies")
     notify(
         target.notices

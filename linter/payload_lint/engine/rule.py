@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from payload_lint.model.finding import Finding, Severity
 from payload_lint.model.manifest.evidence import Blocks
-from payload_lint.model.payload import Payload, is_bundle
+from payload_lint.model.payload import Payload
 from payload_lint.model.workloads.chain import Link
 from payload_lint.read.files.origin import OriginName
 
@@ -72,10 +72,6 @@ class Rule(NamedTuple):
     @property
     def judges_updates(self) -> bool:
         return self.requires == "previous" or "index" in self.origins
-
-    def can_check(self, payload: Payload) -> bool:
-        """Whether it applies to a payload, and has the input that it needs there."""
-        return ("bundle" in self.origins or not is_bundle(payload)) and not self.lacks_input(payload)
 
     def lacks_input(self, payload: Payload) -> bool:
         if self.requires == "overrides":

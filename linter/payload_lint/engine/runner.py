@@ -122,8 +122,8 @@ def _all_findings(result: Result, config: Config, locator: Locator, progress: Pr
     target = result.target
     use_cache = config.options.use_cache and config.options.index_file is None  # it knows only the shipped indexes
     apart = [rule for rule in result.ran if target.overridden and rule.requires == "overrides"]
-    others = [rule for rule in result.ran if rule not in apart and rule.can_check(target.payload)]
-    if not target.payload.files:  # there are only bundles
+    others = [rule for rule in result.ran if rule not in apart and not rule.lacks_input(target.payload)]
+    if target.inputs.has_only_bundles:
         others = []
     findings = weigh_removals(run_rules(target.payload, others, result.crashes, use_cache, progress), target)
     if target.overridden:

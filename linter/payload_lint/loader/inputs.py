@@ -53,11 +53,13 @@ def leaves_out_files(inputs: Input, config: Config, tree: Tree) -> bool:
         return False
     if inputs.bundles:
         return True
+    if config.options.operands:
+        return False
     try:
         everything = read_everything(tree, config.options._replace(paths=()), config, lenient=True)
     except LintError:
         return False
-    return any(file.origin.name != "payload" for file in everything.all_files) and not config.options.operands
+    return any(not file.origin.is_for_cvo for file in everything.all_files)
 
 
 def read_for_cvo(tree: Tree, options: Options, config: Config, lenient: bool) -> Input:

@@ -30,7 +30,7 @@ class StartFinder(NamedTuple):
         options = self.config.options
         if self.given is not None:
             return self.given
-        if not inputs.files:  # there are only bundles
+        if inputs.has_only_bundles:
             return []
         names = [name for name in options.previous_names if not self._is_for_bundles(name, inputs)]
         if names or options.judges_no_update:

@@ -133,7 +133,7 @@ def load_target(
     builder = PayloadBuilder(release, index or shipped_index(release.name), config.decoded_files, progress)
     host = builder.owned(inside.files) if inside else []
     finder = StartFinder(config, tree, chosen, like.payload.cvo.starts if like else None, searches=with_history)
-    if not inputs.files:  # there are only bundles
+    if inputs.has_only_bundles:
         placed = PlacedComponent(lambda more: builder.load([]), NO_COMPONENT)
     elif inputs.form == "component":
         _check_component_name(options.component)
@@ -247,7 +247,7 @@ def _read_overrides(
 def _host_payload(path: str | None, inputs: Input, tree: Tree) -> Input | None:
     if path is None:
         return None
-    if not inputs.files:
+    if inputs.has_only_bundles:
         raise LintError(f"--payload goes with a component's directory, and {inputs.root} has only bundles")
     if inputs.form != "component":
         raise LintError(f"--payload goes with a component's directory, and {inputs.root} is a payload itself")

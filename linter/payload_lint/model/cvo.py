@@ -51,7 +51,7 @@ class CvoView(Generic[P]):
         starts: Sequence[PreviousRelease[P]],
         existed_before: Callable[[Identity], bool],
     ) -> None:
-        own = in_load_order(manifest for manifest in loaded.manifests if manifest.origin.name == "payload")
+        own = in_load_order(manifest for manifest in loaded.manifests if manifest.origin.is_for_cvo)
         self.manifests: Final = _meant_for_clusters(own, release)
         self.tombstones: Final = [manifest for manifest in self.manifests if manifest.tombstone]
         self.rejected: Final = loaded.rejected

@@ -75,11 +75,11 @@ def _mentions(file: SourceFile, kinds: list[str], name: str) -> bool:
 def _loosely_named(payload: Payload) -> dict[str, set[Identity]]:
     """By kind, the objects that an operator's code, or OLM, has yet to give a name or a namespace."""
     by_kind: dict[str, set[Identity]] = {}
-    for operand in (manifest for manifest in payload.manifests if manifest.origin.name != "payload"):
-        kind = payload.kinds.of(operand)
-        lacks_namespace = kind and kind.namespaced and not operand.namespace
-        if not operand.name or lacks_namespace or is_unknown(operand.name) or is_unknown(operand.namespace):
-            by_kind.setdefault(operand.kind, set()).add(operand.identity)
+    for manifest in payload.not_for_cvo:
+        kind = payload.kinds.of(manifest)
+        lacks_namespace = kind and kind.namespaced and not manifest.namespace
+        if not manifest.name or lacks_namespace or is_unknown(manifest.name) or is_unknown(manifest.namespace):
+            by_kind.setdefault(manifest.kind, set()).add(manifest.identity)
     return by_kind
 
 

@@ -61,8 +61,8 @@ class Payload(Objects):
         self.cvo: Final[CvoView[Payload]] = CvoView(
             self.release, loaded, self._index_entries, overrides, starts, existed_before
         )
-        not_for_cvo = [manifest for manifest in self.manifests if manifest.origin.name != "payload"]
-        super().__init__([*self.cvo.manifests, *not_for_cvo], self._index_entries)
+        self.not_for_cvo: Final = [manifest for manifest in self.manifests if not manifest.origin.is_for_cvo]
+        super().__init__([*self.cvo.manifests, *self.not_for_cvo], self._index_entries)
         self.kinds: Final = Kinds(self.release, self.with_index)
         self.providers: Final = Providers(self.release, self.with_index)
         self._needs: dict[Manifest, list[Need]] = {}

@@ -271,7 +271,7 @@ def updates_judged(result: Result) -> list[str]:
 
 def not_judged(result: Result) -> list[str]:
     """What the run could not tell, though the rules that would say it have run."""
-    if not result.target.inputs.files:
+    if result.target.inputs.has_only_bundles:
         return []
     return [*_unseen_removals(result), *_unseen_additions(result.target.payload)]
 
@@ -321,7 +321,7 @@ def given_up(result: Result) -> list[str]:
 
 
 def mode_of(result: Result) -> str:
-    return result.target.inputs.form if result.target.inputs.files else "bundle"
+    return "bundle" if result.target.inputs.has_only_bundles else result.target.inputs.form
 
 
 def _facts(result: Result, with_index: bool = True) -> list[str]:

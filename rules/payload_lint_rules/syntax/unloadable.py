@@ -86,7 +86,7 @@ def unloadable(payload: Payload) -> Iterator[Finding]:
     for file in payload.files:
         if file.is_read:
             yield from _decoding(file, payload)
-            if not file.decoded.problems and file.origin.name == "payload":
+            if not file.decoded.problems and file.origin.is_for_cvo:
                 yield from _contents(file, payload)
     yield from _rejections(payload)
     if is_bundle(payload) and not payload.manifests and not payload.broken_files:

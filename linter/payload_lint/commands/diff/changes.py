@@ -112,7 +112,8 @@ def _changes_outside_cvo(old: Payload | None, new: Payload | None, comparer: Com
     """
     if any(side and is_bundle(side) and not side.manifests for side in (old, new)):
         return
-    before, after = (grouped(_outside_cvo(side), attrgetter("identity")) for side in (old, new))
+    before = grouped(old.not_for_cvo if old else [], attrgetter("identity"))
+    after = grouped(new.not_for_cvo if new else [], attrgetter("identity"))
     broken = {file.path for side in (old, new) if side for file in side.broken_files}
     for identity in before | after:
         olds, news = before.get(identity, []), after.get(identity, [])
@@ -123,14 +124,10 @@ def _changes_outside_cvo(old: Payload | None, new: Payload | None, comparer: Com
         elif not news:
             yield Change("dropped", olds[0])
         elif new and is_bundle(new):
-            for change in _modified_operand(olds, news, comparer):
+            for change in _modified_text(olds, news, comparer):
                 yield change._replace(danger=_replacement_risk(olds[-1], news[-1], new))
         else:
-            yield from _modified_operand(olds, news, comparer)
-
-
-def _outside_cvo(payload: Payload | None) -> list[Manifest]:
-    return [manifest for manifest in payload.manifests if manifest.origin.name != "payload"] if payload else []
+            yield from _modified_text(olds, news, comparer)
 
 
 def _replacement_risk(old: Manifest, new: Manifest, payload: Payload) -> Risk:
@@ -140,7 +137,7 @@ def _replacement_risk(old: Manifest, new: Manifest, payload: Payload) -> Risk:
     return _edit_risk(refused, [], [])
 
 
-def _modified_operand(olds: list[Manifest], news: list[Manifest], comparer: Comparer) -> Iterator[Change]:
+def _modified_text(olds: list[Manifest], news: list[Manifest], comparer: Comparer) -> Iterator[Change]:
     """Each variant that only one side has is compared with the one most like it on the other."""
     pairs = []
     for new in (new for new in news if all(new.body != old.body for old in olds)):

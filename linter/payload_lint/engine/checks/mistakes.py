@@ -30,20 +30,23 @@ def refuse_unknown_kinds(rules: Iterable[Rule], payloads: Iterable[Payload], whe
     named = [(rule, name) for rule in rules if rule.family == FAMILY for case in _cases_of(rule) for name in case.kinds]
     if not named:
         return
-    known = set[str]().union(*map(_known_kinds, payloads))
+    newest = Kinds(_newest_release(), [])
+    known = _known_kinds(payloads, newest)
     for rule, name in named:
         if name in known:
             continue
         hint = did_you_mean(name, known)
         group = name.partition(".")[2]
-        if hint or not group or group in {"core", *Kinds(_newest_release(), []).built_in_groups}:
+        if hint or not group or group in {"core", *newest.built_in_groups}:
             hint = hint or "; if another product defines it, write it as Kind.group"
             raise LintError(f'{where}: the check "{rule.name}" names the unknown kind "{name}"{hint}')
 
 
-def _known_kinds(payload: Payload) -> set[str]:
+def _known_kinds(payloads: Iterable[Payload], newest: Kinds) -> set[str]:
     """Each as `Kind` and as `Kind.group`."""
-    apis = {*payload.kinds.known, *Kinds(_newest_release(), []).known, *(m.identity.api for m in payload.with_index)}
+    apis = set(newest.known)
+    for payload in payloads:
+        apis.update(payload.kinds.known, (manifest.identity.api for manifest in payload.with_index))
     pairs = {(api.kind, api.group) for api in apis} | set(GROUPS.items())
     return {kind for kind, _ in pairs} | {f"{kind}.{group or 'core'}" for kind, group in pairs}
 

@@ -64,9 +64,10 @@ def run_rules(
 
 def run_on_bundles(payloads: list[Payload], rules: list[Rule], crashes: dict[str, str]) -> list[Diagnostic]:
     """Two bundles of one directory share their other files, and a fault in one of those is reported once."""
+    for_bundles = [rule for rule in rules if "bundle" in rule.origins]
     findings = []
     for payload in payloads:
-        findings += run_rules(payload, [rule for rule in rules if rule.can_check(payload)], crashes)
+        findings += run_rules(payload, [rule for rule in for_bundles if not rule.lacks_input(payload)], crashes)
     return list({(d.qualified_code, _place_and_message(d)): d for d in findings}.values())
 
 

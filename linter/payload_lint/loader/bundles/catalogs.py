@@ -13,9 +13,8 @@ from payload_lint.read.files.tree import Tree, join
 from payload_lint.read.yaml.decode import decode
 
 _TEMPLATES = ("catalog*", "catalog*/*", "catalog*/*/*")  # beside the bundles of an operator
-_RENDERED = (
-    "../../catalogs/*"  # a catalog's repository has a directory there for each release, with one for each package
-)
+# A catalog's repository has a directory here for each release, which has one for each package.
+_RENDERED = "../../catalogs/*"
 
 
 class Edges(NamedTuple):

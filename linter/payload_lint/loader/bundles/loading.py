@@ -6,7 +6,7 @@ from typing import NamedTuple
 from payload_lint.config.cluster import ClusterFlags, from_flags
 from payload_lint.config.file import Config
 from payload_lint.errors import LintError
-from payload_lint.loader.bundles.replaced import Replaced, counterpart, found_predecessors, named_predecessor
+from payload_lint.loader.bundles.replaced import Replaced, counterpart, found_predecessors, named_predecessors
 from payload_lint.loader.release_choice import ChosenRelease
 from payload_lint.model.bundles.facts import name_of, names_its_generator, package_of
 from payload_lint.model.bundles.unpacking import unpack
@@ -82,7 +82,7 @@ class BundleLoader:
     def _named(self, name: str, bundles: Sequence[Bundle], is_previous_used: bool) -> list[Replaced | None]:
         """What one value of --previous names for each bundle."""
         try:
-            olds = [named_predecessor(name, one, self._config, self._tree, len(bundles) == 1) for one in bundles]
+            olds = named_predecessors(name, bundles, self._config, self._tree)
         except LintError as error:
             raise LintError(f"--previous: {error}") from None
         if not any(olds) and not is_previous_used:
@@ -111,13 +111,12 @@ class BundleLoader:
 
     def _files(self, bundle: Bundle) -> list[SourceFile]:
         """Decoded, each with its package and with what it is generated from."""
-        undecoded = [file for file in bundle.files if file is not bundle.csv]
-        files = [*filter(None, [bundle.csv]), *decode_all(undecoded, NEWEST, self._config.decoded_files)]
+        decoded = decode_all(bundle.other_files, NEWEST, self._config.decoded_files)
         has_sources = self._tree.is_directory(join(parent_of(bundle.directory), "config"))
         is_generated = has_sources or names_its_generator(bundle)
         package = package_of(bundle)
         placed = []
-        for file in files:
+        for file in bundle._replace(other_files=decoded).files:
             source = self._config.source_of(file.path)
             if source is None and is_generated:
                 source = _USUAL_SOURCE

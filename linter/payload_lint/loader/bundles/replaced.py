@@ -45,24 +45,29 @@ def counterpart(bundle: Bundle, others: Sequence[Bundle], top: str = "") -> Bund
     return max(alike, key=likeness, default=None)
 
 
-def named_predecessor(name: str, bundle: Bundle, config: Config, tree: Tree, is_only: bool) -> Replaced | None:
-    """What --previous names for a bundle. If that `is_only` one, any bundle that is named is taken for its past."""
+def named_predecessors(name: str, bundles: Sequence[Bundle], config: Config, tree: Tree) -> list[Replaced | None]:
+    """What a value of --previous names for each bundle."""
     if name and tree.is_directory(name):
-        if form_of(tree, name) != "component":
-            return None
-        named = bundles_at(tree, name).taken
-        old = counterpart(bundle, named or found_bundles(tree, name).taken, name)
-        if old is None and is_only and len(named) == 1:
-            old = named[0]
-        return old and Replaced(old, old.directory, "named")
+        return [old and Replaced(old, old.directory, "named") for old in _in_directory(name, bundles, tree)]
     root, commit = commit_named(name, config)
     if commit is None:
-        return None
+        return [None for _ in bundles]
     with GitTree(root, commit, name) as files:
-        old = _in_commit(bundle, files, root)
+        olds = [_in_commit(bundle, files, root) for bundle in bundles]
         if files.is_incomplete:
             raise LintError(f"at {name}: git cannot give all of the files; a partial clone may lack them")
-    return old and Replaced(old, name, "named")
+    return [old and Replaced(old, name, "named") for old in olds]
+
+
+def _in_directory(directory: str, bundles: Sequence[Bundle], tree: Tree) -> list[Bundle | None]:
+    """If one bundle is linted and one is named, they are a pair whatever their names."""
+    if form_of(tree, directory) != "component":
+        return [None for _ in bundles]
+    named = bundles_at(tree, directory).taken
+    if len(named) == len(bundles) == 1:
+        return [named[0]]
+    candidates = named or found_bundles(tree, directory).taken
+    return [counterpart(bundle, candidates, directory) for bundle in bundles]
 
 
 def found_predecessors(

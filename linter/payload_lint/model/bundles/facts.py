@@ -6,7 +6,6 @@ from payload_lint.model.manifest.field import Field, first_document
 from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.read.files.bundles import CSV, Bundle
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.yaml.decode import decode
 from payload_lint.util.versions import Version, normalized, parse_version
 
 SKIP_RANGE = "olm.skipRange"
@@ -41,9 +40,9 @@ def package_of(bundle: Bundle) -> str:
 
 
 def is_same_operator(first: Bundle, second: Bundle) -> bool:
-    return package_of(first) == package_of(second) or without_version(name_of(first)) == without_version(
-        name_of(second)
-    )
+    if package_of(first) == package_of(second):
+        return True
+    return without_version(name_of(first)) == without_version(name_of(second))
 
 
 def share_a_channel(first: Bundle, second: Bundle) -> bool:
@@ -60,5 +59,4 @@ def names_its_generator(bundle: Bundle) -> bool:
 def _annotation(bundle: Bundle, word: str) -> str:
     if bundle.annotations is None:
         return ""
-    file = bundle.annotations.replace(decoded=decode(bundle.annotations.data))
-    return first_document(file)["annotations"][_BUNDLE_KEY.format(word)].text
+    return first_document(bundle.annotations)["annotations"][_BUNDLE_KEY.format(word)].text

@@ -13,6 +13,8 @@ from payload_lint.read.yaml.documents import KeyPath
 from payload_lint.release.facts import Release
 
 Body = dict[str, Any]
+# Whoever installs the operator picks its namespace, and every update stays there.
+INSTALL_NAMESPACE = UnknownValue(stand_in("namespace"))
 _STRATEGY = ("spec", "install", "spec")
 _ROLE_KINDS = {"permissions": "Role", "clusterPermissions": "ClusterRole"}
 _NAMED_BY_ACCOUNT: Mapping[KeyPath, KeyPath] = {("metadata", "name"): ("serviceAccountName",)}
@@ -27,7 +29,7 @@ class Part(NamedTuple):
     written_at: Mapping[KeyPath, KeyPath] = {}
 
 
-def parts_of(csv: Field, namespace: str, release: Release) -> Iterator[Part]:
+def parts_of(csv: Field, release: Release) -> Iterator[Part]:
     strategy = csv.at(*_STRATEGY)
     apis = [*csv["spec"]["webhookdefinitions"], *csv["spec"]["apiservicedefinitions"]["owned"]]
     servers = {api["deploymentName"].text for api in apis}
@@ -38,7 +40,7 @@ def parts_of(csv: Field, namespace: str, release: Release) -> Iterator[Part]:
         metadata = {"name": entry["name"].value, "labels": entry["label"].value}
         body = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec}
         yield Part(entry, body, _NAMED_BY_ENTRY)
-    yield from _accounts_and_rights(strategy, namespace)
+    yield from _accounts_and_rights(strategy)
 
 
 def without_parts(csv: Body) -> Body:
@@ -54,7 +56,7 @@ def without_parts(csv: Body) -> Body:
     return rest
 
 
-def _accounts_and_rights(strategy: Field, namespace: str) -> Iterator[Part]:
+def _accounts_and_rights(strategy: Field) -> Iterator[Part]:
     """OLM puts a hash into the name of each role. Here it is named for its account, as in every release."""
     first_entries: dict[str, Field] = {}
     for key, kind in _ROLE_KINDS.items():
@@ -69,7 +71,7 @@ def _accounts_and_rights(strategy: Field, namespace: str) -> Iterator[Part]:
             binding = {
                 "kind": f"{kind}Binding",
                 "roleRef": {"apiGroup": RBAC, "kind": kind, "name": name},
-                "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": namespace}],
+                "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": INSTALL_NAMESPACE}],
             }
             yield Part(entry, header | binding, _NAMED_BY_ACCOUNT)
     for account, entry in first_entries.items():

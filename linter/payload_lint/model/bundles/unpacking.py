@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from payload_lint.model.bundles.facts import without_version
-from payload_lint.model.bundles.install_strategy import Body, Part, parts_of, without_parts
+from payload_lint.model.bundles.install_strategy import INSTALL_NAMESPACE, Body, Part, parts_of, without_parts
 from payload_lint.model.manifest.field import Document, Field, first_document
 from payload_lint.model.manifest.loading import Loaded, Rejected, headless_rejection
 from payload_lint.model.manifest.manifest import CRD, Manifest
@@ -12,12 +12,8 @@ from payload_lint.model.schema.keywords import fields_of
 from payload_lint.model.schema.kinds import Kinds
 from payload_lint.read.files.bundles import CSV
 from payload_lint.read.files.source import SourceFile
-from payload_lint.read.templates.unknowns import UnknownValue, stand_in
 from payload_lint.release.facts import Release
 from payload_lint.release.kubernetes import Schema
-
-# Whoever installs the operator picks its namespace, and every update stays there.
-INSTALL_NAMESPACE = UnknownValue(stand_in("namespace"))
 
 
 def unpack(files: Sequence[SourceFile], release: Release) -> Loaded:
@@ -62,7 +58,7 @@ def _objects_in(document: Document, csv: Field, release: Release) -> Iterator[Pa
         # With its version in its name, each release would make its findings new to a baseline.
         body["metadata"] = body["metadata"] | {"name": without_version(name)}
         yield Part(root, without_parts(body))
-        yield from parts_of(root, INSTALL_NAMESPACE, release)
+        yield from parts_of(root, release)
     elif kind == CRD:
         yield Part(root, body | {"spec": _crd_spec(root, csv)})
     else:

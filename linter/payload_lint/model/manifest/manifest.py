@@ -103,7 +103,7 @@ class Manifest(Document):
         self.annotations = {key: keys.as_written(value) for key, value in written.items()}
         is_marked = self.annotations.get(keys.DELETE) == "true"
         # Only the CVO reads the annotation, and it ignores it on a ClusterOperator.
-        self.tombstone: Final = is_marked and self.origin.name == "payload" and not self.is_a("ClusterOperator")
+        self.tombstone: Final = is_marked and self.origin.is_for_cvo and not self.is_a("ClusterOperator")
 
     def __str__(self) -> str:
         return str(self.identity) if self.name else f"the unnamed {self.kind}"
@@ -132,7 +132,7 @@ class Manifest(Document):
     @cached_property
     def inclusion(self) -> Inclusion:
         """What its annotations mean to the CVO of its release. They mean nothing to an operator or to OLM."""
-        if self.origin.name != "payload":
+        if not self.origin.is_for_cvo:
             return EVERYWHERE
         if not self._release:
             return NOWHERE

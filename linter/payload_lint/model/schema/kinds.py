@@ -132,7 +132,7 @@ class Kinds:
     def is_typed(self, manifest: Manifest) -> bool:
         """Whether the CVO decodes the manifest into a Go type, rather than take the generic path."""
         is_listed = f"{manifest.api_version}/{manifest.kind}" in self.release.typed_kinds
-        return is_listed and manifest.origin.name == "payload"
+        return is_listed and manifest.origin.is_for_cvo
 
     def built_in_schema(self, manifest: Manifest) -> Schema | None:
         definition = self.table.kinds.get(f"{manifest.api_version or 'v1'}/{manifest.kind}")

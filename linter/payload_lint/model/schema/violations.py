@@ -38,7 +38,7 @@ def find_violations(
     """
     for violation in _all_violations(manifests, kinds, solver, images):
         manifest, path, typed = violation.manifest, violation.at.path, kinds.is_typed(violation.manifest)
-        if manifest.origin.name != "payload":
+        if not manifest.origin.is_for_cvo:
             if _shows_without_cvo(violation):
                 yield violation
             continue

@@ -23,7 +23,7 @@ _FOR_THE_CVO = b"include.release.openshift.io/"
 class Bundle(NamedTuple):
     """The file of one ClusterServiceVersion, if there is one, and the `other_files` that OLM installs with it.
 
-    `directory` holds manifests/ and metadata/, or else the files themselves. The `csv` is decoded already.
+    `directory` holds manifests/ and metadata/, or else the files themselves. The `other_files` are not yet decoded.
     """
 
     directory: str
@@ -59,7 +59,8 @@ def bundles_in(tree: Tree, directory: str) -> list[Bundle]:
         return _read(tree, directory, directory, None)
     if not tree.is_file(join(directory, ANNOTATIONS)):
         return _read(tree, directory, manifests, None) or _read(tree, directory, directory, None)
-    return _read(tree, directory, manifests, tree.read(join(directory, ANNOTATIONS)).replace(origin=BUNDLE))
+    annotations = tree.read(join(directory, ANNOTATIONS)).replace(origin=BUNDLE)
+    return _read(tree, directory, manifests, _with_content(annotations))
 
 
 def _read(tree: Tree, directory: str, manifests: str, annotations: SourceFile | None) -> list[Bundle]:

@@ -47,6 +47,10 @@ class Input(NamedTuple):
     bundles_left_out: Sequence[str] = ()
 
     @property
+    def has_only_bundles(self) -> bool:
+        return bool(self.bundles) and not self.files
+
+    @property
     def all_files(self) -> list[SourceFile]:
         """The `files`, which are the CVO's and the operands, and then those of the bundles."""
         return [*self.files, *(file for bundle in self.bundles for file in bundle.files)]

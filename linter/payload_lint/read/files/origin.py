@@ -23,17 +23,16 @@ class Origin(NamedTuple):
     shipper: Literal["component", "cvo"] = "component"
 
     @property
+    def is_for_cvo(self) -> bool:
+        return self.name == "payload"
+
+    @property
     def is_operand(self) -> bool:
         return self.name == "operand"
 
     @property
     def is_bundle(self) -> bool:
         return self.name == "bundle"
-
-    @property
-    def applier(self) -> str:
-        """Who applies its objects, for a message."""
-        return {"payload": "the CVO", "operand": "the operator", "bundle": "OLM"}[self.name]
 
     @property
     def is_source(self) -> bool:

@@ -61,7 +61,7 @@ class SourceFile:
     @property
     def loaded(self) -> bool:
         """Whether it is read as manifests, which the CVO decides by its name."""
-        return self.name.endswith(EXTENSIONS) or self.origin.name != "payload"
+        return self.name.endswith(EXTENSIONS) or not self.origin.is_for_cvo
 
     @property
     def is_read(self) -> bool:

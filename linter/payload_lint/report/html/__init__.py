@@ -16,7 +16,7 @@ from payload_lint.version import __version__
 def render(result: Result) -> str:
     target = result.target
     what = target.component if target.component_known else "component" if target.component else "payload"
-    if not target.inputs.files:
+    if target.inputs.has_only_bundles:
         what = "bundle"
     title = f"OpenShift {target.payload.release.version} {what}"
     if result.options.only_component:
@@ -39,7 +39,7 @@ def render(result: Result) -> str:
         "matrix": ("Profiles and capabilities", matrix.section(result, anchors)),
         "rules": ("Rules", rules.section(result)),
     }
-    if not target.inputs.files:  # these are about the CVO's files
+    if target.inputs.has_only_bundles:  # these are about the CVO's files
         del sections["levels"], sections["matrix"]
     body = tag(
         "body",
