@@ -17,6 +17,7 @@ from payload_lint.cli import run
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.engine.running.registry import built_in_rules
+from payload_lint.engine.triage.evidence import UNNAMED_GUESS
 from payload_lint.loader.target import load_target
 from payload_lint.read.files.source import SourceFile
 
@@ -74,6 +75,7 @@ def findings(*arguments):
     for finding in found:
         if finding["rule"] in BUILT_IN:
             assert finding["effect"] and finding["remedy"], f"{finding['rule']}[{finding['code']}] must say both"
+            assert UNNAMED_GUESS not in (finding["assumes"] or ""), f"{finding['code']} must name its guess"
     return found
 
 

@@ -21,7 +21,7 @@ def test_check_is_implied_and_levels_fail_on_request():
     write_payload("p", [obj("ClusterRole", "r", colour="amber")])
     assert cli("p") == cli("check", "p") == cli("--fail-on", "error", "p")
     assert [cli("p", "--fail-on", level).code for level in ("error", "warning", "note")] == [0, 1, 1]
-    assert cli("--version").out.startswith("payload-lint 0.")
+    assert cli("--version").out.startswith("payload-lint 1.")
     assert all(
         "Example" in cli(command, "--help").out for command in ("check", "plan", "why", "explain", "init", "index")
     )

@@ -24,7 +24,8 @@ def test_only_what_blocks_fails_if_asked():
 def test_by_component_with_a_closing_table():
     lines = cli(write_payload("p", MIXED), "--group-by", "component").out.splitlines()
     assert [line for line in lines if line.startswith("==")] == ["== lamp ==", "== shade ==", "== bulb =="]
-    assert [line.split() for line in lines[-6:-3]] == [
+    header = next(number for number, line in enumerate(lines) if line.startswith("Component "))
+    assert [line.split() for line in lines[header + 1 : header + 4]] == [
         ["lamp", "1", "1", "-", "-"],
         ["shade", "-", "1", "-", "-"],
         ["bulb", "-", "-", "-", "1"],

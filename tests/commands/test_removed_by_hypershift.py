@@ -51,7 +51,7 @@ def test_plan_lists_it_and_marks_it():
 
 @pytest.mark.parametrize(("name", "count"), [(RENAMED, 2), (REMOVED, 1)])
 def test_the_matrix_counts_it_only_where_it_is_applied(name, count):
-    assert cli(payload(name), "--format", "html").out.count("<li>Deployment/lamp-operator</li>") == count
+    assert cli(payload(name), "--format", "html").out.count("<li>Deployment/openshift-lamp/lamp-operator</li>") == count
 
 
 def test_diff_shows_that_a_renamed_file_reaches_hosted_clusters():

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from helpers import ROOT, brief, cli, refusal, write
+from helpers import ROOT, cli, findings, refusal, write
 from samples import UNGATED_SECRETS
 
 ONE, TWO = "error missing-capability one", "error missing-capability two"
@@ -37,6 +37,14 @@ def test_mistakes_are_named(text, words):
     assert words in refusal()
 
 
+def each_by_itself():
+    """Each finding as `brief` gives it, and one for each Secret that is merged into it."""
+    for finding in findings():
+        merged = [place for place in finding["related"] if place["object"]["kind"] == "Secret"]
+        for place in (finding, *merged):
+            yield f"{finding['severity']} {finding['rule']} {(place['object'] or {}).get('name', '-')}"
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -52,7 +60,7 @@ def test_mistakes_are_named(text, words):
 )
 def test_settings(text, expected):
     configured(text)
-    assert brief() == expected
+    assert sorted(each_by_itself()) == sorted(expected)
 
 
 def test_flags_beat_the_file():

@@ -12,7 +12,8 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from helpers import BOTH, CAPABILITY, CREATE_ONLY, cli, namespace, obj, program, write_payload
+from bundles import csv, manager, write_bundle
+from helpers import BOTH, CAPABILITY, CREATE_ONLY, GONE, NS, cli, namespace, obj, program, write, write_payload
 from samples import CONSOLE, NO_PROFILE, PREVIEW, overriding
 
 MARKUP = '</summary><img src=x onerror="document.title=1"><script>document.title=2</script>'
@@ -43,7 +44,11 @@ def page(browser):
 
 def opened(browser, files, *flags, size=(1200, 900)):
     shutil.rmtree("p", ignore_errors=True)
-    cli(write_payload("p", files).resolve(), "--output", "html=report.html", *flags)
+    return report_of(browser, write_payload("p", files).resolve(), *flags, size=size)
+
+
+def report_of(browser, *arguments, size=(1200, 900)):
+    cli(*arguments, "--output", "html=report.html")
     metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
     browser.get("about:blank")
@@ -109,7 +114,9 @@ MANY = {f"0000_50_part{n:02}_0.yaml": obj("ClusterRole", f"role-{n}", NO_PROFILE
     ("flags", "level", "words"),
     [
         ((), "error", "The blockers belong to shade (1)"),
-        (("--only-component", "lamp"), "error", "not shown"),
+        (("--only-component", "lamp"), "warning", "lamp blocks nothing. In other components, 1 finding can stop"),
+        (("--only-component", "shade"), "error", "1 finding can stop"),
+        (("--only-component", "shade", "--baseline", "b.json"), "error", "not shown"),
         (("--ignore", "missing-capability[namespace]"), "error", "1 finding ignored"),
         (("--select", "syntax"), "warning", "Left out: the default rules"),
         (("--baseline", "b.json"), "error", "The check passed"),
@@ -235,3 +242,74 @@ def test_the_matrix_has_totals_and_opens_its_objects(page):
 def test_a_failing_run_has_no_reassuring_headline(browser):
     page = opened(browser, [obj("ClusterRole", "odd", colour="amber")], "--fail-on", "warning")
     assert one(page, ".headline").text.startswith("1 finding fails the check")
+
+
+def test_a_link_still_leads_to_a_finding_that_has_merged_into_another(browser):
+    second = {"0000_50_lamp_2.yaml": obj("ClusterRole", "second", colour="amber")}
+    anchor = one(opened(browser, second), ".finding").get_attribute("id")
+    page = opened(browser, {"0000_50_lamp_1.yaml": obj("ClusterRole", "first", colour="amber")} | second)
+    page.get(f"{page.current_url}#{anchor}")
+    WebDriverWait(page, 10).until(lambda _: '"second"' in one(page, ".finding").text)
+    assert not one(page, "#gone").is_displayed()
+
+
+def write_repository():
+    """A finding in the CVO's files, one in a branch of an operand's template, and one in a bundle."""
+    write("manifests", [namespace(), obj("ClusterRole", "own", shape="round")])
+    write("assets", ["apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n{{ if .Dim }}\ncolour: amber\n{{ end }}\n"])
+    write_bundle("bundle", csv(deployments=[manager(container={"watts": 40})]))
+
+
+def test_operands_and_bundles_are_marked_and_can_be_filtered(browser):
+    write_repository()
+    page = report_of(browser, "--select", "unknown-field")
+    assert sorted(mark.text for mark in page.find_elements(By.CSS_SELECTOR, ".origin")) == ["bundle", "operand"]
+    for origin, field in (("operand", "colour"), ("bundle", "watts"), ("payload", "shape")):
+        Select(one(page, "#origin")).select_by_value(origin)
+        page.refresh()
+        assert len(shown(page)) == 1 and field in one(page, ".finding:not([hidden])").text
+
+
+def test_no_absolute_path_or_backtick_is_shown(browser):
+    write_repository()
+    write("old", [namespace(labels={"openshift.io/run-level": "1"})])
+    write(".", {"b.json": {"version": 3, "findings": []}})
+    manifests, assets, old, baseline = map(os.path.abspath, ("manifests", "assets", "old", "b.json"))
+    page = report_of(browser, manifests, "--operands", assets, "--previous", old, "--baseline", baseline)
+    one(page, "#expand").click()
+    assert "if .Dim holds" in one(page, "#findings").text and "from old" in one(page, ".facts").text
+    assert os.getcwd() not in page.page_source and "`" not in Path("report.html").read_text().partition("<script>")[0]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "reason"),
+    [
+        (obj("Secret", "key", namespace="default", type="Opaque", password="hunter22"), "may hold a value of a Secret"),
+        (obj("ClusterOperator", "lamp", spec={"colour": "amber"}), "the release index does not keep"),
+    ],
+)
+def test_a_place_with_no_source_line_says_why(browser, manifest, reason):
+    page = opened(browser, [manifest], "--select", "unknown-field")
+    one(page, "#expand").click()
+    assert reason in one(page, ".no-source").text
+
+
+def test_the_matrix_gives_namespaces_and_leaves_out_tombstones(browser):
+    page = opened(browser, [namespace(), obj("ServiceAccount", "kept"), obj("ServiceAccount", "gone", GONE)])
+    one(page, "tbody td summary").click()
+    assert one(page, "tbody td").text.split() == ["2", f"Namespace/{NS}", f"ServiceAccount/{NS}/kept"]
+
+
+def test_the_totals_name_themselves_and_stand_apart_on_a_phone(browser):
+    page = opened(browser, [namespace(BOTH)], size=(390, 700))
+    label = "return getComputedStyle(document.querySelector('tfoot td'), '::before').content"
+    assert "standalone" in page.execute_script(label)
+    assert box(page, "tfoot td")["right"] + 3 < box(page, "tfoot td + td")["left"]
+
+
+def test_the_focus_is_never_under_the_matrix_heading(browser):
+    page = opened(browser, {name: obj("ClusterRole", name[8:14]) for name in MANY}, size=(1000, 500))
+    page.execute_script("[...document.querySelectorAll('td summary')].at(-1).focus()")
+    for _ in range(40):
+        page.switch_to.active_element.send_keys(Keys.SHIFT, Keys.TAB)
+        assert box(page, ":focus")["top"] >= box(page, "thead th")["bottom"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, commit_all, git, program, write, write_payload
+from helpers import ROOT, commit_all, git, obj, program, write, write_payload
 from payload_lint.read.yaml.decode import decode
 from samples import BROKEN
 
@@ -65,12 +65,14 @@ def test_pre_commit_stops_a_commit_that_only_deletes_a_file(project, tmp_path):
     shutil.copytree(ROOT / "testdata/feature-set-mismatch/bad/manifests", "manifests")
     variant = Path("manifests/00_namespace.yaml").read_text().replace("TechPreview", "Custom")
     Path("manifests/00_namespace-custom.yaml").write_text(variant)
+    write("manifests", {"09.yaml": obj("ClusterRole", "old-role", colour="amber")})
     commit_all()
 
-    def hook():
-        return run(sys.executable, "-m", "pre_commit", "run", PRE_COMMIT_HOME=str(tmp_path / "cache"))
+    def hook(*flags):
+        return run(sys.executable, "-m", "pre_commit", "run", *flags, PRE_COMMIT_HOME=str(tmp_path / "cache"))
 
-    assert (passed := hook()).returncode == 0 and "No findings" in passed.stdout, passed.stdout
+    assert (passed := hook()).returncode == 0 and "Not shown: 1 already there" in passed.stdout, passed.stdout
+    assert hook("--hook-stage", "post-commit").stdout == ""
     git("rm", "-q", "manifests/00_namespace-custom.yaml")
     assert (failed := hook()).returncode == 1 and "error[feature-set-mismatch]" in failed.stdout
     git("commit", "-qm", "broken")
@@ -136,6 +138,18 @@ def test_the_steps_of_the_action_annotate_findings(project, tmp_path):
     git("merge", "-q", "--no-edit", head)
     merged = run(program("bash"), "-ec", steps[-1]["run"], SINCE=base, PULL_HEAD=head, **environment)
     assert (merged.returncode, merged.stdout) == (0, "")
+
+
+def test_each_step_of_the_action_gives_python_its_library_path(tmp_path):
+    """setup-python's builds do not start without it. Here, every program only prints the path that it was given."""
+    script = '#!/bin/sh\necho "$LD_LIBRARY_PATH"\n'
+    for path in ("python/bin/python", "payload-lint/bin/pip", "payload-lint/bin/payload-lint"):
+        (write(".", {path: script}) / path).chmod(0o755)
+    environment = {"PYTHON": f"{tmp_path}/python/bin/python", "RUNNER_TEMP": str(tmp_path), "LD_LIBRARY_PATH": "/old"}
+    for step in decode((ROOT / "action.yml").read_bytes()).documents[0].value["runs"]["steps"][1:]:
+        assert "python-path" in step["env"]["PYTHON"]
+        done = run(program("bash"), "-ec", step["run"], **environment)
+        assert set(done.stdout.splitlines()) == {f"{tmp_path}/python/lib:/old"}, done.stderr
 
 
 def test_a_git_url_installs_and_lints_outside_the_checkout(project):

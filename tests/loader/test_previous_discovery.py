@@ -25,7 +25,7 @@ from payload_lint.release.index import shipped_index
 from samples import account
 
 CHANGED = "error immutable-field[changed] lamp"
-INDEX = "the release index is still right"
+INDEX = "the other components, and earlier releases, are as the release index describes them"
 
 
 def ship(role="view"):

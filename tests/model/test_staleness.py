@@ -69,7 +69,7 @@ def test_the_newest_known_release_may_still_gain_a_field():
 def test_a_field_in_the_wrong_case_or_unknown_to_a_crd_at_hand_is_not_new():
     assert only_finding([deployment(pod={"hostnetwork": True})])["fix"]
     lamps = crd(fields={"properties": {"hue": {"type": "string"}}})
-    assert only_finding([lamps, obj("Lamp", "desk", spec={"wick": 1})])["remedy"] == "remove it"
+    assert only_finding([lamps, obj("Lamp", "desk", spec={"wick": 1})])["remedy"].startswith("correct its name")
 
 
 def test_a_field_may_be_newer_than_the_crd_in_the_index():

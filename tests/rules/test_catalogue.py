@@ -73,7 +73,8 @@ def test_a_documented_example(rule, sign):
 def test_exact_output(case, request):
     shutil.copytree(case, ".", dirs_exist_ok=True)
     outcome = cli(*arguments(case.parent.name))
-    output = re.sub("(?m)^Examined: .*\n", "", outcome.out)  # that line changes with the release index
+    # What was examined changes with the release index and the number of rules. The blockers and the outcome stay.
+    output = re.sub(r"(?m)^Examined: (.*\n)+?(?=Blocks |.*\n\Z)", "", outcome.out)
     if request.config.getoption("--update"):
         (case / "expected.txt").write_text(output)
     assert output == (case / "expected.txt").read_text()

@@ -125,6 +125,9 @@ def check(
         Literal["text", "json", "sarif", "junit", "github", "html", "markdown"], typer.Option(help="What to print.")
     ] = "text",
     group_by: Annotated[Literal["file", "component"], typer.Option(help="How the text is arranged.")] = "file",
+    hide_old: Annotated[
+        bool, typer.Option("--hide-old", help="In text, only count the findings that HEAD has too, unless they fail.")
+    ] = False,
     output: Annotated[
         list[str] | None, typer.Option(metavar="FORMAT=FILE", help="Also write a report; may be repeated.")
     ] = None,
@@ -186,6 +189,7 @@ def check(
         diff=diff,
         write_baseline=write_baseline,
         group_by=group_by,
+        hide_old=hide_old,
     )
     raise typer.Exit(checking.check(options, delivery))
 

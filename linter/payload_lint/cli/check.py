@@ -10,13 +10,13 @@ from payload_lint.cli.terminal import emit, notify, progress_line, say, wants_co
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
 from payload_lint.engine.result import Result
-from payload_lint.engine.runner import lint
+from payload_lint.engine.runner import lint, without_old
 from payload_lint.engine.triage.baseline import baseline_bytes
 from payload_lint.engine.triage.merging import leads_of, unmerged
 from payload_lint.errors import LintError
 from payload_lint.loader.target import open_tree
-from payload_lint.report import text
-from payload_lint.report.common import summary
+from payload_lint.report import sarif, text
+from payload_lint.report.closing import summary
 from payload_lint.util.atomic_write import write_file
 from payload_lint.util.wording import counted, did_you_mean, listed
 
@@ -31,6 +31,7 @@ class Delivery(NamedTuple):
     diff: bool = False
     write_baseline: str | None = None
     group_by: str = "file"
+    hide_old: bool = False
 
 
 def check(options: Options, delivery: Delivery) -> int:
@@ -55,7 +56,11 @@ def check(options: Options, delivery: Delivery) -> int:
     if new_baseline is not None and not result.crashes:
         result = _accept(result, new_baseline, baseline_in_use)
 
+    if "sarif" in (delivery.format, *(name for name, _ in delivery.outputs)):
+        result.target.notices.extend(sarif.what_is_cut(result))
     all_written = write_reports(result, delivery.outputs)
+    if delivery.hide_old and delivery.format == "text":
+        result = without_old(result, config, tree)
     _print(result, delivery)
     return result.exit_code if all_written else 2
 

@@ -22,7 +22,7 @@ class Code(NamedTuple):
     is not `default` is reported only if its rule is selected by name, by family or as `all`; and so is one in
     a bundle, unless it is `default_in_bundles`. One that is `about_several_fields` may rest on other branches of a
     template than the one that it is in.
-    `effect` and `remedy` are those of each finding that gives none of its own.
+    `effect`, `remedy` and `assumes` are those of each finding that gives none of its own.
 
     A branch that `rests_on_data` is about a release fact that often changes, so it is not proven on a release that is
     newer than our data. Its remedy is then `remedy_if_new`, if the usual one would remove what may be new.
@@ -40,6 +40,7 @@ class Code(NamedTuple):
     rests_on_data: bool = False
     remedy_if_new: str = ""
     default_in_bundles: bool = True
+    assumes: str = ""
 
 
 class Rule(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from copy import copy
 
 from payload_lint.config.file import Config
 from payload_lint.config.options import Options
@@ -25,13 +26,14 @@ from payload_lint.engine.triage.focus import (
     on_the_cluster,
 )
 from payload_lint.engine.triage.ignores import apply_ignores, configured_ignores, inline_ignores
-from payload_lint.engine.triage.merging import groups_of, leads_of, merged, with_their_groups
+from payload_lint.engine.triage.merging import groups_of, leads_of, merged, unmerged, with_their_groups
 from payload_lint.engine.triage.removals import weigh_removals
 from payload_lint.engine.triage.widened_findings import widened_findings
 from payload_lint.errors import LintError
+from payload_lint.loader.base import read_base
 from payload_lint.loader.target import LintTarget, load_side, load_target
 from payload_lint.model.conditions.condition import Cluster
-from payload_lint.model.finding import Severity
+from payload_lint.model.finding import SEVERITIES, Severity
 from payload_lint.model.manifest.field import Position
 from payload_lint.model.messages import named_in
 from payload_lint.read.files.inputs import Input
@@ -65,7 +67,7 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     if options.since is not None:
         result = result.keeping(_new_since(options.since, result, selection.known, config, tree), "not-new")
     findings = _at_configured_levels(result.findings, selection.levels, target.notices)
-    result = result._replace(findings=_failure_first(merged(findings, in_full), target))
+    result = result._replace(findings=_worst_first(merged(findings, in_full), target))
     result = result.keeping(of_components(result.findings, options.only_component), "other-component")
 
     hidden = {}
@@ -79,15 +81,39 @@ def lint(config: Config, tree: Tree = DISK, progress: Progress | None = None) ->
     return result._replace(hidden=hidden)
 
 
+def without_old(result: Result, config: Config, tree: Tree) -> Result:
+    """The result without the findings that HEAD has too, unless they fail the check. Its exit code is the same."""
+    if config.options.since is not None or all(map(result.fails, result.findings)):
+        return result
+    since_head = copy(config)
+    since_head.options = config.options._replace(since="HEAD")
+    try:
+        base = read_base(result.target.inputs, since_head, tree)
+    except LintError:
+        return result  # with no commit to compare with, nothing is known to be old
+    # The notices of the comparison speak of --since, which was not given.
+    each_by_itself = result._replace(
+        findings=unmerged(result.findings), target=result.target._replace(base=base, notices=[])
+    )
+    new = set(map(id, _new_since("HEAD", each_by_itself, Selection(config).known, config, tree)))
+    kept = [d for d in result.findings if result.fails(d) or not new.isdisjoint(map(id, unmerged([d])))]
+    return result.keeping(kept, "not-new")
+
+
 def _is_ignored_by_flag(diagnostic: Diagnostic, options: Options) -> bool:
     return any(f"{diagnostic.rule.name}[{code}]" in options.ignore for code in diagnostic.stored_codes)
 
 
-def _failure_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
-    """What concerns the objects that a cluster says it is stuck at comes first."""
+def _worst_first(findings: list[Diagnostic], target: LintTarget) -> list[Diagnostic]:
+    """Blocking errors, other errors, warnings and notes. What concerns the objects that a cluster is stuck at leads."""
     complaints = target.cluster.complaints if target.cluster else []
     stuck = {one for condition in complaints for one in named_in(condition["message"].text, target.payload.variants)}
-    return sorted(findings, key=lambda d: stuck.isdisjoint(place.identity for place in (d.location, *d.related)))
+
+    def rank(diagnostic: Diagnostic) -> tuple[bool, int, bool]:
+        is_about_others = stuck.isdisjoint(place.identity for place in (diagnostic.location, *diagnostic.related))
+        return is_about_others, SEVERITIES.index(diagnostic.severity), not diagnostic.blocking
+
+    return sorted(findings, key=rank)
 
 
 def _examine(
@@ -139,7 +165,8 @@ def _in_a_file(diagnostic: Diagnostic, target: LintTarget, locator: Locator) -> 
         return diagnostic
     top = locator.locate(Position(target.inputs.files[0]))
     shown = place._replace(file=top.file, region=top.region and top.region._replace(source=""))
-    return diagnostic._replace(location=shown, related=(place._replace(label="it is here"), *diagnostic.related))
+    home = place._replace(label=f"{place.identity} is in this file of another component")
+    return diagnostic._replace(location=shown, related=(home, *diagnostic.related))
 
 
 def _less_ignores(result: Result, known: Rules, config: Config, locator: Locator) -> tuple[Result, list[Diagnostic]]:

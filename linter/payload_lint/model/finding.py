@@ -72,7 +72,8 @@ class Finding(NamedTuple):
 
     `code` names the branch of the rule, and `evidence` says what the finding rests on; the engine works out the level
     from these two. `witness` is a cluster on which the fault shows, and `remedy` is what to do. `effect` is what
-    happens there. It need not say what that blocks, or what the finding assumes: reports add a line for each.
+    happens there. It need not say what that blocks, as reports add a line for that. If the evidence is a guess,
+    `assumes` names what was guessed.
 
     `start` names what a cluster must update from, or have been installed with, to have the fault. `offset` points at
     one character of the text that it is at, as for a fault in an expression.
@@ -110,6 +111,7 @@ class Finding(NamedTuple):
     requires: Sequence[Manifest] = ()
     fixed_by: Sequence[Sequence[Manifest]] = ()
     within: Condition = ALWAYS
+    assumes: str = ""
 
 
 def file_of(at: Field | Position) -> SourceFile:

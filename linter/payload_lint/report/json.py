@@ -10,16 +10,8 @@ from payload_lint.model.bundles.facts import name_of
 from payload_lint.model.conditions.condition import Cluster
 from payload_lint.model.finding import SEVERITIES
 from payload_lint.model.payload import Payload
-from payload_lint.report.common import (
-    as_utf8,
-    assumption,
-    examined,
-    fix_kind,
-    given_up,
-    mode_of,
-    not_judged,
-    operand_objects,
-)
+from payload_lint.report.closing import examined, given_up, mode_of, not_judged, operand_objects
+from payload_lint.report.common import as_utf8, assumption, fix_kind
 
 FORMAT_VERSION = 1
 

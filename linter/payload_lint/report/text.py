@@ -7,13 +7,13 @@ from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
 from payload_lint.model.finding import SEVERITIES
 from payload_lint.read.yaml.positions import Region
+from payload_lint.report.closing import summary
 from payload_lint.report.common import (
     condition_words,
     fix_words,
     location_words,
     notes,
     printable,
-    summary,
 )
 from payload_lint.util.grouping import grouped
 

@@ -74,6 +74,7 @@ def invalid_cel(payload: Payload) -> Iterator[Finding]:
     for manifest, fault in (*_in_crds(payload), *_in_policies(payload)):
         key = fault.at.path[-1]
         what = f"the {key} of {fault.place}" if fault.place else str(fault.at)
+        causes = {"new-library": fault.subject, "unguarded": manifest.name}
         finding = Finding(
             fault.at,
             f"in {manifest}, {what} {fault.message}",
@@ -82,7 +83,7 @@ def invalid_cel(payload: Payload) -> Iterator[Finding]:
             effect="such objects will be refused" if fault.kind == "unguarded" else REFUSED,
             remedy=fault.remedy,
             fingerprint=f"{fault.place} {key} {fault.subject}".strip(),
-            cause=fault.subject if fault.kind == "new-library" else manifest.name,
+            cause=causes.get(fault.kind, ""),
         )
         if fault.kind == "unknown-function" and may_be_newer(payload, manifest):
             finding = finding._replace(evidence="data", remedy=KEEP_IF_NEW)

@@ -14,7 +14,11 @@ CODES = {
     "resource": Code("A rule names a resource or a group that does not exist.", rests_on_data=True),
     "version": Code("It names only versions that the resource does not have.", rests_on_data=True),
     "scope": Code("It names the wrong scope."),
-    "unbound": Code("No binding names the policy, unless one is made at run time.", "note"),
+    "unbound": Code(
+        "No binding names the policy, unless one is made at run time.",
+        "note",
+        assumes="no operator creates a binding at run time",
+    ),
 }
 
 
@@ -50,7 +54,14 @@ def matches_nothing(payload: Payload) -> Iterator[Finding]:
     for policy in payload.of_kind(POLICY) if is_all_there else ():
         if policy.name not in bound and not near_miss(policy.name, bound) and not policy.origin.is_operand:
             message = f"no binding names {policy}"
-            yield Finding(policy.title, message, code="unbound", evidence="guess", effect=UNCHECKED, remedy="ship one")
+            yield Finding(
+                policy.title,
+                message,
+                code="unbound",
+                evidence="guess",
+                effect=UNCHECKED,
+                remedy="ship a ValidatingAdmissionPolicyBinding that names the policy",
+            )
 
 
 def _entry(manifest: Manifest, entry: Field, payload: Payload) -> Iterator[Finding]:

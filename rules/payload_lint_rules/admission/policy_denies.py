@@ -29,9 +29,21 @@ from payload_lint.util.wording import listed, shortened
 
 DENIED = "every request that the policy matches will be denied"
 CODES = {
-    "write": Code("It denies an object or a tombstone that the payload ships.", blocks="both"),
-    "parameter": Code("Some clusters get it without its parameter, so it denies all that it matches.", "warning"),
-    "parameter-kind": Code("Some clusters do not serve the kind of its parameter as it is named.", "warning"),
+    "write": Code(
+        "It denies an object or a tombstone that the payload ships.",
+        blocks="both",
+        assumes="the policy sees the object as it is written, and is in force when the CVO writes it",
+    ),
+    "parameter": Code(
+        "Some clusters get it without its parameter, so it denies all that it matches.",
+        "warning",
+        assumes="no operator creates the parameter on those clusters",
+    ),
+    "parameter-kind": Code(
+        "Some clusters do not serve the kind of its parameter as it is named.",
+        "warning",
+        assumes="no operator creates the CRD on those clusters",
+    ),
 }
 
 
@@ -141,8 +153,11 @@ def _finding(enforced: Enforced, denied: list[_DeniedWrite], payload: Payload) -
         evidence=evidence,
         blocks=blocked_in({one.write.mode for one in denied}),
         related=[
-            Related(entry["expression"], f'this fails, as there is no "{missing}"' if missing else "this is false"),
-            Related(enforced.binding.title, "it is enforced here"),
+            Related(
+                entry["expression"],
+                f'this fails, as there is no "{missing}"' if missing else "this expression is false for the object",
+            ),
+            Related(enforced.binding.title, "this binding enforces the policy"),
         ],
         witness=witness,
         effect="the CVO will retry for ever",
@@ -189,9 +204,10 @@ def _lacking(enforced: Enforced, target: Identity, at: Field, payload: Payload) 
             code="parameter",
             evidence="guess",
             related=[
-                Related(provider.title, "is left out there") for provider in payload.providers.manifests(target)[:1]
+                Related(provider.title, f"those clusters do not get {provider}")
+                for provider in payload.providers.manifests(target)[:1]
             ],
             witness=witness,
             effect=DENIED,
-            remedy="give both the same annotations" if payload.providers.of(target) else "correct the name, or ship it",
+            remedy="ship the parameter to every cluster that gets the binding, or correct its name",
         )

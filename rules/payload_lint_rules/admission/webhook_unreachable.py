@@ -14,9 +14,17 @@ from payload_lint.util.go_formats import TEXT_FORMATS
 
 STUCK = "the API server will refuse the write, and the CVO will retry for ever"
 CODES = {
-    "no-service": Code("It must see one of the CVO's writes, and its Service does not exist.", blocks="both"),
+    "no-service": Code(
+        "It must see one of the CVO's writes, and its Service does not exist.",
+        blocks="both",
+        assumes="no operator creates the Service at run time",
+    ),
     "deleted": Code("It must see one after its Service or its pods have been deleted.", blocks="updates"),
-    "no-ca": Code("It has no CA with which to verify its server.", "warning"),
+    "no-ca": Code(
+        "It has no CA with which to verify its server.",
+        "warning",
+        assumes="no operator writes the CA into the configuration at run time",
+    ),
     "own-pods": Code("It must admit the pods that serve it.", "warning"),
 }
 
@@ -98,8 +106,8 @@ def _deleted(hook: Hook, writes: list[Write], payload: Payload) -> Iterator[Find
                     code="deleted",
                     evidence=evidence_from(tombstone, write.manifest),
                     related=[
-                        Related(hook.owner.title, "the webhook"),
-                        Related(write.manifest.title, "the CVO stops here"),
+                        Related(hook.owner.title, f"{hook.owner} calls the Service"),
+                        Related(write.manifest.title, f"the CVO stops at {write.manifest.in_words}"),
                     ],
                     witness=witness,
                     effect=STUCK,
@@ -165,7 +173,7 @@ def _own_pods(hook: Hook, payload: Payload) -> Iterator[Finding]:
                 hook.at["namespaceSelector"],
                 f"{hook.owner} must admit the pods of {server}, which serve it",
                 code="own-pods",
-                related=[Related(server.title, "it serves the webhook")],
+                related=[Related(server.title, f"{server} serves the webhook")],
                 witness=witness,
                 effect="once none of those pods is running, no pod that it matches can be created",
                 remedy="leave their namespace out with namespaceSelector",

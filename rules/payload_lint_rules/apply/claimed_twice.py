@@ -5,8 +5,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, evidence_from, grouped, rule
-from payload_lint.model.update.successions import Succession, evidence_of_update, updating_cluster
+from payload_lint.model.update.successions import Succession, assumption_of_update, evidence_of_update, updating_cluster
 from payload_lint.model.workloads.alternatives import are_rivals
+from payload_lint_rules.update.remedies import unless_it_loses_data
 
 CODES = {
     "node-port": Code("Two Services ask for one node port.", blocks="both"),
@@ -79,14 +80,15 @@ def _left_behind(by_key: dict[tuple[str, object], list[_Claim]], payload: Payloa
             in_time = [one.condition for one in tombstones if not graph.precedes(second.manifest, one)]
             witness = updating_cluster(payload, start, first.manifest, [second.manifest.condition], in_time)
             remedy = f"delete {first.manifest} first, with a tombstone"
+            remedy = unless_it_loses_data(remedy, first.manifest, f"keep {first.manifest}, or claim another name")
             if second.manifest.origin.is_bundle:
                 remedy = f'keep the name "{first.manifest.name}", as the old object is still there during the update'
             if witness:
+                succession = Succession(first.manifest, second.manifest, witness, start)
                 yield _twice(first, second)._replace(
                     witness=witness,
-                    evidence=evidence_of_update(
-                        Succession(first.manifest, second.manifest, witness, start), payload.release
-                    ),
+                    evidence=evidence_of_update(succession, payload.release),
+                    assumes=assumption_of_update(succession, payload.release),
                     blocks="updates",
                     start=start.name,
                     remedy=remedy,
@@ -99,9 +101,9 @@ def _twice(first: _Claim, second: _Claim) -> Finding:
         f"{second.manifest} claims {second.words}, and so does {first.manifest}",
         code=second.code,
         evidence=evidence_from(first.manifest, second.manifest),
-        related=[Related(first.at, "it is claimed here")],
+        related=[Related(first.at, "the first claim is here")],
         effect=_EFFECTS[second.code],
-        remedy="change one of them",
+        remedy="give one of the two objects another value",
         fingerprint=first.manifest.name,
         group=f"{first.manifest.identity.address} {second.manifest.identity.address}",
     )

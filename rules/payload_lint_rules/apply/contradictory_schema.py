@@ -84,7 +84,13 @@ def _uneven_status(crd: Manifest) -> Iterator[Finding]:
         at, name = version["subresources"], version["name"].text
         if at["status"].value is None and "status" in version["schema"]["openAPIV3Schema"]["properties"]:
             message = f"in {crd}, {name} lacks the status subresource that another version has"
-            finding = Finding(at, message, code="status", related=[Related(having[0], "it is here")], fingerprint=name)
+            finding = Finding(
+                at,
+                message,
+                code="status",
+                related=[Related(having[0], "this version has the status subresource")],
+                fingerprint=name,
+            )
             is_outgoing = "alpha" in name and version["storage"].value is not True
             yield finding._replace(severity="note") if is_outgoing else finding
 

@@ -49,7 +49,7 @@ def cvo_panic(payload: Payload) -> Iterator[Finding]:
             if not job["manualSelector"]:
                 effect += "; until then, the API server will refuse it"
             message = f"{workload} sets a selector"
-            yield Finding(job["selector"], message, code="job-selector", effect=effect, remedy="remove it")
+            yield Finding(job["selector"], message, code="job-selector", effect=effect, remedy="remove spec.selector")
 
 
 def _projected_volumes(workload: Manifest) -> Iterator[Finding]:

@@ -97,6 +97,6 @@ def _two_budgets(workload: Manifest, budgets: list[Manifest], payload: Payload) 
                 f"{second} covers the pods of {workload}, and so does {first}",
                 code="two-budgets",
                 evidence=evidence_from(workload, first, second),
-                related=[Related(first["spec"]["selector"], "the other budget")],
+                related=[Related(first["spec"]["selector"], f"{first} selects the same pods")],
                 witness=witness,
             )

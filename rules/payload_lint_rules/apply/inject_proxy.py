@@ -10,7 +10,7 @@ CODES = {
         "The object is not a Deployment or DaemonSet.",
         "warning",
         effect="its pods will get no proxy settings",
-        remedy="remove the annotation",
+        remedy="move the annotation to the Deployment or DaemonSet that needs the proxy",
     ),
 }
 
@@ -56,7 +56,7 @@ def inject_proxy(payload: Payload) -> Iterator[Finding]:
             at,
             f"{manifest} has no container named {quoted(wrong, 'or')}",
             code="no-container",
-            label=f"it has {listed(names) or 'none'}",
+            label=f"its containers are: {listed(names) or 'none'}",
             effect="on clusters with a proxy, the CVO will fail on it for ever",
         )
         meant = [_meant_by(name, names) for name in at.text.split(",")]

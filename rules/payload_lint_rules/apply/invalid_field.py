@@ -13,10 +13,11 @@ from payload_lint.model.schema.walk import schema_at
 from payload_lint.model.staleness import KEEP_IF_NEW
 from payload_lint.model.update.results import update_results
 from payload_lint.model.update.rewrites import rewritten
-from payload_lint.model.update.successions import deployed_variants, evidence_of_update
+from payload_lint.model.update.successions import assumption_of_update, deployed_variants, evidence_of_update
 from payload_lint.model.workloads.copied_labels import unquoted_label_values
 from payload_lint.read.yaml.documents import KeyPath
 from payload_lint_rules.apply.violations import intended_path, may_be_new_choice, wrong_value
+from payload_lint_rules.update.remedies import NEW_NAME, unless_it_loses_data
 
 REFUSED = "the API server will refuse it, and the CVO will retry for ever"
 CODES = {
@@ -106,11 +107,12 @@ def _merged(payload: Payload, undecodable: set[Manifest]) -> Iterator[Finding]:
             f"once {new} is merged with the previous release's object, {short_path(at)} {fault}",
             code="merged",
             evidence=evidence_of_update(succession, payload.release),
-            related=[Related(old.at(*at.path), "in the previous release")],
+            assumes=assumption_of_update(succession, payload.release),
+            related=[Related(old.at(*at.path), "as the previous release has it")],
             witness=witness,
             start=start.name,
             effect=REFUSED,
-            remedy="give the object a new name, and the old name a tombstone",
+            remedy=unless_it_loses_data(NEW_NAME, old, "restore the old value"),
         )
 
 
@@ -136,7 +138,7 @@ def _as_written(payload: Payload, undecodable: set[Manifest]) -> Iterator[Findin
 def _in_custom_resource(finding: Finding, resource: Manifest, crd: Manifest, payload: Payload) -> Finding:
     creation, previous = creation_of(resource, payload), payload.cvo.previous
     if creation and has_mutator(creation, payload):
-        finding = finding._replace(evidence="guess")
+        finding = finding._replace(evidence="guess", assumes="no mutating webhook or policy corrects the object")
     is_new = previous and not deployed_variants(previous, resource, payload)
     if finding.code == "rule" and not is_new and not breaks_rules_once_stored(resource.body, crd, resource.version):
         finding = finding._replace(blocks="installs")
@@ -155,7 +157,7 @@ def _in_operand(finding: Finding, at: Field, payload: Payload) -> Iterator[Findi
     may_be_marker = at.text.isupper() and not _is_choice_in_capitals(at, payload)
     is_literal = bool(at) and not isinstance(at.value, dict | list) and not may_be_marker
     if finding.fix:  # it quotes the value, and some operators' decoders take a number or a boolean for a string
-        yield finding._replace(evidence="guess")
+        yield finding._replace(evidence="guess", assumes="the operator's decoder does not turn the value into a string")
     elif finding.code == "type":
         yield finding
     elif at.path[-3::2] == ("volumeMounts", "name") and isinstance(at.source, Manifest):

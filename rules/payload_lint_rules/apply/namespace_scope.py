@@ -50,7 +50,7 @@ def namespace_scope(payload: Payload) -> Iterator[Finding]:
                 f"{manifest} is cluster-scoped, but has a namespace",
                 code="stray",
                 effect="the server drops it",
-                remedy="remove it",
+                remedy="remove metadata.namespace",
                 fix=_removing(at, manifest),
                 cause=manifest.file.component,
             )

@@ -32,13 +32,23 @@ RISK = "the role will grant more"
 _odd_name = partial(Code, default_in_bundles=False)  # a bundle's roles also name other products' APIs
 CODES = {
     "group": _odd_name("The API group does not exist.", rests_on_data=True),
-    "resource": _odd_name("The resource does not exist.", rests_on_data=True),
+    "resource": _odd_name(
+        "The resource does not exist.",
+        rests_on_data=True,
+        assumes="the name is meant as a resource of the API server, and not as a word that a gateway or a proxy checks",
+    ),
     "verb": _odd_name("The verb does not exist.", rests_on_data=True),
     "wrong-group": _odd_name(
         "The resource is in another group.", remedy="name the resource's own group", rests_on_data=True
     ),
-    "no-status": _odd_name("It grants writing a status that the CRD does not serve."),
-    "resource-name": _odd_name("A name in `resourceNames` is nearly that of a known object."),
+    "no-status": _odd_name(
+        "It grants writing a status that the CRD does not serve.",
+        assumes="the operator writes the status through the subresource",
+    ),
+    "resource-name": _odd_name(
+        "A name in `resourceNames` is nearly that of a known object.",
+        assumes="no object of this name is created at run time",
+    ),
     "reader-writes": Code("A role that is aggregated into a read-only one grants more than reading."),
 }
 
@@ -63,7 +73,7 @@ def suspicious_rbac(payload: Payload) -> Iterator[Finding]:
        verbs: [get]
     ```
 
-    Fix safety: unsafe. The role then grants more.
+    Fix safety: unsafe. The role then grants more. A name that may be right as it is gets no fix.
     """
     known = _Resources(payload)
     for role in payload.of_kind(*ROLES):
@@ -130,9 +140,8 @@ def _singular(at: Field, known: set[str]) -> Iterator[Finding]:
     name, slash, subresource = at.text.partition("/")
     meant = plural_of(name) + slash + subresource
     if re.fullmatch("[a-z]+[a-rt-z](?<!data)", name) and name not in known and meant not in at.parent.texts:
-        finding = _misspelt(at, "resource", meant)
-        yield finding._replace(
-            message=f'{at.source} names the resource "{at.text}", which is not a plural', evidence="guess"
+        yield _perhaps_misspelt(at, "resource", meant)._replace(
+            message=f'{at.source} names the resource "{at.text}", which is not a plural'
         )
 
 
@@ -150,7 +159,7 @@ def _status(role: Manifest, entry: Field, known: "_Resources", payload: Payload)
                 f"{role} grants writing {at.text}, but {crds[0]} has no status subresource",
                 code="no-status",
                 evidence="guess",
-                related=[Related(crds[0]["spec"]["versions"], "no version has it")],
+                related=[Related(crds[0]["spec"]["versions"], "none of these versions has the status subresource")],
                 effect="every such write will get 404",
                 remedy="add subresources: {status: {}} to the CRD",
                 fingerprint=at.text,
@@ -170,8 +179,7 @@ def _resource_names(entry: Field, known: "_Resources", payload: Payload) -> Iter
         target = api._replace(name=at.text)
         meant = at.text and not payload.providers.of(target) and payload.providers.meant_by(target)
         if meant and meant not in entry["resourceNames"]:
-            finding = _misspelt(at, api.kind, meant)
-            yield finding._replace(code="resource-name", evidence="guess")
+            yield _perhaps_misspelt(at, api.kind, meant)._replace(code="resource-name")
 
 
 def _reader_writes(role: Manifest, payload: Payload) -> Iterator[Finding]:
@@ -187,7 +195,9 @@ def _reader_writes(role: Manifest, payload: Payload) -> Iterator[Finding]:
                 entry["verbs"],
                 f"{role} is part of a read-only role, and grants {quoted(writing)} on {listed(changed, most=3)}",
                 code="reader-writes",
-                related=[Related(role.metadata["labels"][labels[0]], "it is aggregated by this label")],
+                related=[
+                    Related(role.metadata["labels"][labels[0]], "this label adds the role's rules to a read-only role")
+                ],
                 effect="every reader will be able to change them",
                 remedy="grant get, list and watch only",
                 fingerprint=changed[0],
@@ -249,6 +259,16 @@ def _granted(rules: Field, resource: str, homes: list[str]) -> bool:
         if has_resource is not NO and has_group is not NO:
             return True
     return rules.is_open
+
+
+def _perhaps_misspelt(at: Field, noun: str, meant: str) -> Finding:
+    """The grant may work as it is, so no fix rewrites it. A gateway, for one, may check any word as a resource."""
+    return _misspelt(at, noun, meant)._replace(
+        evidence="guess",
+        effect="if the name is a mistake, that part of the rule grants nothing",
+        remedy=f'if "{meant}" is meant, write that',
+        fix=None,
+    )
 
 
 def _misspelt(at: Field, noun: str, meant: str) -> Finding:

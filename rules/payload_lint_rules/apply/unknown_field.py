@@ -40,7 +40,7 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
             f"{violation.manifest} has the unknown field {short_path(violation.at)}",
             related=schema_place(violation),
             effect=_effect(violation),
-            remedy="remove it",
+            remedy="correct its name or its indentation, or remove it if the setting is not wanted",
             cause=f"{violation.manifest.file.component} {violation.at.path[-1]}",
         )
         meant = intended_path(violation)
@@ -49,8 +49,9 @@ def unknown_field(payload: Payload) -> Iterator[Finding]:
         if violation.manifest.origin.is_operand and _differs_in_case(violation.at.path, meant):
             finding = finding._replace(effect="it will be dropped, unless the operator's decoder ignores letter case")
         if meant:
+            verb = "write it as" if meant[:-1] == violation.at.path[:-1] else "move it to"
             finding = finding._replace(
-                remedy=f"write it as {short_path(violation.manifest.at(*meant))}",
+                remedy=f"{verb} {short_path(violation.manifest.at(*meant))}",
                 fix=Fix([Move(violation.at, meant)], "the field will take effect"),
                 cause=f"{finding.cause} {meant[-1]}",
             )

@@ -37,13 +37,32 @@ PENDING = "its pods will stay pending"
 CODES = {
     "taint": Code("It selects control-plane nodes, and does not tolerate their taint.", "error", blocks="both"),
     "hosted": Code("It selects control-plane nodes on hosted clusters.", "error", blocks="both"),
-    "node-label": Code("It selects a label, or a value, that no node has.", "error", blocks="both", rests_on_data=True),
-    "young-label": Code("It selects a label that the nodes of long-lived clusters lack.", rests_on_data=True),
+    "node-label": Code(
+        "It selects a label, or a value, that no node has.",
+        "error",
+        blocks="both",
+        rests_on_data=True,
+        assumes="no operator or administrator gives a node this label",
+    ),
+    "young-label": Code(
+        "It selects a label that the nodes of long-lived clusters lack.",
+        rests_on_data=True,
+        assumes="nobody has added the label to the nodes of older clusters",
+    ),
     "namespace-selector": Code("The node selector of its namespace conflicts with its own.", "error", blocks="both"),
-    "default-selector": Code("The namespace of an operator or a DaemonSet lets a cluster's default selector apply."),
+    "default-selector": Code(
+        "The namespace of an operator or a DaemonSet lets a cluster's default selector apply.",
+        assumes="an administrator has set a default node selector for the cluster",
+    ),
     "host-port-taken": Code("Another workload, or the platform, takes the same host port."),
-    "host-port-rollout": Code("Its rollout needs a host port that the old pod holds."),
-    "anti-affinity-rollout": Code("Its rollout needs a node that has none of its old pods."),
+    "host-port-rollout": Code(
+        "Its rollout needs a host port that the old pod holds.",
+        assumes="the operator does not scale itself down or exit during the rollout",
+    ),
+    "anti-affinity-rollout": Code(
+        "Its rollout needs a node that has none of its old pods.",
+        assumes="the operator does not scale itself down or exit during the rollout",
+    ),
 }
 
 
@@ -237,9 +256,12 @@ def _default_selector(
 
 def _through_namespace(workload: Manifest, namespace: Manifest) -> Finding:
     """A finding with no message yet. It points at the namespace's selector, unless only the index has that."""
-    at, other_place = namespace.annotation(keys.NODE_SELECTOR), Related(workload.title, f"{workload} runs in it")
+    at, other_place = (
+        namespace.annotation(keys.NODE_SELECTOR),
+        Related(workload.title, f"{workload} runs in this namespace"),
+    )
     if namespace.origin.is_index:
-        at, other_place = workload.title, Related(at, str(namespace))
+        at, other_place = workload.title, Related(at, f"{namespace} sets this node selector")
     remedy = f'set {keys.NODE_SELECTOR}: ""'
     return Finding(
         at,
@@ -358,7 +380,7 @@ def _shared_ports(payload: Payload) -> Iterator[Finding]:
                     workload=second,
                     effect="on a single node, the pod that comes second will stay pending",
                     remedy="give one of them another port",
-                    related=[Related(there, f"{first} takes it here")],
+                    related=[Related(there, f"{first} takes the same port")],
                     requires=[first],
                     within=standalone(payload.release),
                     blocks="nothing",

@@ -128,7 +128,9 @@ def _crd_version(manifest: Manifest, crds: Sequence[Manifest], payload: Payload)
                 f'{manifest} has the version "{manifest.version}", which its CRD does not serve',
                 code="crd-version",
                 evidence="index" if crd.origin.is_index else "files",
-                related=[Related(crd["spec"]["versions"], f"serves {listed(sorted(served_versions(crd))) or 'none'}")],
+                related=[
+                    Related(crd["spec"]["versions"], f"the CRD serves {listed(sorted(served_versions(crd))) or 'none'}")
+                ],
                 witness=witness,
                 effect=UNSERVED,
             )

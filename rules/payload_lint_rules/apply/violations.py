@@ -35,7 +35,7 @@ def may_be_new_choice(violation: SchemaViolation, release: Release) -> bool:
 
 
 def schema_place(violation: SchemaViolation) -> list[Related]:
-    return [Related(violation.crd.title, "the schema")] if violation.crd else []
+    return [Related(violation.crd.title, f"{violation.crd} has the schema")] if violation.crd else []
 
 
 def intended_path(violation: SchemaViolation) -> KeyPath | None:
@@ -57,7 +57,8 @@ def intended_path(violation: SchemaViolation) -> KeyPath | None:
         return None  # one that stands somewhere else is not the object's own, gone astray
     outer = [here[:depth] for depth in reversed(range(len(here)))]
     inner = [(*here, field) for field in fields(here)]
-    for homes in (outer[:1], outer[1:2], inner, _on_container(manifest, here)):
+    written_inner = [home for home in inner if manifest.at(*home).mapping]  # a volume's one source, among many
+    for homes in (outer[:1], outer[1:2], written_inner, inner, _on_container(manifest, here)):
         fitting_homes = [home for home in homes if name in fields(home)]
         if len(fitting_homes) == 1:
             return if_vacant(fitting_homes[0], name)

@@ -96,7 +96,7 @@ def _faults(example: Manifest, payload: Payload) -> Iterator[Finding]:
     subject = f"the example of {example.kind}"
     if example.version not in served_versions(crd):
         message = f'{subject} has the version "{example.version}", which its CRD does not serve'
-        related = [Related(crd["spec"]["versions"], "its versions")]
+        related = [Related(crd["spec"]["versions"], "the versions of the CRD")]
         yield Finding(example["apiVersion"], message, code="version", related=related, fingerprint=example.kind)
         return
     schema = crd.schema(example.version)
@@ -114,7 +114,7 @@ def _faults(example: Manifest, payload: Payload) -> Iterator[Finding]:
             at,
             message,
             code="dropped" if sort == "unknown" else "refused",
-            related=[Related(crd.title, "the schema")],
+            related=[Related(crd.title, f"{crd} has the schema")],
             fingerprint=f"{example.kind} {at}",
             cause=example.kind,
         )

@@ -57,7 +57,7 @@ def namespace_security(payload: Payload) -> Iterator[Finding]:
     release = payload.release
     for namespace in payload.of_kind("Namespace"):
         if (at := namespace.metadata["labels"][keys.RUN_LEVEL]).known_text:
-            remedy = 'set it to "", which also takes it off clusters that update'
+            remedy = 'set the label to ""; if it is only removed, clusters that update will keep it'
             yield Finding(at, f"{namespace} has the run level {at.text}", code="run-level", remedy=remedy)
         if release.has("pod-security-admission"):
             yield from _levels(namespace, release)

@@ -54,7 +54,7 @@ def undeclared_port(payload: Payload) -> Iterator[Finding]:
                         workload.pod["containers"][0]["ports"],
                         f"{workload} does not declare the port {number}, which {service} targets",
                         code="service",
-                        related=[Related(port, "it is targeted here")],
+                        related=[Related(port, "the Service targets the port here")],
                         remedy="add it to the container's ports",
                         fingerprint=str(number),
                     )

@@ -49,7 +49,7 @@ def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
                 crd.title,
                 f"{crd} is deleted while {mentions[0].source} still names its resource",
                 code="still-named",
-                related=[Related(mention, "names it") for mention in mentions],
+                related=[Related(mention, "this rule names the CRD's resource") for mention in mentions],
                 effect="an operator that still watches the kind can fail, and keep its finalizers",
                 remedy="make sure that the operator no longer uses the kind, and drop the rule",
             )

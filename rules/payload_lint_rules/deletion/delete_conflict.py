@@ -47,7 +47,7 @@ def delete_conflict(payload: Payload) -> Iterator[Finding]:
                 f"{status} cannot be deleted by a tombstone",
                 code="clusteroperator",
                 effect=effect,
-                remedy="drop the manifest",
+                remedy="remove the manifest, and have an operator delete the ClusterOperator",
             )
     for namespace in (tombstone for tombstone in payload.tombstones if tombstone.is_a("Namespace")):
         finding = stranded_by(namespace, [namespace.identity], payload, f'namespaces "{namespace.name}" not found')
@@ -69,10 +69,10 @@ def _created_too(payload: Payload) -> Iterator[Finding]:
                 f"{tombstone} is both created and deleted",
                 code="created-too",
                 evidence=evidence_from(tombstone, other),
-                related=[Related(other.title, "it is created here")],
+                related=[Related(other.title, "this manifest creates the object")],
                 witness=witness,
                 effect="it will be deleted and recreated, which can leave Upgradeable=False for good",
-                remedy="drop one of the two",
+                remedy="remove the tombstone to keep the object, or the other manifest to delete it",
             )
             if payload.cvo.graphs["update"].precedes(tombstone, other):
                 finding = finding._replace(
@@ -94,7 +94,7 @@ def _collisions(payload: Payload) -> Iterator[Finding]:
                     f"the tombstone of {second} collides with another",
                     code="same-name",
                     evidence=evidence_from(first, second),
-                    related=[Related(first.title, "differs only in its group")],
+                    related=[Related(first.title, "this tombstone has the same kind and name, in another group")],
                     witness=witness,
                     effect="the CVO will take the deletion for done, and the object will stay",
                     remedy="ship them in different releases",

@@ -18,8 +18,14 @@ _LEASE = r"--(?:leader-elect(?:ion)?-(?:resource-name|id)|lease-name|lock-name)=
 CODES = {
     "still-needed": Code("A live manifest still refers to the object."),
     "grant-before-pod": Code("Outgoing pods lose their rights before they are replaced."),
-    "old-operator": Code("A renamed operator is deleted only after its ClusterOperator."),
-    "after-replacement": Code("A Deployment is deleted only after a replacement that needs its port or lease."),
+    "old-operator": Code(
+        "A renamed operator is deleted only after its ClusterOperator.",
+        assumes="the old operator does not step down by itself",
+    ),
+    "after-replacement": Code(
+        "A Deployment is deleted only after a replacement that needs its port or lease.",
+        assumes="the old pod still runs when the new one starts, on the same node",
+    ),
     "finalizer": Code("An operator goes in the same update as an object with a finalizer."),
 }
 
@@ -90,7 +96,7 @@ def _deleted_too_late(tombstone: Manifest, old: Manifest, new: Manifest, payload
         Finding,
         workload=new,
         at=tombstone.title,
-        related=[Related(new.title, "replaces it")],
+        related=[Related(new.title, f"{new} replaces the deleted workload")],
         requires=[tombstone],
         evidence="guess",
         blocks="updates",
@@ -125,7 +131,7 @@ def _grants_before_pods(payload: Payload) -> Iterator[Finding]:
                     tombstone.title,
                     f"{tombstone} is deleted while the outgoing pods of {workload} still run with it",
                     code="grant-before-pod",
-                    related=[Related(workload.title, "is reached only afterwards")],
+                    related=[Related(workload.title, f"the CVO reaches {workload} only after the deletion")],
                     witness=witness,
                     effect="the pods will lose their rights, which they need to hand over and clean up",
                     remedy="move the tombstone to a file that sorts later, or to the next release",
@@ -165,7 +171,7 @@ def _operators_with_operands(payload: Payload) -> Iterator[Finding]:
                     operator.title,
                     f"{operator} is deleted in the same update as {operand}, which has a finalizer",
                     code="finalizer",
-                    related=[Related(operand.title, "may stay terminating")],
+                    related=[Related(operand.title, f"{operand} may stay terminating")],
                     witness=witness,
                     effect="a deletion that never ends blocks the next minor update",
                     remedy="delete the operator a release later",

@@ -26,13 +26,22 @@ BETWEEN_SETTINGS = r'[{,]\s*(?=")|(?<=")\}'  # in JSON that is written on one li
 EMPTY_SUFFIX = re.compile(r"(?<!\w)0\.0\.1-snapshot-(?![a-z0-9-])")
 OUTSIDE = "the cluster will pull an image from outside the release, which a disconnected cluster cannot"
 CODES = {
-    "container": Code("A container's image is not replaced."),
-    "setting": Code("An image in a variable, an argument or a ConfigMap is not replaced.", "warning"),
+    "container": Code(
+        "A container's image is not replaced.", assumes="the build adds no image-references file that lists the image"
+    ),
+    "setting": Code(
+        "An image in a variable, an argument or a ConfigMap is not replaced.",
+        "warning",
+        assumes="the build adds no image-references file that lists the image",
+    ),
     "version": Code(
         "A version placeholder is not replaced.",
         remedy="write 0.0.1-snapshot alone, or with the name of a version that an image declares",
     ),
-    "version-suffix": Code("A placeholder has a dash and no name after it, which fails the build of the release."),
+    "version-suffix": Code(
+        "A placeholder has a dash and no name after it, which fails the build of the release.",
+        assumes="no image of the release declares a version of this name",
+    ),
     "version-setting": Code(
         "The same, in a variable, an argument or a ConfigMap.",
         "warning",

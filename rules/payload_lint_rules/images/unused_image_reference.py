@@ -45,6 +45,6 @@ def unused_image_reference(payload: Payload) -> Iterator[Finding]:
                 yield Finding(
                     at,
                     f'no manifest uses the image "{name}"',
-                    remedy="nothing, if the tag is there to keep the image in the release",
+                    remedy="remove the tag, unless it is there to keep the image in the release",
                     fingerprint=name,
                 )

@@ -39,7 +39,7 @@ def annotation_not_string(payload: Payload) -> Iterator[Finding]:
     """
     for manifest in payload.checked:
         for at in unreadable_annotations(manifest, payload.release):
-            unreadable = partial(Finding, at, label=f"reads as {describe(at.value)}")
+            unreadable = partial(Finding, at, label=f"YAML reads this as {describe(at.value)}")
             start = f"the CVO sees no annotations on {manifest}, because"
             if at.path == ("metadata", "annotations"):
                 finding = unreadable(

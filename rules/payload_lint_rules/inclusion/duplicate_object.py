@@ -95,7 +95,7 @@ def _twice(manifest: Manifest, other: Manifest, payload: Payload) -> Finding:
         manifest.title,
         f"{manifest} is defined twice for one cluster",
         evidence=evidence_from(manifest, other),
-        related=[Related(other.title, "the other definition")],
+        related=[Related(other.title, "the object is also defined here")],
         witness=payload.find_cluster(manifest, other),
         remedy="remove one, or give them disjoint profiles or feature sets",
         cause=f"{manifest.file.name} {other.file.name}",

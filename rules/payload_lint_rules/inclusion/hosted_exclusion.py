@@ -53,7 +53,9 @@ def hosted_exclusion(payload: Payload) -> Iterator[Finding]:
                 manifest.title,
                 f"HyperShift removes {manifest} by the name of its file, and does not know {manifest.file.name}",
                 code="renamed-file",
-                related=[Related(renamed[manifest].title, "the old file")] if manifest in renamed else [],
+                related=[Related(renamed[manifest].title, "the object was in this file before")]
+                if manifest in renamed
+                else [],
                 witness=witness,
                 effect="hosted clusters will get it",
                 remedy=f"keep the old name, or take the object out of the profile {witness.profile}",
@@ -66,7 +68,7 @@ def hosted_exclusion(payload: Payload) -> Iterator[Finding]:
                 code="exclude-annotation",
                 witness=witness,
                 effect="HyperShift does not read the exclusion, so its clusters will get the object",
-                remedy=f"remove the profile {witness.profile}; or the exclusion, if they should get it",
+                remedy=f"remove the profile {witness.profile}, or the exclusion if those clusters should get it",
                 cause="HyperShift",
             )
 

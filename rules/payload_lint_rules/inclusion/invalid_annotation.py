@@ -36,12 +36,12 @@ CODES = {
     "unknown-gate": Code(
         "A gate that must be on does not exist.",
         even_if_excluded=True,
-        remedy="correct the name, or remove it if the gate is gone",
+        remedy="correct the name; if the gate is gone, remove the name if its feature stayed, or the manifest if not",
     ),
     "unknown-gate-off": Code(
         "A gate that must be off does not exist.",
         "warning",
-        remedy="correct the name, or remove it if the gate is gone",
+        remedy="correct the name; if the gate is gone, remove the manifest if its feature stayed, or the name if not",
     ),
     "not-tech-preview": Code(
         "In 4.10 and 4.11, the gate is not `TechPreviewNoUpgrade`.",
@@ -53,7 +53,7 @@ CODES = {
     "wrong-kind": Code(
         "The kind may not name a major version.",
         even_if_excluded=True,
-        remedy="remove the annotation",
+        remedy="remove the annotation if this release should get the object, and otherwise the manifest",
         rests_on_data=True,
         remedy_if_new=KEEP_IF_NEW,
     ),
@@ -69,7 +69,6 @@ CODES = {
     "ignored": Code(
         "The release does not read the annotation.",
         "warning",
-        remedy="remove the annotation on this branch",
         rests_on_data=True,
         remedy_if_new=KEEP_IF_NEW,
     ),
@@ -125,10 +124,7 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
             if not isinstance(at.value, str | None):
                 continue  # annotation-not-string reports it
             if key in ignored:
-                message = f"release {payload.release} ignores {key} on {manifest}"
-                yield Finding(
-                    at, message, code="ignored", effect="the CVO acts as if the annotation were not there", cause=key
-                )
+                yield _has_no_effect(key, manifest, payload)
             elif key in manifest.inclusion.faults:
                 yield _excluding_value(at, manifest.inclusion.faults[key], manifest, payload)
             else:
@@ -141,6 +137,23 @@ def _ignored(manifest: Manifest, payload: Payload) -> Iterator[str]:
     yield from ignored_selectors(manifest.annotations, payload.release)
     if not (payload.release.has("inject-tls-annotation") and manifest.is_a("ConfigMap")):
         yield keys.INJECT_TLS
+
+
+def _has_no_effect(key: str, manifest: Manifest, payload: Payload) -> Finding:
+    """Removing an annotation that was to keep the object off some clusters would only hide that they all get it."""
+    effect = "the annotation keeps the object off no cluster"
+    if key == keys.INJECT_TLS:
+        effect, remedy = "no TLS settings are injected", "give the program its TLS settings in another way"
+    elif key == keys.CAPABILITY:
+        remedy = "remove the annotation on this branch, where no capability can be turned off"
+    elif key == keys.FEATURE_GATE and payload.release.has("feature-set-annotation"):
+        remedy = f"to keep the object gated, use {keys.FEATURE_SET} instead, such as {TECH_PREVIEW} for a preview"
+    elif key == keys.FEATURE_SET and payload.release.has("gate-means-tech-preview"):
+        remedy = f"to keep a preview gated, write {keys.FEATURE_GATE}: {TECH_PREVIEW} instead"
+    else:
+        remedy = "remove the manifest from this branch, unless every cluster should get the object"
+    message = f"release {payload.release} ignores {key} on {manifest}"
+    return Finding(manifest.annotation(key), message, code="ignored", effect=effect, remedy=remedy, cause=key)
 
 
 def _excluding_value(at: Field, fault: Fault, manifest: Manifest, payload: Payload) -> Finding:
@@ -196,7 +209,8 @@ def _fault(at: Field, fault: Fault, payload: Payload) -> Finding:
         "wrong-kind": f"{at.source} names a major version, which only CRDs and FeatureGates may",
         "bad-list": f'"{at.text}" is not a consistent list of major versions',
     }
-    return Finding(at, messages[fault], code=fault, remedy="keep one" if fault == "beside-feature-set" else "")
+    remedy = "keep either the feature set or the feature gate" if fault == "beside-feature-set" else ""
+    return Finding(at, messages[fault], code=fault, remedy=remedy)
 
 
 def _unknown_gates(at: Field, manifest: Manifest, payload: Payload) -> Iterator[Finding]:
@@ -237,7 +251,7 @@ def _switch(key: str, at: Field, manifest: Manifest, payload: Payload) -> Iterat
             f'{manifest} has the delete value "{value}"',
             code="delete-value",
             effect="the CVO will fail on it for ever: Invalid delete annotation",
-            remedy='write "true", or remove the annotation',
+            remedy='remove the annotation to keep the object, or write "true" to delete it from clusters',
             fix=fixes.get(value.strip().lower()),
         )
     elif key == keys.CREATE_ONLY and value.lower() not in ("true", "false"):

@@ -22,6 +22,12 @@ LABELS = (
 )  # fmt: skip
 _FOR_THE_CVO = (keys.CVO_PREFIX, keys.INCLUDE, keys.EXCLUDE, keys.CAPABILITY)
 POD_ANNOTATIONS = (keys.REQUIRED_SCC, keys.WORKLOAD_PARTITION)
+_PLACES = {
+    "annotation": "an annotation of the object",
+    "label": "a label of the object",
+    "pod annotation": "an annotation of the pod template",
+    "pod label": "a label of the pod template",
+}
 CODES = {
     "misspelt": Code("The key is nearly a known one."),
     "misplaced": Code("It is a label where an annotation is read, or the like."),
@@ -76,7 +82,7 @@ def misplaced_metadata(payload: Payload) -> Iterator[Finding]:
                 elif manifest.origin.is_operand and key == f"{meant}-":
                     continue  # library-go takes that key off the object
                 elif homes[meant] in blocks and blocks[homes[meant]].has(meant) is NO:
-                    yield _astray(block[key], where, blocks[homes[meant]][meant], manifest)
+                    yield _astray(block[key], where, blocks[homes[meant]][meant], homes[meant], manifest)
 
 
 def _unknown(annotations: Field, key: str, manifest: Manifest) -> Iterator[Finding]:
@@ -86,19 +92,17 @@ def _unknown(annotations: Field, key: str, manifest: Manifest) -> Iterator[Findi
         yield Finding(annotations[key], message, code="unknown-exclude", remedy=remedy)
     elif key.startswith(keys.CVO_PREFIX):
         message = f'"{key}" on {manifest} means nothing to the CVO'
-        yield Finding(annotations[key], message, code="unknown-key", cause=key, remedy="remove it")
+        yield Finding(
+            annotations[key], message, code="unknown-key", cause=key, remedy="correct the key, or remove the annotation"
+        )
 
 
-def _astray(at: Field, where: str, target: Field, manifest: Manifest) -> Finding:
+def _astray(at: Field, where: str, target: Field, home: str, manifest: Manifest) -> Finding:
     key = at.path[-1]
-    if at.path[:-1] == target.path[:-1]:
+    if where == home:
         code, fault = "misspelt", "misspelt"
-    elif where == "label" and target.path[-2] == "labels":
-        code, fault = "misplaced", "on the workload, and not on its pods"
-    elif where == "annotation":
-        code, fault = "misplaced", "an annotation"
     else:
-        code, fault = "misplaced", f"a {where}"
+        code, fault = "misplaced", f"{_PLACES[where]}, and is read only as {_PLACES[home]}"
     return Finding(
         at,
         f'"{key}" on {manifest} has no effect: it is {fault}',

@@ -20,7 +20,7 @@ REFUSED = "the monitoring stack will refuse the whole PrometheusRule"
 CODES = {
     "expression": Code("The expression does not parse.", blocks="both", remedy="correct the expression"),
     "duration": Code(
-        "`for` or a like field is not a duration.", blocks="both", remedy="write it as 5m or 1h30m is written"
+        "`for` or a like field is not a duration.", blocks="both", remedy="write a duration such as 5m or 1h30m"
     ),
     "template": Code(
         "A template in a label or an annotation does not parse.", blocks="both", remedy="correct the template"

@@ -55,7 +55,9 @@ def _timeout(endpoint: Field) -> Iterator[Finding]:
     timeout, interval = endpoint["scrapeTimeout"], endpoint["interval"]
     if _seconds(timeout.known_text) > _seconds(interval.known_text) > 0:
         message = f"{endpoint.source} allows a scrape {timeout.text}, and scrapes every {interval.text}"
-        yield Finding(timeout, message, code="timeout", related=[Related(interval, "the interval")])
+        yield Finding(
+            timeout, message, code="timeout", related=[Related(interval, "the interval between scrapes is set here")]
+        )
 
 
 def _seconds(duration: str) -> float:

@@ -47,12 +47,27 @@ NO_METRICS = "nothing will be scraped"
 HTTPS = "write scheme: https"
 CODES = {
     "namespace-label": Code("The namespace is not labelled for monitoring."),
-    "no-binding": Code("Prometheus may not list and watch the targets."),
+    "no-binding": Code(
+        "Prometheus may not list and watch the targets.",
+        assumes="no operator gives Prometheus these rights at run time",
+    ),
     "server-name": Code("`serverName` is not a name in the serving certificate."),
-    "no-certificate": Code("The Service asks for no serving certificate."),
-    "scrape-class": Code("It names a scrape class that Prometheus does not have.", rests_on_data=True),
-    "scheme": Code("An endpoint has TLS settings or a port that speaks TLS, and is scraped over plain HTTP."),
-    "proxy-rights": Code("The proxy in front of the metrics may not check Prometheus' token."),
+    "no-certificate": Code(
+        "The Service asks for no serving certificate.", assumes="no operator gives the pods a certificate for that name"
+    ),
+    "scrape-class": Code(
+        "It names a scrape class that Prometheus does not have.",
+        rests_on_data=True,
+        assumes="the monitoring operator has not added this scrape class",
+    ),
+    "scheme": Code(
+        "An endpoint has TLS settings or a port that speaks TLS, and is scraped over plain HTTP.",
+        assumes="the port speaks only TLS",
+    ),
+    "proxy-rights": Code(
+        "The proxy in front of the metrics may not check Prometheus' token.",
+        assumes="no operator gives the proxy these rights at run time",
+    ),
     "shared-certificate": Code("Two Services ask for their certificates in one Secret."),
 }
 
@@ -122,7 +137,7 @@ def _may_be_labelled(namespace: Manifest) -> bool:
 
 def _unlabelled(namespace: Manifest, unseen: list[Manifest]) -> Finding:
     label = namespace.metadata["labels"][keys.CLUSTER_MONITORING]
-    members = [Related(monitor.title, f"{monitor} is in it") for monitor in unseen]
+    members = [Related(monitor.title, f"{monitor} is in this namespace") for monitor in unseen]
     finding = Finding(
         label,
         f"Prometheus ignores {unseen[0]}, as {namespace} is not labelled for it",
@@ -190,7 +205,7 @@ def _discovery(fault: Finding, monitor: Manifest, namespace: str, payload: Paylo
             code="no-binding",
             message=f'no binding lets Prometheus {verb} {resource} in "{namespace}" for {monitor}',
             remedy=f"bind a Role that reads {listed(wanted)} to {account.qualified}",
-            related=[Related(m.title, f"{m} does not grant that there") for m in (*bindings, *roles)],
+            related=[Related(m.title, f"{m} does not grant it in that namespace") for m in (*bindings, *roles)],
             evidence="guess",
             cause=" ".join(wanted),
         )
@@ -226,7 +241,7 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
                 at=tls["serverName"],
                 message=f"{monitor} expects a serving certificate for {service}, which asks for none",
                 remedy=f"annotate the Service with {keys.SERVING_CERT[0]}",
-                related=[Related(service.metadata["annotations"], "its annotations")],
+                related=[Related(service.metadata["annotations"], f"{service} asks for no certificate here")],
                 evidence="guess",
             )
     elif endpoint["scheme"].text.lower() != "https":
@@ -234,13 +249,13 @@ def _tls(fault: Finding, endpoint: Field, service: Manifest, payload: Payload) -
         yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, remedy=HTTPS, evidence="guess")
     elif not any(_is_named(name, other) for other in certified) and _all_are_known(name, certified, workload_of(fault)):
         asker = certified[0]
-        its_name = f'the server name "{name}"' if name else "no server name"
+        mismatch = f'the server name "{name}", which does not match' if name else "no server name to match"
         yield fault._replace(
             code="server-name",
             at=tls["serverName"],
-            message=f"{monitor} has {its_name}, which does not match the certificate of {asker}",
+            message=f"{monitor} has {mismatch} the certificate of {asker}",
             effect=f"the certificate will not verify, and {NO_METRICS}",
-            remedy=f"write {asker.name}.{asker.namespace}.svc",
+            remedy=f"write serverName: {asker.name}.{asker.namespace}.svc",
             related=[Related(next(certificates_of(asker)), f"{asker} asks for the certificate")],
             cause=asker.identity.address,
         )
@@ -263,7 +278,7 @@ def _proxy(fault: Finding, endpoint: Field, service: Manifest, payload: Payload)
         return
     if endpoint["scheme"].equals("https", "HTTPS") is NO and not endpoint["tlsConfig"]:
         message = f"{endpoint.source} scrapes over plain HTTP a port that speaks only TLS"
-        related = [Related(flag, "the address")]
+        related = [Related(flag, "this flag makes the port speak TLS")]
         yield fault._replace(code="scheme", at=endpoint["scheme"], message=message, related=related, remedy=HTTPS)
     if endpoint["bearerTokenFile"] and not endpoint["tlsConfig"]["certFile"] and not workload.origin.is_operand:
         related = [Related(endpoint["bearerTokenFile"], "Prometheus sends this token")]
@@ -330,7 +345,7 @@ def _shared_certificates(payload: Payload) -> Iterator[Finding]:
                     workload=next(iter(pods_behind(payload, second)), second),
                     effect="the certificate will name only one of them, and clients of the other will refuse it",
                     remedy="give each Service a Secret of its own",
-                    related=[Related(there, f"{first} asks here")],
+                    related=[Related(there, f"{first} names the same Secret")],
                     requires=[first, second],
                     blocks="nothing",
                 )

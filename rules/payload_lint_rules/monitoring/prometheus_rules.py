@@ -44,7 +44,6 @@ class Mistake(NamedTuple):
             code=self.code,
             evidence=self.evidence,
             severity=self.severity,
-            effect="Prometheus will take it, and it will not do what was meant",
             remedy=self.remedy,
             fingerprint=f"{entry.name}: {self.subject}" if entry else self.subject,
             cause=f"{at.source['kind'].text} {at.source['metadata']['name'].text} {self.cause}",

@@ -19,10 +19,21 @@ LABEL_OF_DOT = re.compile(r"(?<![\w)])\.Labels\.(\w+)")
 NODE_NAME = re.compile(r"\bip(?:-[0-9]{1,3}){4}\b")
 
 CODES = {
-    "not-a-template": Code("Text that is meant as a template is printed as it stands."),
-    "lost-label": Code("It prints a label that the expression has aggregated away."),
-    "changing-label": Code("A label holds `$value`, so each evaluation starts a new alert."),
-    "literal-node": Code("It names one node of some test cluster."),
+    "not-a-template": Code(
+        "Text that is meant as a template is printed as it stands.",
+        effect="the text will not show the value that was meant",
+    ),
+    "lost-label": Code(
+        "It prints a label that the expression has aggregated away.",
+        effect="the text will have a blank where the label should be",
+    ),
+    "changing-label": Code(
+        "A label holds `$value`, so each evaluation starts a new alert.",
+        effect="the alert may never stay pending long enough to fire, and each value makes a new alert",
+    ),
+    "literal-node": Code(
+        "It names one node of some test cluster.", effect="every alert will name that node, whichever it is about"
+    ),
 }
 
 

@@ -26,15 +26,43 @@ NAMESPACE = re.compile(r'\bnamespace ?= ?"([a-z0-9-]+)"')
 OVER_TIME = ("sum_over_time", "avg_over_time", "delta", "idelta", "deriv")
 
 CODES = {
-    "literal-pattern": Code("`=` or `!=` has a value that looks like a regular expression."),
-    "removed-name": Code("A metric, or one of its labels, no longer exists, or will not in the next release."),
-    "unknown-series": Code("Nothing records a series, though a rule did before, or one has nearly its name."),
-    "counter": Code("A function for gauges is applied to a counter."),
-    "lost-label": Code("A label is used after it has been aggregated away."),
-    "no-match": Code("The two sides of an operator never have the same labels."),
-    "never-fires": Code("An alert waits for a count of zero, and a count of nothing has no result."),
-    "namespace": Code("A matcher has a namespace that is nearly one of the release's."),
-    "always-fires": Code("An alert ends in a comparison with `bool`, which filters nothing."),
+    "literal-pattern": Code(
+        "`=` or `!=` has a value that looks like a regular expression.",
+        effect="the matcher will not select the series that were meant",
+    ),
+    "removed-name": Code(
+        "A metric, or one of its labels, no longer exists, or will not in the next release.",
+        effect="that part of the expression will select no series",
+    ),
+    "unknown-series": Code(
+        "Nothing records a series, though a rule did before, or one has nearly its name.",
+        assumes="no operator creates a rule that records this series",
+        effect="that part of the expression will select no series",
+    ),
+    "counter": Code(
+        "A function for gauges is applied to a counter.",
+        effect="the result will not measure how fast the counter grows",
+    ),
+    "lost-label": Code(
+        "A label is used after it has been aggregated away.",
+        effect="the expression will not tell series apart by that label",
+    ),
+    "no-match": Code(
+        "The two sides of an operator never have the same labels.",
+        effect="the series of the two sides will not be paired as was meant",
+    ),
+    "never-fires": Code(
+        "An alert waits for a count of zero, and a count of nothing has no result.",
+        effect="the alert will not fire when it should",
+    ),
+    "namespace": Code(
+        "A matcher has a namespace that is nearly one of the release's.",
+        effect="the matcher will not select the namespace that was meant",
+    ),
+    "always-fires": Code(
+        "An alert ends in a comparison with `bool`, which filters nothing.",
+        effect="the alert will fire even when its condition is false",
+    ),
 }
 
 
@@ -175,7 +203,12 @@ def _grouping(node: Any) -> Iterator[Mistake]:
     keeps, names = grouping(node)
     if keeps:
         for label in filter(labels_of(node.expr).lacks, sorted(names)):
-            yield Mistake("lost-label", label, f"groups by {label}, which is gone by then", "keep the label further in")
+            yield Mistake(
+                "lost-label",
+                label,
+                f"groups by {label}, which is gone by then",
+                "keep the label in the inner expression",
+            )
 
 
 def _call(name: str, last_argument: Any) -> Iterator[Mistake]:

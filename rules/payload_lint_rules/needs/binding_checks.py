@@ -79,7 +79,7 @@ def narrow_bindings(payload: Payload) -> Iterator[Finding]:
                     binding.metadata["annotations"],
                     f"{binding} is left out of clusters that get {user}, which relies on it",
                     code="narrow-binding",
-                    related=[Related(user.title, "goes without these rights there")],
+                    related=[Related(user.title, f"{user} lacks the binding's rights on those clusters")],
                     witness=witness,
                     remedy="give the binding and its role the same annotations",
                 )

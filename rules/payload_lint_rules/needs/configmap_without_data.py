@@ -40,7 +40,9 @@ def configmap_without_data(payload: Payload) -> Iterator[Finding]:
         if empty["data"] or empty["binaryData"] or injected_keys(empty):
             continue
         users = mentions.get((empty.namespace, empty.name), [])
-        related = [Related(at, f"{user} names it") for user, at in users if payload.find_cluster(user, empty)]
+        related = [
+            Related(at, f"{user} refers to the ConfigMap") for user, at in users if payload.find_cluster(user, empty)
+        ]
         if related:
             yield Finding(
                 empty.title,

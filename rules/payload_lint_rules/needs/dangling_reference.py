@@ -41,11 +41,30 @@ from payload_lint_rules.operator.chain_findings import with_levels
 
 NO_PODS = "its pods will not start"
 CODES = {
-    "absent": Code("No manifest provides the object."),
-    "deleted": Code("An operator refers to an object that has a tombstone.", "error", "both"),
-    "left-out": Code("Some clusters get the reference, and not the object.", "error", "both"),
-    "key": Code("The ConfigMap or Secret lacks the key.", "error", "both"),
-    "subject": Code("A binding's ServiceAccount, or its namespace, does not exist.", default_in_bundles=False),
+    "absent": Code("No manifest provides the object.", assumes="no operator or installer creates the missing object"),
+    "deleted": Code(
+        "An operator refers to an object that has a tombstone.",
+        "error",
+        "both",
+        assumes="the pod needs the object, and no operator creates it again",
+    ),
+    "left-out": Code(
+        "Some clusters get the reference, and not the object.",
+        "error",
+        "both",
+        assumes="the object is needed, and neither HyperShift nor the installer creates it on those clusters",
+    ),
+    "key": Code(
+        "The ConfigMap or Secret lacks the key.",
+        "error",
+        "both",
+        assumes="nothing adds the key at run time, and the pod needs it to start",
+    ),
+    "subject": Code(
+        "A binding's ServiceAccount, or its namespace, does not exist.",
+        default_in_bundles=False,
+        assumes="no operator creates the account or its namespace at run time",
+    ),
     "narrow-binding": Code(
         "Some clusters get a workload or monitor, and not the binding that it relies on.",
         effect="on those clusters, the requests that the binding allows will be refused",
@@ -152,9 +171,9 @@ def _missing_objects(payload: Payload) -> Iterator[Finding]:
                 f"{manifest} refers to {target}, which some clusters that get it lack",
                 severity="warning",
                 code="left-out",
-                related=[Related(provider.title, "is left out there")] if provider else [],
+                related=[Related(provider.title, f"those clusters do not get {provider}")] if provider else [],
                 witness=unmet.witness,
-                remedy="give both the same annotations",
+                remedy=f"ship {target} to those clusters too, or keep what refers to it off them",
             )
 
 
@@ -227,7 +246,7 @@ def _unprovided(need: Need, payload: Payload) -> Finding | None:
             code="deleted",
             message=f"{workload} refers to {target}, which is deleted",
             remedy="drop the reference, or the tombstone",
-            related=[Related(tombstone.title, "its tombstone")],
+            related=[Related(tombstone.title, f"this tombstone deletes {target}")],
             requires=[tombstone],
         )
         if cluster_with(deleted, payload):
@@ -236,8 +255,8 @@ def _unprovided(need: Need, payload: Payload) -> Finding | None:
         left_out = dangling(
             code="left-out",
             message=f"{workload} refers to {target}, which some clusters that get it lack",
-            remedy="give both the same annotations",
-            related=[Related(providers[0].title, "is left out there")],
+            remedy=f"ship {target} to those clusters too, or keep what refers to it off them",
+            related=[Related(providers[0].title, f"those clusters do not get {providers[0]}")],
         )
         return left_out._replace(evidence=_left_out_evidence(left_out, providers, payload))
     known = payload.release.names("outside_objects", kind=target.kind)
@@ -277,7 +296,7 @@ def _missing_key(need: Need, payload: Payload) -> Iterator[Finding]:
                 workload=workload,
                 effect=NO_PODS,
                 remedy="correct the key, or add it",
-                related=[Related(holder["data"], "its keys")],
+                related=[Related(holder["data"], f"the keys of {holder}")],
                 requires=[holder],
                 evidence="files" if present and _is_used(need) else "guess",  # an empty one is there to be filled
                 fingerprint=need.key,

@@ -71,6 +71,7 @@ def unmet_finding(
         related=[Related(one.annotation(key), f"{one} {_why_not(one, first, fault, payload)}") for one in providers],
         witness=first.witness,
         effect=refusal_effect(first),
+        assumes="the operator that creates what is needed still does so only on some clusters",
         cause=f"{manifest.file.component} {first.need.target.group} {first.need.target.address}",
     )
 

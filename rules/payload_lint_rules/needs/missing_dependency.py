@@ -24,9 +24,15 @@ from payload_lint_rules.deletion.stranded_needs import OPERAND_REFUSED, mentions
 from payload_lint_rules.needs.hard_needs import blocked_without, code_of, needing_places, refusal_effect
 
 CODES = {
-    "namespace": Code("Nothing creates its Namespace.", blocks="both"),
-    "api": Code("Nothing serves its kind.", blocks="both"),
-    "still-named": Code("A role or a webhook names the resource of a CRD that the component has dropped.", "warning"),
+    "namespace": Code(
+        "Nothing creates its Namespace.", blocks="both", assumes="no operator or installer creates the namespace"
+    ),
+    "api": Code("Nothing serves its kind.", blocks="both", assumes="no operator or installer creates the CRD"),
+    "still-named": Code(
+        "A role or a webhook names the resource of a CRD that the component has dropped.",
+        "warning",
+        assumes="the operator still watches the kind, and no other component ships the CRD",
+    ),
 }
 
 
@@ -143,14 +149,15 @@ def _whereabouts(target: Identity, hint: str, payload: Payload) -> str:
 
 
 def _shipped_before(target: Identity, payload: Payload) -> list[Related]:
-    return [Related(old.title, "it shipped here") for old in payload.past.manifests(target)[:1]]
+    return [Related(old.title, f"{old} was in this file before") for old in payload.past.manifests(target)[:1]]
 
 
 def _remedy(target: Identity, payload: Payload) -> str:
     elsewhere = "if the image gets it from elsewhere, add that to `paths`"
     moved = "if another component has taken it over, list it under `moved` in the config"
     if not payload.past.manifests(target):
-        return "ship it" if payload.is_full_payload else f"ship it; {elsewhere}"
+        remedy = "ship what is missing, or correct its name"
+        return remedy if payload.is_full_payload else f"{remedy}; {elsewhere}"
     return f"ship it again; {elsewhere}; {moved}"
 
 

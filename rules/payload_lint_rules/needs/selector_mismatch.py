@@ -54,9 +54,15 @@ CODES = {
         about_several_fields=True,
     ),
     "shared": Code("Two workloads on one cluster select each other's pods."),
-    "no-match": Code("A Service, a monitor, a budget, an affinity or a NetworkPolicy selects nothing that ships."),
+    "no-match": Code(
+        "A Service, a monitor, a budget, an affinity or a NetworkPolicy selects nothing that ships.",
+        assumes="no operator creates an object with these labels at run time",
+    ),
     "variant": Code("It misses one variant of what it selects."),
-    "left-out": Code("Some standalone clusters get it, and nothing that it selects."),
+    "left-out": Code(
+        "Some standalone clusters get it, and nothing that it selects.",
+        assumes="no operator creates pods with these labels on those clusters",
+    ),
     "port": Code(
         "It, or a caller such as a webhook or a Route, names a port that is not there.",
         remedy="name a port that it has, or add this one",
@@ -65,6 +71,7 @@ CODES = {
         "A Service leads to a port that the pod mentions nowhere.",
         remedy="name the port that the pod listens on",
         default_in_bundles=False,
+        assumes="the program does not listen on that port by default",
     ),
 }
 
@@ -114,7 +121,7 @@ def selector_mismatch(payload: Payload) -> Iterator[Finding]:
     for workload in payload.of_kind("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"):
         selector = workload["spec"]["selector"]
         if selects(selector, workload.pod_labels.mapping) is NO:
-            related = [Related(workload.pod_labels, "the pods' labels")]
+            related = [Related(workload.pod_labels, "the pods have these labels")]
             message = f"the selector of {workload} does not match its own pods"
             yield Finding(selector, message, code="own-pods", related=related, effect="the API server will refuse it")
     yield from _shared_selectors(payload)
@@ -139,7 +146,7 @@ def _shared_selectors(payload: Payload) -> Iterator[Finding]:
                     f"{second} has the same selector as {first}",
                     code="shared",
                     evidence=evidence_from(first, second),
-                    related=[Related(first["spec"]["selector"], "the other")],
+                    related=[Related(first["spec"]["selector"], f"{first} has the same selector")],
                     witness=witness,
                     effect="both will run, and whatever selects the pods of one gets those of the other too",
                     remedy="keep them to different clusters, or give their pods different labels",
@@ -221,8 +228,8 @@ def _selection(
     yield _mismatch("left-out", chooser, chosen[0], wanted, message, payload)._replace(
         workload=chooser,
         requires=[],
-        related=[Related(chosen[0].metadata["annotations"], "is left out there")],
-        remedy="give both the same annotations",
+        related=[Related(chosen[0].metadata["annotations"], f"those clusters do not get {chosen[0]}")],
+        remedy="ship it only to the clusters that get what it selects, or ship that to all of its clusters",
         fixed_by=any_one_of(chosen + variants),
         within=standalone(payload.release),  # on hosted clusters, HyperShift runs many operators elsewhere
         evidence="guess",
@@ -241,7 +248,9 @@ def _named_port(chooser: Manifest, at: Field, chosen: list[Manifest], payload: P
         hint = did_you_mean(at.text, map(str, port_values(lacking, "name")))
         message = f'{chooser} names the port "{at.text}", which {lacking} lacks{hint}'
         yield _mismatch("port", chooser, lacking, at, message, payload)._replace(
-            related=[Related(lacking.title, "is what it selects")], fixed_by=any_one_of(having), fingerprint=at.text
+            related=[Related(lacking.title, f"the selector matches {lacking}")],
+            fixed_by=any_one_of(having),
+            fingerprint=at.text,
         )
 
 
@@ -280,7 +289,7 @@ def _called_ports(caller: Manifest, reference: Reference, payload: Payload) -> I
             if by_endpoint:
                 message = f"{caller} names the port {shortened(str(port))}, to which {service} does not lead"
                 fault = fault._replace(message=message, remedy="give the name of the Service's port")
-            yield fault._replace(related=[Related(service["spec"]["ports"], "its ports")])
+            yield fault._replace(related=[Related(service["spec"]["ports"], f"the ports of {service}")])
 
 
 def _as_text(port: Any) -> Any:

@@ -92,12 +92,12 @@ def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Pay
             evidence="files" if groups or payload.is_full_payload else "index",
             witness=witness,
             effect=EFFECT,
-            remedy="ship one",
+            remedy="ship an OperatorGroup in the namespace",
         )
     for pair in combinations(groups, 2):
         witness = payload.find_cluster(subscription, *pair)
         if witness and pair[0].name != pair[1].name:
-            related = [Related(group.title, str(group)) for group in pair]
+            related = [Related(group.title, f"{group} is in the namespace") for group in pair]
             yield Finding(
                 at,
                 f"the namespace of {subscription} has two OperatorGroups",
@@ -105,6 +105,6 @@ def _operator_group(subscription: Manifest, groups: list[Manifest], payload: Pay
                 related=related,
                 witness=witness,
                 effect=EFFECT,
-                remedy="keep one",
+                remedy="keep only one OperatorGroup in the namespace",
             )
             return

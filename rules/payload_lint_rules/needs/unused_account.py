@@ -6,7 +6,9 @@ from payload_lint import WORKLOADS, Code, Finding, Payload, Related, rule
 from payload_lint.model.manifest.manifest import identify
 
 CODES = {
-    "namesake": Code("An account has the workload's name, and no pod runs as it."),
+    "namesake": Code(
+        "An account has the workload's name, and no pod runs as it.", assumes="the account was made for this workload"
+    ),
 }
 
 
@@ -48,7 +50,7 @@ def unused_account(payload: Payload) -> Iterator[Finding]:
                     workload.pod["serviceAccountName"],
                     f"{workload} does not use {account}, and runs as the default account",
                     evidence="guess",
-                    related=[Related(account.title, "no pod runs as it")],
+                    related=[Related(account.title, f"no pod runs as {account}")],
                     witness=witness,
                     effect="its pods will lack whatever that account is given",
                     remedy=f"add serviceAccountName: {account.name}",

@@ -26,7 +26,7 @@ def with_levels(
         if not findings:
             continue
         finding = min(findings, key=lambda finding: (finding.evidence != "files", finding.severity != "error"))
-        if finding.code not in never_merged:
+        if finding.severity != "error" and finding.code not in never_merged:
             finding = finding._replace(cause=f"{workload_of(finding).file.component} {finding.cause}")
         yield finding
 
@@ -40,7 +40,7 @@ def _with_level(fault: Finding, payload: Payload, pods_are_refused: bool) -> Fin
     workload = workload_of(fault)
     related = list(fault.related)
     if workload not in manifests_of(fault):
-        related.append(Related(workload.title, f"it concerns {workload}"))
+        related.append(Related(workload.title, f"this affects {workload}"))
     finding = fault._replace(evidence=_evidence(fault), related=related)
     blocked = blocked_cluster_operator(fault, payload)
     if blocked:

@@ -22,22 +22,25 @@ CODES = {
     "later-variable": Code(
         "A variable's value uses one that is set only after it.",
         effect="the program will get the text as it is written",
-        remedy="swap the two",
+        remedy="define the variable before the one that uses it",
     ),
     "unsplit-argument": Code(
         "Several words are one item of the command or the arguments, with no shell to split them.",
         effect="the program will not start, or will not know the flag",
         remedy="make each word an item, or join a flag and its value with =",
+        assumes="the program does not split its own arguments",
     ),
     "shared-port": Code(
         "Two containers of a pod declare one port.",
         effect="they share one network, so only the first to start can listen on it",
         remedy="give one of them another port",
+        assumes="both programs listen on the port that they declare, at the same address",
     ),
     "upstream-port": Code(
         "A proxy forwards to a local port, and a container listens on another that nothing leads to.",
         effect="the proxy will answer with an error",
-        remedy="make the two agree",
+        remedy="forward to the port that the other container listens on",
+        assumes="the program behind the proxy listens on a port that its manifest mentions",
     ),
     "probe-scheme": Code(
         "Two probes of one port differ in their scheme.",
@@ -88,7 +91,7 @@ def _variables(workload: Manifest, container: Field) -> Iterator[Finding]:
             if may_have_more or other not in names or other in earlier or other == name:
                 continue
             message = f'{workload} uses "$({other})" in "{name}" before it is set'
-            related = [Related(names[other]["name"], "it is set here")]
+            related = [Related(names[other]["name"], "the variable is set here, too late")]
             yield Finding(env["value"], message, code="later-variable", related=related, fingerprint=f"{name} {other}")
         is_repeated = name in earlier and not holds_unknown([earlier[name].value, env.value])
         if is_repeated and earlier[name].value != env.value and name not in used:
@@ -121,7 +124,7 @@ def _shared_ports(workload: Manifest) -> Iterator[Finding]:
             for other in (other for other in first["ports"] if are_same(port, other)):
                 at = port["containerPort"]
                 message = f"two containers of {workload} declare the port {at.value}"
-                related = [Related(other["containerPort"], "the other")]
+                related = [Related(other["containerPort"], "another container declares the same port")]
                 yield Finding(at, message, code="shared-port", evidence="guess", related=related)
 
 
@@ -139,7 +142,7 @@ def _upstreams(workload: Manifest, payload: Payload) -> Iterator[Finding]:
     spare = [at for at in settings if at not in upstreams and is_lone(at)]
     for at in filter(is_lone, upstreams) if spare else ():
         message = f"{workload} forwards to a local port that no other container mentions"
-        related = [Related(spare[0], "nothing forwards to this one")]
+        related = [Related(spare[0], "nothing forwards to this port")]
         yield Finding(at, message, code="upstream-port", evidence="guess", related=related)
 
 
@@ -149,6 +152,6 @@ def _probes(workload: Manifest, container: Field) -> Iterator[Finding]:
         is_secure = {request["scheme"].equals("HTTPS") for request in (first, second)}
         if first["port"].equals(second["port"].value) is YES and is_secure == {YES, NO}:
             message = f"{workload} probes the port {second['port'].value} both with and without TLS"
-            related = [Related(first["scheme"], "the other")]
+            related = [Related(first["scheme"], "this probe uses the other scheme")]
             yield Finding(second["scheme"], message, code="probe-scheme", related=related)
             return

@@ -32,18 +32,47 @@ _ACCOUNT_DIRECTORY = "/run/secrets/kubernetes.io/serviceaccount/"  # the kubelet
 _LISTENS = re.compile(r"--[\w-]*(?:listen|bind)[\w-]*=(?:0\.0\.0\.0|\[::\])?:([0-9]{2,5})")
 _POD_ADDRESSES = ("status.podIP", "status.hostIP")
 CODES = {
-    "missing-file": Code("A setting names a file that the volume mounted there lacks.", "error", blocks="both"),
-    "not-mounted": Code("It names a file of a volume that is mounted elsewhere, or not at all."),
+    "missing-file": Code(
+        "A setting names a file that the volume mounted there lacks.",
+        "error",
+        blocks="both",
+        assumes="the program cannot do without this file, and nothing adds the key at run time",
+    ),
+    "not-mounted": Code(
+        "It names a file of a volume that is mounted elsewhere, or not at all.",
+        assumes="the container's image does not have the file",
+    ),
     "late-file": Code("It mounts, by `subPath`, a key that is injected later."),
     "no-image": Code("An operand's container has only a name, though the others have images."),
     "probe-port": Code("A probe names a port that its container lacks."),
-    "probe-number": Code("A probe uses a port that the pod mentions nowhere else.", default_in_bundles=False),
-    "listen-port": Code("It is told to listen on another port than the one that its Service leads to."),
-    "shell-variable": Code("`$NAME` is passed with no shell to expand it."),
-    "undefined-variable": Code("`$(NAME)` names no variable."),
-    "optional-variable": Code("`$(NAME)` names a variable that may not be set."),
-    "literal-quotes": Code("A flag's value is in quotes, with no shell to remove them."),
-    "ipv6-address": Code("A port follows the pod's address, with no brackets."),
+    "probe-number": Code(
+        "A probe uses a port that the pod mentions nowhere else.",
+        default_in_bundles=False,
+        assumes="the program does not listen on that port by default",
+    ),
+    "listen-port": Code(
+        "It is told to listen on another port than the one that its Service leads to.",
+        assumes="the program listens only where this flag says",
+    ),
+    "shell-variable": Code(
+        "`$NAME` is passed with no shell to expand it.", assumes="the program does not expand variables itself"
+    ),
+    "undefined-variable": Code(
+        "`$(NAME)` names no variable.",
+        assumes="nothing injects the variable, and the program does not expand it itself",
+    ),
+    "optional-variable": Code(
+        "`$(NAME)` names a variable that may not be set.",
+        assumes="the variable is sometimes unset, and the program does not expand it itself",
+    ),
+    "literal-quotes": Code(
+        "A flag's value is in quotes, with no shell to remove them.",
+        assumes="the program does not remove the quotes itself",
+    ),
+    "ipv6-address": Code(
+        "A port follows the pod's address, with no brackets.",
+        assumes="the program wants an IPv6 address in brackets, as Go's net package does",
+    ),
 }
 
 
@@ -145,8 +174,8 @@ def _listening(workload: Manifest, container: Field, payload: Payload) -> Iterat
                 code="listen-port",
                 workload=workload,
                 effect="nothing will answer there",
-                remedy="make the two agree",
-                related=[Related(port, "the declared port")],
+                remedy="listen on the port that the Service leads to, or change the Service",
+                related=[Related(port, "the Service leads to this port")],
                 evidence="guess",
                 blocks="nothing",
             )
@@ -201,7 +230,9 @@ def _files(workload: Manifest, container: Field, volumes: dict[str, list[_Files]
             yield fault._replace(
                 message=f'{workload} is told to read "{path}", but {source} has no "{name}"{did_you_mean(name, names)}',
                 remedy="correct the path, or the key",
-                related=[Related(holder["data"], f"it has {listed(sorted(names)) or 'no keys'}") for holder in holders],
+                related=[
+                    Related(holder["data"], f"{holder} has {listed(sorted(names)) or 'no keys'}") for holder in holders
+                ],
                 requires=holders,
                 evidence="files" if is_config and names else "guess",  # a program may do without any other file
             )
@@ -225,7 +256,7 @@ def _late_files(workload: Manifest, payload: Payload) -> Iterator[Finding]:
                 workload=workload,
                 effect="a container that starts before the key is injected will never see it",
                 remedy="list the key under the volume's items, and do not make the volume optional",
-                related=[Related(provider.title, f"{provider} asks for it")],
+                related=[Related(provider.title, f"{provider} asks for the key to be injected")],
                 requires=[provider],
                 blocks="nothing",
                 fingerprint=key,

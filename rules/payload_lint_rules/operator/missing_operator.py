@@ -21,11 +21,24 @@ from payload_lint_rules.operator.chain_findings import with_levels
 
 NO_STATUS = "nothing will report the ClusterOperator"
 CODES = {
-    "absent": Code("No Deployment reports it.", blocks="both"),
+    "absent": Code(
+        "No Deployment reports it.",
+        blocks="both",
+        assumes="the operator's Deployment is not in files that were left out of this run",
+    ),
     "deleted": Code("Its operator has a tombstone.", blocks="both"),
-    "left-out": Code("Some standalone clusters get it without its operator.", blocks="both"),
+    "left-out": Code(
+        "Some standalone clusters get it without its operator.",
+        blocks="both",
+        assumes="no other Deployment reports this ClusterOperator on those clusters",
+    ),
     "no-pods": Code("Its operator is paused, or scaled to zero.", blocks="both"),
-    "hosted": Code("Hosted clusters get it without its operator.", "warning", rests_on_data=True),
+    "hosted": Code(
+        "Hosted clusters get it without its operator.",
+        "warning",
+        rests_on_data=True,
+        assumes="HyperShift does not report this ClusterOperator itself",
+    ),
 }
 
 
@@ -115,7 +128,7 @@ def _gating(status: Manifest, operators: list[Manifest], payload: Payload) -> Fi
 def _without_operator(status: Manifest, guess: OperatorGuess, payload: Payload) -> Finding:
     variants = guess.variants if guess.sure else [*guess.variants, *guess.others]
     tombstones = _operator_tombstones(status, variants, payload)
-    places = [Related(variant.metadata["annotations"], f"{variant} is left out there") for variant in variants]
+    places = [Related(variant.metadata["annotations"], f"those clusters do not get {variant}") for variant in variants]
     places += [Related(tombstone.annotation(keys.DELETE), f"{tombstone} is deleted") for tombstone in tombstones]
     unreported = partial(Finding, workload=status, at=status.title, effect=NO_STATUS, related=places)
     if variants:
@@ -175,7 +188,7 @@ def _idle(operator: Manifest) -> Iterator[Finding]:
             code="no-pods",
             workload=operator,
             effect=NO_STATUS,
-            remedy="remove the field",
+            remedy="remove spec.paused",
             cause="paused",
         )
 

@@ -10,9 +10,14 @@ from payload_lint.model.workloads.rbac import Request, may_do, rbac_of
 from payload_lint_rules.operator.chain_findings import with_levels
 
 CODES = {
-    "reviews": Code("A pod runs a proxy, and its account may not create the reviews by which that checks callers."),
+    "reviews": Code(
+        "A pod runs a proxy, and its account may not create the reviews by which that checks callers.",
+        assumes="no operator grants the account these rights at run time",
+    ),
     "operand": Code(
-        "No account of the component may create an operand's kind.", effect="the operator will fail to apply it"
+        "No account of the component may create an operand's kind.",
+        effect="the operator will fail to apply it",
+        assumes="the operator applies the object with one of these accounts, and gets the right nowhere else",
     ),
 }
 

@@ -16,8 +16,16 @@ from payload_lint_rules.operator.chain_findings import with_levels
 SILENT = "the operator will not be able to report"
 CODES = {
     "write": Code("It may neither update nor patch `clusteroperators/status`.", blocks="both"),
-    "no-token": Code("Its pods get no token to prove their account with.", "warning"),
-    "read": Code("It may neither get nor list `clusteroperators`.", "warning"),
+    "no-token": Code(
+        "Its pods get no token to prove their account with.",
+        "warning",
+        assumes="the operator gets no other credentials for the API server",
+    ),
+    "read": Code(
+        "It may neither get nor list `clusteroperators`.",
+        "warning",
+        assumes="the operator reads its ClusterOperator before it writes the status",
+    ),
 }
 
 
@@ -102,7 +110,7 @@ def _no_token(operator: Manifest, payload: Payload) -> Iterator[Finding]:
                 code="no-token",
                 workload=operator,
                 effect=SILENT,
-                remedy="remove the field",
+                remedy="remove automountServiceAccountToken: false",
                 requires=[holder],
                 evidence="guess",
             )
@@ -141,7 +149,8 @@ def _lacking(
         return lacking(
             message=f"on some clusters, no binding lets {operator} {code} {resource}",
             related=[
-                Related(manifest.metadata["annotations"], f"{manifest} grants it on others") for manifest in grants[0]
+                Related(manifest.metadata["annotations"], f"{manifest} grants it only on other clusters")
+                for manifest in grants[0]
             ],
             remedy="give the binding and its role the operator's annotations",
         )
@@ -149,7 +158,7 @@ def _lacking(
     for role in _wiped_roles(bindings, Request(verbs.split()[0], status.group, resource, status.name), payload):
         return lacking(
             message=f"the aggregationRule of {role} replaces the rule that lets {operator} {code} {resource}",
-            related=[Related(role["aggregationRule"], "the role gets only the rules of those that this selects")],
+            related=[Related(role["aggregationRule"], "the role gets only the rules of the roles that this selects")],
             remedy="move the rules into a role that it selects, or remove the aggregationRule",
             cause=account.address,
         )

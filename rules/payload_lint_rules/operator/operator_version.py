@@ -13,10 +13,14 @@ from payload_lint_rules.operator.chain_findings import with_levels
 
 NEVER_REPORTED = "the operator will not report the version that the CVO waits for"
 CODES = {
-    "not-told": Code("Nothing carries the version."),
+    "not-told": Code("Nothing carries the version.", assumes="the operator learns its version only from its manifest"),
     "create-only": Code("The Deployment is create-only, and keeps its first version.", "error", "updates"),
-    "other-version": Code("The usual variable has another version."),
-    "misspelt-variable": Code("The usual variable is misspelt."),
+    "other-version": Code(
+        "The usual variable has another version.", assumes="the operator learns its version only from its manifest"
+    ),
+    "misspelt-variable": Code(
+        "The usual variable is misspelt.", assumes="the operator learns its version only from its manifest"
+    ),
 }
 
 
@@ -98,7 +102,7 @@ def _not_told(fault: Finding, status: Manifest, payload: Payload) -> list[Findin
             at=operator.pod["containers"][0]["env"],
             message=f'nothing tells {operator} the version "{shortened(version, 60)}" that {status} must report',
             remedy="pass it in an environment variable",
-            related=[Related(at, "the CVO waits for this")],
+            related=[Related(at, "the CVO waits for this version")],
             fingerprint=at.parent["name"].text,
         )
         for version, (at, *_) in versions.items()
@@ -134,5 +138,8 @@ def _told_wrongly(fault: Finding, status: Manifest, release: Release) -> Iterato
             elif value not in ("", expected):
                 message = f'{operator} has {name} set to "{shortened(value)}", but {status} must report "{expected}"'
                 yield fault._replace(
-                    code="other-version", at=env["value"], message=message, remedy="make the two agree"
+                    code="other-version",
+                    at=env["value"],
+                    message=message,
+                    remedy="give the variable and the ClusterOperator the same version",
                 )

@@ -38,15 +38,37 @@ from payload_lint_rules.operator.chain_findings import with_levels
 
 CUT_OFF = "its pods will not reach the API server"
 CODES = {
-    "api-server": Code("No policy lets it reach the API server.", blocks="both"),
-    "install-order": Code("The policy that does comes after its ClusterOperator.", blocks="installs"),
-    "update-order": Code("An update cuts it off, and waits before it lets it through again.", blocks="updates"),
-    "hosted-port": Code(
-        "It may reach the API server only on its usual port, which hosted clusters can change.", "warning"
+    "api-server": Code(
+        "No policy lets it reach the API server.",
+        blocks="both",
+        assumes="these pods need the API server, and no operator creates a policy that lets them through",
     ),
-    "namespace-peer": Code("Its only way there is a peer that names a namespace and no pods.", "warning"),
+    "install-order": Code(
+        "The policy that does comes after its ClusterOperator.",
+        blocks="installs",
+        assumes="these pods need the API server before the other policy is applied",
+    ),
+    "update-order": Code(
+        "An update cuts it off, and waits before it lets it through again.",
+        blocks="updates",
+        assumes="these pods need the API server before the other policy is applied",
+    ),
+    "hosted-port": Code(
+        "It may reach the API server only on its usual port, which hosted clusters can change.",
+        "warning",
+        assumes="some hosted clusters have their API server on another port",
+    ),
+    "namespace-peer": Code(
+        "Its only way there is a peer that names a namespace and no pods.",
+        "warning",
+        assumes="the network plug-in counts no pod on the host network as part of a namespace",
+    ),
     "dns": Code("Its way to DNS does not lead to OpenShift's DNS pods.", "warning"),
-    "closed-port": Code("A port that a Service, a monitor or a webhook uses is closed.", "warning"),
+    "closed-port": Code(
+        "A port that a Service, a monitor or a webhook uses is closed.",
+        "warning",
+        assumes="no operator creates a policy that opens the port",
+    ),
 }
 
 
@@ -167,13 +189,14 @@ def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, pay
     # The finding is at the closer that the user can change, and that says least.
     closers = _closers_of(workload, verdict)
     for closer in sorted(closers, key=lambda policy: (policy.origin.is_index, bool(policy["spec"]["egress"]))):
-        at, other_place = workload.pod_labels, Related(closer.title, f"{closer} isolates them")
+        at, other_place = workload.pod_labels, Related(closer.title, f"{closer} isolates the pods")
         if workload.origin.is_index:
             if closer.origin.is_index and not _was_let_through(workload, payload):
                 continue
             at, other_place = closer.title, Related(workload.pod_labels, f"the labels of {workload}")
         left_out = [
-            Related(opener.metadata["annotations"], f"{opener} is left out there") for opener in verdict.openers[:2]
+            Related(opener.metadata["annotations"], f"those clusters do not get {opener}")
+            for opener in verdict.openers[:2]
         ]
         fault = Finding(
             at,
@@ -191,7 +214,8 @@ def _cut_off(workload: Manifest, policies: list[Manifest], verdict: Verdict, pay
         traffic = to_api_server(payload.release)
         if not verdict.openers and allowing(policies, workload.pod_labels.mapping, traffic._replace(port=Port(443))):
             remedy = f"allow TCP port {traffic.port.number}, to which 443 is translated"
-            fault = fault._replace(evidence="guess", remedy=remedy, cause="443")
+            assumes = "the network plug-in applies policies after it has translated the Service's port"
+            fault = fault._replace(evidence="guess", remedy=remedy, cause="443", assumes=assumes)
         yield fault
 
 
@@ -220,14 +244,13 @@ def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload)
     openers, closers = judge(policies, labels, traffic)
     if workload.origin.is_index or workload.origin.is_operand or not openers or any_from_index(openers):
         return
-    related = [Related(openers[0]["spec"]["egress"], "the policy that lets it through")]
-    related += [Related(closer.title, f"{closer} isolates them") for closer in closers[:1]]
+    egress = openers[0]["spec"]["egress"]
+    isolating = [Related(closer.title, f"{closer} isolates the pods") for closer in closers[:1]]
     narrow = partial(
         Finding,
         workload=workload,
         at=workload.pod_labels,
         effect=CUT_OFF,
-        related=related,
         requires=openers[:1],
         evidence="guess",
         blocks="nothing",
@@ -236,13 +259,15 @@ def _narrow_ways(workload: Manifest, policies: list[Manifest], payload: Payload)
     if not allowing(policies, labels, traffic._replace(peer=traffic.peer._replace(is_on_host=True))):
         message = f"{workload} may reach the API server only through a peer that names a namespace and no pods"
         remedy = "add a podSelector for the API server's pods, or leave the peers out"
-        yield narrow(code="namespace-peer", message=message, remedy=remedy)
+        related = [Related(egress, "this egress rule names only a namespace"), *isolating]
+        yield narrow(code="namespace-peer", message=message, remedy=remedy, related=related)
     clusters = hosted_profile_words(workload, payload.release)
     yield narrow(
         code="hosted-port",
         message=f"on {clusters}, {workload} may reach the API server on the port {traffic.port.number} only",
-        effect=f"where it has another port, {CUT_OFF}",
-        remedy="allow egress on every port",
+        effect=f"where the API server has another port, {CUT_OFF}",
+        remedy="leave the ports out of the egress rule for the API server",
+        related=[Related(egress, f"this egress rule allows only port {traffic.port.number}"), *isolating],
         fixed_by=any_one_of(allowing(policies, labels, traffic._replace(port=Port(OTHER_PORT)))),
         within=hosted(payload.release),
     )
@@ -339,9 +364,9 @@ def _waits_between(graph: TaskGraph, first: Manifest, second: Manifest) -> bool:
 
 
 def _late(workload: Manifest, cut: Manifest, step: Manifest, mode: str, payload: Payload) -> Finding:
-    at, other_place = cut.title, Related(workload.title, "its pods")
+    at, other_place = cut.title, Related(workload.title, f"the pods of {workload} are cut off")
     if cut.origin.is_index:
-        at, other_place = workload.title, Related(cut.title, f"{cut.in_words} cuts them off")
+        at, other_place = workload.title, Related(cut.title, f"{cut.in_words} cuts the pods off")
     return Finding(
         at,
         f"on {mode}, {cut.in_words} cuts {workload} off from the API server well before {step} is applied",
@@ -349,7 +374,7 @@ def _late(workload: Manifest, cut: Manifest, step: Manifest, mode: str, payload:
         workload=workload,
         effect=f"until then, {CUT_OFF}",
         remedy="rename the files so that what allows the traffic comes first",
-        related=[other_place, Related(step.title, f"{step} lets them through again")],
+        related=[other_place, Related(step.title, f"{step} lets the pods through again")],
         requires=[cut, step],
         evidence=_evidence(workload, payload),
         fingerprint=workload.name,
@@ -372,7 +397,7 @@ def _closed_ports(
         for closer in _closers_of(workload, verdict):
             places = [
                 Related(workload.pod_labels, f"the labels of {workload}"),
-                Related(closer.title, f"{closer} isolates them"),
+                Related(closer.title, f"{closer} isolates the pods"),
             ]
             yield Finding(
                 entry,
@@ -381,7 +406,7 @@ def _closed_ports(
                 workload=workload,
                 effect=f"{caller.name} will not get through",
                 remedy="allow ingress to the pod's own port, which may differ from the Service's",
-                related=places + [Related(user.title, f"{user} uses it") for user in caller.manifests],
+                related=places + [Related(user.title, f"{user} uses the Service") for user in caller.manifests],
                 requires=[service, closer, *caller.manifests],
                 fixed_by=any_one_of(verdict.openers),
                 evidence="guess",

@@ -36,7 +36,9 @@ from payload_lint_rules.operator.chain_findings import with_levels
 
 REFUSED = "the API server will refuse its pods"
 CODES = {
-    "unknown-scc": Code("The required SCC does not exist.", blocks="both"),
+    "unknown-scc": Code(
+        "The required SCC does not exist.", blocks="both", assumes="no operator creates this SCC at run time"
+    ),
     "scc-not-usable": Code("The account may not use the required SCC.", blocks="both"),
     "scc-refuses": Code("The required SCC refuses the pod.", blocks="both"),
     "no-scc": Code("No SCC that the account may use admits the pod.", blocks="both"),
@@ -121,7 +123,7 @@ def _legacy_catalog(catalog: Manifest, payload: Payload) -> Iterator[Finding]:
                 f'{catalog} {asks}, and its namespace enforces the level "restricted"',
                 code="catalog",
                 evidence=evidence_from(catalog, namespace),
-                related=[Related(label, "the level")],
+                related=[Related(label, "this label sets the Pod Security level")],
                 witness=witness,
                 effect="the catalog will get no pod",
                 remedy="write securityContextConfig: restricted",
@@ -229,7 +231,10 @@ def _pinned(refused: Finding, required: Field, candidates: list[_Candidate], con
             at=objections[0].at,
             message=f'the SCC "{name}", which {workload} requires, refuses its pods: {_reasons(objections)}',
             remedy="change the pod, or require an SCC that allows this",
-            related=[Related(required, "the SCC is required here"), Related(constraint.title, str(constraint))],
+            related=[
+                Related(required, "the SCC is required here"),
+                Related(constraint.title, f"{constraint} refuses the pods"),
+            ],
         )
     account = workload.service_account
     return refused._replace(
@@ -237,7 +242,9 @@ def _pinned(refused: Finding, required: Field, candidates: list[_Candidate], con
         message=f'{workload} requires the SCC "{name}", which its account may not use',
         remedy=f'bind {account.qualified} to a role that allows the verb "use" on that SCC',
         related=[
-            Related(m.metadata["annotations"], f"{m} is needed for that") for way in refused.fixed_by[:1] for m in way
+            Related(m.metadata["annotations"], f"the pods are admitted only where {m} ships")
+            for way in refused.fixed_by[:1]
+            for m in way
         ],
         cause=account.address,
     )
@@ -270,8 +277,8 @@ def _pod_security(workload: Manifest, namespace: Manifest, template: Field, payl
         code="pod-security",
         workload=workload,
         effect=REFUSED,
-        remedy=f"change the pod, or label the namespace with a lower {keys.POD_SECURITY}",
-        related=[Related(label, "the level")],
+        remedy=f"change the pod; only if it needs the privilege, lower the namespace's label {keys.POD_SECURITY}",
+        related=[Related(label, "this label sets the Pod Security level")],
         requires=[namespace],
         fingerprint=level,
     )

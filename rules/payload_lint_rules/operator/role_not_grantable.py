@@ -10,7 +10,10 @@ from payload_lint.model.workloads.rbac import Rbac, Request, may_do, rbac_of
 from payload_lint.read.templates.unknowns import is_unknown
 
 CODES = {
-    "escalation": Code("The operator holds neither the right itself nor `escalate`."),
+    "escalation": Code(
+        "The operator holds neither the right itself nor `escalate`.",
+        assumes="this operator applies the role, and has no rights but those in these files",
+    ),
 }
 
 

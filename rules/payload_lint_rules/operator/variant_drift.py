@@ -72,7 +72,7 @@ def _behind(copy: Manifest, container: Field, model: Field, witness: Cluster) ->
         yield Finding(
             container["name"],
             f"the hosted copy of {copy} lacks {listed(lacking, most=4)}",
-            related=[Related(next(iter(lacking.values())), "the standalone one has it")],
+            related=[Related(next(iter(lacking.values())), "the standalone copy has it here")],
             witness=witness,
             effect="the container will start without that",
             remedy="generate the copy again; if the difference is meant, ignore the finding",

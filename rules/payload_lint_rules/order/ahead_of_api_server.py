@@ -14,7 +14,12 @@ CODES = {
     "same-level": Code(
         "Its apiVersion is new, and it is applied while the API server is being updated.", "warning", rests_on_data=True
     ),
-    "cel-function": Code("A CEL rule calls a function that is new in this release.", "warning", rests_on_data=True),
+    "cel-function": Code(
+        "A CEL rule calls a function that is new in this release.",
+        "warning",
+        rests_on_data=True,
+        assumes="the update reaches this manifest while the old API server still answers",
+    ),
 }
 
 

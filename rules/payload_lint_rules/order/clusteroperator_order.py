@@ -12,7 +12,11 @@ from payload_lint_rules.order.certain_deadlocks import STUCK, blocked_by, certai
 SORT_LAST = "rename the ClusterOperator's file so that it sorts last"
 CODES = {
     "install": Code("Something that the operator runs on comes later.", blocks="both"),
-    "update": Code("It is new, and at a later run level.", blocks="updates"),
+    "update": Code(
+        "It is new, and at a later run level.",
+        blocks="updates",
+        assumes="the operator cannot become available with only the rights that it had before",
+    ),
     "late-files": Code(
         "CredentialsRequests, unnumbered files or CRDs that the operator watches come later.", "warning"
     ),
@@ -108,7 +112,7 @@ def _is_proof(step: Step) -> bool:
 
 
 def _unreached(manifests: list[Manifest]) -> list[Related]:
-    return [Related(manifest.title, f"{manifest} is not reached until then") for manifest in manifests]
+    return [Related(manifest.title, f"{manifest} is applied only after that wait") for manifest in manifests]
 
 
 def _late_files(status: Manifest, payload: Payload) -> list[Manifest]:

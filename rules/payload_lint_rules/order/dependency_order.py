@@ -9,6 +9,7 @@ from payload_lint.model.schema.custom_resources import faults_on_create
 from payload_lint.model.schema.kinds import served_versions
 from payload_lint.model.update.successions import (
     Succession,
+    assumption_of_update,
     deployed_variants,
     evidence_of_update,
     successions,
@@ -103,12 +104,17 @@ def _meets_old_crd(resource: Manifest, payload: Payload) -> Iterator[Finding]:
         misfits = [(at, fault) for at, fault in _misfits(resource, old, payload.release) if at.path not in anyway]
         if witness and misfits:
             at, fault = misfits[0]
+            succession = Succession(old, resource, witness, start)
             yield Finding(
                 at,
                 f"{resource} will be applied before {crd} is updated, and for the old one {at} {fault}",
                 code="outdated-crd",
-                evidence=evidence_of_update(Succession(old, resource, witness, start), payload.release),
-                related=[Related(crd.title, "it is not reached until then"), Related(old.title, "the old CRD")],
+                evidence=evidence_of_update(succession, payload.release),
+                assumes=assumption_of_update(succession, payload.release),
+                related=[
+                    Related(crd.title, f"{crd} is updated too late"),
+                    Related(old.title, "the CRD as the previous release has it"),
+                ],
                 witness=witness,
                 start=start.name,
                 effect=STUCK["update"],
@@ -139,7 +145,7 @@ def _late_namespaces(payload: Payload, reported: set[Manifest]) -> Iterator[Find
                     namespace.title,
                     f"{namespace} is at a later run level than {member}, which is in it",
                     code="late-namespace",
-                    related=[Related(member.title, "it is applied first")],
+                    related=[Related(member.title, f"{member} is applied first")],
                     remedy="move the Namespace to that level or an earlier one",
                 )
                 break
@@ -147,7 +153,7 @@ def _late_namespaces(payload: Payload, reported: set[Manifest]) -> Iterator[Find
 
 def _involved(deadlock: Deadlock, payload: Payload) -> Iterator[Related]:
     (first, *rest), graph = deadlock.steps, payload.cvo.graphs[deadlock.mode]
-    yield Related(first.provider.title, f"{first.provider} is not reached until then")
+    yield Related(first.provider.title, f"{first.provider} is applied too late")
     if first.need.manifest is not first.waiter:
         yield Related(first.waiter.title, f"the CVO stops at {first.waiter.in_words}")
     for step in rest:

@@ -178,5 +178,5 @@ def _about(manifest: Manifest, override: Override, message: str) -> Finding:
 def _places(manifest: Manifest, override: Override) -> tuple[Field, Related, str]:
     """A finding's place, other place and fingerprint. It is at the override if only the index has the object."""
     if manifest.origin.is_index:
-        return override.at, Related(manifest.title, str(manifest)), manifest.identity.address
-    return manifest.title, Related(override.at, "the override"), ""
+        return override.at, Related(manifest.title, f"the override catches {manifest}"), manifest.identity.address
+    return manifest.title, Related(override.at, "the override is here"), ""

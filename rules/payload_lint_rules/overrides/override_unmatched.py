@@ -57,7 +57,7 @@ def override_unmatched(payload: Payload) -> Iterator[Finding]:
                 at,
                 f"the override for {wanted} comes after another for the same object",
                 code="shadowed",
-                related=[Related(first.at, "this one decides")],
+                related=[Related(first.at, "this earlier override is the one that counts")],
                 effect="the API server refuses the list" if refused else idle,
                 remedy="keep one of the two",
                 fingerprint=wanted.address,
@@ -82,7 +82,7 @@ def _with_repair(
         return finding
     return finding._replace(
         at=at[next(iter(changes))],
-        related=[Related(payload.variants[meant][0].title, "may be what is meant")],
+        related=[Related(payload.variants[meant][0].title, "this object may be the one that is meant")],
         remedy="write " + ", ".join(f'{key}: "{value}"' for key, value in changes.items()),
         fix=Fix([SetValue(at[key], value) for key, value in changes.items()], "the CVO will stop managing the object"),
     )

@@ -107,12 +107,12 @@ def _rejections(payload: Payload) -> Iterator[Finding]:
     files_with_objects = {manifest.file for manifest in payload.operands}
     for at, reason, earlier, is_unknown in payload.cvo.rejected:
         file = at.source.file
-        related = [Related(earlier.title, "the first is here")] if earlier else []
+        related = [Related(earlier.title, "the object is first defined here")] if earlier else []
         finding = Finding(at, reason, code="object", related=related, effect=_effect(file))
         if is_unknown:
             yield Finding(at, reason, code="unknown-object", effect="the document was not checked")
         elif file.origin.is_operand and file not in files_with_objects and at.path == ("kind",):
-            yield finding._replace(evidence="guess")  # the file may hold settings, as install-config.yaml does
+            yield finding._replace(evidence="guess", assumes="the file is meant to hold an object, and not settings")
         else:
             yield finding
 
@@ -152,7 +152,7 @@ def _contents(file: SourceFile, payload: Payload) -> Iterator[Finding]:
                 "the file's first document is empty",
                 code="first-document",
                 effect=NOT_BUILT,
-                remedy="remove it",
+                remedy="remove the empty document",
             )
         elif first["kind"].text and first["apiVersion"].value in (None, ""):
             yield Finding(

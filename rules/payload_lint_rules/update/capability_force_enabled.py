@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from payload_lint import Code, Condition, Finding, Payload, Related, keys, quoted, rule
 from payload_lint.model.cvo import PreviousRelease
 from payload_lint.model.update.successions import successions
+from payload_lint_rules.update.remedies import NEW_NAME, unless_it_loses_data
 
 CODES = {
     "gained": Code("The object shipped without the capability."),
@@ -48,11 +49,15 @@ def capability_force_enabled(payload: Payload) -> Iterator[Finding]:
                 new.annotation(keys.CAPABILITY),
                 f"{new} gains the capability {quoted(gained - witness.capabilities)}",
                 evidence="index" if old.origin.is_index else "files",
-                related=[Related(old.metadata["annotations"], "shipped without it")],
+                related=[
+                    Related(
+                        old.metadata["annotations"], "the previous release shipped the object without the capability"
+                    )
+                ],
                 witness=witness,
                 start=start.name,
                 effect="updating will turn the capability on, for good, on clusters that had opted out",
-                remedy="give the object a new name, and the old name a tombstone without the capability",
+                remedy=unless_it_loses_data(f"{NEW_NAME} without the capability", old, "leave the capability off it"),
             )
 
 

@@ -4,18 +4,21 @@ import json
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from payload_lint import Code, Finding, Payload, Related, rule
+from payload_lint import Code, Finding, Manifest, Payload, Related, rule
 from payload_lint.model.manifest.manifest import WEBHOOKS
 from payload_lint.model.payload import once_per_payload
 from payload_lint.model.schema.keywords import describe
 from payload_lint.model.update.leftovers import Leftover, leftovers
 from payload_lint.model.update.results import update_results
 from payload_lint.util.wording import shortened
+from payload_lint_rules.update.remedies import NEW_NAME, unless_it_loses_data
 
 CODES = {
     "not-merged": Code("The CVO's merge of a kind that it knows leaves the change out.", rests_on_data=True),
     "not-written": Code(
-        "For any other kind, the CVO sees no reason to write, or keeps a dropped key.", rests_on_data=True
+        "For any other kind, the CVO sees no reason to write, or keeps a dropped key.",
+        rests_on_data=True,
+        assumes="the CRD fills in no default, which would make the CVO write the whole object",
     ),
 }
 KEY_NOUNS = {
@@ -72,13 +75,22 @@ def change_not_applied(payload: Payload) -> Iterator[Finding]:
                 code="not-merged" if typed else "not-written",
                 severity="note" if typed and _has_no_effect(left, payload) else None,
                 evidence="files" if typed or result.form.schema else "guess",
-                related=[Related(left.old_manifest, "in the previous release")],
+                related=[Related(left.old_manifest, "as the previous release has it")],
                 start=succession.start.name,
                 effect="updated clusters will keep the old state, and fresh ones will get the new",
-                remedy="set a harmless value in place of removing it, or replace the object under a new name",
+                remedy=_remedy(left, new),
                 fingerprint=fingerprint,
                 cause=f"{new.file.component} {subject}",
             )
+
+
+def _remedy(left: Leftover, manifest: Manifest) -> str:
+    replace = unless_it_loses_data(NEW_NAME, manifest, "have the operator make the change")
+    if left.sort == "alias":
+        return "set serviceAccountName, which the CVO does update"
+    if left.sort in ("field", "key") and left.is_dropped and left.new_manifest.value is None:
+        return f"set a harmless value instead of removing it, or {replace}"
+    return replace
 
 
 def _has_no_effect(left: Leftover, payload: Payload) -> bool:
@@ -110,6 +122,8 @@ def _fingerprint(left: Leftover) -> str:
 
 def _in_words(left: Leftover) -> str:
     verb = "drops" if left.is_dropped else "changes"
+    if left.sort in ("field", "key") and left.old_manifest.value is None and left.new_manifest.value is not None:
+        verb = "adds"
     if left.sort == "alias":
         return "changes its account through serviceAccount"
     if left.sort == "order":

@@ -51,7 +51,7 @@ def credentials_widened(payload: Payload) -> Iterator[Finding]:
                 more[0],
                 f"{new} gains {quoted({at.text for at in more})} in a patch release",
                 code="patch",
-                related=[Related(old["spec"]["providerSpec"], "in the previous release")],
+                related=[Related(old["spec"]["providerSpec"], "as the previous release has it")],
                 witness=witness,
                 start=start.name,
                 effect=EFFECT,

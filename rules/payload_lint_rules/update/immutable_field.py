@@ -11,20 +11,29 @@ from payload_lint.model.update.results import update_results
 from payload_lint.model.update.stored import StoredForm
 from payload_lint.model.update.successions import (
     Succession,
+    assumption_of_update,
     deleted_first,
     evidence_of_update,
 )
 from payload_lint.model.workloads.selectors import selects
 from payload_lint.read.yaml.documents import KeyPath
+from payload_lint_rules.update.remedies import NEW_NAME, unless_it_loses_data
 
 REFUSED = "the API server will refuse the change, and the CVO will retry for ever"
 REFUSED_IN_BUNDLE = "the change will be refused, so the update will fail until someone deletes the old object"
+STILL_THERE = "the finished Job has not been cleaned up by the time of the update"
 CODES = {
     "changed": Code("An immutable field differs.", blocks="updates"),
     "stored-version": Code("A CRD drops the version that its objects are stored in.", blocks="updates"),
-    "former-version": Code("A CRD drops a version in which long-lived clusters may have stored objects.", "warning"),
+    "former-version": Code(
+        "A CRD drops a version in which long-lived clusters may have stored objects.",
+        "warning",
+        assumes="no migration has taken the version out of status.storedVersions",
+    ),
     "release-image": Code(
-        "The field holds an image or the version, which oc changes in every release.", blocks="updates"
+        "The field holds an image or the version, which oc changes in every release.",
+        blocks="updates",
+        assumes=STILL_THERE,
     ),
 }
 
@@ -76,7 +85,7 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
 
 def _refused(succession: Succession, at: Field, change: str, code: str, payload: Payload) -> Finding:
     old, new, witness, start = succession
-    effect, remedy = REFUSED, "give the object a new name, and the old name a tombstone"
+    effect, remedy = REFUSED, unless_it_loses_data(NEW_NAME, old, "restore the old value")
     if new.origin.is_bundle:
         effect, remedy = REFUSED_IN_BUNDLE, "restore the old value before the bundle is published"
         if not new.is_a(CRD):
@@ -86,7 +95,8 @@ def _refused(succession: Succession, at: Field, change: str, code: str, payload:
         f"{new} {change}",
         code=code,
         evidence="guess" if _is_cleaned_up(old) else evidence_of_update(succession, payload.release),
-        related=[Related(old.at(*at.path), "in the previous release")],
+        assumes=STILL_THERE if _is_cleaned_up(old) else assumption_of_update(succession, payload.release),
+        related=[Related(old.at(*at.path), "as the previous release has it")],
         witness=witness,
         start=start.name,
         effect=effect,

@@ -8,7 +8,7 @@ from payload_lint import CRD, Code, Field, Finding, Manifest, Payload, Related, 
 from payload_lint.model.compatibility.changes import Change, change_walk
 from payload_lint.model.compatibility.values import map_keys
 from payload_lint.model.schema.walk import ITEMS, SchemaNode, SchemaWalk
-from payload_lint.model.update.successions import Succession, evidence_of_update, successions
+from payload_lint.model.update.successions import Succession, assumption_of_update, evidence_of_update, successions
 
 CODES = {
     "breaking": Code("A served version that is not alpha loses a field, a type, a value or an endpoint."),
@@ -94,7 +94,8 @@ def _findings(succession: Succession, walk: SchemaWalk[Change], release: Release
             yield finding._replace(
                 message=f"in {name} of {new}, {finding.message}",
                 evidence=evidence_of_update(succession, release),
-                related=[Related(old.title, "in the previous release")],
+                assumes=assumption_of_update(succession, release),
+                related=[Related(old.title, "as the previous release has it")],
                 witness=witness,
                 start=start.name,
                 fingerprint=f"{name} {finding.fingerprint}",

@@ -162,7 +162,7 @@ def _narrowed(start: PreviousRelease[Payload], payload: Payload) -> Iterator[Fin
             code="narrowed",
             severity="note" if old.create_only or payload.release.is_hosted(witness.profile) else None,
             evidence="index" if old.origin.is_index else "files",
-            related=[Related(old.metadata["annotations"], "in the previous release")],
+            related=[Related(old.metadata["annotations"], "as the previous release has it")],
             witness=witness,
             start=start.name,
             effect="those clusters will keep it, unmanaged",

@@ -35,7 +35,7 @@ def test_proof_keeps_the_level_and_the_wording(report):
     assert (finding.assumes, finding.would_block) == (None, "nothing")
 
 
-@pytest.mark.parametrize(("evidence", "word"), [("index", "index"), ("guess", "outside"), ("excluded", "no cluster")])
+@pytest.mark.parametrize(("evidence", "word"), [("index", "index"), ("guess", "outside"), ("excluded", "today none")])
 def test_anything_less_is_a_warning_that_says_what_it_assumes(report, evidence, word):
     finding = report(evidence=evidence)
     assert (finding.severity, finding.blocks, finding.would_block) == ("warning", "nothing", "installs")

@@ -3,6 +3,8 @@
 from helpers import FEATURE_SET, crd, deployment, findings, in_payload, obj
 from samples import PREVIEW, account, by_rule, lamp, said, with_operands_alone
 
+NO_HOME = "correct its name or its indentation, or remove it if the setting is not wanted"
+
 
 def test_a_field_of_one_variant():
     found = in_payload(
@@ -26,7 +28,7 @@ def test_only_a_key_in_the_wrong_case_may_still_be_read_by_an_operator():
 
 def test_a_key_with_a_slash_is_an_annotation_only_in_the_metadata():
     assert by_rule("unknown-field", account(**{"a.example.com/b": "c"})) == ["warning unknown-field[dropped] lamp"]
-    assert said("unknown-field", "remedy") == ["remove it"]
+    assert said("unknown-field", "remedy") == [NO_HOME]
 
 
 def test_a_containers_key_is_moved_only_from_within_the_pod():
@@ -37,4 +39,4 @@ def test_a_containers_key_is_moved_only_from_within_the_pod():
     assert by_rule(
         "unknown-field", deployment(spec={"strategy": {"rollingUpdate": {"imagePullPolicy": "Always"}}})
     ) == ["warning unknown-field[dropped] lamp-operator"]
-    assert said("unknown-field", "remedy") == ["remove it"]
+    assert said("unknown-field", "remedy") == [NO_HOME]

@@ -67,4 +67,4 @@ def test_an_aggregated_kind_has_its_one_version():
 
 def test_the_versions_that_a_crd_serves_are_named():
     assert by_rule("unserved-api", crd(), lamp(api="lamp.example.com/v2")) == ["error unserved-api[crd-version] desk"]
-    assert said("unserved-api", "related")[0][0]["message"] == "serves v1"
+    assert said("unserved-api", "related")[0][0]["message"] == "the CRD serves v1"

@@ -53,7 +53,7 @@ def test_it_blocks_only_if_something_needs_the_object():
 @pytest.mark.parametrize(("deny", "blocks"), [(None, "both"), (NO_PROFILE, "nothing")])
 def test_an_allowing_policy_is_missed_only_where_another_denies(deny, blocks):
     write_payload("p", working(policy("deny", deny), policy("allow", NO_PROFILE, egress=[{}])))
-    assert [f["blocks"] for f in findings("p") if f["object"]["name"] == "allow"] == [blocks]
+    assert [f["blocks"] for f in findings("p", "--select", "all") if f["rule"] == "missing-profile"][-1:] == [blocks]
 
 
 def profiles_after_fix(*files):

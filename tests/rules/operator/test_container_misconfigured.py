@@ -201,7 +201,10 @@ def test_an_empty_config_map_matters_only_for_a_config_file():
     assert by_rule("container-misconfigured", obj("ConfigMap", "empty"), reading("--config")) == [
         "warning container-misconfigured[missing-file] lamp-operator"
     ]
-    assert findings("p", "--select", "container-misconfigured")[0]["related"][0]["message"] == "it has no keys"
+    assert (
+        findings("p", "--select", "container-misconfigured")[0]["related"][0]["message"]
+        == 'ConfigMap "empty" has no keys'
+    )
 
 
 def test_a_file_that_a_script_copies_out_of_its_volume():

@@ -66,7 +66,7 @@ def test_a_manifest_that_no_cluster_gets_is_in_no_deadlock_yet(user, provider):
     (finding,) = findings(write_payload("p", [account(user), namespace(provider)]), "--select", "dependency-order")
     assert (finding["severity"], finding["evidence"], finding["blocks"]) == ("warning", "excluded", "nothing")
     assert (
-        finding["assumes"] == "the manifest that no cluster gets today is applied"
+        finding["assumes"] == "the annotations are corrected, so that some cluster gets the manifest; today none does"
         and finding["would_block"] != "nothing"
     )
 

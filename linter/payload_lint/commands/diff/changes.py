@@ -6,7 +6,8 @@ from itertools import product
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from payload_lint.commands.diff.fields import ALL, Comparer, lost_fields, new_grants
+from payload_lint.commands.diff.fields import ALL, Comparer, lost_fields
+from payload_lint.commands.diff.grants import all_grants, makes_cluster_admin, new_grants, rights_through
 from payload_lint.commands.diff.reach import Clusters, Reach, shrinks_by_default
 from payload_lint.loader.bundles.loading import LoadedBundle
 from payload_lint.loader.bundles.replaced import counterpart
@@ -15,7 +16,8 @@ from payload_lint.loader.target import LintTarget
 from payload_lint.model.conditions.condition import DEFAULT
 from payload_lint.model.guesses import may_be_unread
 from payload_lint.model.manifest.field import Identity
-from payload_lint.model.manifest.manifest import CRD, Manifest, from_files
+from payload_lint.model.manifest.manifest import BINDINGS, CRD, Manifest, from_files
+from payload_lint.model.needs.needs import role_of
 from payload_lint.model.payload import Payload, is_bundle
 from payload_lint.model.update.effects import goes_with, restricts_others
 from payload_lint.model.update.leftovers import leftovers
@@ -36,8 +38,9 @@ class Harm(IntEnum):
     LEFT_BEHIND = 2
     RESTRICTS = 3
     DELETES = 4
-    LOSES_DATA = 5
-    STOPS_UPDATES = 6
+    GRANTS_EVERYTHING = 5
+    LOSES_DATA = 6
+    STOPS_UPDATES = 7
 
 
 class Risk(NamedTuple):
@@ -46,6 +49,7 @@ class Risk(NamedTuple):
 
 
 KEPT = Risk(Harm.LEFT_BEHIND, "updated clusters keep it, unmanaged")
+CLUSTER_ADMIN = Risk(Harm.GRANTS_EVERYTHING, "it grants every right on the cluster")
 
 
 class Change(NamedTuple):
@@ -87,8 +91,19 @@ def compare(old: LintTarget | None, new: LintTarget, names: tuple[str, str], not
     changes += _changes_outside_cvo(old.payload if old else None, new.payload, comparison.comparer)
     for before, after in _paired_bundles(old.bundles if old else [], new.bundles):
         changes += _changes_outside_cvo(before, after, comparison.comparer)
+    changes = list(_with_rights_of_old_roles(changes, new.payloads))
     changes.sort(key=lambda change: (-change.harm, KINDS.index(change.kind), change.manifest.identity))
     return Diff(*names, changes, list(comparison.gates()), len(comparison.comparer.rebuilt), notices)
+
+
+def _with_rights_of_old_roles(changes: list[Change], payloads: list[Payload]) -> Iterator[Change]:
+    """A binding also says what its role allows, unless the role is new and so has a line of its own."""
+    added = {change.manifest.identity for change in changes if change.kind == "added"}
+    for change in changes:
+        rights = ""
+        if change.grants and change.manifest.is_a(*BINDINGS) and role_of(change.manifest) not in added:
+            rights = rights_through(change.manifest, payloads)
+        yield change._replace(grants=f"{change.grants}, which allows {rights}") if rights else change
 
 
 def _paired_bundles(
@@ -119,15 +134,15 @@ def _changes_outside_cvo(old: Payload | None, new: Payload | None, comparer: Com
         olds, news = before.get(identity, []), after.get(identity, [])
         if any(manifest.file.path in broken for manifest in (*olds, *news)):
             continue
-        if not olds:
-            yield Change("added", news[0], danger=_gain_risk(news[0]), grants=new_grants(None, news[0]))
-        elif not news:
+        if not new or not news:
             yield Change("dropped", olds[0])
-        elif new and is_bundle(new):
-            for change in _modified_text(olds, news, comparer):
-                yield change._replace(danger=_replacement_risk(olds[-1], news[-1], new))
+        elif not olds:
+            yield Change("added", news[0], danger=_gain_risk(news[0], new), grants=all_grants(news))
+        elif is_bundle(new):
+            for change in _modified_text(olds, news, new, comparer):
+                yield change._replace(danger=max(change.danger, _replacement_risk(olds[-1], news[-1], new)))
         else:
-            yield from _modified_text(olds, news, comparer)
+            yield from _modified_text(olds, news, new, comparer)
 
 
 def _replacement_risk(old: Manifest, new: Manifest, payload: Payload) -> Risk:
@@ -137,7 +152,9 @@ def _replacement_risk(old: Manifest, new: Manifest, payload: Payload) -> Risk:
     return _edit_risk(refused, [], [])
 
 
-def _modified_text(olds: list[Manifest], news: list[Manifest], comparer: Comparer) -> Iterator[Change]:
+def _modified_text(
+    olds: list[Manifest], news: list[Manifest], payload: Payload, comparer: Comparer
+) -> Iterator[Change]:
     """Each variant that only one side has is compared with the one most like it on the other."""
     pairs = []
     for new in (new for new in news if all(new.body != old.body for old in olds)):
@@ -147,7 +164,10 @@ def _modified_text(olds: list[Manifest], news: list[Manifest], comparer: Compare
     fields = dict.fromkeys(field for pair in pairs for field in comparer.fields(*pair))
     if fields:
         grants = dict.fromkeys(new_grants(*pair) for pair in pairs)
-        yield Change("modified", pairs[0][1], fields=tuple(fields), grants="; ".join(filter(None, grants)))
+        danger = CLUSTER_ADMIN if any(makes_cluster_admin(*pair, payload) for pair in pairs) else Risk()
+        yield Change(
+            "modified", pairs[0][1], danger=danger, fields=tuple(fields), grants="; ".join(filter(None, grants))
+        )
 
 
 class _Comparison:
@@ -194,20 +214,21 @@ class _Comparison:
             if loses:
                 yield Change("retargeted", news[0], gains, loses, _loss(old_reach, kept, self._old_capabilities))
             elif gains:
-                yield Change("retargeted", news[0], gains, danger=_gain_risk(news[0]))
+                yield Change("retargeted", news[0], gains, danger=_gain_risk(news[0], self.new))
             yield from self._modified(olds, news)
         elif news:
-            yield from self._added(news[0], gains)
+            yield from self._added(news, gains)
         elif olds and not self.new.broken_files:
             yield from self._dropped(
                 olds[0], loses, shrinks_by_default(old_reach, kept), has_tombstone=bool(tombstones)
             )
 
-    def _added(self, new: Manifest, gains: str) -> Iterator[Change]:
+    def _added(self, news: list[Manifest], gains: str) -> Iterator[Change]:
         if gains:
-            yield Change("added", new, gains, danger=_gain_risk(new), grants=new_grants(None, new))
+            danger = max(_gain_risk(new, self.new) for new in news)
+            yield Change("added", news[0], gains, danger=danger, grants=all_grants(news))
         elif not self.new.solver.only:
-            yield Change("added", new, "no cluster")
+            yield Change("added", news[0], "no cluster")
 
     def _dropped(self, old: Manifest, loses: str, by_default: bool, has_tombstone: bool) -> Iterator[Change]:
         """Preview clusters keep the object only within a minor release, as they take no other update."""
@@ -220,6 +241,7 @@ class _Comparison:
     def _modified(self, olds: list[Manifest], news: list[Manifest]) -> Iterator[Change]:
         """Variants are compared where one takes over from the other."""
         fields, kept, refused, grants, lost = [], [], [], [], []
+        danger = Risk()
         for old, new in product(olds, from_files(news)):
             if _is_among(old, news) and _is_among(new, olds):
                 continue
@@ -230,6 +252,8 @@ class _Comparison:
                 continue
             fields += differing
             grants.append(new_grants(old, new))
+            if makes_cluster_admin(old, new, self.new):
+                danger = CLUSTER_ADMIN
             if new.create_only:
                 kept.append("object, as it is create-only")
             elif not new.is_a("ClusterOperator"):
@@ -245,7 +269,7 @@ class _Comparison:
         yield Change(
             "modified",
             news[0],
-            danger=_edit_risk(refused, lost, kept),
+            danger=max(danger, _edit_risk(refused, lost, kept)),
             fields=tuple(dict.fromkeys(fields)),
             not_applied=tuple(dict.fromkeys(kept)),
             grants="; ".join(dict.fromkeys(filter(None, grants))),
@@ -325,7 +349,9 @@ def _deletion_risk(manifest: Manifest) -> Risk:
     return Risk(Harm.LOSES_DATA, f"updates delete it, and {also}") if also else Risk(Harm.DELETES, "updates delete it")
 
 
-def _gain_risk(manifest: Manifest) -> Risk:
+def _gain_risk(manifest: Manifest, payload: Payload) -> Risk:
+    if makes_cluster_admin(None, manifest, payload):
+        return CLUSTER_ADMIN
     if not restricts_others(manifest):
         return Risk()
     harm = Harm.ROUTINE if manifest.is_a("NetworkPolicy", "PodDisruptionBudget") else Harm.RESTRICTS

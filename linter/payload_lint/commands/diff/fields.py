@@ -3,19 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.inclusion import SELECTORS
-from payload_lint.model.manifest.manifest import ROLES, Manifest
+from payload_lint.model.manifest.manifest import Manifest
 from payload_lint.model.payload import Payload
-from payload_lint.util.grouping import grouped
-from payload_lint.util.wording import listed
 
 ALL = 1 << 30  # a list is never cut
 _PINNED_IMAGE = re.compile(r"(?<![\w./:-])([\w./:-]+)@sha256:[0-9a-f]{64}")
-_GRANTING_KEYS = {"action", "role", "roles", "predefinedRoles", "permissions", "dataPermissions"}
 
 
 class Comparer:
@@ -82,42 +78,6 @@ def _shortened(path: str) -> str:
     if rest.endswith(".description") and not rest.endswith(".properties.description"):
         return "descriptions"
     return f"{head.removeprefix('spec.versions')}{re.sub(r'[.](?:properties|items)(?=[.])', '', rest)}"
-
-
-def new_grants(old: Manifest | None, new: Manifest) -> str:
-    """What a role grants, or a CredentialsRequest asks for, that it did not."""
-    if new.is_a("CredentialsRequest"):
-        asked = set(_permissions(old)) if old else set()
-        return listed(dict.fromkeys(name for name in _permissions(new) if name not in asked), most=ALL)
-    if not new.is_a(*ROLES) or old is None:
-        return ""
-    old_grants = set(_grants(old))
-    more = [grant for grant in _grants(new) if old_grants.isdisjoint(product(*((part, "*") for part in grant)))]
-    verbs = {name: tuple(dict.fromkeys(g[2] for g in grants)) for name, grants in grouped(more, _target).items()}
-    alike = grouped(verbs, verbs.__getitem__)
-    return "; ".join(f"{listed(key, most=ALL)} on {listed(names, most=ALL)}" for key, names in alike.items())
-
-
-def _grants(role: Manifest) -> Iterator[tuple[str, ...]]:
-    """Each is a group, a resource, a verb and a name."""
-    for entry in role["rules"]:
-        targets = entry["resources"].texts + entry["nonResourceURLs"].texts
-        names = entry["resourceNames"].texts or ["*"]
-        yield from product(entry["apiGroups"].texts or [""], targets, entry["verbs"].texts, names)
-
-
-def _target(grant: tuple[str, ...]) -> str:
-    _, resource, _, name = grant
-    return resource if name == "*" else f"{resource} named {name}"
-
-
-def _permissions(request: Manifest) -> Iterator[str]:
-    """The actions and roles of every provider. What a statement denies is none."""
-    spec = request["spec"]["providerSpec"]
-    for _, part in spec.items():
-        for item in part:
-            if item["effect"].text != "Deny":
-                yield from (at.text for at in item.strings() if not _GRANTING_KEYS.isdisjoint(at.path))
 
 
 def lost_fields(old: Manifest, new: Manifest) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from payload_lint.commands.diff.changes import KINDS, Change, Diff, Harm
 from payload_lint.commands.diff.fields import ALL
-from payload_lint.model.manifest.manifest import ROLES
+from payload_lint.model.manifest.manifest import BINDINGS, ROLES
 from payload_lint.report.common import as_utf8, printable
 from payload_lint.report.markup import code, escaped, section
 from payload_lint.util.grouping import grouped
@@ -98,10 +98,10 @@ def _routine(changes: list[Change]) -> list[str]:
 
 def _granting(diff: Diff) -> list[str]:
     """Cloud permissions come first, as an administrator may have to grant them before the update."""
-    changes = sorted((one for one in diff.changes if one.grants), key=lambda one: one.manifest.is_a(*ROLES))
+    changes = sorted((one for one in diff.changes if one.grants), key=lambda one: one.manifest.is_a(*ROLES, *BINDINGS))
     lines = []
     for grants, alike in grouped(changes, lambda change: change.grants).items():
-        lines.append(f"{grants}, for {listed((change.manifest.identity.address for change in alike), most=ALL)}")
+        lines.append(f"{listed((change.manifest.identity.address for change in alike), most=ALL)}: {grants}")
     return lines
 
 
@@ -172,7 +172,7 @@ def _remarks(change: Change, in_full: bool) -> list[str]:
     if in_full and change.fields:
         remarks.append(f"in {listed(change.fields, most=ALL)}")
     if in_full and change.grants:
-        remarks.append(f"now also grants {change.grants}")
+        remarks.append(f"{'grants' if change.kind == 'added' else 'now also grants'} {change.grants}")
     if change.risk:
         remarks.append(change.risk)
     if in_full:

@@ -23,7 +23,7 @@ from payload_lint.engine.result import Result
 from payload_lint.errors import LintError
 from payload_lint.read.files.tree import DISK, Unsaved
 from payload_lint.read.yaml.decoded_files import DecodedFiles
-from payload_lint.report.common import given_up
+from payload_lint.report.closing import given_up
 from payload_lint.version import __version__
 
 _SETTLE_SECONDS = 0.005  # lets the edits that came in during a run be taken together

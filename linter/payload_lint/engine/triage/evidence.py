@@ -4,11 +4,13 @@ from typing import get_args
 
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.rule import Code
-from payload_lint.model.finding import SEVERITIES, Finding, Severity
-from payload_lint.model.manifest.evidence import Blocks, Evidence
+from payload_lint.model.finding import SEVERITIES, Finding, Severity, file_of, places_of
+from payload_lint.model.manifest.evidence import AS_WRITTEN, Blocks, Evidence
 from payload_lint.model.payload import Payload
 from payload_lint.model.staleness import involves_something_new
 from payload_lint.release.facts import is_past_data
+
+UNNAMED_GUESS = "nothing outside these files, such as an operator's code, prevents the fault"
 
 
 def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
@@ -41,6 +43,8 @@ def weigh(diagnostic: Diagnostic, payload: Payload) -> Diagnostic:
     if assumes:
         diagnostic = diagnostic._replace(assumes=assumes, would_block=blocks)
         blocks = "nothing"
+    if evidence == "guess":
+        finding = finding._replace(assumes=_what_is_guessed(finding, code))
     if evidence == "data":
         evidence = "guess"
     if diagnostic.location.file.origin.is_bundle:  # it is the same on every cluster
@@ -61,6 +65,14 @@ def reported_level(own: Severity, evidence: Evidence, configured: Severity | Non
 
 def lower_of(first: Severity, second: Severity) -> Severity:
     return max(first, second, key=SEVERITIES.index)
+
+
+def _what_is_guessed(finding: Finding, code: Code) -> str:
+    if finding.assumes or code.assumes:
+        return finding.assumes or code.assumes
+    if any(file_of(at).origin.is_operand for at in places_of(finding)):
+        return AS_WRITTEN
+    return UNNAMED_GUESS
 
 
 def _check_form(finding: Finding) -> None:

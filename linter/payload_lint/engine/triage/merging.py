@@ -61,12 +61,14 @@ def _with_same_fault(group: list[Diagnostic]) -> Diagnostic:
 
 
 def _cause_of(diagnostic: Diagnostic, rules_in_full: set[str]) -> object:
-    """Errors stay apart, since each must be fixed and a code host marks each in its own file."""
-    finding = diagnostic.finding
-    if not finding.cause or diagnostic.severity == "error" or diagnostic.rule.name in rules_in_full:
+    """Errors merge only within a file, since each file must be edited, and a code host marks each by itself."""
+    finding, file = diagnostic.finding, diagnostic.location.file
+    if not finding.cause or diagnostic.rule.name in rules_in_full:
         return id(diagnostic)
-    component = diagnostic.location.file.component
-    return diagnostic.qualified_code, diagnostic.severity, finding.evidence, finding.cause, component
+    sameness = diagnostic.qualified_code, diagnostic.severity, finding.evidence, finding.cause
+    if diagnostic.severity == "error":
+        return sameness, file.address, finding.blocks, finding.remedy
+    return sameness, file.component
 
 
 def _with_same_cause(alike: list[Diagnostic]) -> Diagnostic:
@@ -75,6 +77,9 @@ def _with_same_cause(alike: list[Diagnostic]) -> Diagnostic:
         return lead
     message = f"{lead.finding.message} (and {len(others)} more like it)"
     whole = _merge(lead, others, map(_in_full, others))
+    if lead.severity == "error":  # what is listed under the other errors stays in sight
+        places = [*whole.related, *(place for other in others for place in other.related)]
+        whole = whole._replace(related=tuple(dict.fromkeys(places)))
     return whole._replace(finding=lead.finding._replace(message=message))
 
 

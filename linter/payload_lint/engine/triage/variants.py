@@ -102,7 +102,9 @@ def _with_branch(diagnostic: Diagnostic, template: _Template, having: frozenset[
     around_others = (way for place in _other_places(diagnostic) for way in template.ways_around(place, having))
     rivals = list(filter(is_independent, around_others))
     unexplained = frozenset(n for n in template.numbers - having if template.variants[n].taken.issuperset(around))
-    finding = diagnostic.finding._replace(evidence="guess")
+    finding = diagnostic.finding
+    if finding.evidence != "guess":
+        finding = finding._replace(evidence="guess", assumes="the operator sometimes takes these branches together")
     if around and rivals:
         telling = sorted(rivals)
         if (finding.severity or diagnostic.code.severity or diagnostic.severity) == "warning":

@@ -10,6 +10,8 @@ from payload_lint.model.manifest.manifest import Manifest, any_from_index
 # "data": our release data, though the release may be newer. It is reported as a guess that names this assumption.
 Evidence = Literal["files", "index", "data", "guess", "excluded"]
 WEAKEST_LAST: tuple[Evidence, ...] = ("files", "index", "data", "guess", "excluded")
+# What is guessed of any operand.
+AS_WRITTEN = "the operator applies its operands as they are written, and its code adds nothing to them"
 
 # What a fault keeps from finishing, on at least one cluster.
 Blocks = Literal["nothing", "installs", "updates", "both"]

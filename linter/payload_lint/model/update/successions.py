@@ -93,6 +93,13 @@ def surely_updates(cluster: Cluster, start: PreviousRelease[Payload], release: R
     return bool(start.same_minor) or cluster.feature_set in before.names("feature_sets", updates=True)
 
 
+def assumption_of_update(succession: Succession, release: Release) -> str:
+    """What is guessed, if `evidence_of_update` is a guess."""
+    if surely_updates(succession.witness, succession.start, release):
+        return ""
+    return f"a cluster with the feature set {succession.witness.feature_set} can take this update"
+
+
 def evidence_of_update(succession: Succession, release: Release) -> Evidence:
     """What a finding about one manifest that takes over from another rests on."""
     old, new, witness, start = succession

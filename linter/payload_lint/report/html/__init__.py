@@ -5,10 +5,11 @@ import hashlib
 from pathlib import Path
 
 from payload_lint.engine.result import Result
-from payload_lint.report.common import scope
+from payload_lint.report.closing import scope
 from payload_lint.report.html import findings, levels, matrix, rules
 from payload_lint.report.html.headline import headline
-from payload_lint.report.html.markup import Markup, tag
+from payload_lint.report.html.markup import Markup, tag, with_code
+from payload_lint.report.html.paths import without_machine_paths
 from payload_lint.util.wording import listed
 from payload_lint.version import __version__
 
@@ -41,6 +42,7 @@ def render(result: Result) -> str:
     }
     if target.inputs.has_only_bundles:  # these are about the CVO's files
         del sections["levels"], sections["matrix"]
+    facts = [*scope(result), *(f"Notice: {notice}" for notice in target.notices)]
     body = tag(
         "body",
         tag(
@@ -48,8 +50,11 @@ def render(result: Result) -> str:
             tag("p", f"payload-lint {__version__}", class_="tool"),
             tag("h1", title),
             headline(result, anchors),
-            tag("p", scope(result), class_="quiet"),
-            (tag("p", f"Notice: {notice}", class_="quiet") for notice in target.notices),
+            tag(
+                "ul",
+                (tag("li", with_code(without_machine_paths(line, result))) for line in facts),
+                class_="quiet facts",
+            ),
             tag("nav", (tag("a", name, href=f"#{key}") for key, (name, _) in sections.items()), aria_label="Sections"),
         ),
         tag("main", (tag("section", tag("h2", name), content, id=key) for key, (name, content) in sections.items())),

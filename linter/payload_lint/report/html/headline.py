@@ -4,16 +4,16 @@ from collections import Counter
 
 from payload_lint.engine.result import Result
 from payload_lint.model.finding import SEVERITIES
-from payload_lint.report.common import NOT_SHOWN, all_blockers, hidden_blockers, is_incomplete
-from payload_lint.report.html.findings import anchor_of, component_of
+from payload_lint.report.closing import NOT_SHOWN, all_blockers, hidden_blockers, is_incomplete
+from payload_lint.report.html.findings import Anchors, anchor_of, component_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.util.grouping import grouped
 from payload_lint.util.wording import counted, listed
 
 
-def headline(result: Result, anchors: dict[int, str]) -> Markup:
+def headline(result: Result, anchors: Anchors) -> Markup:
     counts = Counter(diagnostic.severity for diagnostic in result.findings)
-    if all_blockers(result) or result.exit_code:
+    if result.exit_code or (all_blockers(result) and not _passes_when_narrowed(result)):
         level = "error"
     elif result.unselected or result.hidden or counts["error"] or is_incomplete(result):
         level = "warning"
@@ -37,6 +37,10 @@ def headline(result: Result, anchors: dict[int, str]) -> Markup:
 def _what_blocks(result: Result) -> str:
     blockers, hidden = all_blockers(result), hidden_blockers(result)
     words = f"{counted(len(blockers), 'finding')} can stop an install or an update"
+    if _passes_when_narrowed(result):
+        chosen = result.options.only_component
+        own = f"{listed(chosen)} {'blocks' if len(chosen) == 1 else 'block'} nothing."
+        return f"{own} In other components, {words}." if blockers else own
     if hidden:
         return f"{words}, and {counted(len(hidden), 'of them is', 'of them are')} not shown."
     if blockers:
@@ -47,6 +51,14 @@ def _what_blocks(result: Result) -> str:
     if result.unselected or is_incomplete(result):
         return "Only a part was checked, and that part stops no install or update."
     return "Nothing was found that stops an install or an update."
+
+
+def _passes_when_narrowed(result: Result) -> bool:
+    """Whether the run was narrowed to some components, and they were checked in full, pass and have no blocker."""
+    chosen = result.options.only_component
+    if not chosen or result.exit_code or result.unselected or is_incomplete(result):
+        return False
+    return all(blocker.location.file.component not in chosen for blocker in all_blockers(result))
 
 
 def _tile(level: str, count: int) -> Markup:
@@ -63,7 +75,7 @@ def _left_out(result: Result) -> str:
     return f" Left out: {listed(parts)}." if parts else ""
 
 
-def _owners(result: Result, anchors: dict[int, str]) -> Content:
+def _owners(result: Result, anchors: Anchors) -> Content:
     links: list[Content] = []
     for name, own in grouped(all_blockers(result), component_of).items():
         link: Content = name

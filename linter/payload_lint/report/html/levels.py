@@ -3,8 +3,8 @@
 from payload_lint.engine.locations import Diagnostic
 from payload_lint.engine.result import Result
 from payload_lint.model.order.graph import Node, TaskGraph
-from payload_lint.report.common import all_blockers
-from payload_lint.report.html.findings import anchor_of
+from payload_lint.report.closing import all_blockers
+from payload_lint.report.html.findings import Anchors, anchor_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.report.stages import stage_title, waited_for
 from payload_lint.util.grouping import grouped
@@ -17,7 +17,7 @@ _LEGEND = (
 )
 
 
-def section(result: Result, anchors: dict[int, str]) -> Content:
+def section(result: Result, anchors: Anchors) -> Content:
     payload = result.target.payload
     blockers = [diagnostic for diagnostic in all_blockers(result) if not diagnostic.location.file.origin.is_bundle]
     by_file = grouped(blockers, lambda diagnostic: diagnostic.location.file)
@@ -43,7 +43,7 @@ def _stop_updates(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return [diagnostic for diagnostic in diagnostics if diagnostic.finding.blocks != "installs"]
 
 
-def _box(node: Node, diagnostics: list[Diagnostic], anchors: dict[int, str]) -> Markup:
+def _box(node: Node, diagnostics: list[Diagnostic], anchors: Anchors) -> Markup:
     """A node's box is named for the components that ship its files, as the findings are."""
     waits = waited_for(node)
     dot = tag("span", "●", class_="waits", role="img", aria_label="waits", title=f"waits for {listed(waits)}")
@@ -59,7 +59,7 @@ def _box(node: Node, diagnostics: list[Diagnostic], anchors: dict[int, str]) -> 
     )
 
 
-def _marked(content: Content, diagnostics: list[Diagnostic], anchors: dict[int, str]) -> Markup:
+def _marked(content: Content, diagnostics: list[Diagnostic], anchors: Anchors) -> Markup:
     stopping = _stop_updates(diagnostics)
     words, style = f"{len(diagnostics)} blocking installs only", "box installs"
     if stopping:

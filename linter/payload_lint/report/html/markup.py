@@ -1,5 +1,6 @@
 """HTML from Python calls. A plain string is always text, so nothing from a manifest can become markup."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -22,6 +23,11 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
         if value is not None and value is not False
     )
     return Markup(f"<{element}{written}>" + ("" if element in _VOID else f"{_html(content)}</{element}>"))
+
+
+def with_code(text: str) -> Content:
+    """A text in which whatever stands between two backticks is set as code."""
+    return [tag("code", part) if number % 2 else part for number, part in enumerate(re.split("`([^`]+)`", text))]
 
 
 def _html(content: Content) -> str:

@@ -10,22 +10,24 @@ from payload_lint.model.conditions.profiles import sort_of
 from payload_lint.model.manifest.field import Field
 from payload_lint.model.manifest.hosted import applied_on
 from payload_lint.model.manifest.manifest import Manifest
-from payload_lint.report.html.findings import anchor_of
+from payload_lint.report.html.findings import Anchors, anchor_of
 from payload_lint.report.html.markup import Content, Markup, tag
 from payload_lint.util.grouping import grouped
 
 _LEGEND = (
-    "How many of a component's manifests a cluster gets with the default feature set and every capability; how many "
-    "more only other feature sets get; and how many a standalone cluster loses without each capability. Hosted "
-    "clusters do not get the files that HyperShift removes. The darker a cell, the greater that share. A count opens "
-    "its objects. A ! leads to a finding about an object that needs something which is missing on those clusters."
+    "Each row counts the objects of a component, without its tombstones. The first columns are for clusters with the "
+    "default feature set and every capability. The next counts the objects that only other feature sets get. The rest "
+    "count what a standalone cluster loses without a capability; the darker the cell, the greater that share. Hosted "
+    "clusters do not get the files that HyperShift removes. Select a count to list its objects. A ! leads to a finding "
+    "about an object that needs something which those clusters lack."
 )
 _SHADES = 4
 
 
-def section(result: Result, anchors: dict[int, str]) -> Content:
+def section(result: Result, anchors: Anchors) -> Content:
     matrix = _Matrix(result, anchors)
-    components = grouped(result.target.payload.without_operands.manifests, lambda manifest: manifest.file.component)
+    objects = [manifest for manifest in result.target.payload.without_operands.manifests if not manifest.tombstone]
+    components = grouped(objects, lambda manifest: manifest.file.component)
     rows = [matrix.row(component, manifests) for component, manifests in sorted(components.items())]
     table = tag("table", tag("thead", matrix.head()), tag("tbody", rows), tag("tfoot", matrix.totals()))
     profiles = "; ".join(f"{sort} clusters have the profile {profile}" for profile, sort in matrix.sorts.items())
@@ -38,7 +40,7 @@ def section(result: Result, anchors: dict[int, str]) -> Content:
 class _Matrix:
     """A column for each profile, one for the other feature sets, and one for each capability that matters."""
 
-    def __init__(self, result: Result, anchors: dict[int, str]) -> None:
+    def __init__(self, result: Result, anchors: Anchors) -> None:
         payload = result.target.payload.without_operands
         release = self._release = payload.release
         self._anchors = anchors
@@ -48,7 +50,7 @@ class _Matrix:
         self._clusters = {profile: from_flags(ClusterFlags(profile), self._solver) for profile in release.profiles}
         self._usual = self._clusters[release.profiles[0]]
         self.sorts = {profile: sort_of(profile, release) for profile in release.profiles}
-        conditions = (manifest.inclusion.as_written for manifest in payload.manifests)
+        conditions = (manifest.inclusion.as_written for manifest in payload.manifests if not manifest.tombstone)
         named = {name for condition in conditions if condition.holds(self._usual) for name in condition.capabilities}
         named.update(column for _, column in self._faults)
         self._capabilities = [name for name in release.capabilities if name in named]
@@ -89,7 +91,7 @@ class _Matrix:
             text = f"{count}/{out_of}"
             # The darkest shade is kept for all, and the lightest starts above none.
             shade = f"shade-{_SHADES + 1 if count == out_of else math.ceil(count / out_of * _SHADES)}"
-        names = tag("ul", (tag("li", f"{manifest.kind}/{manifest.name}") for manifest in manifests))
+        names = tag("ul", (tag("li", manifest.identity.address) for manifest in manifests))
         objects = tag("details", tag("summary", text), names) if manifests else None
         fault = self._faults.get((component, column))
         link = None

@@ -4,7 +4,7 @@ const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = byId("filters");
 const findings = all(".finding");
-const fields = ["search", "component", "rule"];
+const fields = ["search", "component", "origin", "rule"].filter((name) => byId(name));
 const boxes = all("[name=level]");
 const words = new Map(
   findings.map((finding) => {
@@ -20,6 +20,7 @@ function filter() {
     finding.hidden = !(
       levels.includes(finding.dataset.level) &&
       ["", finding.dataset.rule].includes(byId("rule").value) &&
+      ["", finding.dataset.origin].includes(byId("origin")?.value ?? "") &&
       ["", finding.parentElement.dataset.component].includes(byId("component").value) &&
       wanted.every((word) => words.get(finding).includes(word))
     );
@@ -75,9 +76,15 @@ function restore() {
   reveal(location.hash);
 }
 
+// A finding that has since been merged into another is found by its old link too.
+function targetOf(hash) {
+  const id = hash.slice(1);
+  return byId(id) ?? findings.find((finding) => finding.dataset.also?.split(" ").includes(id));
+}
+
 // A link to a finding or a rule opens it, even if a filter had hidden it.
 function reveal(hash) {
-  const target = byId(hash.slice(1));
+  const target = targetOf(hash);
   sayIfGone(hash);
   if (!target?.matches("details")) return;
   if (target.hidden) {
@@ -91,13 +98,25 @@ function reveal(hash) {
 }
 
 function sayIfGone(hash) {
-  byId("gone").hidden = !hash.startsWith("#finding-") || Boolean(byId(hash.slice(1)));
+  byId("gone").hidden = !hash.startsWith("#finding-") || Boolean(targetOf(hash));
   if (!byId("gone").hidden) byId("gone").focus();
 }
 
 function measureBar() {
   const covers = getComputedStyle(form).position === "sticky";
   document.documentElement.style.setProperty("--bar", `${covers ? form.offsetHeight : 0}px`);
+}
+
+// The matrix's headings stay in place as it scrolls, so whatever gets the focus is scrolled out from under them.
+const matrix = document.querySelector(".scroll");
+function measureHeadings() {
+  const corner = matrix.querySelector("thead th");
+  matrix.style.setProperty("--head", `${corner.offsetHeight}px`);
+  matrix.style.setProperty("--side", `${corner.offsetWidth}px`);
+}
+if (matrix) {
+  measureHeadings();
+  new ResizeObserver(measureHeadings).observe(matrix);
 }
 
 let typing = false;

@@ -4,7 +4,7 @@ import re
 
 from payload_lint.engine.result import Result
 from payload_lint.engine.rule import Rule
-from payload_lint.report.html.markup import Content, Markup, tag
+from payload_lint.report.html.markup import Content, Markup, tag, with_code
 
 
 def section(result: Result) -> Content:
@@ -18,16 +18,12 @@ def _rule(rule: Rule) -> Markup:
         _example(part) if number % 2 else map(_paragraph, filter(str.strip, part.split("\n\n")))
         for number, part in enumerate(parts)
     )
-    heading = tag("summary", tag("code", rule.name), tag("span", _inline(rule.summary), class_="message"))
+    heading = tag("summary", tag("code", rule.name), tag("span", with_code(rule.summary), class_="message"))
     return tag("details", heading, tag("div", body), id=f"rule-{rule.name}", class_="rule")
 
 
 def _paragraph(text: str) -> Markup:
-    return tag("p", _inline(" ".join(text.split())))
-
-
-def _inline(text: str) -> Content:
-    return [tag("code", part) if number % 2 else part for number, part in enumerate(text.split("`"))]
+    return tag("p", with_code(" ".join(text.split())))
 
 
 def _example(text: str) -> Markup:
