@@ -10,7 +10,7 @@ HYPERSHIFT ?= $(UPSTREAM)/hypershift
 OLD ?= main
 BIN := $(VENV)/bin
 
-.PHONY: demo test fuzz lint docs mutants drift ecosystem
+.PHONY: demo test fuzz lint docs wheel mutants drift ecosystem
 
 demo: $(VENV)/.has-run
 	$(BIN)/payload-lint testdata/example/manifests || test $$? = 1
@@ -30,6 +30,15 @@ lint: $(VENV)/.has-dev
 
 docs: $(VENV)/.has-run
 	$(BIN)/python -m tools.make_reference
+
+# The tests import the installed wheel, since linter/ and rules/ are not on their path.
+wheel: $(VENV)/.has-dev
+	test -z "$$TAG" || test "$$TAG" = "v$$($(BIN)/payload-lint --version | cut -d ' ' -f 2)"
+	rm -rf dist .tools/wheel
+	$(BIN)/python -m build --outdir dist
+	$(PYTHON) -m venv .tools/wheel
+	.tools/wheel/bin/pip install --quiet --disable-pip-version-check "$$(echo dist/*.whl)[test]"
+	.tools/wheel/bin/pytest -n auto --dist worksteal $(TESTS)
 
 mutants: $(VENV)/.has-mutants
 	$(BIN)/python -m tools.mutants --seed $(SEED)

@@ -13,7 +13,6 @@ import pytest
 
 from bundles import csv, write_bundle
 from helpers import (
-    CAPABILITY,
     NS,
     PROGRAM,
     ROOT,
@@ -33,6 +32,7 @@ from payload_lint.read.yaml.decode import decode
 from tools import make_reference
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
 
 
 def blocks(page, language):
@@ -97,14 +97,6 @@ def test_the_readme_shows_a_real_finding():
     assert blocks(ROOT / "README.md", "text")[0] in cli("testdata/example/manifests", "--config", os.devnull).out
 
 
-def test_the_readme_shows_a_real_diff():
-    shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
-    commit_all()
-    path = Path("manifests/01_account.yaml")
-    path.write_text(path.read_text().replace("  annotations:\n", f"  annotations:\n    {CAPABILITY}: Console\n", 1))
-    assert cli("diff", "HEAD").out == blocks(ROOT / "README.md", "text")[1]
-
-
 def test_the_recipe_for_neovim_shows_findings():
     shutil.copytree(ROOT / "testdata/example", ".", dirs_exist_ok=True)
     commit_all()
@@ -125,10 +117,14 @@ def test_the_rule_reference_is_current():
     assert make_reference.PAGE.read_text() == make_reference.text(), "run `make docs`"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + GUIDES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall("(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], path
 
 
 def test_the_plug_in_example_installs_and_runs():

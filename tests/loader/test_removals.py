@@ -234,6 +234,11 @@ def test_an_scc_that_other_components_require(corpus):
     os.remove(next(Path("manifests").glob("*crb*restricted-v2*")))
     assert "error pod-refused[scc-not-usable] console-operator" in coded("--since", "HEAD", "--select", "pod-refused")
 
+    # The many operators that it breaks are one finding for each thing that they block.
+    merged = [finding for finding in findings("--since", "HEAD") if finding["severity"] == "error"]
+    assert sorted(finding["blocks"] for finding in merged) == ["both", "updates"]
+    assert "more, broken by cluster-kube-apiserver-operator (pod-refused)." in cli("--since", "HEAD").out
+
 
 @pytest.mark.parametrize("edit", [drop_crd, lambda: write("vendor", {"0_crd.yaml": crd(GONE)})])
 def test_an_operand_of_the_kind_draws_a_warning(edit):

@@ -21,7 +21,7 @@ _PREFACE = """\
 | note | A hint, or a platform convention. |
 
 A finding that is not proven is a warning at most, whatever its level here: see [evidence](analysis.md#evidence).
-Each branch of a rule has a sub-code, which an [ignore](configuration.md#ignores) can name as `rule[code]`.
+Each kind of finding has a sub-code, which an [ignore](configuration.md#ignores) can name as `rule[code]`.
 
 In the examples, `-` lines are the fault and `+` lines the repair. Profiles are shown only where they matter.
 """

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from payload_lint.engine.former_codes import stored_names
 from payload_lint.engine.rule import Code, Rule
-from payload_lint.model.finding import Finding, Severity
+from payload_lint.model.finding import Finding, Severity, file_of
 from payload_lint.model.manifest.evidence import Blocks, Evidence
 from payload_lint.model.manifest.field import Field, Identity, Position, path_in_chunk
 from payload_lint.model.manifest.manifest import Manifest
@@ -63,6 +63,11 @@ class Diagnostic(NamedTuple):
         if isinstance(at, Field) and isinstance(at.source, Manifest):
             return at.source
         return None
+
+    @property
+    def is_about_another_component(self) -> bool:
+        """Whether the linted component causes a fault in an object that only the release index has."""
+        return file_of(self.finding.at).origin.is_index
 
     @property
     def qualified_code(self) -> str:

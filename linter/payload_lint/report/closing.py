@@ -70,7 +70,8 @@ def blocker_lines(result: Result) -> list[str]:
         culprits = listed(dict.fromkeys(names), most=4)
         line = f"Blocks {BLOCKED[diagnostic.finding.blocks or 'both']}: {culprits}"
         if diagnostic.location.file.component not in ("", UNKNOWN_COMPONENT):
-            line += f", owned by {diagnostic.location.file.component}"
+            verb = "broken" if diagnostic.is_about_another_component else "owned"
+            line += f", {verb} by {diagnostic.location.file.component}"
         lines.append(f"{line} ({diagnostic.rule.name}).")
     return list(dict.fromkeys(lines))
 

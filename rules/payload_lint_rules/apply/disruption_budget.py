@@ -25,7 +25,7 @@ CODES = {
         "note",
         default=False,
         effect="a broken pod can hold up the drain of its node",
-        remedy="set it to AlwaysAllow",
+        remedy="set unhealthyPodEvictionPolicy: AlwaysAllow",
     ),
     "absent": Code(
         "A Deployment with several replicas has none.",
@@ -41,8 +41,8 @@ CODES = {
 def disruption_budget(payload: Payload) -> Iterator[Finding]:
     """A PodDisruptionBudget that holds up the draining of nodes, or several replicas without one.
 
-    An update drains every node. A budget must leave room for one eviction, and the API server evicts no pod that
-    two budgets cover. The other two branches are conventions.
+    An update drains every node. A budget must leave room for one eviction, and the API server evicts no pod that two
+    budgets cover. The sub-codes `absent` and `unhealthy-pods` are conventions.
 
     ```diff
      # manifests/03_budget.yaml

@@ -14,8 +14,9 @@ CODES = {
 def namespace_scope(payload: Payload) -> Iterator[Finding]:
     """A namespaced object with no namespace, or a cluster-scoped one with a namespace.
 
-    The CVO supplies no default, so the first can never be applied. The second is a note: the server drops the
-    namespace, the manifest never matches what is stored, and an override must repeat the stray namespace to match.
+    The CVO supplies no default, so an object that lacks its namespace can never be applied. A namespace on a
+    cluster-scoped object is a note: the server drops the namespace, the manifest never matches what is stored, and an
+    override must repeat the stray namespace to match.
 
     Operands are not checked, since their operators fill in the namespace.
 

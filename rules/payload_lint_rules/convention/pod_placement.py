@@ -75,7 +75,9 @@ def pod_placement(payload: Payload) -> Iterator[Finding]:
         rolling = daemons["spec"]["updateStrategy"]["rollingUpdate"]
         if rolling["maxUnavailable"].equals(*accepted) is NO and rolling["maxSurge"].equals(*accepted) is NO:
             message = f"{daemons} is not updated on many nodes at once"
-            yield Finding(rolling["maxUnavailable"], message, code="slow-rollout", remedy=f"set it to {accepted[0]}")
+            yield Finding(
+                rolling["maxUnavailable"], message, code="slow-rollout", remedy=f"set maxUnavailable to {accepted[0]}"
+            )
 
 
 def _on_control_plane(workload: Manifest, release: Release) -> bool:

@@ -31,4 +31,6 @@ def tombstone_content(payload: Payload) -> Iterator[Finding]:
     for tombstone in payload.tombstones:
         for key in [key for key in ("spec", "data", "rules") if tombstone[key]][:1]:
             message = f"{tombstone.in_words} has {key}, which is never applied"
-            yield Finding(tombstone[key], message, remedy="remove it; or if it should ship, move it to a live object")
+            yield Finding(
+                tombstone[key], message, remedy="remove that content, or move it to a live object if it should ship"
+            )

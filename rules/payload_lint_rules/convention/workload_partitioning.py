@@ -41,7 +41,7 @@ def workload_partitioning(payload: Payload) -> Iterator[Finding]:
                 at,
                 f"the pods of {workload} lack {keys.WORKLOAD_PARTITION}",
                 code="pod",
-                remedy=f"set it to {PARTITION}",
+                remedy=f"add that annotation, with the value {PARTITION}",
                 fix=fix,
             )
     for namespace in payload.of_kind("Namespace"):
@@ -49,5 +49,9 @@ def workload_partitioning(payload: Payload) -> Iterator[Finding]:
         if not at and (namespace.name.startswith("openshift-") or payload.among(namespace.name, *WORKLOADS)):
             fix = Fix([SetValue(at, "management")], "its marked pods will move to the reserved CPUs")
             yield Finding(
-                at, f"{namespace} lacks {at.path[-1]}", code="namespace", remedy="set it to management", fix=fix
+                at,
+                f"{namespace} lacks {at.path[-1]}",
+                code="namespace",
+                remedy="add that annotation, with the value management",
+                fix=fix,
             )

@@ -17,9 +17,9 @@ def crd_deleted_before_dependents(payload: Payload) -> Iterator[Finding]:
     """A tombstone for a CRD whose custom resources, or their tombstones, still ship.
 
     Once the kind is gone the CVO cannot even look such an object up, so the order of the two does not help. Deleting
-    the CRD deletes its objects; ship no more than that. It is a warning if only an operand is of the kind, or if a
-    running operator's role or a webhook still names the resource: such an operator may fail on the missing kind, as in
-    Bugzilla 2037312.
+    the CRD deletes its objects too, so they need no tombstones. It is a warning if only an operand is of the kind, or
+    if a running operator's role or a webhook still names the resource: such an operator may fail on the missing kind,
+    as in Bugzilla 2037312.
 
     ```diff
      # manifests/09_removed.yaml

@@ -18,8 +18,8 @@ CODES = {
 def delete_conflict(payload: Payload) -> Iterator[Finding]:
     """A tombstone that contradicts another manifest, or cannot work.
 
-    An object that is both created and deleted can leave the cluster unable to update. One in a deleted Namespace can
-    never be applied. A ClusterOperator cannot be deleted: the CVO ignores the annotation and waits for it. Of two
+    An object that is both created and deleted can leave the cluster unable to update. An object in a deleted Namespace
+    can never be applied. A ClusterOperator cannot be deleted: the CVO ignores the annotation and waits for it. Of two
     tombstones that differ only in their group, just the first acts.
 
     ```diff

@@ -95,9 +95,9 @@ def invalid_annotation(payload: Payload) -> Iterator[Finding]:
     on and off, or a gate beside a feature set keeps the manifest off every cluster. `delete` takes only `"true"`; any
     other value blocks the CVO.
 
-    It is a warning if the release ignores the annotation; and if a name that is no near miss may be newer than
-    payload-lint: in a component on the newest release, or on a later one. New capabilities and gates are learnt from
-    the payload, the index and the vendored openshift/api. The config's `declare` makes any other name known.
+    It is a warning if the release ignores the annotation. An unknown name that does not look like a typo is also a
+    warning, if it may be newer than payload-lint. New capabilities and gates are learnt from the payload, the index and
+    the vendored openshift/api. The config's `declare` makes any other name known.
 
     ```diff
      # manifests/01_settings.yaml

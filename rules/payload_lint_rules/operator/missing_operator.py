@@ -72,8 +72,8 @@ def missing_operator(payload: Payload) -> Iterator[Finding]:
     The CVO waits at a ClusterOperator for ever. The Deployment may have been removed or deleted, or have a capability,
     a feature set or a gate that the ClusterOperator lacks.
 
-    It is a warning on hosted clusters, where HyperShift may run the operator elsewhere; and in a component that has no
-    Deployment and is not known to be whole, since the operator may ship from another image.
+    It is a warning on hosted clusters, where HyperShift may run the operator elsewhere. It is also a warning if the
+    files have no Deployment and may not be all that ships, since the operator may come from another image.
 
     Operands are not checked, since the CVO waits only for the ClusterOperators that it applies.
 

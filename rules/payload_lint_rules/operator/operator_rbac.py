@@ -50,8 +50,8 @@ def operator_rbac(payload: Payload) -> Iterator[Finding]:
     """An operator whose account may not write the status of its ClusterOperator.
 
     Bindings count through groups, wildcards and aggregated roles, and only on the clusters that get both the binding
-    and its role. A role that no manifest defines may grant anything. It is a warning in a component that is not known
-    to be whole, since another may hold the binding.
+    and its role. A role that no manifest defines may grant anything. It is a warning if the files may not be all that
+    ships, since the binding may be in another file.
 
     Operands are not checked, since the CVO waits only for the ClusterOperators that it applies.
 

@@ -72,12 +72,14 @@ def pod_refused(payload: Payload) -> Iterator[Finding]:
     """A pod that SCC admission or Pod Security refuses.
 
     The workload is stored, and never gets a pod. The SCC that the pod requires must exist, be usable by its account,
-    and admit it; with none required, some usable SCC must. That SCC fills in what the pod leaves unset, and then the
-    level of the namespace applies. Namespaces with a run level skip SCCs, so nothing is filled in there.
+    and admit the pod. If the pod requires none, some SCC that its account may use must admit it. That SCC fills in what
+    the pod leaves unset, and then the level of the namespace applies. Namespaces with a run level skip SCCs, so nothing
+    is filled in there.
 
-    An update fails on any such Deployment, and an install on an operator. It is a warning for other workloads, and
-    in a component's run, unless the change under `--since` takes away what let the pod in. An operand whose account
-    is in no file is not held against SCCs, since the code that makes the account also binds it.
+    An update fails on any Deployment whose pods are refused, and an install fails if that Deployment is an operator. It
+    is a warning for other workloads, and in a component's run, unless the change under `--since` takes away what let
+    the pod in. An operand whose account is in no file is not checked against SCCs, since the code that makes the
+    account also binds it.
 
     ```diff
      # manifests/00_namespace.yaml
@@ -223,6 +225,7 @@ def _pinned(refused: Finding, required: Field, candidates: list[_Candidate], con
             message=f'{workload} requires the SCC "{name}", which no manifest provides{did_you_mean(name, names)}',
             remedy="correct the name, or ship the SCC",
             evidence=refused.evidence if near_miss(name, names) else "guess",  # another operator may create it
+            cause=name,
         )
     constraint, _, objections = min(candidates, key=lambda candidate: len(candidate.objections))
     if objections:

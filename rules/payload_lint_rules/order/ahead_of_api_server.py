@@ -28,8 +28,8 @@ def ahead_of_api_server(payload: Payload) -> Iterator[Finding]:
     """A manifest that needs this release's API server, and is applied before an update has replaced the old one.
 
     The API server is replaced at run level 20. What comes earlier meets the server of the release before, and may use
-    only the API versions and CEL functions that it had. Functions are sometimes backported, so they are a warning.
-    So is a new API version at level 20 itself, which fails only until the new server is up.
+    only the API versions and CEL functions that it had. A new function is only a warning, as functions are sometimes
+    backported. A new API version at level 20 itself is a warning too, as it fails only until the new server is up.
 
     ```diff
     -# manifests/0000_10_lamp_01_range.yaml

@@ -27,8 +27,8 @@ CODES = {
 def clusteroperator_order(payload: Payload) -> Iterator[Finding]:
     """A ClusterOperator that the CVO waits for before it has applied what the operator runs on.
 
-    The CVO stops at a ClusterOperator until the operator reports it available. The operator's Deployment, and that
-    one's ServiceAccount, mounts, bindings and roles, must come first. One warning covers CredentialsRequests and
+    The CVO stops at a ClusterOperator until the operator reports it available. The operator's Deployment must come
+    first, and so must its ServiceAccount, mounts, bindings and roles. One warning covers CredentialsRequests and
     unnumbered files after it, which the operator may or may not need.
 
     ```diff

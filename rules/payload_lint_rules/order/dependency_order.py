@@ -45,11 +45,12 @@ def dependency_order(payload: Payload) -> Iterator[Finding]:
     """An object that the CVO cannot get past, because its Namespace or CRD comes only afterwards.
 
     The files of one run level and component are applied in name order, and stop at the first failure. So it is a
-    deadlock if the Namespace or CRD is later among them; if two components each wait for the other; or, on update, if
-    it is new in this release and at a later level. A resource that comes before its CRD meets the old one on update,
-    and must fit that too. A write that a webhook must see needs the webhook's Service and pods in the same way, and one
-    that a policy checks needs the policy's parameter. A later level is a warning if it depends on a capability, as
-    turning that on runs in update order. A race within one level costs only a retry, and is not reported.
+    deadlock if the Namespace or CRD comes later among those files, or if two components each wait for the other. On
+    update, it is also a deadlock if the Namespace or CRD is new in this release and at a later level. A resource that
+    comes before its CRD meets the old one on update, and must fit that too. A write that a webhook must see needs the
+    webhook's Service and pods in the same way, and one that a policy checks needs the policy's parameter. If the later
+    Namespace or CRD depends on a capability, that is a warning, because turning the capability on applies the files in
+    the order of an update. A race within one level costs only a retry, and is not reported.
 
     ```diff
     -# manifests/10_namespace.yaml

@@ -57,10 +57,10 @@ def override_faults(payload: Payload) -> Iterator[Finding]:
 def override_collision(payload: Payload) -> Iterator[Finding]:
     """An override that keeps a needed object from being created.
 
-    The CVO skips an unmanaged object altogether. On install, a create-only object is then never created, nor is a
-    Namespace or CRD that other manifests need; for a ServiceAccount, a role or a mount it is a warning, unless an
-    operator cannot do without it. An unmanaged operator is never created on install, and on a running cluster stays at
-    its old version, for which the next update waits for ever.
+    The CVO skips an unmanaged object altogether. On install, the object is then never created. That is an error for a
+    create-only object, and for a Namespace or CRD that other manifests need. For a ServiceAccount, a role or a mount it
+    is a warning, unless an operator cannot do without it. An unmanaged operator is never created on install, and on a
+    running cluster stays at its old version, for which the next update waits for ever.
 
     Early 4.9 CVOs ignore an override's group, so it also catches an object of the same kind and name in another group
     (Bugzilla 2022509). On later releases such a look-alike is a note.

@@ -44,11 +44,11 @@ def immutable_field(payload: Payload) -> Iterator[Finding]:
 
     The CVO never deletes and recreates. It sends the update, the API server refuses it, and the cluster's update is
     stuck, though fresh installs work. This covers selectors, `roleRef`, a Job's template, a CRD's scope and stored
-    versions, a Secret's type, the data of an immutable ConfigMap, and whatever a CRD's rules
-    refuse when they compare `self` with `oldSelf`, among others. Only a change that the CVO's merge passes on counts,
-    and none does where a tombstone deletes the object first.
+    versions, a Secret's type, the data of an immutable ConfigMap, and whatever a CRD's rules refuse when they compare
+    `self` with `oldSelf`, among others. A change counts only if the CVO's merge passes it on, and if no tombstone
+    deletes the object first.
 
-    OLM sends each object of a bundle whole, over the one of the same name in the bundle that it replaces.
+    OLM replaces each object of the old bundle with the new one of the same name, so there every change counts.
 
     Operands are not checked, since an operator may delete an object and make it again.
 

@@ -25,9 +25,9 @@ def incompatible_crd(payload: Payload) -> Iterator[Finding]:
 
     The API server accepts the new CRD, and then prunes stored objects or refuses their writers, the outgoing operator
     among them. It is a warning to remove a field, an enum value, `nullable` or a subresource, to narrow a type, or to
-    stop serving a version. In OpenShift's own groups it is one, too, to require a field that has no default, or to add
-    a transition rule that an unchanged value can fail. Other tightening, a new or changed default, and any change to an
-    alpha version are notes. Nothing is said of widenings, or of what concerns only a new field.
+    stop serving a version. In OpenShift's own groups it is also a warning to require a field that has no default, or to
+    add a transition rule that an unchanged value can fail. Other tightening, a new or changed default, and any change
+    to an alpha version are notes. A schema that accepts more than before gets no finding, and neither does a new field.
 
     A pattern is compared on samples, and a CEL rule as it parses, so a rewrite, a widening or a new `has()` guard is
     not reported. Against an index, only names, types and defaults are compared.

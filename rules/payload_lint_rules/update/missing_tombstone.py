@@ -24,12 +24,13 @@ def missing_tombstone(payload: Payload) -> Iterator[Finding]:
     """An object that was dropped, renamed or narrowed to fewer clusters, with no tombstone.
 
     The CVO prunes nothing, so updated clusters keep the object for ever, unmanaged: an old binding keeps granting, an
-    old alert keeps firing. Objects that a deleted Namespace or CRD takes with it are skipped; so, across minor
-    releases, are those that only feature sets which cannot update had (a note, if the previous release is not
-    known). If an operator takes the object over, ignore the finding with that reason; if another component does, list
-    it under `moved` in the config. Against an index, only a run that seems to have all of the component's files is
-    judged, and its CRDs only if the Dockerfile or the config lists the files. A narrowing that only hosted clusters see
-    is a note. While any file does not load, nothing counts as dropped, and the closing lines say so.
+    old alert keeps firing. An object needs no tombstone if a deleted Namespace or CRD takes it along. Nor does one that
+    only preview clusters had, since they take no minor update; that is a note if the update may be a patch. If an
+    operator takes the object over, ignore the finding with that reason; if another component does, list it under
+    `moved` in the config. If the last release is known only from an index, the rule runs only when all of the
+    component's files seem to be there. It then judges CRDs only if the Dockerfile or the config lists the files. A
+    narrowing that only hosted clusters see is a note. While any file does not load, nothing counts as dropped, and the
+    closing lines say so.
 
     Operands are not checked, since an operator deletes them in its code.
 

@@ -63,12 +63,16 @@ def _with_same_fault(group: list[Diagnostic]) -> Diagnostic:
 def _cause_of(diagnostic: Diagnostic, rules_in_full: set[str]) -> object:
     """Errors merge only within a file, since each file must be edited, and a code host marks each by itself."""
     finding, file = diagnostic.finding, diagnostic.location.file
-    if not finding.cause or diagnostic.rule.name in rules_in_full:
+    if diagnostic.rule.name in rules_in_full:
         return id(diagnostic)
-    sameness = diagnostic.qualified_code, diagnostic.severity, finding.evidence, finding.cause
+    sort = diagnostic.qualified_code, diagnostic.severity, finding.evidence, finding.blocks
+    if diagnostic.is_about_another_component:  # the cause is the linted component, whichever objects it breaks
+        return sort
+    if not finding.cause:
+        return id(diagnostic)
     if diagnostic.severity == "error":
-        return sameness, file.address, finding.blocks, finding.remedy
-    return sameness, file.component
+        return sort, finding.cause, finding.remedy, file.address
+    return sort, finding.cause, file.component
 
 
 def _with_same_cause(alike: list[Diagnostic]) -> Diagnostic:

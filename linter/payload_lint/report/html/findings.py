@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from payload_lint.engine.locations import Diagnostic, Location
 from payload_lint.engine.result import Result
 from payload_lint.engine.triage.secret_lines import secret_lines
-from payload_lint.model.finding import SEVERITIES, file_of
+from payload_lint.model.finding import SEVERITIES
 from payload_lint.read.files.source import SourceFile
 from payload_lint.read.yaml.positions import Region
 from payload_lint.report.common import notes
@@ -144,7 +144,7 @@ def _source(place: Location, diagnostic: Diagnostic, result: Result) -> Markup:
 def _why_no_source(place: Location, diagnostic: Diagnostic) -> str:
     if place.region is None:
         return "No line is shown, as the release index does not keep the text of files."
-    if place is diagnostic.location and file_of(diagnostic.finding.at).origin.is_index:
+    if place is diagnostic.location and diagnostic.is_about_another_component:
         return "No line is shown, as the object belongs to another component."
     if place.region.line in secret_lines(place.file):
         return "The line is not shown, as it may hold a value of a Secret."

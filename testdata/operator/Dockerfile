@@ -1,0 +1,3 @@
+FROM scratch
+COPY manifests /manifests
+LABEL io.openshift.release.operator=true
