@@ -1,4 +1,4 @@
-"""Print the tables of docs/accuracy.md: `python -m tools.accuracy CORPUS`."""
+"""Print the repairs and the counts behind docs/accuracy.md: `python -m tools.accuracy CORPUS`."""
 
 import json
 import shutil

@@ -199,7 +199,7 @@ def diff(
     old: Annotated[
         str, typer.Argument(metavar="OLD", help="A git ref, a directory or a release image. REF... is the merge base.")
     ],
-    new: Annotated[Text, typer.Argument(metavar="NEW", help="The same. By default, what a bare run lints.")] = None,
+    new: Annotated[Text, typer.Argument(metavar="NEW", help="The same. By default, your work tree.")] = None,
     format: Annotated[Literal["text", "json", "markdown"], typer.Option(help="What to print.")] = "text",
     operands: flags.Operands = None,
     cluster: flags.Cluster = None,

@@ -52,7 +52,9 @@ Component = Annotated[
 Operands = Annotated[
     Texts,
     typer.Option(
-        "--operands", metavar="PATH", help="What the operator applies itself; may be repeated. A bare run finds it."
+        "--operands",
+        metavar="PATH",
+        help="What the operator applies itself; may be repeated. A run with no path finds it.",
     ),
 ]
 Payload = Annotated[Text, typer.Option("--payload", metavar="DIR|IMAGE", help="Put the component into this payload.")]
