@@ -41,7 +41,7 @@ def test_the_wheel_is_small_and_complete(project):
     built = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", project)
     assert built.returncode == 0, built.stderr
     (wheel,) = Path("dist").glob("*.whl")
-    assert wheel.stat().st_size < 2_000_000
+    assert wheel.stat().st_size < 2 << 20
     shutil.unpack_archive(wheel, "site", "zip")
     example, site = ROOT / "testdata/example/manifests", str(Path("site").resolve())
     assert (

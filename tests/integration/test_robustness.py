@@ -328,7 +328,8 @@ def test_very_many_findings_are_placed():
     head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: %s, namespace: default}\n"
     keys = "".join(f"  k{n}: é\n  k{n}: b\n" for n in range(2000))
     write("m", ["---\n".join(head % f"c{n}" for n in range(2000)), head % "twice" + "data:\n" + keys])
-    assert len(findings("m")) == 4001
+    assert len(findings("m", "--select", "missing-profile,duplicate-key")) == 4001
+    assert len(findings("m")) == 2002  # each file's missing profiles are merged
 
 
 def test_excesses_are_refused_under_a_memory_cap():

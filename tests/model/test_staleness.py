@@ -50,7 +50,7 @@ def test_a_code_that_rests_on_the_data_says_so_and_removes_nothing(rule, code, m
     assert newer
     for finding in newer:
         assert finding["severity"] != "error" and "since payload-lint's data" in finding["assumes"]
-        assert not re.search("remove|drop|without|leave the field out", finding["remedy"])
+        assert not re.search("remove|drop|without|leave it out", finding["remedy"])
 
 
 @pytest.mark.parametrize("pod", [{"wickLength": 3}, {"workingDir": "/"}, {"hostnames": "a"}])

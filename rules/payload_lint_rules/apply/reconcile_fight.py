@@ -88,7 +88,7 @@ def _unsettled(manifest: Manifest, differences: list[Difference]) -> Iterator[Fi
                 f"{manifest} sets {at}, which the server does not store as written",
                 code="not-stored",
                 effect=FOR_EVER,
-                remedy="write it as data" if at.value else "leave the field out",
+                remedy="write it as data" if at.value else "remove the field",
                 fix=_removing(at),
                 cause=f"{component} {bool(at.value)}",
             )
