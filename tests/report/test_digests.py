@@ -61,3 +61,9 @@ def test_sarif_keeps_the_worst_and_says_that_it_was_cut(monkeypatch):
     (notification,) = run["invocations"][0]["toolExecutionNotifications"]
     assert [result["ruleId"] for result in run["results"]] == ["missing-capability"]
     assert "worst 1 of 2" in notification["message"]["text"] and "worst 1 of 2" in outcome.err
+
+
+def test_a_result_has_no_more_locations_than_github_takes():
+    write_payload("p", [[obj("ClusterRole", f"role-{number}", NO_PROFILE) for number in range(1100)]])
+    (result,) = json.loads(cli("p", "--format", "sarif").out)["runs"][0]["results"]
+    assert len(result["locations"]) + len(result["relatedLocations"]) == 1000
