@@ -4,7 +4,6 @@ import json
 import os
 import random
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -130,13 +129,7 @@ def _has_no_bearing(where, value, bearing):
 
 
 def failures(cases):
-    """With FUZZ_LOG set, a line for each case is added to that file."""
-    outcomes = list(cases)
-    failed = [outcome for outcome in outcomes if outcome]
-    if "FUZZ_LOG" in os.environ:
-        with Path(os.environ["FUZZ_LOG"]).open("a") as log:
-            log.writelines(f"{cases.__name__} {outcome or 'holds'}\n" for outcome in outcomes)
-    return failed
+    return [outcome for outcome in cases if outcome]
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
