@@ -213,6 +213,11 @@ def address(manifest, payload):
     return f"/api{'s' * bool(manifest.group)}/{manifest.api_version}{scope}/{kind.plural}"
 
 
+def path_with_payload_lint():
+    """A PATH on which a shell finds the payload-lint under test."""
+    return os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
 def program(name):
     """The path of a program that a test needs; without it, the test is skipped."""
     return shutil.which(name) or pytest.skip(f"{name} is not installed")

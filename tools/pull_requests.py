@@ -14,13 +14,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from tools.repository import git
+
 SAMPLE_SIZE = 240
 PERIOD = ("--since=2025-01-01", "--until=2026-09-01")
 MANIFESTS = [f":(glob){directory}/**/*.yaml" for directory in ("manifests", "install", "bindata", "assets")]
-
-
-def git(clone: Path, *arguments: str) -> str:
-    return subprocess.run(["git", *arguments], cwd=clone, check=True, capture_output=True, text=True).stdout.strip()
 
 
 def release_branches(clone: Path, selection: str, commit: str) -> list[str]:
@@ -37,7 +35,7 @@ def new_findings(clone: Path, commit: str) -> list[dict[str, Any]] | None:
     if later:
         command += ["--release", later[0].removeprefix("origin/release-")]
     if earlier:
-        command += ["--previous", git(clone, "merge-base", commit, earlier[-1])]
+        command += ["--previous", git(clone, "merge-base", commit, earlier[-1]).strip()]
     done = subprocess.run(command, cwd=clone, capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1):
         print(f"{clone.name} {commit[:7]} {done.stderr.strip()}")

@@ -22,6 +22,7 @@ from helpers import (
     image_references,
     namespace,
     obj,
+    path_with_payload_lint,
     program,
     write,
     write_payload,
@@ -105,7 +106,7 @@ def test_the_recipe_for_neovim_shows_findings():
     )
     write(".", {"init.lua": blocks(ROOT / "docs/editors.md", "lua")[0]})
     homes = {f"XDG_{name}_HOME": os.path.abspath(name) for name in ("CONFIG", "DATA", "STATE")}
-    environment = os.environ | homes | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+    environment = os.environ | homes | {"PATH": path_with_payload_lint()}
     command = [program("nvim"), "--headless", "-u", "init.lua", "manifests/01_account.yaml", f"+{wait}", "+qa!"]
     done = subprocess.run(
         command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120

@@ -8,12 +8,11 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, commit_all, findings, git, program, write
+from helpers import ROOT, commit_all, findings, git, path_with_payload_lint, program, write
 
 GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
 
@@ -40,7 +39,7 @@ def edit(block):
 
 
 def run(block):
-    environment = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+    environment = os.environ | {"PATH": path_with_payload_lint()}
     printed = ""
     for line in block.splitlines():
         done = subprocess.run([program("bash"), "-c", line], env=environment, capture_output=True, text=True)

@@ -3,12 +3,11 @@
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from helpers import NS, ROOT, commit_all, git, namespace, obj, program, write, write_payload
+from helpers import NS, ROOT, commit_all, git, namespace, obj, path_with_payload_lint, program, write, write_payload
 from samples import BROKEN, CONSOLE, NO_PROFILE, account, working
 
 
@@ -16,9 +15,7 @@ def recipe(heading, **variables):
     """Run the first shell block under a heading of the integrations page, one outcome for each line."""
     page = (ROOT / "docs/integrations.md").read_text()
     block = re.search(rf"## {heading}\n.*?```sh\n(.*?)```", page, re.DOTALL)[1]
-    environment = (
-        os.environ | variables | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
-    )
+    environment = os.environ | variables | {"PATH": path_with_payload_lint()}
     return [
         subprocess.run([program("bash"), "-c", line], env=environment, capture_output=True, text=True)
         for line in block.splitlines()
@@ -62,7 +59,7 @@ def test_the_line_for_prow(base, code):
     commit_all()
     write("manifests", {"01.yaml": account(NO_PROFILE)})
     commit_all()
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    path = path_with_payload_lint()
     environment = os.environ | {"PATH": path, "PULL_BASE_SHA": base}
     done = subprocess.run([program("make"), "verify"], env=environment, capture_output=True, text=True)
     assert done.returncode == code and "Examined:" in done.stdout

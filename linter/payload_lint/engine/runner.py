@@ -85,12 +85,14 @@ def without_old(result: Result, config: Config, tree: Tree) -> Result:
     """The result without the findings that HEAD has too, unless they fail the check. Its exit code is the same."""
     if config.options.since is not None or all(map(result.fails, result.findings)):
         return result
-    since_head = copy(config)
-    since_head.options = config.options._replace(since="HEAD")
-    try:
-        base = read_base(result.target.inputs, since_head, tree)
-    except LintError:
-        return result  # with no commit to compare with, nothing is known to be old
+    base = result.target.base  # in a hook, HEAD has been read already
+    if base.inputs is None:
+        since_head = copy(config)
+        since_head.options = config.options._replace(since="HEAD")
+        try:
+            base = read_base(result.target.inputs, since_head, tree)
+        except LintError:
+            return result  # with no commit to compare with, nothing is known to be old
     # The notices of the comparison speak of --since, which was not given.
     each_by_itself = result._replace(
         findings=unmerged(result.findings), target=result.target._replace(base=base, notices=[])

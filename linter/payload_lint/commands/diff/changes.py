@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from payload_lint.commands.diff.fields import ALL, Comparer, lost_fields
-from payload_lint.commands.diff.grants import all_grants, makes_cluster_admin, new_grants, rights_through
+from payload_lint.commands.diff.grants import all_grants, gained_in, makes_cluster_admin, rights_through
 from payload_lint.commands.diff.reach import Clusters, Reach, shrinks_by_default
 from payload_lint.loader.bundles.loading import LoadedBundle
 from payload_lint.loader.bundles.replaced import counterpart
@@ -163,11 +163,12 @@ def _modified_text(
         pairs.append(min(((old, new) for new in news), key=lambda pair: len(comparer.fields(*pair))))
     fields = dict.fromkeys(field for pair in pairs for field in comparer.fields(*pair))
     if fields:
-        grants = dict.fromkeys(new_grants(*pair) for pair in pairs)
-        danger = CLUSTER_ADMIN if any(makes_cluster_admin(*pair, payload) for pair in pairs) else Risk()
-        yield Change(
-            "modified", pairs[0][1], danger=danger, fields=tuple(fields), grants="; ".join(filter(None, grants))
-        )
+        danger = _grant_risk(pairs, payload)
+        yield Change("modified", pairs[0][1], danger=danger, fields=tuple(fields), grants=gained_in(pairs))
+
+
+def _grant_risk(pairs: list[tuple[Manifest, Manifest]], payload: Payload) -> Risk:
+    return CLUSTER_ADMIN if any(makes_cluster_admin(old, new, payload) for old, new in pairs) else Risk()
 
 
 class _Comparison:
@@ -240,8 +241,7 @@ class _Comparison:
 
     def _modified(self, olds: list[Manifest], news: list[Manifest]) -> Iterator[Change]:
         """Variants are compared where one takes over from the other."""
-        fields, kept, refused, grants, lost = [], [], [], [], []
-        danger = Risk()
+        fields, kept, refused, pairs, lost = [], [], [], [], []
         for old, new in product(olds, from_files(news)):
             if _is_among(old, news) and _is_among(new, olds):
                 continue
@@ -251,9 +251,7 @@ class _Comparison:
             if not differing:
                 continue
             fields += differing
-            grants.append(new_grants(old, new))
-            if makes_cluster_admin(old, new, self.new):
-                danger = CLUSTER_ADMIN
+            pairs.append((old, new))
             if new.create_only:
                 kept.append("object, as it is create-only")
             elif not new.is_a("ClusterOperator"):
@@ -269,10 +267,10 @@ class _Comparison:
         yield Change(
             "modified",
             news[0],
-            danger=max(danger, _edit_risk(refused, lost, kept)),
+            danger=max(_grant_risk(pairs, self.new), _edit_risk(refused, lost, kept)),
             fields=tuple(dict.fromkeys(fields)),
             not_applied=tuple(dict.fromkeys(kept)),
-            grants="; ".join(dict.fromkeys(filter(None, grants))),
+            grants=gained_in(pairs),
         )
 
     def _is_updated(self, old: Manifest) -> bool:

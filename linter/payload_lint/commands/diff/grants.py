@@ -1,6 +1,6 @@
 """The rights that a change adds: in roles, through bindings, and in the cloud."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from payload_lint.commands.diff.fields import ALL
@@ -14,7 +14,7 @@ _GRANTING_KEYS = {"action", "role", "roles", "predefinedRoles", "permissions", "
 _EVERYTHING = ("*", "*", "*", "*")
 
 
-def new_grants(old: Manifest | None, new: Manifest) -> str:
+def _new_grants(old: Manifest | None, new: Manifest) -> str:
     """What a role or a binding grants, or a CredentialsRequest asks for, that it did not."""
     if new.is_a("CredentialsRequest"):
         asked = set(_permissions(old)) if old else set()
@@ -39,12 +39,17 @@ def rights_through(binding: Manifest, payloads: list[Payload]) -> str:
     """What the role of a binding allows, if it is known."""
     role = role_of(binding)
     variants = (variant for payload in payloads for variant in payload.live_variants(role)) if role else ()
-    return all_grants(list(variants))
+    return all_grants(variants)
 
 
-def all_grants(variants: list[Manifest]) -> str:
+def all_grants(variants: Iterable[Manifest]) -> str:
     """What the variants of a new object grant."""
-    return "; ".join(dict.fromkeys(filter(None, (new_grants(None, variant) for variant in variants))))
+    return gained_in((None, variant) for variant in variants)
+
+
+def gained_in(pairs: Iterable[tuple[Manifest | None, Manifest]]) -> str:
+    """What some variants of an object grant that the variants before them did not."""
+    return "; ".join(dict.fromkeys(filter(None, (_new_grants(old, new) for old, new in pairs))))
 
 
 def makes_cluster_admin(old: Manifest | None, new: Manifest, payload: Payload) -> bool:

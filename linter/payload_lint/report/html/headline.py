@@ -3,6 +3,7 @@
 from collections import Counter
 
 from payload_lint.engine.result import Result
+from payload_lint.engine.triage.focus import of_components
 from payload_lint.model.finding import SEVERITIES
 from payload_lint.report.closing import NOT_SHOWN, all_blockers, hidden_blockers, is_incomplete
 from payload_lint.report.html.findings import Anchors, anchor_of, component_of
@@ -58,7 +59,7 @@ def _passes_when_narrowed(result: Result) -> bool:
     chosen = result.options.only_component
     if not chosen or result.exit_code or result.unselected or is_incomplete(result):
         return False
-    return all(blocker.location.file.component not in chosen for blocker in all_blockers(result))
+    return not of_components(all_blockers(result), chosen)
 
 
 def _tile(level: str, count: int) -> Markup:
